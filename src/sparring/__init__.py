@@ -1,0 +1,45 @@
+"""NPCs that learn to keep each player entertained. Names load on first use, so importing this is instant."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sparring.core.errors import ConflictError as ConflictError
+    from sparring.core.errors import SparringError as SparringError
+    from sparring.core.goal import Formula as Formula
+    from sparring.core.goal import Goal as Goal
+    from sparring.core.registry import load_game as load_game
+    from sparring.core.round import Result as Result
+    from sparring.core.round import Round as Round
+    from sparring.core.setup import Setup as Setup
+    from sparring.director import Director as Director
+    from sparring.experiments.adaptation import adapt_to as adapt_to
+    from sparring.experiments.simulation import simulate as simulate
+    from sparring.interest import score_logs as score_logs
+    from sparring.server.hosting import play as play
+
+_HOMES = {
+    "ConflictError": "core.errors",
+    "SparringError": "core.errors",
+    "Formula": "core.goal",
+    "Goal": "core.goal",
+    "load_game": "core.registry",
+    "Result": "core.round",
+    "Round": "core.round",
+    "Setup": "core.setup",
+    "Director": "director",
+    "adapt_to": "experiments.adaptation",
+    "simulate": "experiments.simulation",
+    "score_logs": "interest",
+    "play": "server.hosting",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sparring' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"sparring.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_HOMES]

@@ -1,0 +1,92 @@
+"""Rehearsal: fit a twin to the player's moves, and try thousands of rounds on the twin instead of on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sparring.adapt.calibration import corrected, estimate_bias
+from sparring.adapt.reason import explain
+from sparring.adapt.search import Forecast, Search
+from sparring.core.arrays import Floats
+from sparring.core.game import Game
+from sparring.core.goal import Goal
+from sparring.core.method import Snapshot
+from sparring.core.round import CAUGHT, Round
+from sparring.core.seeds import derive
+from sparring.core.setup import Setup
+from sparring.core.simulator import Twins
+from sparring.interest.metric import catch_rate, terms
+from sparring.players.twin import fit_twin
+
+FEWEST_ROUNDS = 8  # per setup tried, however small the budget
+
+
+class Rehearsal:
+    """The snapshot holds the point last `played` and, once rehearsed, the `plan` for the next round."""
+
+    memory = 16
+
+    def __init__(self, game: Game, budget: int | None = None) -> None:
+        self._game, self._budget = game, budget or game.budget
+        self._start = np.array([axis.start for axis in game.space.axes], float)
+
+    def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
+        point = self._game.space.point(round.setup.brains)
+        return snapshot if point is None else {**snapshot, "played": point.tolist()}
+
+    def propose(self, snapshot: Snapshot, goal: Goal, seed: int) -> Setup:
+        who = self._game.description.opponents
+        plan = snapshot.get("plan") or {
+            "point": snapshot.get("played", self._start),
+            "reason": f"The {who} don't know you yet; they will learn from how you play this round.",
+            "forecast": None,
+        }
+        brains = self._game.space.brains(np.array(plan["point"]))
+        return Setup(brains=brains, reason=plan["reason"], forecast=plan["forecast"])
+
+    def rehearse(self, snapshot: Snapshot, rounds: Sequence[Round], goal: Goal, seed: int) -> Snapshot:
+        if not rounds:
+            return snapshot
+        game, last = self._game, np.array(snapshot.get("played", self._start))
+        traced = [round for round in rounds if round.result and round.result.trace is not None]
+        twin = fit_twin([game.choices(round) for round in traced], game.features)
+        stage = _Stage(game, Twins(twin[None]), goal, self._budget, np.random.default_rng(derive(seed)))
+        stage.calibrate(rounds, share=0.1)
+        point = Search(game.space.axes, last, goal, stage.forecast).run(stage.generator)
+        before, after = stage.forecast(np.array([last, point]), share=0.1).catch_rate.tolist()
+        reason = explain(game.description.opponents, game.space.axes, last, point, before, after, goal.catch_rate)
+        return {**snapshot, "plan": {"point": point.tolist(), "reason": reason, "forecast": round(after, 3)}}
+
+
+@dataclass
+class _Stage:
+    """Where the twin plays. Each call spends a share of the budget."""
+
+    game: Game
+    twins: Twins
+    goal: Goal
+    budget: int
+    generator: np.random.Generator
+    bias: float = 0
+
+    def calibrate(self, rounds: Sequence[Round], share: float) -> None:
+        """Have the twin replay the setups that the player met, and compare."""
+        met = [(round.setup, round.result.outcome) for round in rounds if round.result]
+        if finished := [(self.game.pack(setup.brains), end == "caught") for setup, end in met if end != "quit"]:
+            setups, caught = map(np.array, zip(*finished, strict=True))
+            self.bias = estimate_bias(self._try(setups, share).catch_rate, caught)
+
+    def forecast(self, points: Floats, share: float) -> Forecast:
+        forecast = self._try(self.game.space.pack(points), share)
+        return forecast._replace(catch_rate=corrected(forecast.catch_rate, self.bias))
+
+    def _try(self, setups: Floats, share: float) -> Forecast:
+        count = max(FEWEST_ROUNDS, int(self.budget * share / len(setups)))
+        played = self.game.play(setups, self.twins, self.generator.integers(2**48, size=count, dtype=np.uint64))
+        scale = self.game.description.scale
+        return Forecast(
+            catch_rate=catch_rate(played.outcome),
+            interest=np.nan_to_num(terms(played.duration, played.coverage, scale, self.goal.formula).interest),
+            early=((played.outcome == CAUGHT) & (played.duration < scale.t_min)).mean(axis=1),
+        )

@@ -1,0 +1,50 @@
+"""Where Sparring keeps things, and how it writes them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from sparring.core.errors import SparringError, reported_as
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("SPARRING_DATA") or platformdirs.user_data_dir("sparring", appauthor=False))
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SPARRING_CACHE") or platformdirs.user_cache_dir("sparring", appauthor=False))
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The text of a file of at most `limit` bytes."""
+    with reported_as(path):
+        if path.stat().st_size > limit:
+            raise SparringError(f"{path}: the file is larger than the limit of {limit:,} bytes.")
+        return path.read_text(encoding="utf-8-sig")
+
+
+def check_destination(path: Path) -> None:
+    """Refuse a mistyped output path before the work starts rather than after it."""
+    if path.is_dir():
+        raise SparringError(f"{path} is a folder. Name a file to write.")
+    if not path.parent.is_dir():
+        raise SparringError(f"{path}: the folder {path.parent} does not exist. Create it first.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the place of `path` only once it is complete."""
+    with reported_as(path):
+        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+            yield path
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.draft")
+        try:
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,54 @@
+"""What a built-in game offers beyond simulation: single rounds, a step at a time."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from sparring.core.description import Description
+from sparring.core.round import Outcome, Result
+from sparring.core.setup import Brains
+from sparring.core.simulator import Played, Simulator
+
+
+class Match(Protocol):
+    """One round on the same compiled step as the simulator, for browsers and Python players."""
+
+    @property
+    def outcome(self) -> Outcome | None: ...
+
+    def step(self, move: str | None) -> None:
+        """Advance one step. With None or a blocked move the player stands still."""
+
+    def steer(self, keys: Sequence[str]) -> None:
+        """Advance one step for a person, given the directions they pressed since the last one."""
+
+    def view(self) -> Any:
+        """What a Python player sees."""
+
+    def frame(self) -> dict[str, Any]:
+        """What a page draws, as JSON."""
+
+    def played(self, *, traces: bool = False) -> Played:
+        """The round so far, as the simulator would give it."""
+
+    def result(self) -> Result:
+        """The round so far, ready to report. An unfinished one counts as quit."""
+
+
+class Game(Simulator, Protocol):
+    @property
+    def description(self) -> Description: ...
+
+    @property
+    def moves(self) -> Sequence[str]: ...
+
+    @property
+    def bots(self) -> Sequence[str]: ...
+
+    @property
+    def scripts(self) -> Mapping[str, Brains]:
+        """The scripted opponents, by name."""
+
+    def scenery(self) -> dict[str, Any]:
+        """What a page draws that never changes, as JSON."""
+
+    def match(self, brains: Brains, seed: int) -> Match: ...

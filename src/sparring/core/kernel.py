@@ -1,0 +1,64 @@
+"""The one decorator for compiled code, and a way to watch it compile."""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from sparring.core.files import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, release the GIL, and cache on disk.
+
+    A kernel may use kernels and constants from its own folder and from `core`, because those are the
+    sources its cache is named after. It cannot allocate: callers hand it arrays. That switches reference
+    counting off, which otherwise costs more than the rules do.
+    """
+    sources = _fingerprint(Path(inspect.getfile(function)).parent)
+    users_own = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / sources)  # read once, when decorating
+    try:
+        compile_lazily = numba.njit(
+            nogil=True, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True, forceinline=True
+        )
+        return cast(Function, compile_lazily(function))
+    finally:
+        numba.config.CACHE_DIR = users_own
+
+
+@cache
+def _fingerprint(folder: Path) -> str:
+    """Numba alone would not notice a change to a callee in another file."""
+    files = sorted(folder.glob("*.py")) + sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+
+
+@contextmanager
+def watching_compilation(notify: Callable[[str | None], None]) -> Iterator[None]:
+    """Call `notify` with the name of each kernel that starts compiling, and with None when all are done."""
+
+    class Watcher(event.Listener):  # type: ignore[misc]
+        depth = 0
+
+        def on_start(self, started: Any) -> None:
+            self.depth += 1
+            function = started.data["dispatcher"].py_func
+            if not function.__module__.startswith("numba"):
+                notify(function.__name__)
+
+        def on_end(self, ended: Any) -> None:
+            self.depth -= 1
+            if not self.depth:
+                notify(None)
+
+    with event.install_listener("numba:compile", Watcher()):
+        yield

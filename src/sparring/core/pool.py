@@ -1,0 +1,34 @@
+"""The one thread pool. Kernels release the GIL, so threads use every core."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from sparring.core.errors import SparringError
+
+LARGEST_CHUNK = 512  # rounds: enough to outweigh the call, few enough to heed Ctrl-C
+CHUNKS_PER_THREAD = 3  # rounds differ in length, so one each would leave threads idle
+
+
+def run_in_chunks(work: Callable[[int, int], None], count: int) -> None:
+    """Call `work(first, last)` over consecutive slices of `range(count)`."""
+    threads = thread_count()
+    size = min(count // (threads * CHUNKS_PER_THREAD) + 1, LARGEST_CHUNK)
+    list(_pool(threads).map(lambda first: work(first, min(first + size, count)), range(0, count, size)))
+
+
+def thread_count() -> int:
+    given = os.environ.get("SPARRING_THREADS") or str(os.cpu_count() or 1)
+    if not given.isdecimal() or int(given) < 1:
+        raise SparringError(f"SPARRING_THREADS must be a whole number from 1 up, not {given!r}.")
+    return int(given)
+
+
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, thread_name_prefix="sparring")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # a forked child has the pool but not its threads

@@ -1,0 +1,118 @@
+"""The seam between games and whatever learns from them. Only arrays cross it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import polars as pl
+
+from sparring.core.arrays import Bools, Floats, Ints, Seeds
+from sparring.core.round import OUTCOMES, Result, Round
+from sparring.core.setup import Brains
+
+
+class Axis(NamedTuple):
+    """One number in a setup that a method may change."""
+
+    name: str
+    low: float
+    high: float
+    start: float
+    harder: float = 0  # how strongly raising it is expected to raise the catch rate, from -1 to 1
+    raised: str = ""  # completes "The ghosts now ..." in a reason
+    lowered: str = ""
+
+
+class Space(Protocol):
+    """The setups a method may choose from. A point has one number per axis."""
+
+    @property
+    def axes(self) -> Sequence[Axis]: ...
+
+    def brains(self, point: Floats) -> Brains:
+        """The point's JSON form."""
+
+    def point(self, brains: Brains) -> Floats | None:
+        """The way back, or None for brains from outside this space."""
+
+    def pack(self, points: Floats) -> Floats:
+        """Rows of points as setups for `Simulator.play`."""
+
+
+class Feature(NamedTuple):
+    """Something about a move that may draw a player to it, with its weight for a typical player."""
+
+    name: str
+    typical: float
+    spread: float
+
+
+class Choices(NamedTuple):
+    features: Floats  # [step, move, feature]
+    legal: Bools  # [step, move]
+    made: Ints  # [step]
+
+
+class Bot(NamedTuple):
+    name: str
+
+
+class Twins(NamedTuple):
+    weights: Floats  # [twin, feature]; the twins take turns, one per seed
+
+
+class Trail(NamedTuple):
+    moves: Ints  # played blindly, as recorded; after the last one the player stands still
+
+
+Players = Bot | Twins | Trail
+
+
+class Coverage(NamedTuple):
+    """How the opponents covered the ground in each round."""
+
+    entropy: Floats  # of the visit counts, in nats
+    visits: Floats
+    cells: Floats  # how many were visited
+
+
+@dataclass(frozen=True)
+class Played:
+    """Many rounds. Each array is indexed [setup, seed]."""
+
+    duration: Floats
+    outcome: Ints
+    coverage: Coverage
+    fitness: Floats  # [setup, seed, NPC]
+    measures: Mapping[str, Floats]
+    traces: pl.DataFrame | None = None  # with a `round` column that counts through setups, then seeds
+
+    def result(self) -> Result:
+        """The only round, ready to report."""
+        return Result(
+            duration=self.duration.item(),
+            outcome=OUTCOMES[self.outcome.item()],
+            trace=self.traces,
+            measures={name: values.item() for name, values in self.measures.items()},
+        )
+
+
+class Simulator(Protocol):
+    @property
+    def space(self) -> Space: ...
+
+    @property
+    def features(self) -> Sequence[Feature]: ...
+
+    @property
+    def budget(self) -> int:
+        """How many rounds twins can play in the pause between two real ones."""
+
+    def pack(self, brains: Brains) -> Floats:
+        """Any brains that the game can run, as one setup for `play`."""
+
+    def choices(self, round: Round) -> Choices:
+        """What the player could have done at each step of the round's trace, and what they did."""
+
+    def play(self, setups: Floats, players: Players, seeds: Seeds, *, traces: bool = False) -> Played:
+        """Play every setup once with every seed, on all cores."""

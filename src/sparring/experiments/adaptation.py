@@ -1,0 +1,93 @@
+"""The director's loop, with a bot in the player's seat."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from sparring.core.errors import SparringError
+from sparring.core.files import check_destination
+from sparring.core.game import Game
+from sparring.core.goal import Goal
+from sparring.core.registry import load_game, load_method
+from sparring.core.round import Outcome
+from sparring.core.seeds import round_seeds
+from sparring.core.setup import Setup
+from sparring.core.value import Value
+from sparring.director import Director
+from sparring.experiments.player import Player, PlayerFunction
+from sparring.interest import catch_rate, terms
+from sparring.store import Store
+
+MAX_ROUNDS = 100_000
+CHECK_ROUNDS = 1_000
+
+
+class Stage(Value):
+    """A setup on the way, and the real round played with it; the last setup has none.
+
+    `catch_rate` and `interest` are measured on fresh rounds that the director never sees. That is done for
+    the game's own bots only, because a Python player is called for the real rounds alone.
+    """
+
+    round: int
+    reason: str
+    forecast: float | None
+    catch_rate: float | None = None
+    interest: float | None = None
+    outcome: Outcome | None = None
+    duration: float | None = None
+
+
+class Adaptation(Value):
+    goal: float
+    rounds: list[Stage]
+    final: Stage
+    setup: Setup
+
+
+def adapt_to(
+    game: str | Game,
+    player: str | PlayerFunction,
+    rounds: int,
+    *,
+    goal: Goal | None = None,
+    method: str = "rehearsal",
+    out: str | Path | None = None,
+    seed: int = 0,
+    progress: Callable[[Stage], None] = lambda stage: None,
+) -> Adaptation:
+    """Let the opponents adapt to `player` for `rounds` real rounds, and save the next setup to `out`.
+
+    Nothing is read from or written to the user's data folder. `progress` gets each stage as it ends.
+    """
+    if not 0 <= rounds <= MAX_ROUNDS:
+        raise SparringError(f"The number of rounds must be from 0 to {MAX_ROUNDS:,}, not {rounds:,}.")
+    if out:
+        check_destination(Path(out))
+    chosen = load_game(game) if isinstance(game, str) else game
+    who, stages = Player(chosen, player), []
+    with closing(Director(chosen, load_method(method, chosen), Store(None), goal, seed)) as director:
+        for number in range(1, rounds + 1):
+            setup = director.next_round("bot")
+            result = who.play(setup.brains, np.array([setup.seed], np.uint64), traces=True).result()
+            director.report(setup, result, origin="bot")
+            stage = _check(director, who, setup, number, seed)
+            stages.append(stage.model_copy(update={"outcome": result.outcome, "duration": result.duration}))
+            progress(stages[-1])
+        setup = director.preview("bot")
+    if out:
+        setup.save(out)
+    final = _check(director, who, setup, rounds + 1, seed)
+    progress(final)
+    return Adaptation(goal=director.goal.catch_rate, rounds=stages, final=final, setup=setup)
+
+
+def _check(director: Director, who: Player, setup: Setup, number: int, seed: int) -> Stage:
+    measured = {}
+    if who.is_compiled:
+        played = who.play(setup.brains, round_seeds(CHECK_ROUNDS, seed, "check", number))
+        scored = terms(played.duration, played.coverage, director.game.description.scale, director.goal.formula)
+        measured = {"catch_rate": catch_rate(played.outcome).item(), "interest": np.nan_to_num(scored.interest).item()}
+    return Stage.model_validate({"round": number, "reason": setup.reason, "forecast": setup.forecast, **measured})

@@ -1,0 +1,87 @@
+"""Who plays: one of the game's bots, or the user's own function."""
+
+import importlib.util
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sparring.core.arrays import Seeds
+from sparring.core.errors import SparringError
+from sparring.core.game import Game
+from sparring.core.setup import Brains
+from sparring.core.simulator import Bot, Played
+
+PlayerFunction = Callable[[Any], str]
+
+
+class Player:
+    """From a bot's name, `FILE.py:FUNCTION`, or a function."""
+
+    def __init__(self, game: Game, source: str | PlayerFunction) -> None:
+        self._game = game
+        self._function: PlayerFunction | None = None
+        if callable(source):
+            self.name, self._function = getattr(source, "__name__", "function"), source
+        elif source in game.bots:
+            self.name = source
+        else:
+            path, self.name = _locate(source, game)
+            self._function = _load(path, self.name)
+
+    @property
+    def is_compiled(self) -> bool:
+        return self._function is None
+
+    def play(self, brains: Brains, seeds: Seeds, *, traces: bool = False) -> Played:
+        """A round per seed; a Python player takes only one seed at a time."""
+        if self._function is None:
+            return self._game.play(self._game.pack(brains)[None], Bot(self.name), seeds, traces=traces)
+        match, step = self._game.match(brains, seeds.item()), 0
+        while not match.outcome:
+            view = match.view()
+            with _blaming(f"The player function {self.name} failed at step {step}"):
+                move = self._function(view)
+            if not (isinstance(move, str) and move in self._game.moves):
+                raise SparringError(
+                    f"The player function {self.name} returned {move!r:.80} at step {step}. "
+                    f"It must return one of: {', '.join(map(repr, self._game.moves))}."
+                )
+            match.step(move)
+            step += 1
+        return match.played(traces=traces)
+
+
+def _locate(source: str, game: Game) -> tuple[Path, str]:
+    file, _, name = source.rpartition(":")
+    if not file.endswith(".py"):
+        raise SparringError(f"There is no player called {source!r}. Choose from {', '.join(game.bots)}, or give FILE.py:FUNCTION.")
+    if not Path(file).is_file():
+        raise SparringError(f"{file}: no such file, so no player function {name}.")
+    return Path(file), name
+
+
+def _load(path: Path, name: str) -> PlayerFunction:
+    spec = importlib.util.spec_from_file_location("sparring_player", path)
+    assert spec is not None and spec.loader is not None  # true of any .py file
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.resolve().parent))  # so that it can import the files beside it
+    with _blaming(f"The player file {path} failed to load"):
+        spec.loader.exec_module(module)
+    function: PlayerFunction | None = getattr(module, name, None)
+    if not callable(function):
+        raise SparringError(f"{path} has no function called {name!r}.")
+    return function
+
+
+@contextmanager
+def _blaming(summary: str) -> Iterator[None]:
+    """Report a failure in the user's code, with the innermost line that is in their file."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__ and "<frozen" not in f.filename]
+        places = [f" ({frame.filename}, line {frame.lineno})" for frame in frames if frame.filename == frames[0].filename]
+        raise SparringError(f"{summary}: {type(error).__name__}: {error}{places[-1] if places else ''}") from error

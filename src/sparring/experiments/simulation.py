@@ -1,0 +1,92 @@
+"""Many rounds against opponents that do not change."""
+
+import dataclasses
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from sparring.core.errors import SparringError
+from sparring.core.files import check_destination
+from sparring.core.game import Game
+from sparring.core.goal import Formula
+from sparring.core.log import to_log
+from sparring.core.registry import load_game
+from sparring.core.round import OUTCOMES
+from sparring.core.seeds import round_seeds
+from sparring.core.setup import Brains, Setup
+from sparring.core.simulator import Played
+from sparring.core.table import write_csv
+from sparring.experiments.player import Player, PlayerFunction
+from sparring.interest import Sample, Score, score
+
+MAX_ROUNDS = 1_000_000
+
+
+class Simulation(Score):
+    steps: int
+
+
+def simulate(
+    game: str | Game,
+    opponents: str | Path | Setup,
+    player: str | PlayerFunction,
+    rounds: int,
+    *,
+    out: str | Path | None = None,
+    formula: Formula | None = None,
+    seed: int = 0,
+    progress: Callable[[int], None] = lambda done: None,
+) -> Simulation:
+    """Play and score `rounds` rounds, writing their log to `out` if it is given.
+
+    `opponents` is a script's name, a setup file or a setup. `player` is a bot's name, `FILE.py:FUNCTION`
+    or a function. `progress` is told how many rounds are done.
+    """
+    if not 1 <= rounds <= MAX_ROUNDS:
+        raise SparringError(f"The number of rounds must be from 1 to {MAX_ROUNDS:,}, not {rounds:,}.")
+    if out:
+        check_destination(Path(out))
+    chosen = load_game(game) if isinstance(game, str) else game
+    variant, brains = _opponents(chosen, opponents)
+    who, scale, seeds = Player(chosen, player), chosen.description.scale, round_seeds(rounds, seed, "simulate")
+    at_once = (500 if out else 20_000) if who.is_compiled else 1
+    parts: list[Played] = []
+
+    def play_and_log() -> Iterator[pl.DataFrame]:
+        for first in range(0, rounds, at_once):
+            played = who.play(brains, seeds[first : first + at_once], traces=bool(out))
+            parts.append(dataclasses.replace(played, traces=None))
+            progress(first + played.duration.size)
+            if played.traces is not None:
+                log = to_log(played.traces, _facts(played, who.name, variant), scale)
+                # With the seed in their names, the rounds of several runs can be scored together.
+                yield log.with_columns(round=f"s{seed}r" + (pl.col("round") + first + 1).cast(pl.String))
+
+    if out:
+        write_csv(play_and_log(), Path(out))
+    else:
+        deque(play_and_log())
+    sample = Sample.of(parts)
+    scored = score(variant, sample, scale, formula or chosen.description.goal.formula)
+    return Simulation(**dict(scored), steps=int(sample.duration.sum()))
+
+
+def _opponents(game: Game, source: str | Path | Setup) -> tuple[str, Brains]:
+    if isinstance(source, Setup):
+        return "setup", source.brains
+    if isinstance(source, str) and source in game.scripts:
+        return source, game.scripts[source]
+    if not Path(source).exists():
+        raise SparringError(
+            f"There are no opponents called {str(source)!r}. Choose from {', '.join(game.scripts)}, or name a setup file."
+        )
+    return Path(source).stem, Setup.load(source).brains
+
+
+def _facts(played: Played, player: str, variant: str) -> pl.DataFrame:
+    outcomes = pl.Series(OUTCOMES).gather(played.outcome[0])
+    facts = pl.DataFrame({"round": np.arange(len(outcomes)), "outcome": outcomes, "player": player, "variant": variant})
+    return facts.with_columns(eaten=pl.Series(played.measures["eaten"][0]) if "eaten" in played.measures else None)

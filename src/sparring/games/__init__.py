@@ -1,0 +1,1 @@
+"""The test-beds. Each implements `core.game.Game` and never names a method."""

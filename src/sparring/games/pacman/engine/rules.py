@@ -1,0 +1,53 @@
+"""Rules are a value; the three presets are three games on one engine."""
+
+from typing import NamedTuple
+
+
+class Rules(NamedTuple):
+    """A step is one move of the player. The defaults are the test-bed of Yannakakis and Hallam (2007)."""
+
+    ghost_period: int = 2  # steps from one ghost move to the next
+    ghosts_reverse: bool = True  # otherwise only in a dead end
+    tunnels: bool = False  # open cells on opposite edges join
+    lives: int = 1
+    scared_steps: int = 0  # after a pill; with 0, pills are plain pellets
+    scared_period: int = 2
+    rest_steps: int = 0  # an eaten ghost waits this long at its start, harmless
+    pills_needed: bool = True  # to win
+    pellet_points: int = 10
+    pill_points: int = 0
+    ghost_points: int = 0
+    ghost_points_double: bool = False  # for each further ghost after one pill
+    step_points: int = 0
+    end_points: int = 0  # gained by winning, lost by being caught
+    t_max: int = 320  # where interest stops counting
+    timeout: int = 320
+
+
+PRESETS = {
+    "2007": Rules(),
+    # Cowley, Charles, Black and Hickey (2007). They give no timings; those are ours.
+    "arcade": Rules(
+        ghost_period=1,
+        tunnels=True,
+        lives=3,
+        scared_steps=45,
+        rest_steps=20,
+        pill_points=50,
+        ghost_points=100,
+        ghost_points_double=True,
+        t_max=600,
+        timeout=1500,
+    ),
+    # The Pac-Man of UC Berkeley's AI course.
+    "berkeley": Rules(
+        ghost_period=1,
+        ghosts_reverse=False,
+        scared_steps=40,
+        pills_needed=False,
+        ghost_points=200,
+        step_points=-1,
+        end_points=500,
+        timeout=1000,
+    ),
+}

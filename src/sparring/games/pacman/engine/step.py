@@ -1,0 +1,134 @@
+"""The rules of the game. The player moves first, then each ghost in turn, so nobody swaps places unseen."""
+
+import numpy as np
+
+from sparring.core.arrays import Floats
+from sparring.core.kernel import kernel
+from sparring.core.round import CAUGHT, TIMEOUT, UNKNOWN, WON
+from sparring.games.pacman.engine.board import EMPTY, PELLET, PILL, STAY, WALL, Board
+from sparring.games.pacman.engine.ghosts import ghost_move
+from sparring.games.pacman.engine.senses import manhattan
+from sparring.games.pacman.engine.state import LONG_AGO, Record, State
+
+
+@kernel
+def start(board: Board, state: State, seed: np.uint64) -> None:
+    now = state.now
+    now.step = now.score = now.eaten = now.food_left = now.ghosts_eaten = 0
+    now.outcome = UNKNOWN
+    now.lives = board.rules.lives
+    for cell in range(len(board.food)):
+        state.food[cell] = board.food[cell]
+        state.visits[cell] = 0
+        state.footprints[cell] = LONG_AGO
+        now.food_left += _needed(board, board.food[cell])
+    for index in range(len(state.ghosts)):
+        state.ghosts[index].home = board.ghost_starts[index]
+        state.ghosts[index].closed = 0
+    state.player_luck[0] = seed
+    state.ghost_luck[0] = ~seed
+    respawn(board, state)
+
+
+@kernel
+def step(board: Board, state: State, brains: Floats, move: int) -> None:
+    now, rules = state.now, board.rules
+    now.step += 1
+    now.score += rules.step_points
+    if now.dying:
+        respawn(board, state)  # a step of its own, so that the trace shows where the player was caught
+    else:
+        move_player(board, state, move)
+        for ghost in state.ghosts:
+            _meet_player(board, state, ghost)
+        is_due = now.life_step % rules.ghost_period == 0
+        for index in range(len(state.ghosts)):
+            if now.outcome == UNKNOWN and not now.dying:
+                _ghosts_turn(board, state, brains, index, is_due)
+    if now.step % rules.ghost_period == 0 and now.step <= rules.t_max:
+        for ghost in state.ghosts:
+            state.visits[ghost.cell] += 1
+    if now.outcome == UNKNOWN and now.step >= rules.timeout:
+        now.outcome = TIMEOUT
+
+
+@kernel
+def respawn(board: Board, state: State) -> None:
+    now = state.now
+    now.cell, now.heading = board.player_start, STAY
+    now.life_step = now.still = now.dying = 0
+    for ghost in state.ghosts:
+        _send_home(ghost, 0)
+
+
+@kernel
+def move_player(board: Board, state: State, move: int) -> None:
+    now = state.now
+    now.life_step += 1
+    if move == STAY or board.neighbour[now.cell, move] == WALL:
+        now.still += 1
+        return
+    now.cell, now.heading, now.still = board.neighbour[now.cell, move], move, 0
+    if state.food[now.cell] != EMPTY:
+        _eat(board, state)
+
+
+@kernel
+def _eat(board: Board, state: State) -> None:
+    now, rules = state.now, board.rules
+    food = state.food[now.cell]
+    state.food[now.cell] = EMPTY
+    now.score += rules.pill_points if food == PILL else rules.pellet_points
+    if food == PILL:
+        now.ghosts_eaten = 0
+        for ghost in state.ghosts:
+            ghost.scared = 0 if ghost.resting else rules.scared_steps
+    if _needed(board, food):
+        now.eaten += 1
+        now.food_left -= 1
+        if now.food_left == 0:
+            now.outcome = WON
+            now.score += rules.end_points
+
+
+@kernel
+def _needed(board: Board, food: int) -> bool:
+    return food == PELLET or (food == PILL and board.rules.pills_needed)
+
+
+@kernel
+def _ghosts_turn(board: Board, state: State, brains: Floats, index: int, is_due: bool) -> None:
+    now, rules, ghost = state.now, board.rules, state.ghosts[index]
+    if ghost.resting:
+        ghost.resting -= 1
+    elif ghost.scared % rules.scared_period == 0 if ghost.scared else is_due:
+        move = ghost_move(board, state, brains[index], index)
+        cell = board.neighbour[ghost.cell, move]
+        ghost.closed += manhattan(board, ghost.cell, now.cell) - manhattan(board, cell, now.cell)
+        ghost.cell, ghost.heading = cell, move
+        state.footprints[cell] = now.step
+    ghost.scared = max(ghost.scared - 1, 0)
+    _meet_player(board, state, ghost)
+
+
+@kernel
+def _meet_player(board: Board, state: State, ghost: Record) -> None:
+    now, rules = state.now, board.rules
+    if ghost.cell != now.cell or ghost.resting or now.dying or now.outcome != UNKNOWN:
+        return
+    if ghost.scared:
+        now.score += rules.ghost_points << (min(now.ghosts_eaten, 3) if rules.ghost_points_double else 0)
+        now.ghosts_eaten += 1
+        _send_home(ghost, rules.rest_steps)
+        return
+    now.dying = 1
+    now.lives -= 1
+    if now.lives == 0:
+        now.outcome = CAUGHT
+        now.score -= rules.end_points
+
+
+@kernel
+def _send_home(ghost: Record, rest: int) -> None:
+    ghost.cell, ghost.heading = ghost.home, STAY
+    ghost.scared, ghost.resting = 0, rest

@@ -1,0 +1,170 @@
+"""Pac-Man behind the seams."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sparring.core.arrays import Floats, Seeds
+from sparring.core.description import Description, Scale
+from sparring.core.errors import SparringError, choose
+from sparring.core.pool import run_in_chunks
+from sparring.core.round import Round
+from sparring.core.setup import Brains
+from sparring.core.simulator import Bot, Choices, Played, Players, Twins
+from sparring.games.pacman.brains import SCRIPTS, hunters, networks, pack_team
+from sparring.games.pacman.engine.batch import DURATION, FITNESS, TRAIL, TWIN, Batch, play_rounds
+from sparring.games.pacman.engine.board import MOVES, PELLET, PILL, STAY, WALL
+from sparring.games.pacman.engine.bots import BOTS
+from sparring.games.pacman.engine.frames import CELL, NO_MOVE, retrace
+from sparring.games.pacman.engine.ghosts import BRAIN_SIZE
+from sparring.games.pacman.engine.rules import PRESETS, Rules
+from sparring.games.pacman.engine.state import blank_state
+from sparring.games.pacman.engine.twin import FEATURES
+from sparring.games.pacman.match import PacmanMatch
+from sparring.games.pacman.maze import BUILT_IN, Maze
+from sparring.games.pacman.survey import PAPER_PELLETS, survey
+from sparring.games.pacman.traces import ghost_names, to_frames, to_played
+
+MAX_GHOSTS = 256
+PAPER_E_MIN = 80
+REHEARSAL_WORK = 26_000_000  # about half a second on two cores, where a twin's move costs 8 and a ghost's 2
+
+
+class Pacman:
+    """Eat every pellet before the ghosts catch you.
+
+    Args:
+        rules: "2007", "arcade", "berkeley", or `Rules` of your own.
+        maze: "2007", "2004", "arcade", a `.lay` file or a `Maze`. The 2007 rules default to their own
+            maze, and all others to the arcade one.
+        ghosts: How many. The default is one for each G in the maze.
+        brain: What methods adapt: "hunter", or the paper's "network".
+    """
+
+    moves = MOVES
+    bots = BOTS
+    features = FEATURES
+
+    def __init__(
+        self,
+        rules: str | Rules = "2007",
+        maze: str | Path | Maze | None = None,
+        ghosts: int | None = None,
+        brain: str = "hunter",
+    ) -> None:
+        if not isinstance(maze, Maze):
+            maze = Maze.load(maze or ("2007" if rules == "2007" else "arcade"))
+        ghosts = len(maze.find("G")) if ghosts is None else ghosts
+        if not 1 <= ghosts <= MAX_GHOSTS:
+            raise SparringError(f"A game has from 1 to {MAX_GHOSTS} ghosts, not {ghosts}.")
+        self.maze = maze
+        self.board = survey(maze, _checked(rules), ghosts)
+        self._names = names = ghost_names(ghosts)
+        spaces = {"hunter": hunters(names, fast=self.board.rules.ghost_period == 1), "network": networks(names)}
+        self.space = choose("brain", brain, spaces)
+        self.scripts: Mapping[str, Brains] = {script: dict.fromkeys(names, script) for script in SCRIPTS}
+        self.description = self._describe(rules)
+
+    def _describe(self, rules: str | Rules) -> Description:
+        board, maze = self.board, self.maze
+        version = hashlib.sha256(repr((tuple(board.rules), maze.rows, len(self._names))).encode()).hexdigest()[:8]
+        is_standard = isinstance(rules, str) and maze.name in BUILT_IN and len(self._names) == len(maze.find("G"))
+        pellets = np.count_nonzero(np.isin(board.food, [PELLET, PILL] if board.rules.pills_needed else [PELLET]))
+        scale = Scale(
+            cell=1,
+            tick=board.rules.ghost_period,
+            t_min=board.t_min,
+            t_max=board.rules.t_max,
+            e_min=round(PAPER_E_MIN * int(pellets) / PAPER_PELLETS),
+            e_max=int(pellets),
+        )
+        variant = f"{rules}/{maze.name}" if is_standard else f"custom/{version}"
+        return Description(name="pacman", variant=variant, version=version, scale=scale, opponents="ghosts")
+
+    @property
+    def budget(self) -> int:
+        rules = self.board.rules
+        return REHEARSAL_WORK // (rules.t_max * (8 + 2 * len(self._names) // rules.ghost_period))
+
+    def scenery(self) -> dict[str, Any]:
+        rules = self.board.rules
+        rows = [row if rules.scared_steps else row.replace("o", ".") for row in self.maze.rows]
+        return {"rows": rows, "rules": rules._asdict()}
+
+    def pack(self, brains: Brains) -> Floats:
+        return pack_team(brains, self._names)
+
+    def match(self, brains: Brains, seed: int) -> PacmanMatch:
+        return PacmanMatch(self.board, self.pack(brains), seed)
+
+    def choices(self, round: Round) -> Choices:
+        """Steps on which the player respawns or jumps offer no choice, and are left out."""
+        if round.result is None or round.result.trace is None:
+            raise SparringError("Only a round with a trace shows the player's choices.")
+        frames = to_frames(self.board, round.result.trace)
+        steps = max(len(frames) - 1, 0)
+        features, made = np.zeros((steps, STAY + 1, len(FEATURES))), np.zeros(steps, np.int64)
+        retrace(self.board, blank_state(self.board), frames, features, made)
+        legal = self.board.neighbour[frames[:steps, 0, CELL]] != WALL
+        chose = made != NO_MOVE
+        return Choices(features[chose], legal[chose], made[chose])
+
+    def play(self, setups: Floats, players: Players, seeds: Seeds, *, traces: bool = False) -> Played:
+        batch = self._batch(setups, players, seeds)
+        self._run(batch)
+        if traces:  # now that the durations are known, play again into exactly enough room
+            lengths = batch.summaries[:, DURATION].astype(np.int64) + 1
+            frames = np.zeros((lengths.sum(), 1 + len(self._names), 2), np.int16)
+            batch = batch._replace(frames=frames, first_frames=np.cumsum(lengths) - lengths)
+            self._run(batch)
+        summaries = batch.summaries.reshape(len(setups), len(seeds), batch.summaries.shape[1])
+        return to_played(self.board, summaries, batch.frames if traces else None)
+
+    def _batch(self, setups: Floats, players: Players, seeds: Seeds) -> Batch:
+        """Kernels check no bounds, so every shape is checked here."""
+        twins, trail = np.zeros((1, len(FEATURES))), np.zeros(0, np.int64)
+        if isinstance(players, Bot):
+            player = choose("bot", players.name, {name: tag for tag, name in enumerate(BOTS)})
+        elif isinstance(players, Twins):
+            player, twins = TWIN, np.array(players.weights, np.float64, order="C")
+        else:
+            player, trail = TRAIL, np.array(players.moves, np.int64).ravel()
+        setups = np.array(setups, np.float64, order="C")
+        if setups.shape[1:] != (len(self._names), BRAIN_SIZE) or not (np.abs(setups) < 1e100).all():
+            raise SparringError("Setups must be finite, and come from `pack` or `space.pack` of this game.")
+        if twins.shape[1:] != (len(FEATURES),) or not twins.size or not (np.abs(twins) < 1e100).all():
+            raise SparringError(f"Twins must be rows of {len(FEATURES)} finite weights, one per feature.")
+        if ((trail < 0) | (trail > STAY)).any():
+            raise SparringError(f"A trail's moves count from 0 through {', '.join(MOVES)} and staying.")
+        return Batch(
+            setups=setups,
+            seeds=np.array(seeds, np.uint64).ravel(),
+            player=player,
+            twins=twins,
+            trail=trail,
+            summaries=np.zeros((len(setups) * len(seeds), FITNESS + len(self._names))),
+            frames=np.zeros((0, 0, 0), np.int16),
+            first_frames=np.zeros(0, np.int64),
+        )
+
+    def _run(self, batch: Batch) -> None:
+        def work(first: int, last: int) -> None:
+            features = np.zeros((STAY + 1, len(FEATURES)))
+            play_rounds(self.board, blank_state(self.board), features, batch, first, last)
+
+        run_in_chunks(work, len(batch.summaries))
+
+
+def _checked(rules: str | Rules) -> Rules:
+    if isinstance(rules, str):
+        return choose("preset of rules", rules, PRESETS)
+    lowest = dict.fromkeys(("ghost_period", "scared_period", "lives", "t_max", "timeout"), 1)
+    for name, value in rules._asdict().items():
+        kind, low = type(Rules._field_defaults[name]), lowest.get(name, -(10**6) if "points" in name else 0)
+        if type(value) is not kind or not low <= value <= 10**6:
+            wanted = "True or False" if kind is bool else f"a whole number from {low:,} to 1,000,000"
+            raise SparringError(f"The rule {name} must be {wanted}, not {value!r}.")
+    return rules

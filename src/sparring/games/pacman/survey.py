@@ -1,0 +1,97 @@
+"""Measure a maze once, so that the engine only ever looks things up."""
+
+import math
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import shortest_path
+
+from sparring.core.arrays import Ints
+from sparring.games.pacman.engine.board import DX, DY, EMPTY, FAR, OPPOSITE, PELLET, PILL, STAY, UNSEEN, WALL, Board
+from sparring.games.pacman.engine.rules import Rules
+from sparring.games.pacman.maze import Maze
+
+# The paper's t_min and t_max belong to its maze. Other mazes scale them by these measures of ours.
+PAPER_T_MIN, PAPER_PELLETS = 35, 227
+PAPER_HEAD_START = 66  # steps for the nearest ghost to reach the player's start
+
+
+def survey(maze: Maze, rules: Rules, ghosts: int) -> Board:
+    """The board for this many ghosts, who take the maze's start cells in turn."""
+    places = maze.find(".oPG ")
+    cells = {place: cell for cell, place in enumerate(places)}
+    foods = {".": PELLET, "o": PILL if rules.scared_steps else PELLET}
+    food = np.array([foods.get(maze.rows[y][x], EMPTY) for x, y in places], np.int8)
+    player = cells[maze.find("P")[0]]
+    homes = np.resize([cells[place] for place in maze.find("G")], ghosts).astype(np.int64)
+    neighbour = _neighbours(maze, cells, rules.tunnels)
+    distance = _distances(neighbour)
+
+    if len(stranded := np.flatnonzero((food != EMPTY) & (distance[player] == FAR))):
+        cause = f"this pellet is unreachable from the player's start ({len(stranded)} in all)"
+        raise maze.error_at(*places[stranded[0]], f"{cause}. Open a way there or remove it.")
+
+    size = max(1, np.count_nonzero(food) / PAPER_PELLETS)
+    rules = rules._replace(t_max=math.ceil(rules.t_max * size), timeout=math.ceil(rules.timeout * size))
+    head_start = int(distance[player, homes].min()) * rules.ghost_period
+    t_min = max(round(PAPER_T_MIN * head_start / PAPER_HEAD_START), 3 * rules.ghost_period)
+    return Board(
+        rules=rules,
+        width=len(maze.rows[0]),
+        height=len(maze.rows),
+        t_min=min(t_min, rules.t_max // 2),
+        player_start=player,
+        ghost_starts=homes,
+        food=food,
+        x=np.array([x for x, _ in places], np.int64),
+        y=np.array([y for _, y in places], np.int64),
+        neighbour=neighbour,
+        junction=_junctions(neighbour),
+        distance=distance,
+        bearing=_bearings(_neighbours(maze, cells, tunnels=False)),
+        nearest=np.argsort(distance, kind="stable").astype(np.int16),
+    )
+
+
+def _neighbours(maze: Maze, cells: dict[tuple[int, int], int], tunnels: bool) -> Ints:
+    width, height = len(maze.rows[0]), len(maze.rows)
+
+    def beside(x: int, y: int, move: int) -> int:
+        x, y = x + DX[move], y + DY[move]
+        # Across fewer than three cells, a tunnel would lead where a plain step does.
+        x = x % width if tunnels and width > 2 else x
+        y = y % height if tunnels and height > 2 else y
+        return cells.get((x, y), WALL)
+
+    return np.array([[beside(x, y, move) for move in range(STAY + 1)] for x, y in cells], np.int64)
+
+
+def _distances(neighbour: Ints) -> Ints:
+    cell, move = np.nonzero(neighbour != WALL)
+    steps = coo_array((np.ones(len(cell)), (cell, neighbour[cell, move]))).tocsr()
+    return np.ascontiguousarray(np.minimum(shortest_path(steps, method="D"), FAR), np.int16)
+
+
+def _bearings(neighbour: Ints) -> Ints:
+    bearing = np.full((len(neighbour), len(neighbour)), UNSEEN, np.int8)
+    for start, move in np.ndindex(len(neighbour), STAY):
+        cell = start
+        while (cell := neighbour[cell, move]) != WALL:
+            bearing[start, cell] = move
+    return bearing
+
+
+def _junctions(neighbour: Ints) -> Ints:
+    """A walled move, or staying, leads to the cell itself; so does a ring with no junction."""
+    exits = [[move for move in range(STAY) if row[move] != WALL] for row in neighbour]
+
+    def follow(start: int, move: int) -> int:
+        cell = start
+        while move in exits[cell]:
+            cell = neighbour[cell, move]
+            if len(exits[cell]) != 2 or cell == start:
+                break
+            move = sum(exits[cell]) - OPPOSITE[move]  # the other of the two
+        return cell
+
+    return np.array([[follow(cell, move) for move in range(STAY + 1)] for cell in range(len(exits))], np.int64)
