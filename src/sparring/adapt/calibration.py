@@ -7,7 +7,9 @@ from sparring.core.arrays import Bools, Floats
 
 # The prior on the bias: most twins are nearly right, and a few are far off.
 BIASES = np.linspace(-6, 6, 241)
-PRIOR = sum(share * np.exp(-0.5 * (BIASES / spread) ** 2) / spread for share, spread in ((0.8, 0.2), (0.2, 1.5)))
+PRIOR = sum(
+    share * np.exp(-0.5 * (BIASES / spread) ** 2) / spread for share, spread in ((0.8, 0.2), (0.2, 1.5))
+)
 SUREST = 0.005  # no forecast is trusted nearer to 0 or 1 than this
 
 

@@ -11,7 +11,9 @@ ON_TARGET = 0.08  # a catch rate this near the goal needs no correcting
 NOTICEABLE = 0.04  # of an axis's range
 
 
-def explain(who: str, axes: Sequence[Axis], last: Floats, point: Floats, before: float, after: float, goal: float) -> str:
+def explain(
+    who: str, axes: Sequence[Axis], last: Floats, point: Floats, before: float, after: float, goal: float
+) -> str:
     """`before` and `after` are the catch rates forecast for the last setup and for the next."""
     change = point - last
     aim = f"the aim is {goal:.0%}"
@@ -21,7 +23,10 @@ def explain(who: str, axes: Sequence[Axis], last: Floats, point: Floats, before:
         return f"The {who} {what}; they should catch you in {_about(after)} of rounds, and {aim}."
     direction = np.sign(goal - before)
     ends = [(axis.high if axis.harder * direction > 0 else axis.low) for axis in axes]
-    room = [abs(end - at) / (axis.high - axis.low) * abs(axis.harder) for axis, at, end in zip(axes, point, ends, strict=True)]
+    room = [
+        abs(end - at) / (axis.high - axis.low) * abs(axis.harder)
+        for axis, at, end in zip(axes, point, ends, strict=True)
+    ]
     at_limit = max(room) < 0.1
     if abs(goal - after) > ON_TARGET and (after - before) * direction < ON_TARGET / 2 and at_limit:
         limit = "fierce" if direction > 0 else "gentle"
@@ -37,7 +42,9 @@ def _changes(axes: Sequence[Axis], change: Floats, direction: float) -> str:
         for axis, moved in zip(axes, change, strict=True)
         if direction == 0 or moved * axis.harder * direction > 0
     ]
-    return " and ".join([words for size, words in sorted(sized, reverse=True) if words and size >= NOTICEABLE][:2])
+    return " and ".join(
+        [words for size, words in sorted(sized, reverse=True) if words and size >= NOTICEABLE][:2]
+    )
 
 
 def _about(rate: float) -> str:

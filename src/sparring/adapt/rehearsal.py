@@ -55,7 +55,9 @@ class Rehearsal:
         stage.calibrate(rounds, share=0.1)
         point = Search(game.space.axes, last, goal, stage.forecast).run(stage.generator)
         before, after = stage.forecast(np.array([last, point]), share=0.1).catch_rate.tolist()
-        reason = explain(game.description.opponents, game.space.axes, last, point, before, after, goal.catch_rate)
+        reason = explain(
+            game.description.opponents, game.space.axes, last, point, before, after, goal.catch_rate
+        )
         return {**snapshot, "plan": {"point": point.tolist(), "reason": reason, "forecast": round(after, 3)}}
 
 
@@ -73,7 +75,9 @@ class _Stage:
     def calibrate(self, rounds: Sequence[Round], share: float) -> None:
         """Have the twin replay the setups that the player met, and compare."""
         met = [(round.setup, round.result.outcome) for round in rounds if round.result]
-        if finished := [(self.game.pack(setup.brains), end == "caught") for setup, end in met if end != "quit"]:
+        if finished := [
+            (self.game.pack(setup.brains), end == "caught") for setup, end in met if end != "quit"
+        ]:
             setups, caught = map(np.array, zip(*finished, strict=True))
             self.bias = estimate_bias(self._try(setups, share).catch_rate, caught)
 
@@ -83,10 +87,14 @@ class _Stage:
 
     def _try(self, setups: Floats, share: float) -> Forecast:
         count = max(FEWEST_ROUNDS, int(self.budget * share / len(setups)))
-        played = self.game.play(setups, self.twins, self.generator.integers(2**48, size=count, dtype=np.uint64))
+        played = self.game.play(
+            setups, self.twins, self.generator.integers(2**48, size=count, dtype=np.uint64)
+        )
         scale = self.game.description.scale
         return Forecast(
             catch_rate=catch_rate(played.outcome),
-            interest=np.nan_to_num(terms(played.duration, played.coverage, scale, self.goal.formula).interest),
+            interest=np.nan_to_num(
+                terms(played.duration, played.coverage, scale, self.goal.formula).interest
+            ),
             early=((played.outcome == CAUGHT) & (played.duration < scale.t_min)).mean(axis=1),
         )

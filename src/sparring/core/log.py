@@ -56,8 +56,8 @@ def _refuse_two_values(log: pl.DataFrame, key: list[str], values: list[str], cau
     if len(clashes := log.select(pl.arg_where(same_key & other_value)).to_series()):
         first, second = log.slice(clashes[0] - 1, 2).iter_rows(named=True)
         raise SparringError(
-            f"{second[FILE]}, line {second[LINE]}: round {second['round']!r} {cause}; see also {first[FILE]}, "
-            f"line {first[LINE]}. Give separate rounds separate names, players or variants."
+            f"{second[FILE]}, line {second[LINE]}: round {second['round']!r} {cause}; see also "
+            f"{first[FILE]}, line {first[LINE]}. Give separate rounds separate names, players or variants."
         )
 
 
@@ -80,8 +80,12 @@ def log_of(rounds: Iterable[Round], scale: Scale) -> pl.DataFrame:
         if (result := round.result) and result.trace is not None:
             setup = round.setup
             traces.append(result.trace.with_columns(round=setup.number))
-            facts.append((setup.number, setup.player, round.variant, result.outcome, result.measures.get("eaten")))
+            facts.append(
+                (setup.number, setup.player, round.variant, result.outcome, result.measures.get("eaten"))
+            )
     if not traces:
         raise SparringError("There are no rounds to export yet. Play one first.")
     columns = {"round": pl.Int32, "player": pl.String, "variant": pl.String, "outcome": pl.String}
-    return to_log(pl.concat(traces), pl.DataFrame(facts, {**columns, "eaten": pl.Float64}, orient="row"), scale)
+    return to_log(
+        pl.concat(traces), pl.DataFrame(facts, {**columns, "eaten": pl.Float64}, orient="row"), scale
+    )

@@ -56,7 +56,9 @@ class Table:
     def numbers(self, column: str, *, required: bool = False) -> pl.Series:
         text = self.text(column, required=required)
         numbers = text.cast(pl.Float64, strict=False)
-        self._refuse(text.is_not_null() & ~numbers.is_finite().fill_null(False), column, "a number such as 1.5")
+        self._refuse(
+            text.is_not_null() & ~numbers.is_finite().fill_null(False), column, "a number such as 1.5"
+        )
         return numbers
 
     def words(self, column: str, allowed: Sequence[str], *, required: bool = False) -> pl.Series:
@@ -68,7 +70,9 @@ class Table:
         if wrong.any():
             line, value = self.rows.filter(wrong).select(LINE, column).row(0)
             found = "an empty cell" if value is None else repr(value[:80])
-            raise SparringError(f"{self.name}, line {line}, column {column}: expected {wanted}, found {found}.")
+            raise SparringError(
+                f"{self.name}, line {line}, column {column}: expected {wanted}, found {found}."
+            )
 
 
 def to_csv(rows: pl.DataFrame, *, header: bool = True) -> str:

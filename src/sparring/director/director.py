@@ -25,7 +25,9 @@ LONGEST_NAME = 200
 class Director:
     """Hands out setups and learns from reported rounds. Threads may share one."""
 
-    def __init__(self, game: Game, method: Method, store: Store, goal: Goal | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, game: Game, method: Method, store: Store, goal: Goal | None = None, seed: int = 0
+    ) -> None:
         self.game, self.goal = game, goal or game.description.goal
         self._method, self._store, self._seed = method, store, seed
         self._maker = f"{type(method).__qualname__}/{game.description.version}"
@@ -51,13 +53,23 @@ class Director:
         with self._store.records(self._key(player)) as records:
             number = records.next_number()
             seed = derive(self._seed, game.version, player, number)
-            setup = proposal.model_copy(update={"id": uuid.uuid4().hex, "player": player, "number": number, "seed": seed})
+            setup = proposal.model_copy(
+                update={"id": uuid.uuid4().hex, "player": player, "number": number, "seed": seed}
+            )
             with reported_as("The round"):
-                records.open(Round(setup=setup, game=game.name, variant=game.variant, version=game.version, context=context))
+                records.open(
+                    Round(
+                        setup=setup,
+                        game=game.name,
+                        variant=game.variant,
+                        version=game.version,
+                        context=context,
+                    )
+                )
         return setup
 
     def report(self, setup: Setup, result: Result | None = None, /, **fields: Any) -> None:
-        """Store how a round went: a `Result`, or its fields (`duration`, `outcome`, optionally `trace` and more).
+        """Store how a round went: a `Result`, or its fields, at least `duration` and `outcome`.
 
         It is on disk when this returns. A repeat counts once; a different result raises `ConflictError`.
         """
@@ -66,7 +78,9 @@ class Director:
         with self._store.records(self._key(setup.player)) as records:
             round = records.find(setup.id)
             if round is None:
-                raise SparringError("This director never handed out that setup. Report one from `next_round`.")
+                raise SparringError(
+                    "This director never handed out that setup. Report one from `next_round`."
+                )
             if round.result:
                 if not round.result.same_as(result):
                     raise ConflictError(f"Round {setup.number} was already reported, with another result.")
@@ -77,13 +91,19 @@ class Director:
             learned = self._learned(records)
             snapshot = self._method.update(learned.snapshot, round)
             records.finish(setup.id, result)
-            records.save_learned(learned.model_copy(update={"snapshot": snapshot, "version": learned.version + 1}))
+            records.save_learned(
+                learned.model_copy(update={"snapshot": snapshot, "version": learned.version + 1})
+            )
 
     def preview(self, player: str, *, wait: bool = True) -> Setup:
         """What `next_round` would hand out, without opening a round."""
         with self._store.records(self._key(player)) as records:
             learned, chosen = self._learned(records), records.preferences()
-        goal = self.goal if chosen.catch_rate is None else self.goal.model_copy(update={"catch_rate": chosen.catch_rate})
+        goal = (
+            self.goal
+            if chosen.catch_rate is None
+            else self.goal.model_copy(update={"catch_rate": chosen.catch_rate})
+        )
         method = self._frozen(player) if chosen.frozen else self._method
         seed = derive(self._seed, self.game.description.version, player, "snapshot", learned.version)
         if wait and isinstance(method, Rehearsing):
@@ -104,6 +124,11 @@ class Director:
         with self._store.records(self._key(player)) as records:
             return records.reported(None if last is None else self.game.description.version, last)
 
+    def best(self, player: str, measure: str) -> float | None:
+        """The highest value of a measure, such as the score, in any of the player's rounds."""
+        with self._store.records(self._key(player)) as records:
+            return records.best(measure)
+
     def export(self, player: str, path: str | Path) -> None:
         """Write the player's rounds as a log."""
         write_csv([log_of(self.rounds(player), self.game.description.scale)], Path(path))
@@ -112,8 +137,15 @@ class Director:
         self._store.close()
 
     def _key(self, player: str) -> Key:
-        if not (isinstance(player, str) and player.strip() and player.isprintable() and len(player) <= LONGEST_NAME):
-            raise SparringError(f"A player's name is 1 to {LONGEST_NAME} printable characters, not {player!r:.80}.")
+        if not (
+            isinstance(player, str)
+            and player.strip()
+            and player.isprintable()
+            and len(player) <= LONGEST_NAME
+        ):
+            raise SparringError(
+                f"A player's name is 1 to {LONGEST_NAME} printable characters, not {player!r:.80}."
+            )
         return Key(self.game.description.name, self.game.description.variant, player)
 
     def _learned(self, records: Records) -> Learned:
@@ -121,7 +153,9 @@ class Director:
         learned = records.learned()
         if learned is None or learned.maker != self._maker:
             rounds = records.reported(self.game.description.version)
-            learned = Learned(maker=self._maker, version=len(rounds), snapshot=reduce(self._method.update, rounds, {}))
+            learned = Learned(
+                maker=self._maker, version=len(rounds), snapshot=reduce(self._method.update, rounds, {})
+            )
             records.save_learned(learned)
         return learned
 

@@ -88,6 +88,13 @@ def _check(director: Director, who: Player, setup: Setup, number: int, seed: int
     measured = {}
     if who.is_compiled:
         played = who.play(setup.brains, round_seeds(CHECK_ROUNDS, seed, "check", number))
-        scored = terms(played.duration, played.coverage, director.game.description.scale, director.goal.formula)
-        measured = {"catch_rate": catch_rate(played.outcome).item(), "interest": np.nan_to_num(scored.interest).item()}
-    return Stage.model_validate({"round": number, "reason": setup.reason, "forecast": setup.forecast, **measured})
+        scored = terms(
+            played.duration, played.coverage, director.game.description.scale, director.goal.formula
+        )
+        measured = {
+            "catch_rate": catch_rate(played.outcome).item(),
+            "interest": np.nan_to_num(scored.interest).item(),
+        }
+    return Stage.model_validate(
+        {"round": number, "reason": setup.reason, "forecast": setup.forecast, **measured}
+    )

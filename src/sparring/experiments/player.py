@@ -57,7 +57,10 @@ class Player:
 def _locate(source: str, game: Game) -> tuple[Path, str]:
     file, _, name = source.rpartition(":")
     if not file.endswith(".py"):
-        raise SparringError(f"There is no player called {source!r}. Choose from {', '.join(game.bots)}, or give FILE.py:FUNCTION.")
+        raise SparringError(
+            f"There is no player called {source!r}. "
+            f"Choose from {', '.join(game.bots)}, or give FILE.py:FUNCTION."
+        )
     if not Path(file).is_file():
         raise SparringError(f"{file}: no such file, so no player function {name}.")
     return Path(file), name
@@ -82,6 +85,16 @@ def _blaming(summary: str) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__ and "<frozen" not in f.filename]
-        places = [f" ({frame.filename}, line {frame.lineno})" for frame in frames if frame.filename == frames[0].filename]
-        raise SparringError(f"{summary}: {type(error).__name__}: {error}{places[-1] if places else ''}") from error
+        frames = [
+            f
+            for f in traceback.extract_tb(error.__traceback__)
+            if f.filename != __file__ and "<frozen" not in f.filename
+        ]
+        places = [
+            f" ({frame.filename}, line {frame.lineno})"
+            for frame in frames
+            if frame.filename == frames[0].filename
+        ]
+        raise SparringError(
+            f"{summary}: {type(error).__name__}: {error}{places[-1] if places else ''}"
+        ) from error

@@ -51,7 +51,11 @@ def simulate(
         check_destination(Path(out))
     chosen = load_game(game) if isinstance(game, str) else game
     variant, brains = _opponents(chosen, opponents)
-    who, scale, seeds = Player(chosen, player), chosen.description.scale, round_seeds(rounds, seed, "simulate")
+    who, scale, seeds = (
+        Player(chosen, player),
+        chosen.description.scale,
+        round_seeds(rounds, seed, "simulate"),
+    )
     at_once = (500 if out else 20_000) if who.is_compiled else 1
     parts: list[Played] = []
 
@@ -81,12 +85,17 @@ def _opponents(game: Game, source: str | Path | Setup) -> tuple[str, Brains]:
         return source, game.scripts[source]
     if not Path(source).exists():
         raise SparringError(
-            f"There are no opponents called {str(source)!r}. Choose from {', '.join(game.scripts)}, or name a setup file."
+            f"There are no opponents called {str(source)!r}. "
+            f"Choose from {', '.join(game.scripts)}, or name a setup file."
         )
     return Path(source).stem, Setup.load(source).brains
 
 
 def _facts(played: Played, player: str, variant: str) -> pl.DataFrame:
     outcomes = pl.Series(OUTCOMES).gather(played.outcome[0])
-    facts = pl.DataFrame({"round": np.arange(len(outcomes)), "outcome": outcomes, "player": player, "variant": variant})
-    return facts.with_columns(eaten=pl.Series(played.measures["eaten"][0]) if "eaten" in played.measures else None)
+    facts = pl.DataFrame(
+        {"round": np.arange(len(outcomes)), "outcome": outcomes, "player": player, "variant": variant}
+    )
+    return facts.with_columns(
+        eaten=pl.Series(played.measures["eaten"][0]) if "eaten" in played.measures else None
+    )

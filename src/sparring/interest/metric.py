@@ -57,7 +57,9 @@ def _behaviour_diversity(duration: Floats, scale: Scale) -> Floats:
 
 def catch_rate(outcome: Ints) -> Floats:
     """Rounds caught over rounds not quit; undefined if no outcome is known."""
-    return _mean_where(outcome == CAUGHT, (outcome != QUIT) & (outcome != UNKNOWN).any(axis=-1, keepdims=True))
+    return _mean_where(
+        outcome == CAUGHT, (outcome != QUIT) & (outcome != UNKNOWN).any(axis=-1, keepdims=True)
+    )
 
 
 def performance(outcome: Ints, eaten: Floats, scale: Scale, formula: Formula) -> Floats:

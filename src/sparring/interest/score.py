@@ -29,8 +29,14 @@ class Sample(NamedTuple):
             (part.duration, part.outcome, part.measures.get("eaten", part.duration * np.nan), *part.coverage)
             for part in parts
         ]
-        duration, outcome, eaten, *coverage = (np.concatenate(one, axis=None) for one in zip(*columns, strict=True))
+        duration, outcome, eaten, *coverage = (
+            np.concatenate(one, axis=None) for one in zip(*columns, strict=True)
+        )
         return cls(duration, outcome, Coverage(*coverage), eaten)
+
+    def take(self, which: slice) -> "Sample":
+        coverage = Coverage(*(column[which] for column in self.coverage))
+        return Sample(self.duration[which], self.outcome[which], coverage, self.eaten[which])
 
 
 class Score(Value):
@@ -80,6 +86,8 @@ def _interval(duration: Floats, evenness: Floats, scale: Scale, formula: Formula
     generator = np.random.default_rng(seeds.derive(seed, "bootstrap"))
     at_once = min(RESAMPLES, max(1, 1_000_000 // count))
     picks = (generator.integers(count, size=(at_once, count)) for _ in range(0, RESAMPLES, at_once))
-    resampled = np.concatenate([metric.combine(duration[p], evenness[p], scale, formula).interest for p in picks])
+    resampled = np.concatenate(
+        [metric.combine(duration[p], evenness[p], scale, formula).interest for p in picks]
+    )
     defined = resampled[~np.isnan(resampled)]
     return np.quantile(defined, [0.025, 0.975]) if len(defined) else np.full(2, np.nan)

@@ -38,4 +38,6 @@ def count_visits(log: pl.DataFrame, scale: Scale) -> pl.DataFrame:
 def measure_coverage(log: pl.DataFrame, scale: Scale) -> pl.DataFrame:
     """`index`, `entropy`, `visits` and `cells` for each round in which anything was visited."""
     visits = pl.col("visits")
-    return count_visits(log, scale).group_by("index").agg(visits.sum(), entropy=visits.entropy(), cells=pl.len())
+    return (
+        count_visits(log, scale).group_by("index").agg(visits.sum(), entropy=visits.entropy(), cells=pl.len())
+    )

@@ -47,7 +47,9 @@ class Store:
     def _begin(self) -> Iterator[sa.Connection]:
         try:
             with self._turn, self._engine.begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")  # another process waits here, not halfway through
+                connection.exec_driver_sql(
+                    "BEGIN IMMEDIATE"
+                )  # another process waits here, not halfway through
                 yield connection
         except sa.exc.DatabaseError as error:
             raise SparringError(f"Cannot use the database {self._name}: {error.orig}.") from error
@@ -60,4 +62,6 @@ class Store:
             try:
                 command.upgrade(config, "head")
             except CommandError as error:
-                raise SparringError(f"{self._name} was written by a newer Sparring. Upgrade to open it.") from error
+                raise SparringError(
+                    f"{self._name} was written by a newer Sparring. Upgrade to open it."
+                ) from error

@@ -54,7 +54,9 @@ class Records:
         if result.trace is not None:
             result.trace.write_parquet(buffer := io.BytesIO())
             trace = buffer.getvalue()
-        self._connection.execute(rounds.update().filter_by(id=round_id).values(result=result.model_dump(), trace=trace))
+        self._connection.execute(
+            rounds.update().filter_by(id=round_id).values(result=result.model_dump(), trace=trace)
+        )
 
     def find(self, round_id: str) -> Round | None:
         row = self._connection.execute(rounds.select().filter_by(**self._key, id=round_id)).first()
@@ -67,6 +69,11 @@ class Records:
             query = query.filter_by(version=version)
         rows = self._connection.execute(query.order_by(rounds.c.number.desc()).limit(last)).all()
         return [_to_round(row) for row in reversed(rows)]
+
+    def best(self, measure: str) -> float | None:
+        values = rounds.c.result[("measures", measure)].as_float()
+        best: float | None = self._connection.scalar(sa.select(sa.func.max(values)).filter_by(**self._key))
+        return best
 
     def learned(self) -> Learned | None:
         row = self._get(snapshots)
@@ -96,5 +103,10 @@ def _to_round(row: sa.Row[Any]) -> Round:
         # The trace was checked on its way in.
         result = Result(**row.result).model_copy(update={"trace": row.trace and pl.read_parquet(row.trace)})
     return Round(
-        setup=Setup(**row.setup), game=row.game, variant=row.variant, version=row.version, context=row.context, result=result
+        setup=Setup(**row.setup),
+        game=row.game,
+        variant=row.variant,
+        version=row.version,
+        context=row.context,
+        result=result,
     )

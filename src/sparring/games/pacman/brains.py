@@ -92,7 +92,9 @@ def hunters(names: Sequence[str], fast: bool) -> SharedBrain:
     """Slow ghosts start at their fiercest. Ghosts as fast as the player would be hopeless so, and start mild."""
     axes = (
         Axis("chase", -1, 3, 0.4 if fast else 1.6, 1, "chase you harder", "chase you less"),
-        Axis("pounce", -9, 3, -1.5 if fast else 0, 0.7, "press harder up close", "give you more room up close"),
+        Axis(
+            "pounce", -9, 3, -1.5 if fast else 0, 0.7, "press harder up close", "give you more room up close"
+        ),
         Axis("ambush", 0, 3, 0.2 if fast else 0.8, 0.4, "cut you off more", "cut you off less"),
         Axis("flank", 0, 3, 0.3 if fast else 1, 0.2, "close in from more sides", "close in from fewer sides"),
         Axis("spread", 0, 3, 0.6, 0, "spread out more", "stay closer together"),

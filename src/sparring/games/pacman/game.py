@@ -63,16 +63,25 @@ class Pacman:
         self.maze = maze
         self.board = survey(maze, _checked(rules), ghosts)
         self._names = names = ghost_names(ghosts)
-        spaces = {"hunter": hunters(names, fast=self.board.rules.ghost_period == 1), "network": networks(names)}
+        spaces = {
+            "hunter": hunters(names, fast=self.board.rules.ghost_period == 1),
+            "network": networks(names),
+        }
         self.space = choose("brain", brain, spaces)
         self.scripts: Mapping[str, Brains] = {script: dict.fromkeys(names, script) for script in SCRIPTS}
         self.description = self._describe(rules)
 
     def _describe(self, rules: str | Rules) -> Description:
         board, maze = self.board, self.maze
-        version = hashlib.sha256(repr((tuple(board.rules), maze.rows, len(self._names))).encode()).hexdigest()[:8]
-        is_standard = isinstance(rules, str) and maze.name in BUILT_IN and len(self._names) == len(maze.find("G"))
-        pellets = np.count_nonzero(np.isin(board.food, [PELLET, PILL] if board.rules.pills_needed else [PELLET]))
+        version = hashlib.sha256(
+            repr((tuple(board.rules), maze.rows, len(self._names))).encode()
+        ).hexdigest()[:8]
+        is_standard = (
+            isinstance(rules, str) and maze.name in BUILT_IN and len(self._names) == len(maze.find("G"))
+        )
+        pellets = np.count_nonzero(
+            np.isin(board.food, [PELLET, PILL] if board.rules.pills_needed else [PELLET])
+        )
         scale = Scale(
             cell=1,
             tick=board.rules.ghost_period,

@@ -22,7 +22,7 @@ MOVE_CODES = {name: code for code, name in enumerate(MOVES)}
 
 @dataclass(frozen=True)
 class View:
-    """What a Python player sees. Arrays are indexed [y, x]; places are (x, y); all are the player's to keep."""
+    """What a Python player sees. Arrays are indexed [y, x]; places are (x, y); all are copies."""
 
     walls: Bools
     pellets: Bools
@@ -57,7 +57,9 @@ class PacmanMatch:
         heading = int(self._now["heading"])
         self._wanted = pressed[-1] if pressed else self._wanted
         exits = self._board.neighbour[self._now["cell"]]
-        turns = [move for move in [*pressed, self._wanted] if move not in (heading, STAY) and exits[move] != WALL]
+        turns = [
+            move for move in [*pressed, self._wanted] if move not in (heading, STAY) and exits[move] != WALL
+        ]
         self._advance(turns[0] if turns else heading)
         if self._now["dying"]:
             self._wanted = STAY
@@ -71,7 +73,9 @@ class PacmanMatch:
         step(self._board, self._state, self._brains, move)
         record(self._state, self._frames[now["step"]])
         counts = {"pill": takes_pill, "ghost": now["ghosts_eaten"] - ghosts_eaten, "catch": now["dying"]}
-        self._events += [Event(time=now["step"], name=name) for name in counts for _ in range(int(counts[name]))]
+        self._events += [
+            Event(time=now["step"], name=name) for name in counts for _ in range(int(counts[name]))
+        ]
 
     def view(self) -> View:
         board, ghosts = self._board, self._state.ghosts

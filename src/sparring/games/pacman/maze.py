@@ -70,7 +70,9 @@ class Maze:
         if not self.find("."):
             raise SparringError(f"{self.name}: the maze has no pellets. Put a . on each cell that holds one.")
         if (count := len(self.find(".oPG "))) > MAX_OPEN_CELLS:
-            raise SparringError(f"{self.name}: the maze has {count:,} open cells; the limit is {MAX_OPEN_CELLS:,}.")
+            raise SparringError(
+                f"{self.name}: the maze has {count:,} open cells; the limit is {MAX_OPEN_CELLS:,}."
+            )
 
     def find(self, symbols: str) -> list[tuple[int, int]]:
         """Where these symbols are, as (x, y) in reading order."""

@@ -7,7 +7,19 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 
 from sparring.core.arrays import Ints
-from sparring.games.pacman.engine.board import DX, DY, EMPTY, FAR, OPPOSITE, PELLET, PILL, STAY, UNSEEN, WALL, Board
+from sparring.games.pacman.engine.board import (
+    DX,
+    DY,
+    EMPTY,
+    FAR,
+    OPPOSITE,
+    PELLET,
+    PILL,
+    STAY,
+    UNSEEN,
+    WALL,
+    Board,
+)
 from sparring.games.pacman.engine.rules import Rules
 from sparring.games.pacman.maze import Maze
 
@@ -29,7 +41,7 @@ def survey(maze: Maze, rules: Rules, ghosts: int) -> Board:
 
     if len(stranded := np.flatnonzero((food != EMPTY) & (distance[player] == FAR))):
         cause = f"this pellet is unreachable from the player's start ({len(stranded)} in all)"
-        raise maze.error_at(*places[stranded[0]], f"{cause}. Open a way there or remove it.")
+        raise maze.error_at(*places[int(stranded[0])], f"{cause}. Open a way there or remove it.")
 
     size = max(1, np.count_nonzero(food) / PAPER_PELLETS)
     rules = rules._replace(t_max=math.ceil(rules.t_max * size), timeout=math.ceil(rules.timeout * size))
@@ -94,4 +106,6 @@ def _junctions(neighbour: Ints) -> Ints:
             move = sum(exits[cell]) - OPPOSITE[move]  # the other of the two
         return cell
 
-    return np.array([[follow(cell, move) for move in range(STAY + 1)] for cell in range(len(exits))], np.int64)
+    return np.array(
+        [[follow(cell, move) for move in range(STAY + 1)] for cell in range(len(exits))], np.int64
+    )

@@ -56,7 +56,9 @@ def to_frames(board: Board, trace: pl.DataFrame) -> Ints:
         whole=(pl.len() == actors) & ((pl.col("role") == "player").sum() == 1)
     )
     if len(broken := moments.filter(~pl.col("whole"))):
-        raise SparringError(f"At time {broken['time'][0]:g} the trace lacks one player and {actors - 1} ghosts.")
+        raise SparringError(
+            f"At time {broken['time'][0]:g} the trace lacks one player and {actors - 1} ghosts."
+        )
     places = pl.DataFrame({"x": board.x, "y": board.y}).cast(pl.Float64).with_row_index("cell")
     trace = trace.join(places, on=["x", "y"], how="left", maintain_order="left")
     if len(astray := trace.filter(pl.col("cell").is_null())):

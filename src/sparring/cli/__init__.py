@@ -1,0 +1,28 @@
+"""The `sparring` command. Commands import what they need when they run, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from sparring.cli.adapt import adapt
+from sparring.cli.interest import interest
+from sparring.cli.play import history, play
+from sparring.cli.simulate import simulate
+from sparring.core.errors import SparringError
+
+app = typer.Typer(
+    help="NPCs that learn to keep each player entertained.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (play, history, simulate, adapt, interest):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="sparring")
+    except SparringError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,67 @@
+"""`sparring adapt`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import sparring
+from sparring.cli import options
+from sparring.core.errors import reported_as
+
+if TYPE_CHECKING:
+    from sparring.experiments.adaptation import Stage
+
+
+def adapt(
+    game: options.GameName,
+    out: Annotated[Path, Option(metavar="FILE", help="Where to save the adapted setup, as JSON.")],
+    player: options.Bot = "advanced",
+    rounds: Annotated[int, Option(metavar="N", help="How many real rounds to learn from.")] = 10,
+    catch_rate: Annotated[
+        float, Option(metavar="R", help="The share of rounds to catch the player in.")
+    ] = 0.5,
+    method: Annotated[str, Option(metavar="NAME", help="rehearsal or fixed.")] = "rehearsal",
+    max_step: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="How far a setup may move per round, as a share of each range."),
+    ] = None,
+    rules: options.RulesName = None,
+    maze: options.MazeFile = None,
+    ghosts: options.Ghosts = None,
+    weights: options.Weights = None,
+    powers: options.Powers = None,
+    entropy: options.Entropy = None,
+    seed: options.Seed = 0,
+    as_json: options.AsJson = False,
+) -> None:
+    """Let the opponents adapt to a bot, round by round."""
+    from sparring.cli.output import messages, print_json, working
+
+    formula = options.formula_from(weights=weights, powers=powers, entropy=entropy)
+    with reported_as("The goal"):
+        goal = sparring.Goal(**options.given(catch_rate=catch_rate, max_step=max_step, formula=formula))
+    with working("Adapting", rounds) as progress:
+
+        def show(stage: "Stage") -> None:
+            if stage.outcome:
+                progress(stage.round)
+                played = f"Round {stage.round}: {stage.outcome} after {stage.duration:g} steps"
+                messages.print(f"{played}; {_figures(stage)}", style="bold")
+                messages.print(f"  {stage.reason}")
+
+        chosen = sparring.load_game(game, rules=rules, maze=maze, ghosts=ghosts)
+        run = sparring.adapt_to(
+            chosen, player, rounds, goal=goal, method=method, out=out, seed=seed, progress=show
+        )
+    if as_json:
+        print_json(run.model_dump(exclude={"setup"}))
+    else:
+        print(f"Saved the next setup to {out}; {_figures(run.final)}\n  {run.final.reason}")
+
+
+def _figures(stage: "Stage") -> str:
+    said = [] if stage.forecast is None else [f"forecast catch rate {stage.forecast:.2f}"]
+    if stage.catch_rate is not None:
+        said.append(f"true catch rate {stage.catch_rate:.2f}, interest {stage.interest:.2f}")
+    return ", ".join(said) or "no forecast"

@@ -1,0 +1,86 @@
+"""Progress goes to standard error, and results to standard output."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    SpinnerColumn,
+    TextColumn,
+    TimeElapsedColumn,
+)
+from rich.table import Table
+
+from sparring.interest import Score
+
+# Without markup, so that users' names stay text.
+results = Console(markup=False, highlight=False, emoji=False)
+messages = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
+
+
+@contextmanager
+def working(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """A progress bar that also shows compilation. Yields a function that takes the number done."""
+    from sparring.core.kernel import watching_compilation
+
+    count = [BarColumn(), MofNCompleteColumn()] if total else []
+    columns = [SpinnerColumn(), TextColumn("{task.description}"), *count, TimeElapsedColumn()]
+    progress = Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal)
+    task, compiled = progress.add_task(label, total=total), 0
+
+    def show_compilation(kernel: str | None) -> None:
+        nonlocal compiled
+        if kernel and not compiled:
+            messages.print(
+                "Compiling the game for this machine; this happens once and takes under 30 seconds."
+            )
+        compiled += bool(kernel)
+        progress.update(task, description=f"Compiling part {compiled}: {kernel}" if kernel else label)
+        if kernel and compiled % 10 == 0 and not messages.is_terminal:
+            messages.print(f"  {compiled} parts compiled")
+
+    # A Python player's own prints must not end up among the results.
+    with progress, watching_compilation(show_compilation), redirect_stdout(sys.stderr):
+        yield lambda done: progress.update(task, completed=done)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
+def print_scores(scores: Sequence[Score]) -> None:
+    """A column per variant, a few to a table so that they fit."""
+    for first in range(0, len(scores), 4):
+        shown = scores[first : first + 4]
+        table = Table("variant", box=None, pad_edge=False)
+        for score in shown:
+            table.add_column(score.variant, justify="right", overflow="fold")
+        table.add_row("rounds", *(f"{score.rounds:,}" for score in shown))
+        table.add_row("interest", *(figure(score.interest) for score in shown), style="bold")
+        table.add_row(
+            "  95% interval", *(f"{figure(s.low)}-{figure(s.high)}" if s.high else "-" for s in shown)
+        )
+        for name in (
+            "  challenge",
+            "  behaviour diversity",
+            "  spatial diversity",
+            "catch rate",
+            "performance",
+        ):
+            table.add_row(name, *(figure(getattr(score, name.strip().replace(" ", "_"))) for score in shown))
+        table.add_row("rounds under t_min", *(f"{score.short_rounds:,}" for score in shown))
+        results.print(table, "")
+    results.print(
+        "Settings:", ", ".join(f"{name} {value:g}" for name, value in scores[0].scale if value is not None)
+    )
+    if len({score.rounds for score in scores}) > 1:
+        results.print("Challenge drifts with the number of rounds, so compare variants at equal numbers.")

@@ -1,0 +1,54 @@
+"""The routes."""
+
+import mimetypes
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response, WebSocket
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+
+from sparring.core.errors import SparringError
+from sparring.core.log import log_of
+from sparring.core.table import to_csv
+from sparring.director import Director
+from sparring.server.seat import Seat
+
+PAGES = Path(__file__).parent / "pages"
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def create_app(director: Director, player: str) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    # Another site could otherwise point its own name at this machine and read the rounds.
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
+
+    @app.middleware("http")
+    async def add_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+        response = await respond(request)
+        response.headers.update(HEADERS)
+        return response
+
+    @app.websocket("/play")
+    async def play(socket: WebSocket) -> None:
+        # Browsers let any site open a WebSocket, but they say which site it is.
+        if socket.headers.get("origin") in (None, f"http://{socket.headers['host']}"):
+            await socket.accept()
+            await Seat(director, player, socket).serve()
+
+    @app.get("/rounds.csv")
+    def export() -> Response:
+        try:
+            log = log_of(director.rounds(player), director.game.description.scale)
+        except SparringError as error:
+            return PlainTextResponse(str(error), status_code=404)
+        return Response(to_csv(log), media_type="text/csv", headers={"Content-Disposition": "attachment"})
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text
+    app.mount("/", StaticFiles(directory=PAGES, html=True))
+    return app

@@ -1,0 +1,45 @@
+// Keys, swipes and the pad, as directions.
+
+// By position on the keyboard, so that WASD sits in the same place in every layout.
+const MOVES = {
+  ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
+  KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right",
+};
+const SWIPE_PIXELS = 16;
+
+export function listenForInput(stage, game) {
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // Between rounds, a control with the focus keeps its own keys.
+    const yieldsTo = (controls) => !game.isSteering() && event.target.matches(controls);
+    if (event.code in MOVES && !yieldsTo("[type=range]")) {
+      game.move(MOVES[event.code], !event.repeat);
+    } else if (["Space", "Enter", "KeyP"].includes(event.code) && !yieldsTo("a, button, [type=checkbox]")) {
+      if (!event.repeat) game.toggle();
+    } else if (event.code === "Escape") {
+      game.away();
+    } else return;
+    event.preventDefault();
+  });
+
+  // A control that was clicked gives the keys back to the game.
+  addEventListener("pointerup", () => setTimeout(() => document.activeElement?.blur()));
+
+  // One finger can steer through many turns without lifting.
+  let finger = null;
+  stage.addEventListener("pointerdown", (event) => (finger = event));
+  stage.addEventListener("pointermove", (event) => {
+    if (!finger || !event.buttons || !game.isSteering()) return;
+    const [dx, dy] = [event.clientX - finger.clientX, event.clientY - finger.clientY];
+    if (Math.hypot(dx, dy) < SWIPE_PIXELS) return;
+    game.move(Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "right" : "left") : dy > 0 ? "down" : "up", false);
+    finger = event;
+  });
+
+  for (const button of document.querySelectorAll("[data-move]")) {
+    button.addEventListener("pointerdown", () => game.move(button.dataset.move, true));
+  }
+
+  addEventListener("blur", game.away);
+  document.addEventListener("visibilitychange", () => document.hidden && game.away());
+}

@@ -1,0 +1,64 @@
+// The figures and controls beside the maze.
+
+import { drawHeat, drawTrend } from "./charts.js";
+
+const CHALLENGES = ["Gentle", "Relaxed", "Even", "Tough", "Fierce"];
+const NOTICEABLE = 0.04; // of an axis's range
+
+const element = (id) => document.getElementById(id);
+const write = (id, text) => (element(id).textContent = text);
+const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+function make(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+export class Panel {
+  constructor(prefer) {
+    const wish = () => prefer({ catch_rate: element("challenge").value / 100, frozen: element("freeze").checked });
+    element("challenge").oninput = () => this.nameChallenge();
+    element("challenge").onchange = element("freeze").onchange = wish;
+    this.nameChallenge();
+  }
+
+  nameChallenge() {
+    const percent = Number(element("challenge").value);
+    write("challenge-name", CHALLENGES[Math.round((percent - 10) / 20 + (percent < 50 ? -0.01 : 0.01))]);
+    write("challenge-note", `The ghosts aim to win ${percent / 10} in 10 rounds.`);
+  }
+
+  showHistory({ rounds, goal, frozen, interval, heat, window, fewest }) {
+    // Once on screen the controls are the player's; a late reply must not undo their next change.
+    if (this.hasHistory === undefined) {
+      element("challenge").value = goal * 100;
+      element("freeze").checked = frozen;
+      this.nameChallenge();
+    }
+    this.hasHistory = rounds.length > 0;
+    element("export").hidden = !this.hasHistory;
+
+    const last = rounds.at(-1);
+    const span = `Last ${count(Math.min(rounds.length, window), "round")}`;
+    const tooFew = `Too few rounds for a figure: play ${fewest - rounds.length} more.`;
+    write("catch-rate", interval ? `${Math.round(last.catch_rate * 100)}%` : "–");
+    write("interest", interval ? last.interest.toFixed(2) : "–");
+    write("catch-note", interval ? `${span}. × caught, ○ not; the dashes are the aim.` : tooFew);
+    write("interest-note", interval ? `${span}; 95% interval ${interval.map((end) => end.toFixed(2)).join("–")}.` : tooFew);
+    write("heat-note", last ? `${span}. Larger and brighter is more often.` : "Appears after your first round.");
+    drawTrend(element("catch-chart"), rounds, "catch_rate", { goal, labels: ["0%", "50%", "100%"] });
+    drawTrend(element("interest-chart"), rounds, "interest", { labels: ["0", "0.5", "1"] });
+    drawHeat(element("heat"), this.rows, heat);
+  }
+
+  showSetup({ reason, axes }) {
+    write("reason", reason);
+    element("axes").replaceChildren(...axes.map(({ name, now, before }) => {
+      const arrow = Math.abs(now - before) < NOTICEABLE ? "" : now > before ? " ↑" : " ↓";
+      const fill = make("div", "fill");
+      fill.style.width = `${(now * 100).toFixed(1)}%`;
+      return make("div", "axis", make("span", "", name + arrow), make("div", "track", fill));
+    }));
+  }
+}

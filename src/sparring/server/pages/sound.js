@@ -1,0 +1,41 @@
+// A few synthesised notes: [pitches in Hz, seconds for each].
+
+const TUNES = {
+  beat: [[440], 0.08],
+  pellet: [[330], 0.04],
+  pill: [[392, 523, 659], 0.06],
+  ghost: [[659, 880, 1175], 0.06],
+  catch: [[494, 415, 330, 247, 165], 0.11],
+  win: [[523, 659, 784, 1047, 1319], 0.11],
+};
+
+export class Sound {
+  constructor(button) {
+    this.button = button;
+    button.ariaPressed = localStorage.getItem("sound") ?? "true";
+    button.onclick = () => localStorage.setItem("sound", (button.ariaPressed = String(!this.isOn)));
+  }
+
+  get isOn() {
+    return this.button.ariaPressed === "true";
+  }
+
+  /** Browsers allow sound only once the player has pressed something. */
+  wake() {
+    this.audio ??= new AudioContext();
+  }
+
+  play(name) {
+    if (!name || !this.audio || !this.isOn) return;
+    const [pitches, seconds] = TUNES[name];
+    pitches.forEach((frequency, index) => {
+      const start = this.audio.currentTime + index * seconds;
+      const [note, volume] = [new OscillatorNode(this.audio, { type: "triangle", frequency }), new GainNode(this.audio)];
+      volume.gain.setValueAtTime(0.07, start);
+      volume.gain.exponentialRampToValueAtTime(0.002, start + seconds * 1.5);
+      note.connect(volume).connect(this.audio.destination);
+      note.start(start);
+      note.stop(start + seconds * 1.5);
+    });
+  }
+}
