@@ -15,17 +15,18 @@ from sparring.core.method import Snapshot
 from sparring.core.round import CAUGHT, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
-from sparring.core.simulator import Twins
 from sparring.interest.metric import catch_rate, terms
-from sparring.players.twin import fit_twin
+from sparring.players.following import follow
+from sparring.players.twin import Twin
 
+DOUBT = 0.5  # of the Gaussian's spread, which overstates how careless a careful player might be
 FEWEST_ROUNDS = 8  # per setup tried, however small the budget
 
 
 class Rehearsal:
     """The snapshot holds the point last `played` and, once rehearsed, the `plan` for the next round."""
 
-    memory = 16
+    memory = 12
 
     def __init__(self, game: Game, budget: int | None = None) -> None:
         self._game, self._budget = game, budget or game.budget
@@ -49,16 +50,22 @@ class Rehearsal:
         if not rounds:
             return snapshot
         game, last = self._game, np.array(snapshot.get("played", self._start))
+        twin, since = self.model(rounds)
+        generator = np.random.default_rng(derive(seed))
+        stage = _Stage(game, twin, goal, self._budget, generator)
+        stage.calibrate([round for round in rounds if round.setup.number >= since], share=0.1)
+        before, after = Search(game.space.axes, last, goal, stage.forecast).run(generator)
+        reason = explain(game.description.opponents, game.space.axes, before, after, goal)
+        plan = {"point": after.point.tolist(), "reason": reason, "forecast": round(after.catch_rate, 3)}
+        return {**snapshot, "plan": plan}
+
+    def model(self, rounds: Sequence[Round]) -> tuple[Twin, int]:
+        """The twin of whoever is playing now, and the number of the round at which they took over, or 0."""
         traced = [round for round in rounds if round.result and round.result.trace is not None]
-        twin = fit_twin([game.choices(round) for round in traced], game.features)
-        stage = _Stage(game, Twins(twin[None]), goal, self._budget, np.random.default_rng(derive(seed)))
-        stage.calibrate(rounds, share=0.1)
-        point = Search(game.space.axes, last, goal, stage.forecast).run(stage.generator)
-        before, after = stage.forecast(np.array([last, point]), share=0.1).catch_rate.tolist()
-        reason = explain(
-            game.description.opponents, game.space.axes, last, point, before, after, goal.catch_rate
+        twin, first = follow(
+            Twin.typical(self._game.features), [self._game.choices(round) for round in traced]
         )
-        return {**snapshot, "plan": {"point": point.tolist(), "reason": reason, "forecast": round(after, 3)}}
+        return twin, traced[first].setup.number if first else 0
 
 
 @dataclass
@@ -66,7 +73,7 @@ class _Stage:
     """Where the twin plays. Each call spends a share of the budget."""
 
     game: Game
-    twins: Twins
+    twin: Twin
     goal: Goal
     budget: int
     generator: np.random.Generator
@@ -87,9 +94,9 @@ class _Stage:
 
     def _try(self, setups: Floats, share: float) -> Forecast:
         count = max(FEWEST_ROUNDS, int(self.budget * share / len(setups)))
-        played = self.game.play(
-            setups, self.twins, self.generator.integers(2**48, size=count, dtype=np.uint64)
-        )
+        # Each round gets another plausible player, so that no setup can live off one twin's quirks.
+        twins = self.twin.sample(count, self.generator, DOUBT)
+        played = self.game.play(setups, twins, self.generator.integers(2**48, size=count, dtype=np.uint64))
         scale = self.game.description.scale
         return Forecast(
             catch_rate=catch_rate(played.outcome),

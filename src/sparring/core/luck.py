@@ -9,7 +9,12 @@ from sparring.core.kernel import kernel
 @kernel
 def uniform(luck: Seeds) -> float:
     luck[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = luck[0]
+    return scramble(luck[0])
+
+
+@kernel
+def scramble(bits: np.uint64) -> float:
+    """A number from 0 to 1 that looks unrelated to those of other bits."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     bits ^= bits >> np.uint64(31)

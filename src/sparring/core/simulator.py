@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+import numpy as np
 import polars as pl
 
 from sparring.core.arrays import Bools, Floats, Ints, Seeds
@@ -48,9 +49,20 @@ class Feature(NamedTuple):
 
 
 class Choices(NamedTuple):
+    """The last move is standing still."""
+
     features: Floats  # [step, move, feature]
     legal: Bools  # [step, move]
     made: Ints  # [step]
+    coasting: Ints  # [step]: the move that doing nothing would make
+    tense: Bools  # [step]: whether an opponent is close
+
+    @classmethod
+    def joined(cls, parts: Sequence["Choices"]) -> "Choices":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, steps: Bools | slice) -> "Choices":
+        return Choices._make(column[steps] for column in self)
 
 
 class Bot(NamedTuple):
@@ -58,7 +70,10 @@ class Bot(NamedTuple):
 
 
 class Twins(NamedTuple):
-    weights: Floats  # [twin, feature]; the twins take turns, one per seed
+    """They take turns, one per seed. A row is a weight per feature, then the chances of slipping and of
+    coasting on calm steps, then those on tense steps."""
+
+    weights: Floats
 
 
 class Trail(NamedTuple):

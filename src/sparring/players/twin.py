@@ -1,47 +1,118 @@
-"""A twin picks each move with probability in proportion to exp(weights · the move's features)."""
+"""A twin moves as one player does.
+
+On most steps it thinks, and picks each move with probability in proportion to exp(weights · features).
+On the rest it slips, and goes any way at random, or coasts, and carries on as it was. Lapses are what kill
+most players, and this way every step tells of their rates, not just the few steps beside an opponent.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import softmax
 
-from sparring.core.arrays import Floats
-from sparring.core.simulator import Choices, Feature
+from sparring.core.arrays import Floats, Ints
+from sparring.core.simulator import Choices, Feature, Twins
 
-FADING = 0.9  # how much a round counts, relative to the one after it
-MAX_MOVES = 4_000  # only the latest are fitted, which bounds the time
+# Log-odds against thinking, and how they shift on tense steps.
+LAPSES = (
+    Feature("slips", -4.5, 2.5),
+    Feature("coasts", -4, 2.5),
+    Feature("slips_when_tense", 0, 1),
+    Feature("coasts_when_tense", 0, 1),
+)
+WEIGHTS = slice(-len(LAPSES))
 
 
-def log_probabilities(weights: Floats, choices: Choices) -> Floats:
-    """For each step and move; minus infinity where the move is illegal."""
-    return np.asarray(log_softmax(np.where(choices.legal, choices.features @ weights, -np.inf), axis=1))
+@dataclass(frozen=True)
+class Twin:
+    """A Gaussian belief about a player's parameters: a weight per feature, then the LAPSES."""
+
+    mean: Floats
+    precision: Floats
+
+    @classmethod
+    def typical(cls, features: Sequence[Feature]) -> Self:
+        _, typical, spread = zip(*features, *LAPSES, strict=True)
+        return cls(np.array(typical, float), np.diag(np.array(spread, float) ** -2))
+
+    @property
+    def covariance(self) -> Floats:
+        return np.linalg.inv(self.precision).astype(float)
+
+    def fitted(self, choices: Choices, counts: Floats | None = None) -> "Twin":
+        """The belief after seeing these moves, each counted this many times (Laplace's approximation)."""
+        counted = np.ones(len(choices.made)) if counts is None else counts
+        if not len(counted):
+            return self
+        # Searching in units of the expected uncertainty takes a fraction of the iterations.
+        unit = np.linalg.cholesky(np.linalg.inv(self.precision + information(self.mean, choices, counted)))
+
+        def surprise(offset: Floats) -> tuple[float, Floats]:
+            departure = unit @ offset
+            likelihood, gradient = log_likelihood(self.mean + departure, choices, counted)
+            pull = self.precision @ departure
+            return float(0.5 * departure @ pull - likelihood), (pull - gradient) @ unit
+
+        best = minimize(
+            surprise, 0 * self.mean, jac=True, method="L-BFGS-B", options={"ftol": 1e-5, "maxiter": 80}
+        )
+        mean = self.mean + unit @ best.x
+        return Twin(mean, self.precision + information(mean, choices, counted))
+
+    def probabilities(self, choices: Choices) -> Floats:
+        """For each step and move."""
+        return np.asarray(_ways(self.mean, choices)[0].sum(axis=-1))
+
+    def sample(self, count: int, generator: np.random.Generator, doubt: float = 1) -> Twins:
+        """Players who could have made the moves seen. With no `doubt`, copies of the likeliest one."""
+        noise = generator.standard_normal((count, len(self.mean))) @ np.linalg.cholesky(self.covariance).T
+        drawn = self.mean + doubt * noise
+        lapses = _attention(drawn)[..., 1:].reshape(count, -1)
+        return Twins(np.hstack([drawn[:, WEIGHTS], lapses]).round(5))  # the last bits depend on the threads
 
 
-def fit_twin(rounds: Sequence[Choices], features: Sequence[Feature]) -> Floats:
-    """The most probable weights, given a player's rounds (oldest first) and a typical player as the prior."""
-    typical = np.array([feature.typical for feature in features], float)
-    precision = np.array([feature.spread**-2 for feature in features], float)
-    if not any(len(round.made) for round in rounds):
-        return typical
-    choices = Choices(*(np.concatenate(column)[-MAX_MOVES:] for column in zip(*rounds, strict=True)))
-    ages = np.arange(len(rounds))[::-1]
-    counts = np.repeat(FADING**ages, [len(round.made) for round in rounds])[-MAX_MOVES:]
-    steps = np.arange(len(counts))
-    observed = counts @ choices.features[steps, choices.made]
+def log_likelihood(parameters: Floats, choices: Choices, counts: Floats) -> tuple[float, Floats]:
+    """Of the moves made, and its gradient."""
+    chances, gradients = _gradients(parameters, choices, np.arange(len(counts)), choices.made)
+    return float(counts @ np.log(chances)), counts @ gradients
 
-    def surprise(weights: Floats) -> tuple[float, Floats]:
-        """Minus the log posterior, and its gradient."""
-        logs, departure = log_probabilities(weights, choices), weights - typical
-        expected = np.tensordot(counts[:, None] * np.exp(logs), choices.features)
-        value = 0.5 * precision @ departure**2 - counts @ logs[steps, choices.made]
-        return float(value), precision * departure + expected - observed
 
-    def curvature(weights: Floats) -> Floats:
-        chances = np.exp(log_probabilities(weights, choices))
-        centred = choices.features - chances[:, None] @ choices.features
-        scaled = centred[choices.legal] * np.sqrt(counts[:, None] * chances)[choices.legal][:, None]
-        return np.asarray(scaled.T @ scaled + np.diag(precision))
+def information(parameters: Floats, choices: Choices, counts: Floats) -> Floats:
+    """Fisher's: the gradient's outer product, averaged over the moves that might have been made."""
+    steps, moves = np.nonzero(choices.legal)
+    chances, gradients = _gradients(parameters, choices, steps, moves)
+    return np.asarray((gradients.T * counts[steps] * chances) @ gradients)
 
-    fitted = minimize(surprise, typical, jac=True, hess=curvature, method="trust-exact", tol=1e-2)
-    return np.round(fitted.x, 3)  # the last bits depend on how many threads did the sums
+
+def _attention(parameters: Floats) -> Floats:
+    """The chances of thinking, slipping and coasting: a row for calm steps and a row for tense ones."""
+    calm, shift = parameters[..., -4:-2], parameters[..., -2:]
+    return np.asarray(softmax(np.insert(np.stack([calm, calm + shift], axis=-2), 0, 0, axis=-1), axis=-1))
+
+
+def _ways(parameters: Floats, choices: Choices) -> tuple[Floats, Floats]:
+    """The chance of each step's moves by way of thinking, slipping and coasting; and given thinking."""
+    legal = choices.legal
+    utility = np.tensordot(choices.features, parameters[WEIGHTS], axes=1)
+    thinking = softmax(np.where(legal, utility, -np.inf), axis=1)
+    going = legal & (np.arange(legal.shape[1]) < legal.shape[1] - 1)
+    ways = np.stack(
+        [thinking, going / going.sum(axis=1, keepdims=True), np.eye(legal.shape[1])[choices.coasting]],
+        axis=-1,
+    )
+    return ways * _attention(parameters)[choices.tense.astype(int), None], thinking
+
+
+def _gradients(parameters: Floats, choices: Choices, steps: Ints, moves: Ints) -> tuple[Floats, Floats]:
+    """The chance of each of these moves at its step, and the gradient of its logarithm."""
+    ways, thinking = _ways(parameters, choices)
+    chances = ways[steps, moves].sum(axis=-1) + 1e-300
+    blame, tense = ways[steps, moves] / chances[:, None], choices.tense[steps, None]
+    expected = (thinking[:, None] @ choices.features)[steps, 0]
+    lapses = (blame - _attention(parameters)[tense[:, 0].astype(int)])[:, 1:]
+    return chances, np.hstack(
+        [blame[:, :1] * (choices.features[steps, moves] - expected), lapses, lapses * tense]
+    )

@@ -89,19 +89,20 @@ class SharedBrain:
 
 
 def hunters(names: Sequence[str], fast: bool) -> SharedBrain:
-    """Slow ghosts start at their fiercest. Ghosts as fast as the player would be hopeless so, and start mild."""
+    """Slow ghosts start fierce. Ghosts as fast as the player would be hopeless so, and start mild."""
     axes = (
-        Axis("chase", -1, 3, 0.4 if fast else 1.6, 1, "chase you harder", "chase you less"),
+        Axis("chase", -2, 1.6, -0.3 if fast else 1, 1, "chase you harder", "chase you less"),
         Axis(
-            "pounce", -9, 3, -1.5 if fast else 0, 0.7, "press harder up close", "give you more room up close"
+            "pounce", -9, 4, -2 if fast else 1.8, 0.9, "press harder up close", "give you more room up close"
         ),
-        Axis("ambush", 0, 3, 0.2 if fast else 0.8, 0.4, "cut you off more", "cut you off less"),
-        Axis("flank", 0, 3, 0.3 if fast else 1, 0.2, "close in from more sides", "close in from fewer sides"),
-        Axis("spread", 0, 3, 0.6, 0, "spread out more", "stay closer together"),
-        Axis("explore", 0, 4, 1, 0, "roam more of the maze", "roam less"),
-        Axis("reverse", -6, -1.5, -3, 0, "turn back more readily", "hold their course longer"),
+        Axis("ambush", 0, 3, 0.2 if fast else 1, 0.5, "cut you off more", "cut you off less"),
+        Axis("flank", 0, 3, 0.5 if fast else 1.3, 0.3, "come from more sides", "come from fewer sides"),
+        Axis("spread", 0, 3, 0.8, 0, "spread out more", "stay closer together"),
+        Axis("explore", 1, 5, 3, 0, "roam more of the maze", "roam less"),
+        Axis("reverse", -6, -2, -3.5, 0, "turn back more readily", "hold their course longer"),
+        Axis("surge", 1, 2, 1.4, 0, "hunt in stronger waves", "hunt more steadily"),
     )
-    return SharedBrain(names, ghosts.HUNTER, axes, fixed=(-20, 1))  # opening, whim
+    return SharedBrain(names, ghosts.HUNTER, axes, fixed=(-20, -60, 1))  # opening, dither, whim
 
 
 def networks(names: Sequence[str]) -> SharedBrain:

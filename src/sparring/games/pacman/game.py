@@ -22,7 +22,7 @@ from sparring.games.pacman.engine.frames import CELL, NO_MOVE, retrace
 from sparring.games.pacman.engine.ghosts import BRAIN_SIZE
 from sparring.games.pacman.engine.rules import PRESETS, Rules
 from sparring.games.pacman.engine.state import blank_state
-from sparring.games.pacman.engine.twin import FEATURES
+from sparring.games.pacman.engine.twin import FEATURES, TWIN_SIZE
 from sparring.games.pacman.match import PacmanMatch
 from sparring.games.pacman.maze import BUILT_IN, Maze
 from sparring.games.pacman.survey import PAPER_PELLETS, survey
@@ -30,7 +30,7 @@ from sparring.games.pacman.traces import ghost_names, to_frames, to_played
 
 MAX_GHOSTS = 256
 PAPER_E_MIN = 80
-REHEARSAL_WORK = 26_000_000  # about half a second on two cores, where a twin's move costs 8 and a ghost's 2
+REHEARSAL_WORK = 17_000_000  # about half a second on two cores, where a twin's move costs 8 and a ghost's 2
 
 
 class Pacman:
@@ -115,11 +115,15 @@ class Pacman:
             raise SparringError("Only a round with a trace shows the player's choices.")
         frames = to_frames(self.board, round.result.trace)
         steps = max(len(frames) - 1, 0)
-        features, made = np.zeros((steps, STAY + 1, len(FEATURES))), np.zeros(steps, np.int64)
-        retrace(self.board, blank_state(self.board), frames, features, made)
-        legal = self.board.neighbour[frames[:steps, 0, CELL]] != WALL
-        chose = made != NO_MOVE
-        return Choices(features[chose], legal[chose], made[chose])
+        choices = Choices(
+            features=np.zeros((steps, STAY + 1, len(FEATURES))),
+            legal=self.board.neighbour[frames[:steps, 0, CELL]] != WALL,
+            made=np.zeros(steps, np.int64),
+            coasting=np.zeros(steps, np.int64),
+            tense=np.zeros(steps, bool),
+        )
+        retrace(self.board, blank_state(self.board), frames, choices)
+        return choices.take(choices.made != NO_MOVE)
 
     def play(self, setups: Floats, players: Players, seeds: Seeds, *, traces: bool = False) -> Played:
         batch = self._batch(setups, players, seeds)
@@ -134,7 +138,7 @@ class Pacman:
 
     def _batch(self, setups: Floats, players: Players, seeds: Seeds) -> Batch:
         """Kernels check no bounds, so every shape is checked here."""
-        twins, trail = np.zeros((1, len(FEATURES))), np.zeros(0, np.int64)
+        twins, trail = np.zeros((1, TWIN_SIZE)), np.zeros(0, np.int64)
         if isinstance(players, Bot):
             player = choose("bot", players.name, {name: tag for tag, name in enumerate(BOTS)})
         elif isinstance(players, Twins):
@@ -144,8 +148,8 @@ class Pacman:
         setups = np.array(setups, np.float64, order="C")
         if setups.shape[1:] != (len(self._names), BRAIN_SIZE) or not (np.abs(setups) < 1e100).all():
             raise SparringError("Setups must be finite, and come from `pack` or `space.pack` of this game.")
-        if twins.shape[1:] != (len(FEATURES),) or not twins.size or not (np.abs(twins) < 1e100).all():
-            raise SparringError(f"Twins must be rows of {len(FEATURES)} finite weights, one per feature.")
+        if twins.shape[1:] != (TWIN_SIZE,) or not twins.size or not (np.abs(twins) < 1e100).all():
+            raise SparringError(f"Twins must be rows of {TWIN_SIZE} finite numbers, as `Twin.sample` gives.")
         if ((trail < 0) | (trail > STAY)).any():
             raise SparringError(f"A trail's moves count from 0 through {', '.join(MOVES)} and staying.")
         return Batch(

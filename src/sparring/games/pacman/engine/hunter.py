@@ -1,18 +1,32 @@
-"""The hunter: a brain that knows the maze, and scores each move as a weighted sum of nine terms."""
+"""The hunter: a brain that knows the maze, and scores each move as a weighted sum of a few terms."""
 
 import numpy as np
 
 from sparring.core.arrays import Floats
 from sparring.core.kernel import kernel
-from sparring.core.luck import uniform
+from sparring.core.luck import scramble, uniform
 from sparring.games.pacman.engine.board import OPPOSITE, STAY, WALL, Board
 from sparring.games.pacman.engine.senses import closing
 from sparring.games.pacman.engine.state import State
 
-TERMS = ("chase", "pounce", "ambush", "flank", "spread", "explore", "reverse", "opening", "whim")
+TERMS = (
+    "chase",
+    "pounce",
+    "ambush",
+    "flank",
+    "spread",
+    "explore",
+    "reverse",
+    "surge",
+    "opening",
+    "dither",
+    "whim",
+)
 
 CLOSE_RANGE = 10  # cells within which the player counts as close
 DETOUR = 8  # extra cells that make a route count as different from another ghost's
+MOOD_SWINGS = 2  # in t_max steps
+SETTLED = 4  # moves after turning back before doing so again stops being dithering
 COLD_TRAIL = 60  # ghost moves after which a cell counts as unexplored again
 
 
@@ -21,6 +35,7 @@ def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> 
     now, ghost = state.now, state.ghosts[index]
     closeness = max(0.0, 1 - board.distance[now.cell, ghost.cell] / CLOSE_RANGE)
     earliness = max(0.0, 1 - (now.life_step / (board.t_min + 1)) ** 4)
+    mood = hunters_mood(board, state)
     ahead_of_player = board.junction[now.cell, now.heading]
     for move in range(STAY):
         cell = board.neighbour[ghost.cell, move]
@@ -36,11 +51,27 @@ def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> 
             spread,
             min(1.0, (now.step - state.footprints[cell]) / (COLD_TRAIL * board.rules.ghost_period)),
             np.float64(move == OPPOSITE[ghost.heading]),
+            mood * chase * (1 + 3 * closeness),
             chase * closeness * earliness,
+            np.float64(move == OPPOSITE[ghost.heading] and ghost.straight < SETTLED),
             uniform(state.ghost_luck),
         )
         for term in range(len(terms)):
             state.scores[move] += weights[term] * terms[term]
+
+
+@kernel
+def hunters_mood(board: Board, state: State) -> float:
+    """From -1 to 1, shared by all ghosts: it drifts evenly from one random level to the next."""
+    phase = state.now.step * MOOD_SWINGS / board.rules.t_max
+    swing = int(phase)
+    before, after = _mood_level(state, swing), _mood_level(state, swing + 1)
+    return before + (after - before) * (phase - swing)
+
+
+@kernel
+def _mood_level(state: State, swing: int) -> float:
+    return 2 * scramble(np.uint64(state.now.mood_key) + np.uint64(swing) * np.uint64(0x9E3779B97F4A7C15)) - 1
 
 
 @kernel

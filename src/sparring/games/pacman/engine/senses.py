@@ -1,7 +1,7 @@
 """What anyone in the maze can tell by looking."""
 
 from sparring.core.kernel import kernel
-from sparring.games.pacman.engine.board import EMPTY, FAR, UNSEEN, WALL, Board
+from sparring.games.pacman.engine.board import EMPTY, FAR, STAY, UNSEEN, WALL, Board
 from sparring.games.pacman.engine.state import Record, State
 
 
@@ -59,3 +59,53 @@ def food_in_sight(board: Board, state: State, move: int) -> int:
             return manhattan(board, here, cell)
         cell = board.neighbour[cell, move]
     return FAR
+
+
+@kernel
+def remembered_distances(board: Board, state: State, cell: int) -> tuple[int, int, int]:
+    """To where the nearest threat was one, two and three steps ago: people react late."""
+    before = earlier = earliest = FAR
+    for ghost in state.ghosts:
+        if is_threat(ghost):
+            before = min(before, board.distance[cell, ghost.before])
+            earlier = min(earlier, board.distance[cell, ghost.earlier])
+            earliest = min(earliest, board.distance[cell, ghost.earliest])
+    return before, earlier, earliest
+
+
+@kernel
+def nearest_food(board: Board, state: State) -> tuple[int, int]:
+    """The distance to it, and a bit for each move that leads to food that near."""
+    here, least, moves = state.now.cell, FAR, 0
+    for rank in range(1, len(state.food)):
+        cell = board.nearest[here, rank]
+        if board.distance[here, cell] > least:
+            break
+        if state.food[cell] != EMPTY:
+            least = board.distance[here, cell]
+            for move in range(STAY):
+                beside = board.neighbour[here, move]
+                if beside != WALL and board.distance[cell, beside] < least:
+                    moves |= 1 << move
+    return least, moves
+
+
+@kernel
+def safe_run(board: Board, state: State, first: int, enough: int) -> int:
+    """How far the player can get by way of `first`, whatever the threats do, up to `enough` cells."""
+    now, period, steps_to = state.now, board.rules.ghost_period, board.distance[state.now.cell]
+    now.searches += 1
+    state.pending[0], waiting, farthest = first, 1, 0
+    while waiting and farthest < enough:
+        waiting -= 1
+        cell = state.pending[waiting]
+        steps = steps_to[cell]
+        if threat_distance(board, state, cell) * period < steps + period:
+            continue
+        farthest = max(farthest, steps)
+        for move in range(STAY):
+            onward = board.neighbour[cell, move]
+            if onward != WALL and steps_to[onward] > steps and state.searched[onward] != now.searches:
+                state.searched[onward], state.pending[waiting] = now.searches, onward
+                waiting += 1
+    return farthest

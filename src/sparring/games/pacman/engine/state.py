@@ -16,17 +16,24 @@ NOW = (
     "cell",
     "heading",  # the player's last move, STAY before the first
     "still",  # steps since the player moved
+    "run",  # moves since the player last turned back
     "dying",  # caught on this step
     "lives",
     "score",
     "eaten",
     "food_left",
     "ghosts_eaten",  # since the last pill
+    "searches",  # ever made in this state; see `searched`
+    "mood_key",  # decides how the hunters' mood drifts in this round
 )
 GHOST = (
     "home",
     "cell",
+    "before",  # its cell one step ago
+    "earlier",  # two
+    "earliest",  # and three
     "heading",
+    "straight",  # moves since it last turned back
     "scared",  # steps left
     "resting",  # steps left
     "closed",  # distance to the player closed by its own moves: equation 7, the online fitness
@@ -43,7 +50,10 @@ class State(NamedTuple):
     # Separate streams, so that a recorded trail meets the same ghosts as the player who left it.
     player_luck: Seeds
     ghost_luck: Seeds
-    scores: Floats  # [move]: scratch space for whoever is choosing
+    # Scratch space for whoever is choosing.
+    scores: Floats  # [move]
+    pending: Ints  # [cell]: a stack of cells to search from
+    searched: Ints  # [cell]: the number of the last search that came by
 
 
 def blank_state(board: Board) -> State:
@@ -58,6 +68,8 @@ def blank_state(board: Board) -> State:
         player_luck=np.zeros(1, np.uint64),
         ghost_luck=np.zeros(1, np.uint64),
         scores=np.zeros(5),
+        pending=np.zeros(cells, np.int64),
+        searched=np.zeros(cells, np.int64),
     )
 
 

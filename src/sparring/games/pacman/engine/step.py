@@ -5,7 +5,7 @@ import numpy as np
 from sparring.core.arrays import Floats
 from sparring.core.kernel import kernel
 from sparring.core.round import CAUGHT, TIMEOUT, UNKNOWN, WON
-from sparring.games.pacman.engine.board import EMPTY, PELLET, PILL, STAY, WALL, Board
+from sparring.games.pacman.engine.board import EMPTY, OPPOSITE, PELLET, PILL, STAY, WALL, Board
 from sparring.games.pacman.engine.ghosts import ghost_move
 from sparring.games.pacman.engine.senses import manhattan
 from sparring.games.pacman.engine.state import LONG_AGO, Record, State
@@ -27,6 +27,7 @@ def start(board: Board, state: State, seed: np.uint64) -> None:
         state.ghosts[index].closed = 0
     state.player_luck[0] = seed
     state.ghost_luck[0] = ~seed
+    now.mood_key = seed >> np.uint64(1)
     respawn(board, state)
 
 
@@ -56,7 +57,7 @@ def step(board: Board, state: State, brains: Floats, move: int) -> None:
 def respawn(board: Board, state: State) -> None:
     now = state.now
     now.cell, now.heading = board.player_start, STAY
-    now.life_step = now.still = now.dying = 0
+    now.life_step = now.still = now.run = now.dying = 0
     for ghost in state.ghosts:
         _send_home(ghost, 0)
 
@@ -65,9 +66,12 @@ def respawn(board: Board, state: State) -> None:
 def move_player(board: Board, state: State, move: int) -> None:
     now = state.now
     now.life_step += 1
+    for ghost in state.ghosts:
+        ghost.earliest, ghost.earlier, ghost.before = ghost.earlier, ghost.before, ghost.cell
     if move == STAY or board.neighbour[now.cell, move] == WALL:
         now.still += 1
         return
+    now.run = 0 if move == OPPOSITE[now.heading] else now.run + 1
     now.cell, now.heading, now.still = board.neighbour[now.cell, move], move, 0
     if state.food[now.cell] != EMPTY:
         _eat(board, state)
@@ -105,6 +109,7 @@ def _ghosts_turn(board: Board, state: State, brains: Floats, index: int, is_due:
         move = ghost_move(board, state, brains[index], index)
         cell = board.neighbour[ghost.cell, move]
         ghost.closed += manhattan(board, ghost.cell, now.cell) - manhattan(board, cell, now.cell)
+        ghost.straight = 0 if move == OPPOSITE[ghost.heading] else ghost.straight + 1
         ghost.cell, ghost.heading = cell, move
         state.footprints[cell] = now.step
     ghost.scared = max(ghost.scared - 1, 0)
@@ -130,5 +135,6 @@ def _meet_player(board: Board, state: State, ghost: Record) -> None:
 
 @kernel
 def _send_home(ghost: Record, rest: int) -> None:
-    ghost.cell, ghost.heading = ghost.home, STAY
+    ghost.cell = ghost.before = ghost.earlier = ghost.earliest = ghost.home
+    ghost.heading, ghost.straight = STAY, 0
     ghost.scared, ghost.resting = 0, rest

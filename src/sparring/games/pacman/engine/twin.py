@@ -1,12 +1,10 @@
-"""What a twin notices about each move, and how it chooses: a softmax over the weighted features."""
+"""What a twin notices about each move, and how it chooses. `players.twin` fits the same model."""
 
 import math
 
-import numpy as np
-
 from sparring.core.arrays import Floats
 from sparring.core.kernel import kernel
-from sparring.core.luck import draw, first_best
+from sparring.core.luck import draw, first_best, uniform
 from sparring.core.simulator import Feature
 from sparring.games.pacman.engine.board import EMPTY, FAR, OPPOSITE, PILL, STAY, WALL, Board
 from sparring.games.pacman.engine.senses import (
@@ -14,6 +12,9 @@ from sparring.games.pacman.engine.senses import (
     food_in_sight,
     is_threat,
     is_watched,
+    nearest_food,
+    remembered_distances,
+    safe_run,
     threat_distance,
     threat_in_sight,
 )
@@ -21,36 +22,62 @@ from sparring.games.pacman.engine.state import State
 
 # The typical weights are set by judgement, not fitted to anyone.
 FEATURES = (
-    Feature("stay", -4, 4),
-    Feature("stay_on", 2, 2),
-    Feature("stay_at_wall", 2, 2),
-    Feature("keep_going", 0.5, 2),
+    Feature("stay", -6, 4),
+    Feature("stay_on", 1, 2),
+    Feature("stay_at_wall", 1, 2),
+    Feature("stay_when_pressed", 0, 1.5),
+    Feature("keep_going", 0, 1),
     Feature("reverse", -1.5, 2),
-    Feature("reverse_when_pressed", 0.5, 2),
-    Feature("food", 1.5, 4),
-    Feature("food_when_pressed", 0, 3),
-    Feature("food_when_watched", 0, 4),
-    Feature("pill_when_pressed", 0.5, 2),
-    Feature("towards_food", 0.7, 2),
-    Feature("food_in_sight", 0.3, 4),
+    Feature("reverse_again", 0.5, 1.5),
+    Feature("reverse_after_stopping", 1, 1.5),
+    Feature("reverse_when_pressed", 0.3, 1),
+    Feature("food", 3, 3),
+    Feature("food_when_pressed", -0.5, 2),
+    Feature("food_when_watched", 0, 2),
+    Feature("pill", 0, 1.5),
+    Feature("pill_when_pressed", 0.5, 1.5),
+    Feature("towards_food", 2, 2),
+    Feature("towards_food_when_pressed", -0.5, 1.5),
+    Feature("food_in_sight", 0.5, 2.5),
+    Feature("within_1", -2.5, 5),
+    Feature("within_2", -1, 2),
+    Feature("within_3", -0.5, 2),
+    Feature("onto_threat", -2, 3),
+    Feature("within_1_before", -1, 2),
+    Feature("within_1_earlier", -0.5, 2),
+    Feature("within_1_earliest", -0.5, 2.5),
+    Feature("within_1_when_watched", 0, 3),
+    Feature("threat_in_sight", -0.5, 1.5),
+    Feature("cut_off", -0.5, 2),
+    Feature("trapped", 0, 1.5),
     Feature("food_in_sight_distance", 0, 1),
-    Feature("onto_threat", -3, 6),
-    Feature("beside_threat", -2, 6),
-    Feature("two_from_threat", -1, 3),
-    Feature("at_threat_when_watched", 0, 6),
-    Feature("away_from_threat", 1, 3),
-    Feature("threat_in_sight", -0.5, 2),
+    Feature("away_from_threat", 0.5, 1.5),
+    Feature("away_when_pressed", 0.3, 1),
+    Feature("away_from_before", 0.2, 1.5),
     Feature("threat_in_sight_distance", 0, 1),
-    Feature("cut_off", -1, 3),
+    Feature("away_from_earlier", 0.2, 1.5),
+    Feature("away_from_earliest", 0, 1),
+    Feature("cramped", -1.5, 2.5),
     Feature("towards_prey", 1, 3),
 )
 FEATURE_COUNT = len(FEATURES)
+TWIN_SIZE = FEATURE_COUNT + 4
 
-PRESSED = 4  # a threat within this many cells
+PRESSED = 5  # a threat within this many cells
+WARY = 14  # and near enough to look for a way out
+ESCAPE = 12  # cells of safe running that count as one
 
 
 @kernel
 def twin_move(board: Board, state: State, weights: Floats, features: Floats) -> int:
+    lapses = weights[FEATURE_COUNT + 2 * is_pressed(board, state) :]
+    slips, coasts, attention = lapses[0], lapses[1], uniform(state.player_luck)
+    if attention < coasts:
+        return coasting_move(board, state)
+    if attention < coasts + slips:
+        for move in range(STAY + 1):
+            state.scores[move] = move != STAY and board.neighbour[state.now.cell, move] != WALL
+        return draw(state.scores, state.player_luck)
     describe_moves(board, state, features)
     for move in range(STAY + 1):
         utility = -math.inf
@@ -66,70 +93,81 @@ def twin_move(board: Board, state: State, weights: Floats, features: Floats) -> 
 
 
 @kernel
+def is_pressed(board: Board, state: State) -> bool:
+    return threat_distance(board, state, state.now.cell) <= PRESSED
+
+
+@kernel
+def coasting_move(board: Board, state: State) -> int:
+    now = state.now
+    return STAY if now.still or board.neighbour[now.cell, now.heading] == WALL else int(now.heading)
+
+
+@kernel
 def describe_moves(board: Board, state: State, features: Floats) -> None:
     """Fill `features[move]` for each legal move, in the order of FEATURES."""
     now = state.now
     threat_now = threat_distance(board, state, now.cell)
-    pressed = threat_now <= PRESSED
-    watched = is_watched(board, state)
-    calm = not watched and threat_now > 2
-    nearest_food = _nearest_food(board, state)
+    before_now, earlier_now, earliest_now = remembered_distances(board, state, now.cell)
+    pressed, wary, watched = threat_now <= PRESSED, threat_now <= WARY, is_watched(board, state)
+    to_food, ways_to_food = nearest_food(board, state)
+    searching = not watched and threat_now > 2 and to_food > 1
     for move in range(STAY + 1):
         cell = board.neighbour[now.cell, move]
         if cell == WALL:
             continue
         stay, reverse, food = move == STAY, move == OPPOSITE[now.heading], state.food[cell] != EMPTY
+        towards_food = to_food > 1 and ways_to_food >> move & 1 == 1
         threat = threat_distance(board, state, cell)
+        before, earlier, earliest = remembered_distances(board, state, cell)
         threat_seen = threat_in_sight(board, state, move) if watched else FAR
-        searching = calm and board.distance[now.cell, nearest_food] > 1
         food_seen = food_in_sight(board, state, move) if searching else FAR
-        row = (
-            np.float64(stay),
-            np.float64(stay and now.still > 0),
-            np.float64(stay and board.neighbour[now.cell, now.heading] == WALL),
-            np.float64(move == now.heading and not stay),
-            np.float64(reverse),
-            np.float64(reverse and pressed),
-            np.float64(food),
-            np.float64(food and pressed),
-            np.float64(food and watched),
-            np.float64(state.food[cell] == PILL and pressed),
-            np.float64(closing(board, now.cell, cell, nearest_food) > 0),
-            np.float64(food_seen != FAR),
+        run = safe_run(board, state, cell, ESCAPE) if wary and not stay else ESCAPE
+        flags = (
+            stay,
+            stay and now.still > 0,
+            stay and board.neighbour[now.cell, now.heading] == WALL,
+            stay and pressed,
+            move == now.heading and not stay,
+            reverse,
+            reverse and now.run < 2,
+            reverse and now.still > 0,
+            reverse and pressed,
+            food,
+            food and pressed,
+            food and watched,
+            state.food[cell] == PILL,
+            state.food[cell] == PILL and pressed,
+            towards_food,
+            towards_food and pressed,
+            food_seen != FAR,
+            threat <= 1,
+            threat <= 2,
+            threat <= 3,
+            threat == 0,
+            before <= 1,
+            earlier <= 1,
+            earliest <= 1,
+            threat <= 1 and watched,
+            threat_seen != FAR,
+            run < ESCAPE // 2,
+            run < ESCAPE,
+        )
+        amounts = (
             math.log(food_seen) if food_seen != FAR else 0.0,
-            np.float64(threat == 0),
-            np.float64(threat == 1),
-            np.float64(threat == 2),
-            np.float64(threat <= 1 and watched),
             3 * (threat - threat_now) / (2 + threat_now),
-            np.float64(threat_seen != FAR),
+            float((threat - threat_now) * pressed),
+            3 * (before - before_now) / (2 + before_now),
             math.log(threat_seen) if threat_seen != FAR else 0.0,
-            np.float64(_is_cut_off(board, state, move)),
+            3 * (earlier - earlier_now) / (2 + earlier_now),
+            3 * (earliest - earliest_now) / (2 + earliest_now),
+            1 - run / ESCAPE,
             _towards_prey(board, state, cell),
         )
-        for feature in range(FEATURE_COUNT):
-            features[move, feature] = row[feature]
-
-
-@kernel
-def _nearest_food(board: Board, state: State) -> int:
-    for rank in range(len(state.food)):
-        cell = board.nearest[state.now.cell, rank]
-        if state.food[cell] != EMPTY:
-            return int(cell)
-    return int(state.now.cell)
-
-
-@kernel
-def _is_cut_off(board: Board, state: State, move: int) -> bool:
-    """Whether a threat can be at the next junction that way, or in the corridor, before the player."""
-    here = state.now.cell
-    junction = board.junction[here, move]
-    steps = board.distance[junction, here]
-    for ghost in state.ghosts:
-        if is_threat(ghost) and board.distance[junction, ghost.cell] * board.rules.ghost_period <= steps + 1:
-            return move != STAY
-    return False
+        for index in range(len(flags)):
+            features[move, index] = flags[index]
+        for index in range(len(amounts)):
+            features[move, len(flags) + index] = amounts[index]
 
 
 @kernel

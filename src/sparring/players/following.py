@@ -1,0 +1,58 @@
+"""Following a player who improves, or who hands over the keyboard."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sparring.core.arrays import Floats
+from sparring.core.simulator import Choices
+from sparring.players.twin import Twin, information, log_likelihood
+
+FADING = 0.9  # how much a round counts, relative to the one after it
+MAX_MOVES = 3_000  # only the latest are fitted, which bounds the time
+CONVINCING = 15  # the log Bayes factor at which two players explain the rounds better than one
+
+
+def follow(prior: Twin, rounds: Sequence[Choices]) -> tuple[Twin, int]:
+    """The twin of whoever is playing now, from rounds oldest first, and the index of their first round."""
+    lengths = np.cumsum([len(round.made) for round in reversed(rounds)])
+    first = max(0, len(rounds) - 1 - int(np.searchsorted(lengths, MAX_MOVES)))
+    twin = _fit_fading(prior, rounds[first:])
+    if handover := _handover(prior, twin, rounds[first:]):
+        return _fit_fading(prior, rounds[first + handover :]), first + handover
+    return twin, 0
+
+
+def _fit_fading(prior: Twin, rounds: Sequence[Choices]) -> Twin:
+    if not rounds:
+        return prior
+    ages = np.arange(len(rounds))[::-1]
+    return prior.fitted(
+        Choices.joined(rounds), np.repeat(FADING**ages, [len(round.made) for round in rounds])
+    )
+
+
+def _handover(prior: Twin, pooled: Twin, rounds: Sequence[Choices]) -> int:
+    """The round at which another player most likely took over, or 0.
+
+    Each round's likelihood is taken as quadratic around the pooled fit, so no split needs a fit of its own.
+    """
+    if len(rounds) < 2:
+        return 0
+    counted = [(round, np.ones(len(round.made))) for round in rounds]
+    gradients = np.array([log_likelihood(pooled.mean, *one)[1] for one in counted])
+    curvatures = np.array([information(pooled.mean, *one) for one in counted])
+    departure = prior.mean - pooled.mean
+    prior_pull = prior.precision @ departure
+    prior_volume = np.linalg.slogdet(prior.precision)[1] - departure @ prior_pull
+
+    def evidence(part: slice) -> float:
+        pull: Floats = prior_pull + gradients[part].sum(axis=0)
+        precision = prior.precision + curvatures[part].sum(axis=0)
+        return (
+            float(pull @ np.linalg.solve(precision, pull) - np.linalg.slogdet(precision)[1] + prior_volume)
+            / 2
+        )
+
+    splits = [evidence(slice(split)) + evidence(slice(split, None)) for split in range(1, len(rounds))]
+    return int(np.argmax([evidence(slice(None)) + CONVINCING, *splits]))
