@@ -115,7 +115,9 @@ def population_twin(game, seed):
 
 
 def five(game, players, seed):
-    runs = [(bot, goal, derive(seed, index, str(goal))) for index, bot in enumerate(players) for goal in GOALS]
+    runs = [
+        (bot, goal, derive(seed, index, str(goal))) for index, bot in enumerate(players) for goal in GOALS
+    ]
     goals = np.array([goal for _, goal, _ in runs])
     best = Forecast(*np.array([long_search(game, *run) for run in runs]).T)
     reachable = np.abs(best.catch_rate - goals) <= 0.1
@@ -131,7 +133,9 @@ def five(game, players, seed):
         miss = np.abs(final.catch_rate - goals)
         report(f"{name}: within 0.10 of the goal", share_of(miss[reachable] <= 0.1))
         report(f"{name}: mean miss", mean_of(miss[reachable]))
-        report(f"{name}: interest over the long search's", mean_of((final.interest / best.interest)[reachable]))
+        report(
+            f"{name}: interest over the long search's", mean_of((final.interest / best.interest)[reachable])
+        )
         report(f"{name}: real rounds ending before t_min", mean_of([early for _, early in outcomes]))
         report(f"{name}: the same with the final setup", mean_of(final.early))
 
@@ -158,7 +162,7 @@ def skill(game, players, seed):
 
 
 def purpose(game, players, seed):
-    """How often a ghost spends twelve moves in three cells or fewer, from the gentlest setup to the fiercest."""
+    """How often a ghost spends twelve moves in three cells or fewer, from gentlest to fiercest."""
     stairs, period = Staircase(game), game.board.rules.ghost_period
     teams = {name: game.scripts[name] for name in ("random", "followers")}
     for strength in np.linspace(-1, 0.25, 6):

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from sparring.core.setup import Setup as Setup
     from sparring.director import Director as Director
     from sparring.experiments.adaptation import adapt_to as adapt_to
+    from sparring.experiments.modelling import fit_players as fit_players
+    from sparring.experiments.modelling import predict_moves as predict_moves
+    from sparring.experiments.papers import reproduce as reproduce
     from sparring.experiments.simulation import simulate as simulate
     from sparring.interest import score_logs as score_logs
     from sparring.server.hosting import play as play
@@ -29,6 +32,9 @@ _HOMES = {
     "Setup": "core.setup",
     "Director": "director",
     "adapt_to": "experiments.adaptation",
+    "fit_players": "experiments.modelling",
+    "predict_moves": "experiments.modelling",
+    "reproduce": "experiments.papers",
     "simulate": "experiments.simulation",
     "score_logs": "interest",
     "play": "server.hosting",

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparring.adapt.calibration import corrected, estimate_bias
 from sparring.adapt.reason import explain
 from sparring.adapt.search import Forecast, Search
 from sparring.core.arrays import Floats
@@ -15,11 +14,12 @@ from sparring.core.method import Snapshot
 from sparring.core.round import CAUGHT, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
+from sparring.core.simulator import Played
 from sparring.interest.metric import catch_rate, terms
+from sparring.players.calibration import calibrate, corrected
 from sparring.players.following import follow
-from sparring.players.twin import Twin
+from sparring.players.twin import DOUBT, Twin
 
-DOUBT = 0.5  # of the Gaussian's spread, which overstates how careless a careful player might be
 FEWEST_ROUNDS = 8  # per setup tried, however small the budget
 
 
@@ -52,7 +52,7 @@ class Rehearsal:
         game, last = self._game, np.array(snapshot.get("played", self._start))
         twin, since = self.model(rounds)
         generator = np.random.default_rng(derive(seed))
-        stage = _Stage(game, twin, goal, self._budget, generator)
+        stage = _Stage(game, twin, goal, self._budget, generator, game.description.scale.t_max)
         stage.calibrate([round for round in rounds if round.setup.number >= since], share=0.1)
         before, after = Search(game.space.axes, last, goal, stage.forecast).run(generator)
         reason = explain(game.description.opponents, game.space.axes, before, after, goal)
@@ -77,31 +77,40 @@ class _Stage:
     goal: Goal
     budget: int
     generator: np.random.Generator
+    duration: float  # of a round, going by the latest ones
     bias: float = 0
 
     def calibrate(self, rounds: Sequence[Round], share: float) -> None:
-        """Have the twin replay the setups that the player met, and compare."""
-        met = [(round.setup, round.result.outcome) for round in rounds if round.result]
-        if finished := [
-            (self.game.pack(setup.brains), end == "caught") for setup, end in met if end != "quit"
-        ]:
-            setups, caught = map(np.array, zip(*finished, strict=True))
-            self.bias = estimate_bias(self._try(setups, share).catch_rate, caught)
+        """Have the twin meet the setups that the player met, and compare their ends."""
+        finished = [
+            (self.game.pack(round.setup.brains), round.result.outcome == "caught", round.result.duration)
+            for round in rounds
+            if round.result and round.result.outcome != "quit"
+        ]
+        if finished:
+            setups, caught, duration = map(np.array, zip(*finished, strict=True))
+            # Most twins need two tries; a reckless player's need more, but their rounds are short.
+            self.twin, self.bias = calibrate(
+                self.twin, caught, duration, lambda twin: self._play(setups, twin, share / 2)
+            )
 
     def forecast(self, points: Floats, share: float) -> Forecast:
-        forecast = self._try(self.game.space.pack(points), share)
-        return forecast._replace(catch_rate=corrected(forecast.catch_rate, self.bias))
-
-    def _try(self, setups: Floats, share: float) -> Forecast:
-        count = max(FEWEST_ROUNDS, int(self.budget * share / len(setups)))
-        # Each round gets another plausible player, so that no setup can live off one twin's quirks.
-        twins = self.twin.sample(count, self.generator, DOUBT)
-        played = self.game.play(setups, twins, self.generator.integers(2**48, size=count, dtype=np.uint64))
-        scale = self.game.description.scale
+        played, scale = (
+            self._play(self.game.space.pack(points), self.twin, share),
+            self.game.description.scale,
+        )
         return Forecast(
-            catch_rate=catch_rate(played.outcome),
+            catch_rate=corrected(catch_rate(played.outcome), self.bias),
             interest=np.nan_to_num(
                 terms(played.duration, played.coverage, scale, self.goal.formula).interest
             ),
             early=((played.outcome == CAUGHT) & (played.duration < scale.t_min)).mean(axis=1),
         )
+
+    def _play(self, setups: Floats, twin: Twin, share: float) -> Played:
+        count = max(FEWEST_ROUNDS, int(self.budget * share / len(setups) / self.duration))
+        # Each round gets another plausible player, so that no setup can live off one twin's quirks.
+        twins = twin.sample(count, self.generator, DOUBT)
+        played = self.game.play(setups, twins, self.generator.integers(2**48, size=count, dtype=np.uint64))
+        self.duration = max(played.duration.mean(), self.game.description.scale.t_max / 3)
+        return played

@@ -7,6 +7,8 @@ import typer
 from sparring.cli.adapt import adapt
 from sparring.cli.interest import interest
 from sparring.cli.play import history, play
+from sparring.cli.players import players
+from sparring.cli.reproduce import reproduce
 from sparring.cli.simulate import simulate
 from sparring.core.errors import SparringError
 
@@ -17,8 +19,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (play, history, simulate, adapt, interest):
+for command in (play, history, simulate, adapt, interest, reproduce):
     app.command()(command)
+app.add_typer(players, name="players")
 
 
 def main() -> None:

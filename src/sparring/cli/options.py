@@ -20,7 +20,12 @@ Ghosts = Annotated[
 ]
 Bot = Annotated[
     str,
-    Option("--player", metavar="NAME|FILE.py:FUNCTION", help="cost-based, rule-based, advanced or your own."),
+    Option(
+        "--player",
+        metavar="NAME|FILE.py:FUNCTION",
+        help="cost-based, rule-based, advanced, conqueror, manager, wanderer, "
+        "your own function, or MODEL.json:PLAYER for a fitted twin.",
+    ),
 ]
 Person = Annotated[str, Option("--player", metavar="NAME", help="Whose history this is.")]
 Data = Annotated[

@@ -14,7 +14,7 @@ from rich.progress import (
     TextColumn,
     TimeElapsedColumn,
 )
-from rich.table import Table
+from rich.table import Column, Table
 
 from sparring.interest import Score
 
@@ -57,28 +57,34 @@ def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"
 
 
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
+    """Names on the left, figures on the right."""
+    columns = [Column(name, justify="right", overflow="fold") for name in header[1:]]
+    made = Table(header[0], *columns, box=None, pad_edge=False)
+    for row in rows:
+        made.add_row(*row)
+    return made
+
+
 def print_scores(scores: Sequence[Score]) -> None:
     """A column per variant, a few to a table so that they fit."""
     for first in range(0, len(scores), 4):
         shown = scores[first : first + 4]
-        table = Table("variant", box=None, pad_edge=False)
-        for score in shown:
-            table.add_column(score.variant, justify="right", overflow="fold")
-        table.add_row("rounds", *(f"{score.rounds:,}" for score in shown))
-        table.add_row("interest", *(figure(score.interest) for score in shown), style="bold")
-        table.add_row(
-            "  95% interval", *(f"{figure(s.low)}-{figure(s.high)}" if s.high else "-" for s in shown)
-        )
-        for name in (
-            "  challenge",
-            "  behaviour diversity",
-            "  spatial diversity",
-            "catch rate",
-            "performance",
-        ):
-            table.add_row(name, *(figure(getattr(score, name.strip().replace(" ", "_"))) for score in shown))
-        table.add_row("rounds under t_min", *(f"{score.short_rounds:,}" for score in shown))
-        results.print(table, "")
+        terms = ("  challenge", "  behaviour diversity", "  spatial diversity", "catch rate", "performance")
+        rows = [
+            ["rounds", *(f"{score.rounds:,}" for score in shown)],
+            ["interest", *(figure(score.interest) for score in shown)],
+            [
+                "  95% interval",
+                *(f"{figure(one.low)}-{figure(one.high)}" if one.high else "-" for one in shown),
+            ],
+            *(
+                [name, *(figure(getattr(one, name.strip().replace(" ", "_"))) for one in shown)]
+                for name in terms
+            ),
+            ["rounds under t_min", *(f"{score.short_rounds:,}" for score in shown)],
+        ]
+        results.print(table(["variant", *(score.variant for score in shown)], rows), "")
     results.print(
         "Settings:", ", ".join(f"{name} {value:g}" for name, value in scores[0].scale if value is not None)
     )

@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
+import polars as pl
+
 from sparring.core.description import Description
+from sparring.core.replay import Replay
 from sparring.core.round import Outcome, Result
 from sparring.core.setup import Brains
-from sparring.core.simulator import Played, Simulator
+from sparring.core.simulator import Feature, Played, Simulator
 
 
 class Match(Protocol):
@@ -30,6 +33,9 @@ class Match(Protocol):
     def played(self, *, traces: bool = False) -> Played:
         """The round so far, as the simulator would give it."""
 
+    def replay(self) -> Replay:
+        """The round so far. Its last step is the one about to be made, with no move known."""
+
     def result(self) -> Result:
         """The round so far, ready to report. An unfinished one counts as quit."""
 
@@ -47,6 +53,16 @@ class Game(Simulator, Protocol):
     @property
     def scripts(self) -> Mapping[str, Brains]:
         """The scripted opponents, by name."""
+
+    @property
+    def outlook(self) -> Sequence[Feature]:
+        """What looking ahead finds along a path, with weights set by hand."""
+
+    @property
+    def styles(self) -> Mapping[str, Mapping[str, float]]:
+        """Each style of play, as typical weights for the features that tell them apart."""
+
+    def replay(self, trace: pl.DataFrame) -> Replay: ...
 
     def scenery(self) -> dict[str, Any]:
         """What a page draws that never changes, as JSON."""

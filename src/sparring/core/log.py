@@ -14,19 +14,19 @@ REQUIRED = ("round", "actor", "time", "role", "x", "y")
 ROUND_KEY = ("variant", "player", "round")
 SETTINGS = tuple(Scale.model_fields)
 FILE = "file"
-NO_VARIANT = "all"
 
 
 def read_logs(paths: Sequence[str | Path]) -> pl.DataFrame:
     """All rows of all files, checked, with every optional column, ordered by round, actor and time.
 
-    Each row also gets its round's `index`, and the `FILE` and `LINE` it came from.
+    Each row also gets its round's `index`, which rises in the order of the files, and the
+    `FILE` and `LINE` it came from.
     """
     if not paths:
         raise SparringError("Name at least one log.")
-    log = pl.concat([_read_log(Path(path)) for path in paths])
+    log = pl.concat([_read_log(Path(path)) for path in paths]).with_row_index("position")
     log = log.sort(*ROUND_KEY, "actor", "time", maintain_order=True)
-    log = log.with_columns(index=pl.struct(ROUND_KEY).rle_id())
+    log = log.with_columns(index=pl.col("position").min().over(ROUND_KEY)).drop("position")
     _refuse_two_values(log.drop_nulls("outcome"), ["index"], ["outcome"], "has two outcomes")
     _refuse_two_values(log, ["index", "actor", "time"], ["x", "y"], "has one actor in two places at one time")
     return log
@@ -37,7 +37,7 @@ def _read_log(path: Path) -> pl.DataFrame:
     if table.rows.is_empty():
         raise SparringError(f"{path}: the log has a header but no rows.")
     columns = [
-        table.text("variant").fill_null(NO_VARIANT),
+        table.text("variant").fill_null(""),
         table.text("player").fill_null(""),
         *(table.text(name, required=True) for name in ("round", "actor")),
         table.words("role", ROLES, required=True),
@@ -69,8 +69,13 @@ def to_log(traces: pl.DataFrame, rounds: pl.DataFrame, scale: Scale) -> pl.DataF
         pl.when(is_last).then(pl.col("outcome", "eaten")),
         *(pl.lit(value, pl.Float64).alias(name) for name, value in scale),
     )
-    whole = [column.name for column in log if column.dtype.is_float() and (column == column.floor()).all()]
-    return log.cast(dict.fromkeys(whole, pl.Int64))
+    return whole_where_possible(log)
+
+
+def whole_where_possible(rows: pl.DataFrame) -> pl.DataFrame:
+    """So that steps and cells are written as 3, not 3.0."""
+    whole = [column.name for column in rows if column.dtype.is_float() and (column == column.floor()).all()]
+    return rows.cast(dict.fromkeys(whole, pl.Int64))
 
 
 def log_of(rounds: Iterable[Round], scale: Scale) -> pl.DataFrame:

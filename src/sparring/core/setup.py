@@ -1,15 +1,10 @@
 """What a game gets before a round, and its file format."""
 
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from sparring.core.errors import reported_as
-from sparring.core.files import read_text, replacing
-from sparring.core.value import Value
-
-MAX_FILE_BYTES = 10_000_000
+from sparring.core.value import Document, Value
 
 
 class Layer(Value):
@@ -49,14 +44,16 @@ Brains = dict[
 ]
 
 
-class Setup(Value):
+class Setup(Document):
     """Brains, personalities and knobs for one round, with a one-line reason.
 
     A method fills in those and `forecast`, the catch rate it expects. The director adds the rest: whose
     round it is, a `seed` for the game's own luck, and the version of the `snapshot` it came from.
     """
 
-    format: Literal[1] = 1
+    kind = "setup file"
+    max_bytes = 10_000_000
+
     brains: Brains = {}
     personalities: dict[str, dict[str, float]] = {}
     knobs: dict[str, int | float | str] = {}
@@ -67,12 +64,3 @@ class Setup(Value):
     number: int = 0
     seed: int = 0
     snapshot: int = 0
-
-    def save(self, path: str | Path) -> None:
-        with replacing(Path(path)) as draft:
-            draft.write_text(self.model_dump_json() + "\n", encoding="utf-8")
-
-    @classmethod
-    def load(cls, path: str | Path) -> Self:
-        with reported_as(f"{path} is not a setup file"):
-            return cls.model_validate_json(read_text(Path(path), MAX_FILE_BYTES))

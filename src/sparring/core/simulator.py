@@ -48,6 +48,9 @@ class Feature(NamedTuple):
     spread: float
 
 
+NO_MOVE = -1  # made on a step whose record is damaged
+
+
 class Choices(NamedTuple):
     """The last move is standing still."""
 
@@ -56,10 +59,15 @@ class Choices(NamedTuple):
     made: Ints  # [step]
     coasting: Ints  # [step]: the move that doing nothing would make
     tense: Bools  # [step]: whether an opponent is close
+    backward: Bools  # [step, move]: whether it undoes the last move
 
     @classmethod
     def joined(cls, parts: Sequence["Choices"]) -> "Choices":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def known(self) -> "Choices":
+        return self.take(self.made != NO_MOVE)
 
     def take(self, steps: Bools | slice) -> "Choices":
         return Choices._make(column[steps] for column in self)
@@ -121,7 +129,7 @@ class Simulator(Protocol):
 
     @property
     def budget(self) -> int:
-        """How many rounds twins can play in the pause between two real ones."""
+        """How much play, as a total duration, can be simulated in the pause between two real rounds."""
 
     def pack(self, brains: Brains) -> Floats:
         """Any brains that the game can run, as one setup for `play`."""

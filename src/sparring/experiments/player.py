@@ -8,25 +8,33 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from sparring.core.arrays import Seeds
 from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.core.setup import Brains
 from sparring.core.simulator import Bot, Played
+from sparring.experiments.modelling import PlayerModel
+from sparring.players.twin import DOUBT, Twin
 
 PlayerFunction = Callable[[Any], str]
 
 
 class Player:
-    """From a bot's name, `FILE.py:FUNCTION`, or a function."""
+    """From a bot's name, `FILE.py:FUNCTION`, a function, or `MODEL.json:PLAYER` for a fitted twin."""
 
     def __init__(self, game: Game, source: str | PlayerFunction) -> None:
         self._game = game
         self._function: PlayerFunction | None = None
+        self._twin: Twin | None = None
         if callable(source):
             self.name, self._function = getattr(source, "__name__", "function"), source
         elif source in game.bots:
             self.name = source
+        elif ".json:" in source or source.endswith(".json"):
+            file, _, name = source.partition(".json")
+            self.name, self._twin = PlayerModel.load(file + ".json").twin_of(name[1:], game)
         else:
             path, self.name = _locate(source, game)
             self._function = _load(path, self.name)
@@ -38,7 +46,10 @@ class Player:
     def play(self, brains: Brains, seeds: Seeds, *, traces: bool = False) -> Played:
         """A round per seed; a Python player takes only one seed at a time."""
         if self._function is None:
-            return self._game.play(self._game.pack(brains)[None], Bot(self.name), seeds, traces=traces)
+            twins = self._twin and self._twin.sample(len(seeds), np.random.default_rng(seeds[0]), DOUBT)
+            return self._game.play(
+                self._game.pack(brains)[None], twins or Bot(self.name), seeds, traces=traces
+            )
         match, step = self._game.match(brains, seeds.item()), 0
         while not match.outcome:
             view = match.view()

@@ -56,7 +56,7 @@ def simulate(
         chosen.description.scale,
         round_seeds(rounds, seed, "simulate"),
     )
-    at_once = (500 if out else 20_000) if who.is_compiled else 1
+    at_once = 1_000 if who.is_compiled else 1
     parts: list[Played] = []
 
     def play_and_log() -> Iterator[pl.DataFrame]:

@@ -21,7 +21,7 @@ def scale_of(log: pl.DataFrame, given: Mapping[str, float | None]) -> Scale:
     if "cell" not in settings:
         settings["cell"] = _cell(log)
     if "tick" not in settings:
-        settings["tick"] = _tick(log, settings["cell"])
+        settings["tick"] = pace_of(log, settings["cell"])
     if "t_max" not in settings:
         settings["t_max"] = float(durations.max()) or settings["tick"]
     if "t_min" not in settings:
@@ -53,7 +53,7 @@ def _cell(log: pl.DataFrame) -> float:
     return extent / CELLS_ACROSS
 
 
-def _tick(log: pl.DataFrame, cell: float) -> float:
+def pace_of(log: pl.DataFrame, cell: float) -> float:
     """The opponents' median time per cell, from one change of position to the next."""
     actor = ("index", "actor")
     dx, dy, dt = (pl.col(name).diff().over(actor) for name in ("x", "y", "time"))

@@ -35,7 +35,7 @@ def score_logs(
     given = {"cell": cell, "tick": tick, "t_min": t_min, "t_max": t_max, "e_min": e_min, "e_max": e_max}
     scale = scale_of(log, given)
     return [
-        score(variant, sample_of(rows, scale), scale, formula or Formula(), seed)
+        score(variant or "all", sample_of(rows, scale), scale, formula or Formula(), seed)
         for (variant,), rows in log.group_by("variant", maintain_order=True)
     ]
 

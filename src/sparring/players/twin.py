@@ -24,6 +24,9 @@ LAPSES = (
     Feature("coasts_when_tense", 0, 1),
 )
 WEIGHTS = slice(-len(LAPSES))
+DOUBT = (
+    0.5  # of the Gaussian's spread, for play: in full it overstates how careless a careful player might be
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Twin:
 
     mean: Floats
     precision: Floats
+    reckless: float = 0  # the share of tense steps on which it coasts, on top of that; see `calibration`
 
     @classmethod
     def typical(cls, features: Sequence[Feature]) -> Self:
@@ -70,7 +74,9 @@ class Twin:
         """Players who could have made the moves seen. With no `doubt`, copies of the likeliest one."""
         noise = generator.standard_normal((count, len(self.mean))) @ np.linalg.cholesky(self.covariance).T
         drawn = self.mean + doubt * noise
-        lapses = _attention(drawn)[..., 1:].reshape(count, -1)
+        attention = _attention(drawn)
+        attention[:, 1] += self.reckless * ((0, 0, 1) - attention[:, 1])
+        lapses = attention[..., 1:].reshape(count, -1)
         return Twins(np.hstack([drawn[:, WEIGHTS], lapses]).round(5))  # the last bits depend on the threads
 
 

@@ -13,11 +13,10 @@ import uvicorn
 from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.core.registry import load_game
-from sparring.core.round import Round
 from sparring.core.seeds import round_seeds
-from sparring.core.setup import Setup
 from sparring.core.simulator import Bot
 from sparring.director import Director
+from sparring.players.planner import hand_set
 from sparring.server.app import create_app
 
 HOST = "127.0.0.1"
@@ -74,4 +73,6 @@ def _compile(game: Game) -> None:
     game.play(game.pack(brains)[None], Bot(game.bots[0]), round_seeds(1))
     match = game.match(brains, seed=0)
     match.step(None)
-    game.choices(Round(setup=Setup(), game="", variant="", version="", result=match.result()))
+    match.frame()
+    match.played()
+    match.replay().foresee(hand_set(game), depth=1)

@@ -12,7 +12,10 @@ from sparring.core.game import Match
 from sparring.core.setup import Setup
 from sparring.core.value import Value
 from sparring.director import Director
+from sparring.server.onlooker import Onlooker
 from sparring.server.panel import describe_history, describe_setup
+
+PORTRAIT_PERIOD = 40  # steps
 
 
 class Start(Value):
@@ -22,6 +25,7 @@ class Start(Value):
 class Step(Value):
     type: Literal["step"]
     keys: list[str] = []  # the directions pressed since the last step
+    guess: bool = False  # whether to predict the move after this one
 
 
 class Prefer(Value):
@@ -30,12 +34,13 @@ class Prefer(Value):
     frozen: bool
 
 
-MESSAGE: TypeAdapter[Start | Step | Prefer] = TypeAdapter(
-    Annotated[Start | Step | Prefer, Field(discriminator="type")]
-)
+Message = Annotated[Start | Step | Prefer, Field(discriminator="type")]
+MESSAGE: TypeAdapter[Message] = TypeAdapter(Message)
 
 
 class Seat:
+    _onlooker: Onlooker
+
     def __init__(self, director: Director, player: str, socket: WebSocket) -> None:
         self._director, self._player, self._socket = director, player, socket
         self._playing: tuple[Setup, Match] | None = None
@@ -62,7 +67,7 @@ class Seat:
                 case Start():
                     await self._start()
                 case Step():
-                    await self._step(message.keys)
+                    await self._step(message)
                 case Prefer():
                     await self._prefer(message)
 
@@ -73,23 +78,25 @@ class Seat:
             self._playing = setup, match
             await self._send("started", frame=match.frame())
 
-    async def _step(self, keys: list[str]) -> None:
+    async def _step(self, step: Step) -> None:
         if not self._playing:  # a step or two may be on their way when a round ends
             return
         _, match = self._playing
-        match.steer(keys)
+        match.steer(step.keys)
+        frame = match.frame()
         if match.outcome:
             await self._report()  # before the page hears of it
-        await self._send("frame", frame=match.frame())
-        if match.outcome:
+            await self._send("frame", frame=frame)
             await self._between_rounds()
+            return
+        await self._send("frame", frame=frame, guess=self._onlooker.guess(match) if step.guess else None)
+        if frame["step"] % PORTRAIT_PERIOD == 0:
+            await self._send("portrait", **await asyncio.to_thread(self._onlooker.portrait, match))
 
     async def _prefer(self, wish: Prefer) -> None:
-        await asyncio.to_thread(
-            self._director.prefer, self._player, catch_rate=wish.catch_rate, frozen=wish.frozen
-        )
+        await asyncio.to_thread(self._director.prefer, self._player, **wish.model_dump(exclude={"type"}))
         if not self._playing:
-            await self._between_rounds()
+            await self._offer_round()
 
     async def _report(self) -> None:
         assert self._playing
@@ -97,6 +104,11 @@ class Seat:
         await asyncio.to_thread(self._director.report, setup, match.result())
 
     async def _between_rounds(self) -> None:
+        await self._offer_round()
+        self._onlooker = await asyncio.to_thread(Onlooker, self._director, self._player)
+        await self._send("portrait", **self._onlooker.portrait())
+
+    async def _offer_round(self) -> None:
         await self._send("history", **await asyncio.to_thread(describe_history, self._director, self._player))
         await self._send("ready", **await asyncio.to_thread(describe_setup, self._director, self._player))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from sparring.core.arrays import Floats, Seeds
 from sparring.core.description import Description, Scale
@@ -16,21 +17,22 @@ from sparring.core.setup import Brains
 from sparring.core.simulator import Bot, Choices, Played, Players, Twins
 from sparring.games.pacman.brains import SCRIPTS, hunters, networks, pack_team
 from sparring.games.pacman.engine.batch import DURATION, FITNESS, TRAIL, TWIN, Batch, play_rounds
-from sparring.games.pacman.engine.board import MOVES, PELLET, PILL, STAY, WALL
+from sparring.games.pacman.engine.board import MOVES, PELLET, PILL, STAY
 from sparring.games.pacman.engine.bots import BOTS
-from sparring.games.pacman.engine.frames import CELL, NO_MOVE, retrace
 from sparring.games.pacman.engine.ghosts import BRAIN_SIZE
+from sparring.games.pacman.engine.lookahead import OUTLOOK
 from sparring.games.pacman.engine.rules import PRESETS, Rules
 from sparring.games.pacman.engine.state import blank_state
-from sparring.games.pacman.engine.twin import FEATURES, TWIN_SIZE
+from sparring.games.pacman.engine.twin import FEATURES, STYLES, TWIN_SIZE
 from sparring.games.pacman.match import PacmanMatch
 from sparring.games.pacman.maze import BUILT_IN, Maze
+from sparring.games.pacman.replay import PacmanReplay
 from sparring.games.pacman.survey import PAPER_PELLETS, survey
-from sparring.games.pacman.traces import ghost_names, to_frames, to_played
+from sparring.games.pacman.traces import ghost_names, to_played, to_recording
 
 MAX_GHOSTS = 256
 PAPER_E_MIN = 80
-REHEARSAL_WORK = 17_000_000  # about half a second on two cores, where a twin's move costs 8 and a ghost's 2
+REHEARSAL_WORK = 11_000_000  # half a second on two cores; a twin's move costs 8, a ghost's 2
 
 
 class Pacman:
@@ -47,6 +49,8 @@ class Pacman:
     moves = MOVES
     bots = BOTS
     features = FEATURES
+    outlook = OUTLOOK
+    styles = STYLES
 
     def __init__(
         self,
@@ -95,8 +99,7 @@ class Pacman:
 
     @property
     def budget(self) -> int:
-        rules = self.board.rules
-        return REHEARSAL_WORK // (rules.t_max * (8 + 2 * len(self._names) // rules.ghost_period))
+        return REHEARSAL_WORK // (8 + 2 * len(self._names) // self.board.rules.ghost_period)
 
     def scenery(self) -> dict[str, Any]:
         rules = self.board.rules
@@ -110,20 +113,12 @@ class Pacman:
         return PacmanMatch(self.board, self.pack(brains), seed)
 
     def choices(self, round: Round) -> Choices:
-        """Steps on which the player respawns or jumps offer no choice, and are left out."""
         if round.result is None or round.result.trace is None:
             raise SparringError("Only a round with a trace shows the player's choices.")
-        frames = to_frames(self.board, round.result.trace)
-        steps = max(len(frames) - 1, 0)
-        choices = Choices(
-            features=np.zeros((steps, STAY + 1, len(FEATURES))),
-            legal=self.board.neighbour[frames[:steps, 0, CELL]] != WALL,
-            made=np.zeros(steps, np.int64),
-            coasting=np.zeros(steps, np.int64),
-            tense=np.zeros(steps, bool),
-        )
-        retrace(self.board, blank_state(self.board), frames, choices)
-        return choices.take(choices.made != NO_MOVE)
+        return self.replay(round.result.trace).steps.known
+
+    def replay(self, trace: pl.DataFrame) -> PacmanReplay:
+        return PacmanReplay(self.board, to_recording(self.board, trace))
 
     def play(self, setups: Floats, players: Players, seeds: Seeds, *, traces: bool = False) -> Played:
         batch = self._batch(setups, players, seeds)

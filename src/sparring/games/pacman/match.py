@@ -13,9 +13,12 @@ from sparring.core.simulator import Played
 from sparring.games.pacman.engine.batch import FITNESS, summarise
 from sparring.games.pacman.engine.board import MOVES, PELLET, PILL, STAY, WALL, Board
 from sparring.games.pacman.engine.frames import record
+from sparring.games.pacman.engine.ghosts import HUNTER
+from sparring.games.pacman.engine.hunter import hunters_mood
 from sparring.games.pacman.engine.state import blank_state
 from sparring.games.pacman.engine.step import start, step
-from sparring.games.pacman.traces import to_played
+from sparring.games.pacman.replay import PacmanReplay
+from sparring.games.pacman.traces import Recording, to_played
 
 MOVE_CODES = {name: code for code, name in enumerate(MOVES)}
 
@@ -98,6 +101,7 @@ class PacmanMatch:
             "player": self._actor(now, "dying"),
             "ghosts": [self._actor(ghost, "scared", "resting") for ghost in self._state.ghosts],
             "events": [event.name for event in self._events if event.time == now["step"]],
+            "mood": hunters_mood(self._board, self._state) if (self._brains[:, 0] == HUNTER).all() else 0,
             "outcome": self.outcome,
         }
 
@@ -113,6 +117,13 @@ class PacmanMatch:
         summaries = np.zeros((1, 1, FITNESS + len(self._brains)))
         summarise(self._state, summaries[0, 0])
         return to_played(self._board, summaries, self._frames[: self._now["step"] + 1] if traces else None)
+
+    def replay(self) -> PacmanReplay:
+        steps = int(self._now["step"])
+        frames = self._frames[np.minimum(np.arange(steps + 2), steps)]
+        astray = np.zeros(frames.shape[:2], bool)
+        astray[-1, 0] = True  # nobody knows yet where the player will be
+        return PacmanReplay(self._board, Recording(frames, np.arange(steps + 2.0), astray))
 
     def result(self) -> Result:
         return self.played(traces=True).result().model_copy(update={"events": self._events})

@@ -1,17 +1,21 @@
 """The engine's frames and summaries in Sparring's own words, and traces back into frames."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from sparring.core.arrays import Floats, Ints
+from sparring.core.arrays import Bools, Floats, Ints
 from sparring.core.errors import SparringError
-from sparring.core.round import QUIT, UNKNOWN
+from sparring.core.round import QUIT, TRACE_COLUMNS, UNKNOWN
 from sparring.core.simulator import Coverage, Played
 from sparring.games.pacman.engine import batch
 from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.frames import CELL, STATE, STATES
+
+# A round may have this many faulty steps, or this share of them, before it is refused.
+FEW_FAULTS, FAULTY_SHARE = 3, 0.1
 
 
 def ghost_names(count: int) -> Sequence[str]:
@@ -49,21 +53,46 @@ def _to_traces(board: Board, frames: Ints, durations: Floats) -> pl.DataFrame:
     )
 
 
-def to_frames(board: Board, trace: pl.DataFrame) -> Ints:
+class Recording(NamedTuple):
+    frames: Ints
+    times: Floats  # [frame]
+    astray: Bools  # [frame, actor]: outside the maze, and so held at its last place in `frames`
+
+
+def to_recording(board: Board, trace: pl.DataFrame) -> Recording:
+    """Refuses a trace that is too damaged for its few sound steps to be trusted."""
     actors = 1 + len(board.ghost_starts)
-    trace = trace.sort("time", pl.col("role") != "player", "actor")
+    trace = (
+        trace.select(*TRACE_COLUMNS).cast({"x": pl.Float64, "y": pl.Float64}).filter(pl.col("role") != "ally")
+    )
+    trace = trace.unique(["time", "actor"], keep="first").sort("time", pl.col("role") != "player", "actor")
     moments = trace.group_by("time", maintain_order=True).agg(
         whole=(pl.len() == actors) & ((pl.col("role") == "player").sum() == 1)
     )
     if len(broken := moments.filter(~pl.col("whole"))):
         raise SparringError(
-            f"At time {broken['time'][0]:g} the trace lacks one player and {actors - 1} ghosts."
+            f"At time {broken['time'][0]:g} the trace does not have one player and {actors - 1} opponents. "
+            "Give every actor a row at every step."
         )
-    places = pl.DataFrame({"x": board.x, "y": board.y}).cast(pl.Float64).with_row_index("cell")
-    trace = trace.join(places, on=["x", "y"], how="left", maintain_order="left")
-    if len(astray := trace.filter(pl.col("cell").is_null())):
-        time, actor, x, y = astray.select("time", "actor", "x", "y").row(0)
-        raise SparringError(f"At time {time:g} the trace has {actor} at ({x:g}, {y:g}), not an open cell.")
+    cells = _cells(board, trace).cast(pl.Int16)
+    held = trace.with_columns(cells).select(pl.col("cell").forward_fill().over("actor")).to_series()
+    if held.has_nulls() or cells.null_count() > max(FEW_FAULTS, FAULTY_SHARE * len(moments)):
+        time, actor, x, y = trace.filter(cells.is_null()).select("time", "actor", "x", "y").row(0)
+        flipped = not _cells(board, trace.with_columns(y=board.height - 1 - pl.col("y"))).has_nulls()
+        fix = (
+            "Its y seems flipped: count rows from the top."
+            if flipped
+            else "Check that this is the right maze."
+        )
+        raise SparringError(
+            f"At time {time:g} the trace has {actor} at ({x:g}, {y:g}), in a wall or outside. {fix}"
+        )
     codes = {state: code for code, state in enumerate(STATES) if state}
-    frames = trace.select("cell", pl.col("state").replace_strict(codes, default=0))
-    return np.array(frames.to_numpy(), np.int16, order="C").reshape(-1, actors, 2)
+    states = trace["state"].str.to_lowercase().replace_strict(codes, default=0, return_dtype=pl.Int16)
+    frames = np.column_stack([held, states]).astype(np.int16).reshape(-1, actors, 2)
+    return Recording(frames, moments["time"].to_numpy(), cells.is_null().to_numpy().reshape(-1, actors))
+
+
+def _cells(board: Board, trace: pl.DataFrame) -> pl.Series:
+    places = pl.DataFrame({"x": board.x, "y": board.y}).cast(pl.Float64).with_row_index("cell")
+    return trace.join(places, on=["x", "y"], how="left", maintain_order="left")["cell"]

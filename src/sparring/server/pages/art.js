@@ -67,7 +67,7 @@ export function drawPlayer(pen, { x, y, heading, moving }, now, fading) {
 }
 
 /** A one-eyed jellyfish. Scared, it turns hollow and its eye becomes a squiggle, so colour is not the only sign. */
-export function drawGhost(pen, { x, y, heading, scared }, index, now, { blinks, opacity }) {
+export function drawGhost(pen, { x, y, heading, scared }, index, now, { blinks, mood, opacity }) {
   const [dx, dy] = DIRECTIONS[heading] ?? [0, 0];
   const colour = !scared ? GHOST_COLOURS[index % GHOST_COLOURS.length] : blinks ? "#ffffff" : "#7fb2ff";
   pen.save();
@@ -91,7 +91,25 @@ export function drawGhost(pen, { x, y, heading, scared }, index, now, { blinks, 
   } else {
     disc(pen, dx * 0.1, -0.14 + dy * 0.05, 0.23, "#ffffff");
     disc(pen, dx * 0.2, -0.14 + dy * 0.15, 0.115, NIGHT);
+    // The keener their mood, the harder they frown.
+    const [middle, brow] = [dx * 0.1, -0.42 + dy * 0.05 + 0.24 * Math.max(mood, 0)];
+    pen.fillStyle = colour;
+    pen.beginPath();
+    for (const [across, up] of [[-0.25, -0.38], [-0.25, brow - 0.1], [0, brow], [0.25, brow - 0.1], [0.25, -0.38]]) {
+      pen.lineTo(middle + across, Math.max(up, -0.42));
+    }
+    if (mood > 0.15) pen.fill();
   }
+  pen.restore();
+}
+
+export function drawGuess(pen, { x, y }, { move, chance }) {
+  const [dx, dy] = DIRECTIONS[move];
+  pen.save();
+  pen.translate(x + dx * 0.85, y + dy * 0.85);
+  pen.rotate(Math.atan2(dy, dx));
+  Object.assign(pen, { globalAlpha: chance, strokeStyle: "#ffffff", lineWidth: 0.12, lineCap: "round", lineJoin: "round" });
+  pen.stroke(new Path2D("M-0.1 -0.22L0.12 0L-0.1 0.22"));
   pen.restore();
 }
 

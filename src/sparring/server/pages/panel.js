@@ -3,6 +3,12 @@
 import { drawHeat, drawTrend } from "./charts.js";
 
 const CHALLENGES = ["Gentle", "Relaxed", "Even", "Tough", "Fierce"];
+const STYLES = {
+  Conqueror: "You chase every scared ghost.",
+  Manager: "You eat only the ghosts close by.",
+  Wanderer: "You mind the pellets, not the ghosts.",
+};
+const SURE = 0.7;
 const NOTICEABLE = 0.04; // of an axis's range
 
 const element = (id) => document.getElementById(id);
@@ -26,7 +32,7 @@ export class Panel {
   nameChallenge() {
     const percent = Number(element("challenge").value);
     write("challenge-name", CHALLENGES[Math.round((percent - 10) / 20 + (percent < 50 ? -0.01 : 0.01))]);
-    write("challenge-note", `The ghosts aim to win ${percent / 10} in 10 rounds.`);
+    write("challenge-note", `Caught in ${percent / 10} of 10 rounds.`);
   }
 
   showHistory({ rounds, goal, frozen, interval, heat, window, fewest }) {
@@ -45,11 +51,20 @@ export class Panel {
     write("catch-rate", interval ? `${Math.round(last.catch_rate * 100)}%` : "–");
     write("interest", interval ? last.interest.toFixed(2) : "–");
     write("catch-note", interval ? `${span}. × caught, ○ not; the dashes are the aim.` : tooFew);
-    write("interest-note", interval ? `${span}; 95% interval ${interval.map((end) => end.toFixed(2)).join("–")}.` : tooFew);
-    write("heat-note", last ? `${span}. Larger and brighter is more often.` : "Appears after your first round.");
+    write("interest-note", interval ? `${span}. 95% interval: ${interval.map((end) => end.toFixed(2)).join(" to ")}.` : tooFew);
+    write("heat-note", last ? `${span}. Brighter is more.` : "Appears after your first round.");
     drawTrend(element("catch-chart"), rounds, "catch_rate", { goal, labels: ["0%", "50%", "100%"] });
     drawTrend(element("interest-chart"), rounds, "interest", { labels: ["0", "0.5", "1"] });
     drawHeat(element("heat"), this.rows, heat);
+  }
+
+  showPortrait({ style, skill }, hasPills) {
+    const isSure = hasPills && style.confidence >= SURE;
+    const unsure = hasPills ? "Too early to tell: eat a pill or two." : "Styles show only in games with pills.";
+    write("style", isSure ? style.name : "–");
+    write("style-note", isSure ? `${STYLES[style.name]} ${Math.min(Math.round(style.confidence * 100), 99)}% sure.` : unsure);
+    write("skill", skill ? `${Math.round(skill.estimate * 100)} / 100` : "–");
+    element("skill").title = "The share of the maze that your twin clears against scripted ghosts";
   }
 
   showSetup({ reason, axes }) {

@@ -100,6 +100,9 @@ const handlers = {
     upcoming = message;
     if (["connecting", "waiting", "ready"].includes(phase)) offerRound();
   },
+  portrait(message) {
+    panel.showPortrait(message, rules.scared_steps > 0);
+  },
   started(message) {
     frame = message.frame;
     verdict = upcoming = null;
@@ -111,6 +114,7 @@ const handlers = {
     const respawned = frame.player.dying;
     frame = message.frame;
     const ate = scene.advance(frame, performance.now());
+    scene.guess = message.guess;
     showScoreboard(frame);
     sound.play(frame.outcome === "won" ? "win" : (frame.events.at(-1) ?? (ate ? "pellet" : null)));
     if (frame.outcome || (frame.player.dying && phase !== "paused")) {
@@ -150,7 +154,7 @@ function keepTime(now) {
   } else if (phase === "ending") {
     offerRound();
   } else if (phase === "playing") {
-    send({ type: "step", keys: keys.splice(0).slice(-3) });
+    send({ type: "step", keys: keys.splice(0).slice(-3), guess: element("guess").checked });
     due = Math.max(due, now - STEP_MS / 2) + STEP_MS; // after a stall, slow down rather than rush
   }
 }

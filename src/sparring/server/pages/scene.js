@@ -1,6 +1,6 @@
 // The maze on a canvas. Frames arrive once a step; actors glide between them.
 
-import { DIRECTIONS, drawFood, drawGhost, drawLabel, drawPlayer, drawWalls } from "./art.js";
+import { DIRECTIONS, drawFood, drawGhost, drawGuess, drawLabel, drawPlayer, drawWalls } from "./art.js";
 
 const LABEL_MS = 900;
 const WARNING_STEPS = 12; // scared ghosts blink for this long before they recover
@@ -60,6 +60,7 @@ export class Scene {
     this.player = new Glide(frame.player);
     this.ghosts = frame.ghosts.map((ghost) => new Glide(ghost));
     this.labels = [];
+    this.guess = null;
     this.food = this.rows
       .flatMap((row, y) => [...row].map((symbol, x) => ({ x, y, symbol, eatenAt: Infinity })))
       .filter(({ symbol }) => ".o".includes(symbol));
@@ -97,8 +98,9 @@ export class Scene {
     this.ghosts.forEach((glide, index) => {
       const ghost = glide.at(now);
       const blinks = ghost.scared <= WARNING_STEPS && now % 400 < 200;
-      drawGhost(pen, ghost, index, now, { blinks, opacity: ghost.resting ? 0.3 : 1 - fading * 0.75 });
+      drawGhost(pen, ghost, index, now, { blinks, mood: this.frame.mood, opacity: ghost.resting ? 0.3 : 1 - fading * 0.75 });
     });
+    if (this.guess) drawGuess(pen, this.player.at(now), this.guess);
     drawPlayer(pen, this.player.at(now), now, fading);
     this.labels = this.labels.filter((label) => now - label.since < LABEL_MS);
     for (const label of this.labels) drawLabel(pen, label, (now - label.since) / LABEL_MS);

@@ -7,15 +7,18 @@ from sparring.core.luck import draw, draw_best
 from sparring.games.pacman.engine.board import EMPTY, FAR, STAY, WALL, Board
 from sparring.games.pacman.engine.senses import food_in_sight, is_watched, threat_distance, threat_in_sight
 from sparring.games.pacman.engine.state import State
+from sparring.games.pacman.engine.styled import styled_move
 
-BOTS = ("cost-based", "rule-based", "advanced")
-COST_BASED, RULE_BASED, ADVANCED = range(3)
+BOTS = ("cost-based", "rule-based", "advanced", "conqueror", "manager", "wanderer")
+COST_BASED, RULE_BASED, ADVANCED, FIRST_STYLE = range(4)
 
 FOOD_COST, EMPTY_COST, BESIDE_GHOST_COST, GHOST_COST = 0, 10, 50, 100
 
 
 @kernel
 def bot_move(board: Board, state: State, bot: int) -> int:
+    if bot >= FIRST_STYLE:
+        return styled_move(board, state, bot - FIRST_STYLE)
     if bot == ADVANCED and is_watched(board, state):
         _weigh_escapes(board, state)
         return draw(state.scores, state.player_luck)

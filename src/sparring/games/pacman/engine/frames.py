@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from sparring.core.arrays import Ints
+from sparring.core.arrays import Floats, Ints
 from sparring.core.kernel import kernel
-from sparring.core.simulator import Choices
-from sparring.games.pacman.engine.board import STAY, Board
+from sparring.core.simulator import NO_MOVE, Choices
+from sparring.games.pacman.engine.board import OPPOSITE, STAY, Board
+from sparring.games.pacman.engine.lookahead import Horizon, look_ahead
 from sparring.games.pacman.engine.state import State
 from sparring.games.pacman.engine.step import move_player, respawn, start
 from sparring.games.pacman.engine.twin import coasting_move, describe_moves, is_pressed
@@ -13,7 +14,6 @@ from sparring.games.pacman.engine.twin import coasting_move, describe_moves, is_
 CELL, STATE = range(2)
 STATES = (None, "scared", "resting", "caught")
 NORMAL, SCARED, RESTING, DYING = range(4)
-NO_MOVE = -1
 
 
 @kernel
@@ -29,22 +29,61 @@ def record(state: State, frame: Ints) -> None:
 @kernel
 def retrace(board: Board, state: State, frames: Ints, choices: Choices) -> None:
     """Walk the player through the frames, noting what each step offered and the move made, or NO_MOVE."""
-    start(board, state, np.uint64(0))
     for time in range(len(choices.made)):
-        state.now.cell = frames[time, 0, CELL]
-        for index in range(len(state.ghosts)):
-            ghost = state.ghosts[index]
-            ghost.cell = frames[time, 1 + index, CELL]
-            ghost.scared = frames[time, 1 + index, STATE] == SCARED
-            ghost.resting = frames[time, 1 + index, STATE] == RESTING
-        choices.made[time] = NO_MOVE
-        if frames[time, 0, STATE] == DYING:
-            respawn(board, state)
-            continue
+        _enter(board, state, frames, time)
         describe_moves(board, state, choices.features[time])
         choices.coasting[time], choices.tense[time] = coasting_move(board, state), is_pressed(board, state)
-        for move in range(STAY + 1):
-            if board.neighbour[state.now.cell, move] == frames[time + 1, 0, CELL]:
-                choices.made[time] = move
-        if choices.made[time] != NO_MOVE:
-            move_player(board, state, choices.made[time])
+        if state.now.heading != STAY:
+            choices.backward[time, OPPOSITE[state.now.heading]] = True
+        choices.made[time] = _leave(board, state, frames, time)
+
+
+@kernel
+def foresee(board: Board, state: State, frames: Ints, horizon: Horizon, outlooks: Floats) -> None:
+    """The same walk, looking ahead from as many of the last steps as there are `outlooks`."""
+    first = len(frames) - 1 - len(outlooks)
+    for time in range(len(frames) - 1):
+        _enter(board, state, frames, time)
+        if time >= first:
+            look_ahead(board, state, horizon, outlooks[time - first])
+        _leave(board, state, frames, time)
+
+
+@kernel
+def _enter(board: Board, state: State, frames: Ints, time: int) -> None:
+    """Put everyone where the frame has them, working out the headings and timers that it leaves out."""
+    if time == 0:
+        start(board, state, np.uint64(0))
+    state.now.cell = frames[time, 0, CELL]
+    for index in range(len(state.ghosts)):
+        ghost, cell, shown = (
+            state.ghosts[index],
+            frames[time, 1 + index, CELL],
+            frames[time, 1 + index, STATE],
+        )
+        if cell != ghost.cell:
+            move = _move_between(board, ghost.cell, cell)
+            ghost.cell, ghost.heading = cell, STAY if move == NO_MOVE else move
+        ghost.scared = max(ghost.scared - 1, 1) if shown == SCARED else 0
+        rest = ghost.resting - 1 if ghost.resting else board.rules.rest_steps
+        ghost.resting = max(rest, 1) if shown == RESTING else 0
+
+
+@kernel
+def _leave(board: Board, state: State, frames: Ints, time: int) -> int:
+    if frames[time, 0, STATE] == DYING:
+        state.now.lives = max(state.now.lives - 1, 1)
+        respawn(board, state)
+        return NO_MOVE
+    move = _move_between(board, state.now.cell, frames[time + 1, 0, CELL])
+    if move != NO_MOVE:
+        move_player(board, state, move)
+    return move
+
+
+@kernel
+def _move_between(board: Board, here: int, there: int) -> int:
+    for move in range(STAY + 1):
+        if board.neighbour[here, move] == there:
+            return move
+    return NO_MOVE

@@ -63,7 +63,7 @@ def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> 
 @kernel
 def hunters_mood(board: Board, state: State) -> float:
     """From -1 to 1, shared by all ghosts: it drifts evenly from one random level to the next."""
-    phase = state.now.step * MOOD_SWINGS / board.rules.t_max
+    phase: float = state.now.step * MOOD_SWINGS / board.rules.t_max
     swing = int(phase)
     before, after = _mood_level(state, swing), _mood_level(state, swing + 1)
     return before + (after - before) * (phase - swing)

@@ -109,3 +109,13 @@ def safe_run(board: Board, state: State, first: int, enough: int) -> int:
                 state.searched[onward], state.pending[waiting] = now.searches, onward
                 waiting += 1
     return farthest
+
+
+@kernel
+def nearest_prey(board: Board, state: State) -> tuple[int, int]:
+    """The distance to the nearest scared ghost, or FAR, and its cell."""
+    least, cell = FAR, state.now.cell
+    for ghost in state.ghosts:
+        if ghost.scared and board.distance[state.now.cell, ghost.cell] < least:
+            least, cell = board.distance[state.now.cell, ghost.cell], ghost.cell
+    return least, cell

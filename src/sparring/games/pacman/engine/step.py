@@ -60,6 +60,7 @@ def respawn(board: Board, state: State) -> None:
     now.life_step = now.still = now.run = now.dying = 0
     for ghost in state.ghosts:
         _send_home(ghost, 0)
+        ghost.before = ghost.earlier = ghost.earliest = ghost.home
 
 
 @kernel
@@ -135,6 +136,5 @@ def _meet_player(board: Board, state: State, ghost: Record) -> None:
 
 @kernel
 def _send_home(ghost: Record, rest: int) -> None:
-    ghost.cell = ghost.before = ghost.earlier = ghost.earliest = ghost.home
-    ghost.heading, ghost.straight = STAY, 0
+    ghost.cell, ghost.heading, ghost.straight = ghost.home, STAY, 0
     ghost.scared, ghost.resting = 0, rest

@@ -10,9 +10,9 @@ from sparring.games.pacman.engine.board import EMPTY, FAR, OPPOSITE, PILL, STAY,
 from sparring.games.pacman.engine.senses import (
     closing,
     food_in_sight,
-    is_threat,
     is_watched,
     nearest_food,
+    nearest_prey,
     remembered_distances,
     safe_run,
     threat_distance,
@@ -50,6 +50,8 @@ FEATURES = (
     Feature("threat_in_sight", -0.5, 1.5),
     Feature("cut_off", -0.5, 2),
     Feature("trapped", 0, 1.5),
+    Feature("towards_near_prey", 1, 2),
+    Feature("towards_far_prey", 0.7, 1.5),
     Feature("food_in_sight_distance", 0, 1),
     Feature("away_from_threat", 0.5, 1.5),
     Feature("away_when_pressed", 0.3, 1),
@@ -58,10 +60,16 @@ FEATURES = (
     Feature("away_from_earlier", 0.2, 1.5),
     Feature("away_from_earliest", 0, 1),
     Feature("cramped", -1.5, 2.5),
-    Feature("towards_prey", 1, 3),
 )
 FEATURE_COUNT = len(FEATURES)
 TWIN_SIZE = FEATURE_COUNT + 4
+
+# Cowley's three types, as the weights typical of each.
+STYLES = {
+    "Conqueror": {"towards_near_prey": 2.0, "towards_far_prey": 2.0},
+    "Manager": {"towards_near_prey": 2.0, "towards_far_prey": 0.0},
+    "Wanderer": {"towards_near_prey": 0.0, "towards_far_prey": 0.0},
+}
 
 PRESSED = 5  # a threat within this many cells
 WARY = 14  # and near enough to look for a way out
@@ -111,6 +119,7 @@ def describe_moves(board: Board, state: State, features: Floats) -> None:
     before_now, earlier_now, earliest_now = remembered_distances(board, state, now.cell)
     pressed, wary, watched = threat_now <= PRESSED, threat_now <= WARY, is_watched(board, state)
     to_food, ways_to_food = nearest_food(board, state)
+    to_prey, prey = nearest_prey(board, state)
     searching = not watched and threat_now > 2 and to_food > 1
     for move in range(STAY + 1):
         cell = board.neighbour[now.cell, move]
@@ -118,6 +127,7 @@ def describe_moves(board: Board, state: State, features: Floats) -> None:
             continue
         stay, reverse, food = move == STAY, move == OPPOSITE[now.heading], state.food[cell] != EMPTY
         towards_food = to_food > 1 and ways_to_food >> move & 1 == 1
+        towards_prey = to_prey != FAR and closing(board, now.cell, cell, prey) > 0
         threat = threat_distance(board, state, cell)
         before, earlier, earliest = remembered_distances(board, state, cell)
         threat_seen = threat_in_sight(board, state, move) if watched else FAR
@@ -152,6 +162,8 @@ def describe_moves(board: Board, state: State, features: Floats) -> None:
             threat_seen != FAR,
             run < ESCAPE // 2,
             run < ESCAPE,
+            towards_prey and to_prey <= PRESSED,
+            towards_prey and to_prey > PRESSED,
         )
         amounts = (
             math.log(food_seen) if food_seen != FAR else 0.0,
@@ -162,19 +174,8 @@ def describe_moves(board: Board, state: State, features: Floats) -> None:
             3 * (earlier - earlier_now) / (2 + earlier_now),
             3 * (earliest - earliest_now) / (2 + earliest_now),
             1 - run / ESCAPE,
-            _towards_prey(board, state, cell),
         )
         for index in range(len(flags)):
             features[move, index] = flags[index]
         for index in range(len(amounts)):
             features[move, len(flags) + index] = amounts[index]
-
-
-@kernel
-def _towards_prey(board: Board, state: State, cell: int) -> float:
-    here, pull, nearest = state.now.cell, 0.0, FAR
-    for ghost in state.ghosts:
-        apart = board.distance[here, ghost.cell]
-        if ghost.scared and apart < nearest:
-            pull, nearest = 5 * closing(board, here, cell, ghost.cell) / (4 + apart), apart
-    return pull

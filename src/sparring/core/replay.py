@@ -1,0 +1,37 @@
+"""The seam between a game's recorded rounds and models of its players."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from sparring.core.arrays import Bools, Floats, Ints
+from sparring.core.simulator import Choices
+
+
+class Replay(Protocol):
+    """One round. Every array has a row for each step on which the player had a choice."""
+
+    @property
+    def steps(self) -> Choices: ...
+
+    @property
+    def times(self) -> Floats:
+        """Before the move."""
+
+    @property
+    def moved(self) -> Bools:
+        """Whether the player's position changed, if only by a fault in the record."""
+
+    @property
+    def hunting(self) -> Bools:
+        """Whether any opponent could be eaten."""
+
+    @property
+    def situations(self) -> Ints:
+        """[step, level]: numbers that repeat when the player is in the same spot again, coarse to fine."""
+
+    @property
+    def faults(self) -> Mapping[str, int]:
+        """What is wrong with the record, and how often."""
+
+    def foresee(self, weights: Floats, depth: int, last: int | None = None) -> Floats:
+        """[step, move, feature]: the game's `outlook` along the best path that starts with each move."""

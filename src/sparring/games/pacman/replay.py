@@ -1,0 +1,81 @@
+"""A recorded round, as the choices that its player faced."""
+
+import numpy as np
+
+from sparring.core.arrays import Bools, Floats, Ints
+from sparring.core.errors import SparringError
+from sparring.core.simulator import NO_MOVE, Choices
+from sparring.games.pacman.engine.board import STAY, WALL, Board
+from sparring.games.pacman.engine.frames import CELL, DYING, SCARED, STATE, foresee, retrace
+from sparring.games.pacman.engine.lookahead import OUTLOOK, blank_horizon
+from sparring.games.pacman.engine.state import blank_state
+from sparring.games.pacman.engine.twin import FEATURES
+from sparring.games.pacman.traces import FAULTY_SHARE, FEW_FAULTS, Recording
+
+FOOD = [feature.name for feature in FEATURES].index("food")
+DEEPEST = 8  # steps; in an open room each one quadruples the work
+
+
+class PacmanReplay:
+    def __init__(self, board: Board, recording: Recording) -> None:
+        self._board, self._frames = board, recording.frames
+        before, after = recording.frames[:-1], recording.frames[1:]
+        every = Choices(
+            features=np.zeros((len(before), STAY + 1, len(FEATURES))),
+            legal=board.neighbour[before[:, 0, CELL]] != WALL,
+            made=np.zeros(len(before), np.int64),
+            coasting=np.zeros(len(before), np.int64),
+            tense=np.zeros(len(before), bool),
+            backward=np.zeros((len(before), STAY + 1), bool),
+        )
+        retrace(board, blank_state(board), recording.frames, every)
+        every.made[recording.astray[:-1, 0] | recording.astray[1:, 0]] = NO_MOVE
+
+        alive: Bools = before[:, 0, STATE] != DYING  # respawning is no choice
+        self._alive = alive
+        self.steps = every.take(alive)
+        self.times: Floats = recording.times[:-1][alive]
+        self.moved = self.steps.made != STAY
+        self.situations = _situations(self.steps, before[alive, 0, CELL])
+        self.hunting = (before[alive, 1:, STATE] == SCARED).any(axis=1)
+
+        gaps = self.times[self.steps.made == NO_MOVE]
+        if len(gaps) > max(FEW_FAULTS, FAULTY_SHARE * len(self.times)):
+            raise SparringError(
+                f"After time {gaps[0]:g} the player jumps, "
+                f"and does so on {len(gaps)} of {len(self.times)} steps. "
+                "Log every cell that the player enters."
+            )
+        leaps = board.distance[before[:, 1:, CELL], after[:, 1:, CELL]] > 1
+        sent_home = (before[:, 1:, STATE] == SCARED) | (
+            board.distance[after[:, 1:, CELL], board.ghost_starts] <= 1
+        )
+        self.faults = {
+            "positions in a wall": int(recording.astray.sum()),
+            "steps where the player jumps or is in a wall": len(gaps),
+            "jumps by opponents": int((leaps & ~sent_home).sum()),
+            "rounds that begin away from the start": int((before[:1, 0, CELL] != board.player_start).sum()),
+        }
+
+    def foresee(self, weights: Floats, depth: int, last: int | None = None) -> Floats:
+        if not 1 <= depth <= DEEPEST or np.shape(weights) != (len(OUTLOOK),):
+            raise SparringError(
+                f"Looking ahead takes a depth from 1 to {DEEPEST} and {len(OUTLOOK)} weights."
+            )
+        alive = self._alive[-last:] if last else self._alive
+        outlooks, board = np.zeros((len(alive), STAY + 1, len(OUTLOOK))), self._board
+        foresee(board, blank_state(board), self._frames, blank_horizon(board, weights, depth), outlooks)
+        return outlooks[alive]
+
+
+def _situations(steps: Choices, cells: Ints) -> Ints:
+    """The cell and heading; those and the food around; those, the heading before and whether it is tense."""
+    heading = np.where(
+        steps.backward.any(axis=1), steps.backward.argmax(axis=1), STAY
+    )  # named by its opposite
+    turned = np.diff(heading, prepend=STAY) != 0
+    heading_before = np.append([STAY, STAY], heading[turned])[np.cumsum(turned)]
+    food = steps.features[:, :STAY, FOOD].astype(np.int64) @ (1, 2, 4, 8)
+    coarse = cells.astype(np.int64) * 5 + heading
+    finer = coarse * 16 + food
+    return np.column_stack([coarse, finer, (finer * 5 + heading_before) * 2 + steps.tense])
