@@ -34,13 +34,14 @@ class Rehearsal:
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         point = self._game.space.point(round.setup.brains)
-        return snapshot if point is None else {**snapshot, "played": point.tolist()}
+        return snapshot if point is None else {"played": point.tolist()}
 
     def propose(self, snapshot: Snapshot, goal: Goal, seed: int) -> Setup:
         who = self._game.description.opponents
+        unplanned = "stay the same while they rehearse" if snapshot else "don't know you yet"
         plan = snapshot.get("plan") or {
             "point": snapshot.get("played", self._start),
-            "reason": f"The {who} don't know you yet; they will learn from how you play this round.",
+            "reason": f"The {who} {unplanned}; they will learn from how you play this round.",
             "forecast": None,
         }
         brains = self._game.space.brains(np.array(plan["point"]))

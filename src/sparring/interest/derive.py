@@ -17,6 +17,9 @@ def scale_of(log: pl.DataFrame, given: Mapping[str, float | None]) -> Scale:
     """One scale for the whole log, so that its variants can be compared."""
     known = {name: _stated(log, name) if given.get(name) is None else given[name] for name in SETTINGS}
     settings = {name: value for name, value in known.items() if value is not None}
+    for name in ("cell", "tick", "t_max"):
+        if not settings.get(name, 1) > 0:
+            raise SparringError(f"The setting {name} must be above 0, not {settings[name]:g}.")
     durations = log.group_by("index").agg(pl.col("time").max() - pl.col("time").min())["time"].to_numpy()
     if "cell" not in settings:
         settings["cell"] = _cell(log)

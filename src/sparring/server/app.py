@@ -40,6 +40,8 @@ def create_app(director: Director, player: str) -> FastAPI:
         if socket.headers.get("origin") in (None, f"http://{socket.headers['host']}"):
             await socket.accept()
             await Seat(director, player, socket).serve()
+        else:
+            await socket.close()
 
     @app.get("/rounds.csv")
     def export() -> Response:

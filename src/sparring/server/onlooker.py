@@ -31,9 +31,7 @@ class Onlooker:
         twin = self._twin.fitted(match.replay().steps.known) if match else self._twin
         return {"style": style_of(self._game, twin).model_dump(), "skill": self._skill}
 
-    def guess(self, match: Match) -> dict[str, Any] | None:
+    def guess(self, match: Match) -> dict[str, Any]:
         coming = self._planner.choices(match.replay(), last=1)
-        if not len(coming.made):
-            return None
         chances = given_moving(self._planner.twin.probabilities(coming))[0]
         return {"move": self._game.moves[chances.argmax()], "chance": chances.max()}

@@ -69,7 +69,7 @@ class PlayerModel(Document):
         if not name and len(self.players) == 1:
             name = next(iter(self.players))
         person, size = choose("fitted player", name, self.players), len(self.population(game).twin.mean)
-        sound = all(len(row) == size for row in [person.mean, person.precision, *person.precision])
+        sound = {len(person.mean), len(person.precision), *map(len, person.precision)} == {size}
         if not sound or np.linalg.eigvalsh(person.precision).min() <= 0:
             raise SparringError(f"The twin of {name} is damaged. Fit it again.")
         return name or "twin", Twin(np.array(person.mean), np.array(person.precision), person.reckless)
@@ -82,14 +82,15 @@ class PlayerModel(Document):
             (self.planner, len(planner.twin.mean)),
             (self.path_weights, len(game.outlook)),
             (self.incoming, inputs),
-            *((row, hidden) for row in [*self.incoming, self.network["outgoing"]]),
+            *((row, hidden) for row in self.incoming),
+            (self.network["outgoing"], hidden),
             *(
                 (values, inputs)
                 for name, values in self.network.items()
                 if name not in ("biases", "outgoing")
             ),
         ]
-        if self.features != _feature_names(game) or any(len(values) != size for values, size in sized):
+        if self.features != _feature_names(game) or any(len(one) != size for one, size in sized):
             raise SparringError("The model is damaged, or was made for another game. Fit it again.")
         part = {name: np.array(values) for name, values in self.network.items()}
         weights = [np.array(self.incoming), part["biases"], part["outgoing"], part["direct"]]

@@ -62,7 +62,7 @@ class PacmanReplay:
             raise SparringError(
                 f"Looking ahead takes a depth from 1 to {DEEPEST} and {len(OUTLOOK)} weights."
             )
-        alive = self._alive[-last:] if last else self._alive
+        alive = self._alive[np.flatnonzero(self._alive)[-last] :] if last else self._alive
         outlooks, board = np.zeros((len(alive), STAY + 1, len(OUTLOOK))), self._board
         foresee(board, blank_state(board), self._frames, blank_horizon(board, weights, depth), outlooks)
         return outlooks[alive]

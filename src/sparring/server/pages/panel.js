@@ -32,7 +32,7 @@ export class Panel {
   nameChallenge() {
     const percent = Number(element("challenge").value);
     write("challenge-name", CHALLENGES[Math.round((percent - 10) / 20 + (percent < 50 ? -0.01 : 0.01))]);
-    write("challenge-note", `Caught in ${percent / 10} of 10 rounds.`);
+    write("challenge-note", `Aim: caught ${percent / 10} times in 10.`);
   }
 
   showHistory({ rounds, goal, frozen, interval, heat, window, fewest }) {
@@ -60,7 +60,7 @@ export class Panel {
 
   showPortrait({ style, skill }, hasPills) {
     const isSure = hasPills && style.confidence >= SURE;
-    const unsure = hasPills ? "Too early to tell: eat a pill or two." : "Styles show only in games with pills.";
+    const unsure = hasPills ? "Too early to tell; pills reveal it." : "Styles show only in games with pills.";
     write("style", isSure ? style.name : "–");
     write("style-note", isSure ? `${STYLES[style.name]} ${Math.min(Math.round(style.confidence * 100), 99)}% sure.` : unsure);
     write("skill", skill ? `${Math.round(skill.estimate * 100)} / 100` : "–");

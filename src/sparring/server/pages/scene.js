@@ -100,7 +100,7 @@ export class Scene {
       const blinks = ghost.scared <= WARNING_STEPS && now % 400 < 200;
       drawGhost(pen, ghost, index, now, { blinks, mood: this.frame.mood, opacity: ghost.resting ? 0.3 : 1 - fading * 0.75 });
     });
-    if (this.guess) drawGuess(pen, this.player.at(now), this.guess);
+    if (this.guess && !this.frame.player.dying) drawGuess(pen, this.player.at(now), this.guess);
     drawPlayer(pen, this.player.at(now), now, fading);
     this.labels = this.labels.filter((label) => now - label.since < LABEL_MS);
     for (const label of this.labels) drawLabel(pen, label, (now - label.since) / LABEL_MS);

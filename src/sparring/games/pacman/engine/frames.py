@@ -8,7 +8,7 @@ from sparring.core.simulator import NO_MOVE, Choices
 from sparring.games.pacman.engine.board import OPPOSITE, STAY, Board
 from sparring.games.pacman.engine.lookahead import Horizon, look_ahead
 from sparring.games.pacman.engine.state import State
-from sparring.games.pacman.engine.step import move_player, respawn, start
+from sparring.games.pacman.engine.step import move_player, respawn, send_home, start
 from sparring.games.pacman.engine.twin import coasting_move, describe_moves, is_pressed
 
 CELL, STATE = range(2)
@@ -61,12 +61,14 @@ def _enter(board: Board, state: State, frames: Ints, time: int) -> None:
             frames[time, 1 + index, CELL],
             frames[time, 1 + index, STATE],
         )
+        was_eaten = (ghost.scared > 1 and shown == NORMAL) or (ghost.scared > 0 and shown == RESTING)
+        if was_eaten:  # if the player came to it, its own turn has used up a step of its rest
+            send_home(ghost, board.rules.rest_steps + (ghost.cell != state.now.cell))
         if cell != ghost.cell:
             move = _move_between(board, ghost.cell, cell)
             ghost.cell, ghost.heading = cell, STAY if move == NO_MOVE else move
         ghost.scared = max(ghost.scared - 1, 1) if shown == SCARED else 0
-        rest = ghost.resting - 1 if ghost.resting else board.rules.rest_steps
-        ghost.resting = max(rest, 1) if shown == RESTING else 0
+        ghost.resting = max(ghost.resting - 1, 1) if shown == RESTING else 0
 
 
 @kernel

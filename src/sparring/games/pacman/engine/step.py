@@ -59,7 +59,7 @@ def respawn(board: Board, state: State) -> None:
     now.cell, now.heading = board.player_start, STAY
     now.life_step = now.still = now.run = now.dying = 0
     for ghost in state.ghosts:
-        _send_home(ghost, 0)
+        send_home(ghost, 0)
         ghost.before = ghost.earlier = ghost.earliest = ghost.home
 
 
@@ -125,7 +125,7 @@ def _meet_player(board: Board, state: State, ghost: Record) -> None:
     if ghost.scared:
         now.score += rules.ghost_points << (min(now.ghosts_eaten, 3) if rules.ghost_points_double else 0)
         now.ghosts_eaten += 1
-        _send_home(ghost, rules.rest_steps)
+        send_home(ghost, rules.rest_steps)
         return
     now.dying = 1
     now.lives -= 1
@@ -135,6 +135,6 @@ def _meet_player(board: Board, state: State, ghost: Record) -> None:
 
 
 @kernel
-def _send_home(ghost: Record, rest: int) -> None:
+def send_home(ghost: Record, rest: int) -> None:
     ghost.cell, ghost.heading, ghost.straight = ghost.home, STAY, 0
     ghost.scared, ghost.resting = 0, rest

@@ -1,0 +1,96 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sparring.core.seeds import round_seeds
+from sparring.core.simulator import Bot
+from sparring.games.pacman import Pacman
+
+
+def pytest_addoption(parser):
+    parser.addoption("--real-data", type=Path, help="a folder with human-pacman/ and mazes/")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path.name == "real_data" and not config.getoption("--real-data")) or None
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("SPARRING_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def testbed():
+    return Pacman()
+
+
+@pytest.fixture(scope="session")
+def arcade():
+    return Pacman("arcade")
+
+
+@pytest.fixture(scope="session")
+def replays():
+    """A bot's rounds against scripted ghosts."""
+
+    def play(game, bot, count, seed=0, script="random"):
+        ghosts = game.pack(game.scripts[script])[None]
+        traces = game.play(ghosts, Bot(bot), round_seeds(count, seed), traces=True).traces
+        return [game.replay(trace) for trace in traces.partition_by("round")]
+
+    return play
+
+
+@pytest.fixture(scope="session")
+def play_round():
+    """The result of a bot's round with a director's setup."""
+
+    def play(game, setup, bot="advanced"):
+        seeds = np.array([setup.seed], np.uint64)
+        return game.play(game.pack(setup.brains)[None], Bot(bot), seeds, traces=True).result()
+
+    return play
+
+
+class Command:
+    """The real `sparring` command, run in a folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def run(self, *arguments, **environment):
+        command = [sys.executable, "-m", "sparring", *map(str, arguments)]
+        return subprocess.run(
+            command,
+            cwd=self.folder,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+
+    def output(self, *arguments, **environment):
+        done = self.run(*arguments, **environment)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def json(self, *arguments, **environment):
+        return json.loads(self.output(*arguments, "--json", **environment))
+
+    def error(self, *arguments):
+        done = self.run(*arguments)
+        assert done.returncode != 0
+        assert "Traceback" not in done.stderr
+        assert not done.stdout
+        return done.stderr
+
+
+@pytest.fixture
+def command(tmp_path):
+    return Command(tmp_path)

@@ -1,0 +1,106 @@
+"""The scripted ghosts, and any brain straight from its JSON form."""
+
+import math
+
+from plain.luck import GOLDEN, scramble
+from plain.rules import BACK, STEPS, manhattan
+
+
+def chooser(brains):
+    def choose(round, ghost, exits):
+        brain = "random" if ghost.scared else brains[f"ghost{round.ghosts.index(ghost) + 1}"]
+        if isinstance(brain, str):
+            x, y = PULLS[brain](round, ghost)
+            return round.ghost_luck.draw_best(
+                {move: x * STEPS[move][0] + y * STEPS[move][1] for move in exits}
+            )
+        inputs = network_inputs(round, ghost) if "player.x" in brain.inputs else hunter_inputs(round, ghost)
+        values = [inputs.get(name, 0) for name in brain.inputs]
+        for layer in brain.layers:
+            rows = zip(layer.weights, layer.biases, strict=True)
+            values = [sum(w * v for w, v in zip(row, values, strict=True)) + bias for row, bias in rows]
+            if layer.activation == "sigmoid":
+                values = [1 / (1 + math.exp(-value)) for value in values]
+        return max(exits, key=dict(zip(brain.outputs, values, strict=True)).get)
+
+    return choose
+
+
+def offsets(round, ghost):
+    """Along x and then y: of the player, of the closest other ghost, and the maze's length."""
+    others = [other.place for other in round.ghosts if other is not ghost]
+    closest = min(others, key=lambda place: manhattan(place, ghost.place), default=ghost.place)
+    lengths = round.grid.width, round.grid.height
+    return [(round.player[i] - ghost.place[i], closest[i] - ghost.place[i], lengths[i]) for i in (0, 1)]
+
+
+def sign(value):
+    return (value > 0) - (value < 0)
+
+
+PULLS = {
+    "random": lambda round, ghost: (0, 0),
+    "followers": lambda round, ghost: [p for p, _, _ in offsets(round, ghost)],
+    "near-optimal": lambda round, ghost: [
+        sign(p) * (1 - abs(p) / length) ** 0.25 - sign(c) * (1 - abs(c - 1) / length) ** 10
+        for p, c, length in offsets(round, ghost)
+    ],
+}
+
+
+def network_inputs(round, ghost):
+    inputs = {}
+    for axis, (p, c, length) in zip("xy", offsets(round, ghost), strict=True):
+        inputs |= {f"player.{axis}": 0.5 * (p / length + 1), f"ghost.{axis}": 0.5 * (c / length + 1)}
+    return inputs
+
+
+def mood(round):
+    swing, part = divmod(round.time * 2 / round.rules.t_max, 1)
+    before, after = (2 * scramble((round.seed >> 1) + (int(swing) + n) * GOLDEN) - 1 for n in (0, 1))
+    return before + (after - before) * part
+
+
+def junction_ahead(round):
+    place, move = round.player, round.heading
+    while move in round.grid.exits(place):
+        place = round.grid.exits(place)[move]
+        onward = [one for one in round.grid.exits(place) if one != BACK[move]]
+        if len(onward) != 1 or place == round.player:
+            break
+        move = onward[0]
+    return place
+
+
+def hunter_inputs(round, ghost):
+    distance, here, player = round.grid.distance, ghost.place, round.player
+    others = [other.place for other in round.ghosts if other is not ghost]
+    leaders = [place for place in others if distance(place, player) < distance(here, player)]
+    closeness = max(0, 1 - distance(here, player) / 10)
+    earliness = max(0, 1 - (round.life_time / (round.t_min + 1)) ** 4)
+
+    def detour(place, leader):
+        return min(8, distance(place, leader) + distance(leader, player) - distance(place, player))
+
+    inputs = {}
+    for move, there in round.grid.exits(here).items():
+        chase = distance(here, player) - distance(there, player)
+        terms = {
+            "chase": chase,
+            "pounce": chase * closeness,
+            "ambush": distance(here, junction_ahead(round)) - distance(there, junction_ahead(round)),
+            "flank": sum(detour(there, leader) - detour(here, leader) for leader in leaders) / 2,
+            "spread": sum(
+                4 * (distance(there, o) - distance(here, o)) / (4 + distance(here, o)) for o in others
+            ),
+            "explore": min(
+                1, (round.time - round.footprints.get(there, -math.inf)) / 60 / round.rules.ghost_period
+            ),
+            "reverse": move == BACK[ghost.heading],
+            "surge": mood(round) * chase * (1 + 3 * closeness),
+            "opening": chase * closeness * earliness,
+            "dither": move == BACK[ghost.heading] and ghost.straight < 4,
+            "whim": round.ghost_luck.uniform(),
+        }
+        inputs |= {f"{move}.{term}": value for term, value in terms.items()}
+    return inputs

@@ -1,0 +1,116 @@
+"""The game in a real browser."""
+
+import re
+import signal
+
+from playwright.sync_api import expect
+
+import sparring
+
+
+def reaches(page, phase):
+    expect(page.locator("body")).to_have_attribute("data-phase", phase)
+
+
+def play_round(page, first="ArrowRight", then="ArrowDown"):
+    """Set off, and press the turn a step or two before its corner."""
+    reaches(page, "ready")
+    page.keyboard.press(first)
+    reaches(page, "countdown")
+    expect(page.locator("#score")).to_have_text("0")
+    page.wait_for_function("() => document.getElementById('score').textContent !== '0'")
+    page.keyboard.press(then)
+    reaches(page, "ready")
+
+
+def setup_shown(page):
+    return page.locator("#axes .fill").evaluate_all("fills => fills.map((fill) => fill.style.width)")
+
+
+def test_play_adapt_restart_and_find_the_history(server, open_page, tmp_path):
+    page = open_page(server.start().address)
+    reaches(page, "ready")
+    expect(page.locator("#player")).to_have_text("<b>ann</b>")
+    expect(page.locator("#reason")).to_contain_text("don't know you yet")
+    first = setup_shown(page)
+
+    play_round(page)
+    expect(page.locator("#headline")).to_have_text("Maze cleared!")
+    expect(page.locator("#interest-note")).to_have_text("Too few rounds for a figure: play 2 more.")
+    expect(page.locator("#reason")).not_to_contain_text("don't know you yet")
+    assert setup_shown(page) != first
+
+    play_round(page, "KeyD", "KeyS")
+    expect(page.locator("#headline")).to_have_text("Maze cleared!")
+    play_round(page)
+    expect(page.locator("#catch-rate")).to_have_text("0%")
+    expect(page.locator("#interest")).to_have_text(re.compile(r"0\.\d\d"))
+    known = page.locator("#reason, #interest, #best").all_text_contents(), setup_shown(page)
+
+    server.stop(signal.SIGKILL)
+    expect(page.locator("#headline")).to_have_text("Sparring has stopped")
+    server.start()
+    reaches(page, "ready")  # by itself
+    page.reload()
+    expect(page.locator("#headline")).to_have_text("Welcome back")
+    expect(page.locator("#catch-chart .survived")).to_have_count(3)
+    assert (page.locator("#reason, #interest, #best").all_text_contents(), setup_shown(page)) == known
+
+    with page.expect_download() as download:
+        page.click("#export")
+    (score,) = sparring.score_logs(download.value.path())
+    assert (score.rounds, f"{score.interest:.2f}") == (3, page.text_content("#interest"))
+    assert server.stop() == 0
+
+
+def test_the_challenge_and_the_freeze_are_kept(server, open_page):
+    page = open_page(server.start().address)
+    reaches(page, "ready")
+    played = setup_shown(page)
+    play_round(page)
+    page.locator("#challenge").press("ArrowRight")
+    expect(page.locator("#reason")).to_contain_text("60%")
+    reaches(page, "ready")  # the slider took that key, not the game
+    page.check("#freeze")
+    expect(page.locator("#reason")).to_contain_text("frozen")
+    assert setup_shown(page) == played
+    page.reload()
+    expect(page.locator("#freeze")).to_be_checked()
+    expect(page.locator("#challenge")).to_have_value("60")
+
+
+def test_losing_focus_pauses_and_the_style_and_guess_are_live(server, open_page):
+    server.options = []
+    page, frames = open_page(server.start().address), []
+    page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
+    page.reload()
+    expect(page.locator("#style-note")).to_contain_text("Too early to tell")
+    page.check("#guess")
+    page.click("#go")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#score")).not_to_have_text("0")
+    page.evaluate("dispatchEvent(new Event('blur'))")
+    expect(page.locator("#headline")).to_have_text("Paused")
+    page.wait_for_timeout(500)
+    count = len(frames)
+    page.wait_for_timeout(700)
+    assert len(frames) == count
+    assert '"guess":{"move":"' in frames[-1]
+    page.keyboard.press("Space")
+    reaches(page, "playing")
+
+
+def test_a_phone_plays_by_pad_and_swipe_and_nothing_overflows(server, open_page):
+    page = open_page(
+        server.start().address, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True
+    )
+    reaches(page, "ready")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    touch, maze = page.context.new_cdp_session(page), page.locator("#maze").bounding_box()
+    page.tap("[data-move=right]")
+    page.wait_for_function("() => document.getElementById('score').textContent !== '0'")
+    for kind, down in [("touchStart", 20), ("touchMove", 70)]:
+        touch.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 150, "y": maze["y"] + down}]}
+        )
+    expect(page.locator("#headline")).to_have_text("Maze cleared!")
