@@ -11,6 +11,7 @@ from sparring.core.arrays import Floats
 from sparring.core.game import Game
 from sparring.core.goal import Goal
 from sparring.core.method import Snapshot
+from sparring.core.pool import serial_algebra
 from sparring.core.round import CAUGHT, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
@@ -47,6 +48,7 @@ class Rehearsal:
         brains = self._game.space.brains(np.array(plan["point"]))
         return Setup(brains=brains, reason=plan["reason"], forecast=plan["forecast"])
 
+    @serial_algebra()
     def rehearse(self, snapshot: Snapshot, rounds: Sequence[Round], goal: Goal, seed: int) -> Snapshot:
         if not rounds:
             return snapshot
@@ -54,7 +56,7 @@ class Rehearsal:
         twin, since = self.model(rounds)
         generator = np.random.default_rng(derive(seed))
         stage = _Stage(game, twin, goal, self._budget, generator, game.description.scale.t_max)
-        stage.calibrate([round for round in rounds if round.setup.number >= since], share=0.1)
+        stage.calibrate([round for round in rounds if round.setup.number >= since], share=0.07)
         before, after = Search(game.space.axes, last, goal, stage.forecast).run(generator)
         reason = explain(game.description.opponents, game.space.axes, before, after, goal)
         plan = {"point": after.point.tolist(), "reason": reason, "forecast": round(after.catch_rate, 3)}
@@ -90,9 +92,9 @@ class _Stage:
         ]
         if finished:
             setups, caught, duration = map(np.array, zip(*finished, strict=True))
-            # Most twins need two tries; a reckless player's need more, but their rounds are short.
+            # Most twins need one try; a reckless player's need more, but their rounds are short.
             self.twin, self.bias = calibrate(
-                self.twin, caught, duration, lambda twin: self._play(setups, twin, share / 2)
+                self.twin, caught, duration, lambda twin: self._play(setups, twin, share)
             )
 
     def forecast(self, points: Floats, share: float) -> Forecast:

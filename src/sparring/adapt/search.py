@@ -84,7 +84,7 @@ class Search:
         return self._allowed(point + stride * self._step)
 
     def _allowed(self, points: Floats) -> Floats:
-        return np.clip(points.round(3), self._low, self._high)  # the last bits depend on the threads
+        return np.clip(points.round(3), self._low, self._high)
 
 
 def _slopes(moved: Floats, result: Floats, *held: Floats) -> tuple[Floats, Floats]:

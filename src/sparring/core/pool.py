@@ -1,9 +1,12 @@
 """The one thread pool. Kernels release the GIL, so threads use every core."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
+
+from threadpoolctl import ThreadpoolController
 
 from sparring.core.errors import SparringError
 
@@ -16,6 +19,18 @@ def run_in_chunks(work: Callable[[int, int], None], count: int) -> None:
     threads = thread_count()
     size = min(count // (threads * CHUNKS_PER_THREAD) + 1, LARGEST_CHUNK)
     list(_pool(threads).map(lambda first: work(first, min(first + size, count)), range(0, count, size)))
+
+
+@contextmanager
+def serial_algebra() -> Iterator[None]:
+    """Keep BLAS on one thread. On our small matrices that is twice as fast, and its sums keep their order."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def thread_count() -> int:

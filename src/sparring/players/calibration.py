@@ -1,7 +1,6 @@
 """A twin that moves like its player need not die like them. The real rounds' endings put that right."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit, logit, softmax
@@ -11,11 +10,12 @@ from sparring.core.round import CAUGHT
 from sparring.core.simulator import Played
 from sparring.players.twin import Twin
 
-RECKLESSNESS = (0, 0.1, 0.2, 0.3, 0.45, 0.6)
-BENEFIT_OF_DOUBT = 2  # log-odds against any recklessness at all
+RECKLESSNESS = (0, 0.7, 1.3, 1.8, 2.3, 2.9, 3.6)  # in log-odds, so one who never coasts is never made to
+WARINESS = 2.5  # the evidence that any recklessness needs at first; it fades as rounds come
+WARY_ROUNDS = 20
 
 # The prior on the bias: most twins are caught a little more often than their player, and a few are far off.
-BIASES, USUAL = np.linspace(-6, 6, 241), -0.15
+BIASES, USUAL = np.linspace(-6, 6, 241), -0.1
 PRIOR = sum(
     share * np.exp(-0.5 * ((BIASES - USUAL) / width) ** 2) / width
     for share, width in ((0.8, 0.2), (0.2, 1.5))
@@ -30,17 +30,17 @@ def calibrate(
 
     `replay` has a twin meet the setup of each real round many times, or one setup that they all shared.
     """
-    played = replay(twin)
-    fit = _resemblance(played, caught, duration) + BENEFIT_OF_DOUBT
-    for level in RECKLESSNESS[1:]:
-        rival = replace(twin, reckless=level)
-        rivals_rounds = replay(rival)
-        rivals_fit = _resemblance(rivals_rounds, caught, duration)
-        if rivals_fit > fit:
-            twin, played, fit = rival, rivals_rounds, rivals_fit
-        elif rivals_fit <= fit - BENEFIT_OF_DOUBT * (twin.reckless == 0):
-            break
-    return twin, _bias((played.outcome == CAUGHT).mean(axis=1), caught)
+    # A few rounds can look reckless by bad luck alone.
+    wariness = WARINESS * min(1, WARY_ROUNDS / len(caught))
+    tried: list[tuple[float, float, Played]] = []
+    for level in RECKLESSNESS:
+        played = replay(twin.more_reckless(level))
+        fit = _resemblance(played, caught, duration) - wariness * (level > 0)
+        tried.append((fit, level, played))
+        if fit >= -wariness or (len(tried) > 2 and fit < tried[-2][0]):
+            break  # no further level could do better
+    _, level, played = max(tried, key=lambda one: one[0])
+    return twin.more_reckless(level), _bias((played.outcome == CAUGHT).mean(axis=1), caught)
 
 
 def corrected(catch_rates: Floats, bias: float | Floats) -> Floats:
@@ -48,15 +48,13 @@ def corrected(catch_rates: Floats, bias: float | Floats) -> Floats:
 
 
 def _resemblance(played: Played, caught: Bools, duration: Floats) -> float:
-    """The log-likelihood of the real rounds' catch rate and mean duration, each taken as Gaussian."""
-    total = 0.0
-    for real, simulated, least in (
-        (caught, played.outcome == CAUGHT, 0.2),
-        (duration, played.duration, 0.1 * duration.mean()),
-    ):
-        variance = (simulated.var(axis=1).mean() + least**2) * (1 / len(real) + 1 / simulated.size)
-        total -= 0.5 * (real.mean() - simulated.mean()) ** 2 / max(variance, 1e-12)
-    return float(total)
+    """A Gaussian log-likelihood: as many catches as the twin's, and durations of middling rank among its."""
+    rates = np.clip((played.outcome == CAUGHT).mean(axis=1), 0.05, 0.95)
+    ranks = (1 + np.sign(duration[:, None] - played.duration).mean(axis=1)) / 2
+    misfit = (caught.mean() - rates.mean()) ** 2 / (rates * (1 - rates)).mean() + 12 * (
+        ranks.mean() - 0.5
+    ) ** 2
+    return float(-0.5 * misfit / (1 / len(caught) + 1 / played.duration.size))
 
 
 def _bias(forecasts: Floats, caught: Bools) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sparring.core.arrays import Floats
+from sparring.core.pool import serial_algebra
 from sparring.core.simulator import Choices
 from sparring.players.twin import Twin, information, log_likelihood
 
@@ -13,6 +14,7 @@ MAX_MOVES = 3_000  # only the latest are fitted, which bounds the time
 CONVINCING = 15  # the log Bayes factor at which two players explain the rounds better than one
 
 
+@serial_algebra()
 def follow(prior: Twin, rounds: Sequence[Choices]) -> tuple[Twin, int]:
     """The twin of whoever is playing now, from rounds oldest first, and the index of their first round."""
     lengths = np.cumsum([len(round.made) for round in reversed(rounds)])

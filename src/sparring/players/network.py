@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from sparring.core.arrays import Floats, Ints
+from sparring.core.pool import serial_algebra
 
 HIDDEN, EPOCHS, BATCH = 64, 12, 256
 RATE, DECAY = 3e-3, 2e-3
@@ -32,6 +33,7 @@ class Network:
     weights: Sequence[Floats]  # incoming, biases, outgoing, direct
 
     @classmethod
+    @serial_algebra()
     def trained(cls, examples: Examples, generator: np.random.Generator) -> Self:
         """By Adam, from no correction at all, so that a short log changes little."""
         legal, count = examples.inputs[np.isfinite(examples.base)], len(examples.made)
@@ -59,6 +61,7 @@ class Network:
                 )
         return network
 
+    @serial_algebra()
     def predict_and_learn(self, examples: Examples) -> tuple[Floats, "Network"]:
         """Each step's probabilities, from earlier steps alone, and the network as it is afterwards."""
         network, predicted = self, np.zeros(examples.base.shape)

@@ -14,6 +14,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from sparring.core.arrays import Floats, Ints
+from sparring.core.pool import serial_algebra
 from sparring.core.simulator import Choices, Feature, Twins
 
 # Log-odds against thinking, and how they shift on tense steps.
@@ -35,7 +36,6 @@ class Twin:
 
     mean: Floats
     precision: Floats
-    reckless: float = 0  # the share of tense steps on which it coasts, on top of that; see `calibration`
 
     @classmethod
     def typical(cls, features: Sequence[Feature]) -> Self:
@@ -46,6 +46,7 @@ class Twin:
     def covariance(self) -> Floats:
         return np.linalg.inv(self.precision).astype(float)
 
+    @serial_algebra()
     def fitted(self, choices: Choices, counts: Floats | None = None) -> "Twin":
         """The belief after seeing these moves, each counted this many times (Laplace's approximation)."""
         counted = np.ones(len(choices.made)) if counts is None else counts
@@ -66,6 +67,10 @@ class Twin:
         mean = self.mean + unit @ best.x
         return Twin(mean, self.precision + information(mean, choices, counted))
 
+    def more_reckless(self, log_odds: float) -> "Twin":
+        """One that coasts more often when an opponent is close."""
+        return Twin(np.append(self.mean[:-1], self.mean[-1] + log_odds), self.precision)
+
     def probabilities(self, choices: Choices) -> Floats:
         """For each step and move."""
         return np.asarray(_ways(self.mean, choices)[0].sum(axis=-1))
@@ -74,10 +79,8 @@ class Twin:
         """Players who could have made the moves seen. With no `doubt`, copies of the likeliest one."""
         noise = generator.standard_normal((count, len(self.mean))) @ np.linalg.cholesky(self.covariance).T
         drawn = self.mean + doubt * noise
-        attention = _attention(drawn)
-        attention[:, 1] += self.reckless * ((0, 0, 1) - attention[:, 1])
-        lapses = attention[..., 1:].reshape(count, -1)
-        return Twins(np.hstack([drawn[:, WEIGHTS], lapses]).round(5))  # the last bits depend on the threads
+        lapses = _attention(drawn)[..., 1:].reshape(count, -1)
+        return Twins(np.hstack([drawn[:, WEIGHTS], lapses]).round(5))
 
 
 def log_likelihood(parameters: Floats, choices: Choices, counts: Floats) -> tuple[float, Floats]:

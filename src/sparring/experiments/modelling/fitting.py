@@ -22,7 +22,7 @@ from sparring.players.predictor import Population, Predictor, recall_habits
 from sparring.players.twin import DOUBT, Twin
 
 HELD_OUT = 0.2  # of each player's rounds: the latest
-CALIBRATION_ROUNDS = 1_000
+CALIBRATION_ROUNDS = 2_000
 DEPARTURES = 3
 
 
@@ -90,7 +90,7 @@ def fit_players(
         for round in rounds:
             recall_habits(round.replay, habits)
         learned = {"mean": twin.mean.tolist(), "precision": twin.precision.tolist(), "habits": habits.counts}
-        people[name] = Person.model_validate({**learned, "reckless": twin.reckless})
+        people[name] = Person.model_validate(learned)
         profiles.append(
             Profile(
                 player=name,

@@ -19,7 +19,6 @@ from sparring.players.twin import LAPSES, Twin
 class Person(Value):
     mean: list[float]
     precision: list[list[float]]
-    reckless: float = Field(ge=0, le=1)
     habits: dict[str, tuple[float, float, float, float]]
 
 
@@ -72,7 +71,7 @@ class PlayerModel(Document):
         sound = {len(person.mean), len(person.precision), *map(len, person.precision)} == {size}
         if not sound or np.linalg.eigvalsh(person.precision).min() <= 0:
             raise SparringError(f"The twin of {name} is damaged. Fit it again.")
-        return name or "twin", Twin(np.array(person.mean), np.array(person.precision), person.reckless)
+        return name or "twin", Twin(np.array(person.mean), np.array(person.precision))
 
     def population(self, game: Game) -> Population:
         twin, planner = Twin.typical(game.features), Planner.typical(game)

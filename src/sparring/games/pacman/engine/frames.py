@@ -56,11 +56,8 @@ def _enter(board: Board, state: State, frames: Ints, time: int) -> None:
         start(board, state, np.uint64(0))
     state.now.cell = frames[time, 0, CELL]
     for index in range(len(state.ghosts)):
-        ghost, cell, shown = (
-            state.ghosts[index],
-            frames[time, 1 + index, CELL],
-            frames[time, 1 + index, STATE],
-        )
+        ghost, actor = state.ghosts[index], frames[time, 1 + index]
+        cell, shown = actor[CELL], actor[STATE]
         was_eaten = (ghost.scared > 1 and shown == NORMAL) or (ghost.scared > 0 and shown == RESTING)
         if was_eaten:  # if the player came to it, its own turn has used up a step of its rest
             send_home(ghost, board.rules.rest_steps + (ghost.cell != state.now.cell))

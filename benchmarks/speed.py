@@ -1,0 +1,111 @@
+"""Speed: python benchmarks/speed.py [PART ...]. Run it on a quiet machine."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from figures import report
+
+import sparring
+from sparring.core.seeds import round_seeds
+from sparring.core.simulator import Bot
+from sparring.players.planner import Planner
+from sparring.players.predictor import given_moving
+
+SPARRING = [sys.executable, "-m", "sparring"]
+
+
+def timed(work, repeats):
+    """The seconds that each call takes, after one to warm up."""
+    work()
+    seconds = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - start)
+    return seconds
+
+
+def spread(values, unit):
+    return f"{statistics.median(values):.2f} ({min(values):.2f}-{max(values):.2f}) {unit}"
+
+
+def steps():
+    """A step is a move of the player and, every second time, of the four ghosts."""
+    game, seeds = sparring.load_game("pacman"), round_seeds(10_000)
+    teams = {**game.scripts, "hunters": game.space.brains(np.array([axis.start for axis in game.space.axes]))}
+    for name, brains in teams.items():
+        for bot, threads in [("cost-based", "1"), ("advanced", "1"), ("advanced", str(os.cpu_count()))]:
+            os.environ["SPARRING_THREADS"], setups = threads, game.pack(brains)[None]
+            total = game.play(setups, Bot(bot), seeds).duration.sum()
+            seconds = timed(lambda setups=setups, bot=bot: game.play(setups, Bot(bot), seeds), 5)
+            report(
+                f"{name} against {bot}, {threads} threads",
+                spread([total / one / 1e6 for one in seconds], "M steps/s"),
+            )
+    del os.environ["SPARRING_THREADS"]
+
+
+def starting():
+    report("sparring --help", spread(timed(lambda: subprocess.check_output([*SPARRING, "--help"]), 9), "s"))
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"SPARRING_CACHE": folder, "SPARRING_DATA": folder}
+        for run in ("first", "second"):
+            start, command = time.perf_counter(), [*SPARRING, "play", "--no-browser", "--port", "0"]
+            with subprocess.Popen(
+                command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            ) as server:
+                server.stdout.readline()
+                report(f"sparring play, {run} start", f"{time.perf_counter() - start:.1f} s")
+                server.terminate()
+
+
+def next_setup(rules="arcade", rounds=1_000):
+    """From a round's end to the next setup, stored on disk. Rounds between the timed ones skip rehearsal."""
+    game = sparring.load_game("pacman", rules=rules)
+    with tempfile.TemporaryDirectory() as folder:
+        director, seconds = sparring.Director.open(game, data=Path(folder)), []
+        setup = director.next_round("bot")
+        for number in range(1, rounds + 10):
+            seeds = np.array([setup.seed], np.uint64)
+            result = game.play(game.pack(setup.brains)[None], Bot("manager"), seeds, traces=True).result()
+            start = time.perf_counter()
+            director.report(setup, result)
+            setup = director.next_round("bot", wait=number < 20 or number >= rounds)
+            seconds.append(time.perf_counter() - start)
+        director.close()
+    for first in (10, rounds):
+        report(
+            f"next setup, {rules} rules, rounds {first} to {first + 9}",
+            spread(seconds[first - 1 :][:10], "s"),
+        )
+
+
+def prediction():
+    """From a recorded round to the probabilities of its last move: depth 6, four ghosts."""
+    game = sparring.load_game("pacman", rules="arcade")
+    ghosts, planner = game.pack(game.scripts["random"])[None], Planner.typical(game)
+    traces = game.play(ghosts, Bot("conqueror"), round_seeds(9), traces=True).traces
+    replays = [game.replay(trace) for trace in traces.partition_by("round")]
+
+    def milliseconds(replay, last):
+        seconds = timed(lambda: given_moving(planner.twin.probabilities(planner.choices(replay, last))), 20)
+        return 1e3 * statistics.median(seconds) / (last or len(replay.times))
+
+    report("one prediction, alone", spread([milliseconds(replay, 1) for replay in replays], "ms"))
+    report(
+        "one prediction, within a whole round",
+        spread([milliseconds(replay, None) for replay in replays], "ms"),
+    )
+
+
+PARTS = {part.__name__: part for part in (steps, starting, next_setup, prediction)}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()
