@@ -20,7 +20,7 @@ from sparring.games.pacman.engine.senses import (
 )
 from sparring.games.pacman.engine.state import State
 
-# The typical weights are set by judgement, not fitted to anyone.
+# The typical weights and spreads are rounded from fits to bots, and widened to leave room for people.
 FEATURES = (
     Feature("stay", -6, 4),
     Feature("stay_on", 1, 2),

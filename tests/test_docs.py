@@ -1,0 +1,43 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from sparring import Setup
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def test_python_examples(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for code in blocks(page, "python"):
+        exec(code, {})
+        assert capsys.readouterr().out
+
+
+def test_the_readmes_commands(command):
+    for line in blocks(PAGES[0], "sh")[1].splitlines():
+        assert command.output(*line.split()[1:])
+
+
+def test_the_example_setup(testbed):
+    (text,) = blocks(ROOT / "docs" / "formats.md", "json")
+    assert len(testbed.pack(Setup.model_validate_json(text).brains)) == 4
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
