@@ -3,8 +3,9 @@ import polars as pl
 import pytest
 
 import sparring
-from sparring import Director, Goal
+from sparring import Director, Goal, Result, Round
 from sparring.adapt.reason import explain
+from sparring.adapt.rehearsal import Rehearsal
 from sparring.adapt.search import Forecast, Search, Tried
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Axis, Bot
@@ -41,6 +42,19 @@ def test_outcomes_alone_still_move_the_ghosts_the_right_way(testbed):
         )
         chase[outcome] = sparring.interest.catch_rate(played.outcome).item()
     assert chase["caught"] + 0.2 < chase["timeout"]
+
+
+def test_outcomes_are_remembered_for_longer_than_moves(testbed):
+    method, snapshot, rounds = Rehearsal(testbed, budget=1), {}, []
+    for number in range(1, 21):
+        setup = method.propose(snapshot, Goal(), 0).model_copy(update={"number": number})
+        rounds.append(
+            Round(setup=setup, game="", variant="", version="", result=Result(duration=99, outcome="won"))
+        )
+        snapshot = method.rehearse(
+            method.update(snapshot, rounds[-1]), rounds[-method.memory :], Goal(), number
+        )
+    assert [number for number, _, _ in snapshot["record"]] == list(range(1, 21))
 
 
 def test_a_setup_never_moves_further_than_the_goal_allows(testbed, play_round):

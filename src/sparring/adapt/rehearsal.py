@@ -17,15 +17,17 @@ from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.core.simulator import Played
 from sparring.interest.metric import catch_rate, terms
-from sparring.players.calibration import calibrate, corrected
+from sparring.players.calibration import bias_of, calibrate, corrected
 from sparring.players.following import follow
 from sparring.players.twin import DOUBT, Twin
 
+LONGEST_RECORD = 60  # rounds; outcomes say far less than moves, so they are kept for longer
 FEWEST_ROUNDS = 8  # per setup tried, however small the budget
 
 
 class Rehearsal:
-    """The snapshot holds the point last `played` and, once rehearsed, the `plan` for the next round."""
+    """The snapshot holds the point last `played`, the twin's `record` of forecasts against outcomes and,
+    once rehearsed, the `plan` for the next round."""
 
     memory = 12
 
@@ -35,7 +37,7 @@ class Rehearsal:
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         point = self._game.space.point(round.setup.brains)
-        return snapshot if point is None else {"played": point.tolist()}
+        return snapshot if point is None else {**snapshot, "played": point.tolist(), "plan": None}
 
     def propose(self, snapshot: Snapshot, goal: Goal, seed: int) -> Setup:
         who = self._game.description.opponents
@@ -56,11 +58,15 @@ class Rehearsal:
         twin, since = self.model(rounds)
         generator = np.random.default_rng(derive(seed))
         stage = _Stage(game, twin, goal, self._budget, generator, game.description.scale.t_max)
-        stage.calibrate([round for round in rounds if round.setup.number >= since], share=0.07)
+        record = [entry for entry in snapshot.get("record", []) if since <= entry[0] < rounds[0].setup.number]
+        record += stage.calibrate([round for round in rounds if round.setup.number >= since], share=0.07)
+        record = record[-LONGEST_RECORD:]
+        _, forecasts, caught = np.reshape(record, (-1, 3)).T
+        stage.bias = bias_of(forecasts, caught == 1)
         before, after = Search(game.space.axes, last, goal, stage.forecast).run(generator)
         reason = explain(game.description.opponents, game.space.axes, before, after, goal)
         plan = {"point": after.point.tolist(), "reason": reason, "forecast": round(after.catch_rate, 3)}
-        return {**snapshot, "plan": plan}
+        return {**snapshot, "record": record, "plan": plan}
 
     def model(self, rounds: Sequence[Round]) -> tuple[Twin, int]:
         """The twin of whoever is playing now, and the number of the round at which they took over, or 0."""
@@ -83,19 +89,26 @@ class _Stage:
     duration: float  # of a round, going by the latest ones
     bias: float = 0
 
-    def calibrate(self, rounds: Sequence[Round], share: float) -> None:
-        """Have the twin meet the setups that the player met, and compare their ends."""
+    def calibrate(self, rounds: Sequence[Round], share: float) -> list[list[float]]:
+        """Have the twin meet the setups that the player met. Gives each round's number, forecast and outcome."""
         finished = [
-            (self.game.pack(round.setup.brains), round.result.outcome == "caught", round.result.duration)
-            for round in rounds
-            if round.result and round.result.outcome != "quit"
-        ]
-        if finished:
-            setups, caught, duration = map(np.array, zip(*finished, strict=True))
-            # Most twins need one try; a reckless player's need more, but their rounds are short.
-            self.twin, self.bias = calibrate(
-                self.twin, caught, duration, lambda twin: self._play(setups, twin, share)
+            (
+                round.setup.number,
+                self.game.pack(round.setup.brains),
+                result.outcome == "caught",
+                result.duration,
             )
+            for round in rounds
+            if (result := round.result) and result.outcome != "quit"
+        ]
+        if not finished:
+            return []
+        numbers, setups, caught, duration = map(np.array, zip(*finished, strict=True))
+        # Most twins need one try; a reckless player's need more, but their rounds are short.
+        self.twin, forecasts = calibrate(
+            self.twin, caught, duration, lambda one: self._play(setups, one, share)
+        )
+        return list(np.column_stack([numbers, forecasts, caught]).tolist())
 
     def forecast(self, points: Floats, share: float) -> Forecast:
         played, scale = (

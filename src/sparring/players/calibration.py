@@ -14,19 +14,18 @@ RECKLESSNESS = (0, 0.7, 1.3, 1.8, 2.3, 2.9, 3.6)  # in log-odds, so one who neve
 WARINESS = 2.5  # the evidence that any recklessness needs at first; it fades as rounds come
 WARY_ROUNDS = 20
 
-# The prior on the bias: most twins are caught a little more often than their player, and a few are far off.
+# The prior on the bias. Most twins are caught a little more often than their player, and few are far off;
+# with more weight on those few, a run of luck would move the game for a player whose twin is exact.
 BIASES, USUAL = np.linspace(-6, 6, 241), -0.1
-PRIOR = sum(
-    share * np.exp(-0.5 * ((BIASES - USUAL) / width) ** 2) / width
-    for share, width in ((0.8, 0.2), (0.2, 1.5))
-)
+SHARES, WIDTHS = np.array([0.76, 0.21, 0.03]), np.array([0.15, 0.5, 1.5])
+PRIOR = np.exp(-0.5 * ((BIASES[:, None] - USUAL) / WIDTHS) ** 2) @ (SHARES / WIDTHS)
 SUREST = 0.005  # no forecast is trusted nearer to 0 or 1 than this
 
 
 def calibrate(
     twin: Twin, caught: Bools, duration: Floats, replay: Callable[[Twin], Played]
-) -> tuple[Twin, float]:
-    """The twin made as reckless as its player, and the log-odds by which the player is still caught more.
+) -> tuple[Twin, Floats]:
+    """The twin made as reckless as its player, and its chance of being caught by each setup.
 
     `replay` has a twin meet the setup of each real round many times, or one setup that they all shared.
     """
@@ -40,11 +39,20 @@ def calibrate(
         if fit >= -wariness or (len(tried) > 2 and fit < tried[-2][0]):
             break  # no further level could do better
     _, level, played = max(tried, key=lambda one: one[0])
-    return twin.more_reckless(level), _bias((played.outcome == CAUGHT).mean(axis=1), caught)
+    return twin.more_reckless(level), ((played.outcome == CAUGHT).sum(axis=1) + 1) / (
+        played.outcome.shape[1] + 2
+    )
 
 
 def corrected(catch_rates: Floats, bias: float | Floats) -> Floats:
     return np.asarray(expit(logit(np.clip(catch_rates, SUREST, 1 - SUREST)) + bias))
+
+
+def bias_of(forecasts: Floats, caught: Bools) -> float:
+    """The log-odds by which the player is caught more often than forecast: the posterior mean."""
+    chances = corrected(forecasts, BIASES[:, None])
+    likelihood = np.log(np.where(caught, chances, 1 - chances)).sum(axis=1)
+    return float(softmax(np.log(PRIOR) + likelihood) @ BIASES)
 
 
 def _resemblance(played: Played, caught: Bools, duration: Floats) -> float:
@@ -55,10 +63,3 @@ def _resemblance(played: Played, caught: Bools, duration: Floats) -> float:
         ranks.mean() - 0.5
     ) ** 2
     return float(-0.5 * misfit / (1 / len(caught) + 1 / played.duration.size))
-
-
-def _bias(forecasts: Floats, caught: Bools) -> float:
-    """The posterior mean."""
-    chances = corrected(forecasts, BIASES[:, None])
-    likelihood = np.log(np.where(caught, chances, 1 - chances)).sum(axis=1)
-    return float(softmax(np.log(PRIOR) + likelihood) @ BIASES)
