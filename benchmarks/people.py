@@ -8,7 +8,8 @@ from figures import report, share_of
 
 from sparring.core.round import WON
 from sparring.core.seeds import round_seeds
-from sparring.experiments.modelling.fitting import fit_twin
+from sparring.core.simulator import Choices
+from sparring.experiments.modelling.fitting import calibrated
 from sparring.experiments.modelling.maze_log import MazeLog
 from sparring.players.accuracy import assess
 from sparring.players.habits import Habits
@@ -59,13 +60,15 @@ def lifetimes(log):
             f"{team}: even games",
             ends([one.duration for one in even], [one.outcome == "won" for one in even]),
         )
+        by_moves = typical.fitted(Choices.joined([one.replay.steps.known for one in odd]))
         twins = [
-            (f"twin, seed {seed}", fit_twin(game, typical, odd, "random", seed)) for seed in range(SEEDS)
+            (f"twin, seed {seed}", calibrated(game, by_moves, odd, "random", seed).twin)
+            for seed in range(SEEDS)
         ]
         report(
             f"{team}: odd games", ends([one.duration for one in odd], [one.outcome == "won" for one in odd])
         )
-        for seed, (name, twin) in enumerate([*twins, ("moves alone", fit_twin(game, typical, odd, None, 0))]):
+        for seed, (name, twin) in enumerate([*twins, ("moves alone", by_moves)]):
             drawn = twin.sample(TWIN_ROUNDS, np.random.default_rng(seed), DOUBT)
             played = game.play(game.pack(game.scripts["random"])[None], drawn, round_seeds(TWIN_ROUNDS, seed))
             report(f"{team}: {name}", ends(played.duration[0], played.outcome[0] == WON))

@@ -111,8 +111,10 @@ def test_a_bad_player_function_is_named_and_costs_no_file(command, code, message
         ("simulate pacman --weights 0 0 0", "at least one weight"),
         ("adapt pacman --catch-rate 50 --out a.json", "catch_rate: Input should be less than or equal to 1"),
         ("adapt pacman --out nowhere/a.json", "the folder nowhere does not exist"),
+        ("adapt pacman --maze ragged.lay --out ragged.lay", "also an input"),
+        ("players fit ragged.lay --maze 2007 --out ./ragged.lay", "also an input"),
         ("interest missing.csv", "missing.csv: No such file"),
-        ("history --out log.csv", "no rounds to export"),
+        ("history --out log.csv", "me has no rounds in pacman arcade/arcade"),
         ("reproduce everything", "Choose from: lookahead"),
     ],
 )

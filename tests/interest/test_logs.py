@@ -73,6 +73,8 @@ def test_a_round_is_named_by_round_player_and_variant(scored):
         WALK.replace("\nr,2", "\n\n,,,,,,\nr,2") + "\n",
         HEADER + "".join(reversed(WALK.splitlines(True)[1:])),
         WALK + "r,2,g,opponent,1,0,\n",
+        WALK.replace(",", ";"),
+        WALK.replace(",", "\t").replace("\n", "\r"),
     ],
 )
 def test_an_untidy_file_scores_as_a_clean_one(scored, saved):
@@ -85,7 +87,10 @@ def test_an_untidy_file_scores_as_a_clean_one(scored, saved):
         ("", "is empty"),
         (HEADER, "no rows"),
         (WALK.replace("role", "kind"), "no column called role"),
-        (WALK.replace(",", ";"), "separated by commas"),
+        (
+            WALK.replace(",", ";").replace(";3;0;", ";3,5;0;"),
+            "line 6, column x: expected a number such as 1.5",
+        ),
         (WALK.replace("outcome", "x"), "two columns are called x"),
         (
             WALK.replace("r,3,g,opponent,2", "\nr,3,g,opponent,2.touko"),
@@ -96,6 +101,7 @@ def test_an_untidy_file_scores_as_a_clean_one(scored, saved):
         (WALK.replace("player", "hero"), "line 7, column role: expected one of player, opponent, ally"),
         (WALK + "r,1,g,opponent,5,0,\n", "line 8: round 'r' has one actor in two places .* line 3"),
         (WALK + "r,0,p,player,9,0,won\n", "two outcomes"),
+        (WALK + "r,9,g,opponent,1,5,0,\n", "line 8: this row has more cells"),
         (WALK.encode("utf-16"), "UTF-8"),
     ],
 )

@@ -77,7 +77,7 @@ def hunter_inputs(round, ghost):
     others = [other.place for other in round.ghosts if other is not ghost]
     leaders = [place for place in others if distance(place, player) < distance(here, player)]
     closeness = max(0, 1 - distance(here, player) / 10)
-    earliness = max(0, 1 - (round.life_time / (round.t_min + 1)) ** 4)
+    earliness = max(0, 1 - (round.life_time / (max(round.t_min, 25) + 1)) ** 4)
 
     def detour(place, leader):
         return min(8, distance(place, leader) + distance(leader, player) - distance(place, player))

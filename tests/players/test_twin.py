@@ -58,14 +58,14 @@ def test_a_twin_is_caught_about_as_often_as_its_bot(testbed, replays, bot):
     assert (simulated.outcome == CAUGHT).mean() == pytest.approx((real.outcome == CAUGHT).mean(), abs=0.1)
 
 
-@pytest.mark.parametrize("reckless", [0, 2.1])
+@pytest.mark.parametrize("reckless", [0, 2.3, -1.8])
 def test_calibration_finds_how_reckless_a_player_is(testbed, reckless):
     twin = changed(testbed, coasts=-2.5)
     real = against(testbed, "followers", twin.more_reckless(reckless), 200, seed=1)
     calibrated, forecast = calibrate(
         twin, real.outcome[0] == CAUGHT, real.duration[0], lambda one: against(testbed, "followers", one, 600)
     )
-    assert calibrated.mean[-1] == pytest.approx(reckless, abs=0.75 * (reckless > 0))
+    assert calibrated.mean[-1] == pytest.approx(reckless, abs=0.75 * (reckless != 0))
     assert forecast.item() == pytest.approx((real.outcome == CAUGHT).mean(), abs=0.1)
 
 

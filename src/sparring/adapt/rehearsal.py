@@ -65,6 +65,8 @@ class Rehearsal:
         stage.bias = bias_of(forecasts, caught == 1)
         before, after = Search(game.space.axes, last, goal, stage.forecast).run(generator)
         reason = explain(game.description.opponents, game.space.axes, before, after, goal)
+        if not any(round.result and round.result.trace is not None for round in rounds):
+            reason = reason.removesuffix(".") + "; with no traces to go on, that is partly a guess."
         plan = {"point": after.point.tolist(), "reason": reason, "forecast": round(after.catch_rate, 3)}
         return {**snapshot, "record": record, "plan": plan}
 
@@ -90,7 +92,7 @@ class _Stage:
     bias: float = 0
 
     def calibrate(self, rounds: Sequence[Round], share: float) -> list[list[float]]:
-        """Have the twin meet the setups that the player met. Gives each round's number, forecast and outcome."""
+        """Have the twin meet the player's setups. Gives each round's number, forecast and outcome."""
         finished = [
             (
                 round.setup.number,

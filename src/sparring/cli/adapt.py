@@ -8,6 +8,7 @@ from typer import Option
 import sparring
 from sparring.cli import options
 from sparring.core.errors import reported_as
+from sparring.core.files import check_destination
 
 if TYPE_CHECKING:
     from sparring.experiments.adaptation import Stage
@@ -41,12 +42,13 @@ def adapt(
     formula = options.formula_from(weights=weights, powers=powers, entropy=entropy)
     with reported_as("The goal"):
         goal = sparring.Goal(**options.given(catch_rate=catch_rate, max_step=max_step, formula=formula))
+    check_destination(out, maze)
     with working("Adapting", rounds) as progress:
 
         def show(stage: "Stage") -> None:
             if stage.outcome:
                 progress(stage.round)
-                played = f"Round {stage.round}: {stage.outcome} after {stage.duration:g} steps"
+                played = f"Round {stage.round}: {stage.outcome} at step {stage.duration:g}"
                 messages.print(f"{played}; {_figures(stage)}", style="bold")
                 messages.print(f"  {stage.reason}")
 

@@ -8,6 +8,7 @@ from typer import Option
 
 import sparring
 from sparring.cli.options import Data, GameName, Ghosts, MazeFile, Person, RulesName, Seed
+from sparring.core.files import check_destination
 
 
 def play(
@@ -49,5 +50,6 @@ def history(
     """Export the rounds you have played as a log."""
     chosen = sparring.load_game(game, rules=rules, maze=maze, ghosts=ghosts)
     with closing(sparring.Director.open(chosen, data=data)) as director:
+        check_destination(out, maze)
         director.export(player, out)
     print(f"Wrote {out}")

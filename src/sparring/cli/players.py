@@ -41,7 +41,7 @@ def fit(
         )
     if as_json:
         return print_json(fitted.model_dump())
-    _print_accuracy(fitted, f"the latest {fitted.held_out} rounds, held out")
+    _print_accuracy(fitted, f"the latest rounds, held out ({fitted.held_out})")
     for profile in fitted.players:
         results.print(_describe(profile))
     return results.print(f"\nSaved the model to {out}")
@@ -63,14 +63,16 @@ def predict(
         predicted = sparring.predict_moves(log, maze=maze, model=model, out=out, rules=rules)
     if as_json:
         return print_json(predicted.model_dump())
-    _print_accuracy(predicted, f"the {predicted.rounds - predicted.fitted} rounds that were not fitted")
+    _print_accuracy(predicted, f"the rounds that were not fitted ({predicted.rounds - predicted.fitted})")
+    if predicted.looks_like != predicted.rules:
+        results.print(f"\nThis log looks like the {predicted.looks_like} rules. If so, say so with --rules.")
     return results.print(f"\nWrote the full model's probabilities to {out}")
 
 
 def _print_accuracy(report: "Fit | Prediction", tried_on: str) -> None:
     from sparring.cli.output import figure, results, table
 
-    results.print(f"Read {report.rounds} rounds under the {report.rules} rules.")
+    results.print(f"Rounds read: {report.rounds}, under the {report.rules} rules.")
     for fault, count in report.faults.items():
         results.print(f"  {fault}: {count}")
     if not report.accuracy:
@@ -94,10 +96,16 @@ def _print_accuracy(report: "Fit | Prediction", tried_on: str) -> None:
 def _describe(profile: "Profile") -> str:
     style, skill = profile.style, profile.skill
     lines = [
-        f"\n{profile.player or 'The player'}, {profile.rounds} rounds",
-        f"  style {style.name} ({min(style.confidence, 0.99):.0%} sure)",
+        f"\n{profile.player or 'The player'}, rounds: {profile.rounds}",
+        f"  style {style.name} ({min(style.confidence, 0.99):.0%} sure)"
+        if style.is_clear
+        else "  style unclear",
         f"  skill {skill.estimate:.2f} ({skill.low:.2f}-{skill.high:.2f})",
     ]
+    if profile.twin_catch_rate is not None:
+        lines.append(
+            f"  caught in {profile.catch_rate:.0%} of rounds; their twin in {profile.twin_catch_rate:.0%}"
+        )
     for one in profile.departures:
         lines.append(f"  round {one.round}, time {one.time:g}: chose {one.made} where {one.best} was best")
     return "\n".join(lines)

@@ -7,6 +7,7 @@ from typer import Option
 
 import sparring
 from sparring.cli import options
+from sparring.core.files import check_destination
 
 
 def simulate(
@@ -20,6 +21,9 @@ def simulate(
     maze: options.MazeFile = None,
     ghosts: options.Ghosts = None,
     out: Annotated[Path | None, Option(metavar="LOG", help="Also write the rounds to this CSV file.")] = None,
+    variant: Annotated[
+        str | None, Option(metavar="NAME", help="Its name in the log. Default: the opponents'.")
+    ] = None,
     weights: options.Weights = None,
     powers: options.Powers = None,
     entropy: options.Entropy = None,
@@ -33,10 +37,20 @@ def simulate(
     formula = options.formula_from(
         weights=weights, powers=powers, entropy=entropy, performance_weights=performance_weights
     )
+    if out:
+        check_destination(out, maze)
     with working("Playing", rounds) as progress:
         chosen = sparring.load_game(game, rules=rules, maze=maze, ghosts=ghosts)
         scored = sparring.simulate(
-            chosen, opponents, player, rounds, out=out, formula=formula, seed=seed, progress=progress
+            chosen,
+            opponents,
+            player,
+            rounds,
+            out=out,
+            variant=variant,
+            formula=formula,
+            seed=seed,
+            progress=progress,
         )
     if as_json:
         print_json(scored.model_dump())

@@ -31,7 +31,8 @@ def reported_as(place: object) -> Iterator[None]:
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
-        cause = first["msg"].removeprefix("Value error, ")
+        is_unknown = first["type"] == "extra_forbidden"
+        cause = "there is no such field" if is_unknown else first["msg"].removeprefix("Value error, ")
         raise SparringError(": ".join(filter(None, [str(place), field, cause])) + ".") from error
     except UnicodeError as error:
         raise SparringError(f"{place}: this is not UTF-8 text. Save it as UTF-8.") from error

@@ -26,8 +26,18 @@ def read_text(path: Path, limit: int) -> str:
         return path.read_text(encoding="utf-8-sig")
 
 
-def check_destination(path: Path) -> None:
+def check_destination(path: Path, *inputs: object) -> None:
     """Refuse a mistyped output path before the work starts rather than after it."""
+    for source in inputs:
+        if (
+            isinstance(source, str | Path)
+            and path.is_file()
+            and Path(source).is_file()
+            and path.samefile(source)
+        ):
+            raise SparringError(
+                f"{path} is also an input, and would be overwritten. Name another file to write."
+            )
     if path.is_dir():
         raise SparringError(f"{path} is a folder. Name a file to write.")
     if not path.parent.is_dir():

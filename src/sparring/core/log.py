@@ -79,7 +79,7 @@ def whole_where_possible(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def log_of(rounds: Iterable[Round], scale: Scale) -> pl.DataFrame:
-    """The log of those rounds that have a trace."""
+    """The log of those rounds that have a trace; at least one must."""
     traces, facts = [], []
     for round in rounds:
         if (result := round.result) and result.trace is not None:
@@ -88,8 +88,6 @@ def log_of(rounds: Iterable[Round], scale: Scale) -> pl.DataFrame:
             facts.append(
                 (setup.number, setup.player, round.variant, result.outcome, result.measures.get("eaten"))
             )
-    if not traces:
-        raise SparringError("There are no rounds to export yet. Play one first.")
     columns = {"round": pl.Int32, "player": pl.String, "variant": pl.String, "outcome": pl.String}
     return to_log(
         pl.concat(traces), pl.DataFrame(facts, {**columns, "eaten": pl.Float64}, orient="row"), scale

@@ -1,6 +1,9 @@
 """The one reader and writer of tables."""
 
+import csv
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -10,6 +13,7 @@ import polars as pl
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.files import replacing
 
+LONGEST_HEADER = 100_000
 LINE = "line in the file"  # a column that the reader adds
 
 
@@ -22,22 +26,14 @@ class Table:
 
     @classmethod
     def read(cls, path: Path, required: Sequence[str]) -> Self:
-        with reported_as(path), path.open("rb") as file:
-            try:
-                rows = pl.read_csv(file, infer_schema=False, has_header=False)
-            except pl.exceptions.NoDataError as error:
-                raise SparringError(f"{path}: the file is empty.") from error
-            except pl.exceptions.PolarsError as error:
-                cause = str(error).splitlines()[0]
-                raise SparringError(
-                    f"{path}: {cause}. Save it as comma-separated UTF-8 with the header on its first line."
-                ) from error
+        with reported_as(path):
+            rows = _read_cells(path)
         rows = rows.select(pl.all().str.strip_chars().replace("", None))
-        header = [(name or "").lower() for name in rows.row(0)]
+        header = [re.sub(r"[\s-]+", "_", (name or "").lower()) for name in rows.row(0)]
         if missing := [name for name in required if name not in header]:
             raise SparringError(
                 f"{path}, line 1: no column called {', '.join(missing)}. The header must name "
-                f"{', '.join(required)}, separated by commas; it reads {','.join(header)[:200]!r}."
+                f"{', '.join(required)}; it reads {','.join(header)[:200]!r}."
             )
         if repeated := [name for name in header if name and header.count(name) > 1]:
             raise SparringError(f"{path}, line 1: two columns are called {repeated[0]}. Rename one.")
@@ -73,6 +69,31 @@ class Table:
             raise SparringError(
                 f"{self.name}, line {line}, column {column}: expected {wanted}, found {found}."
             )
+
+
+def _read_cells(path: Path) -> pl.DataFrame:
+    with path.open(encoding="utf-8-sig", newline="") as text, path.open("rb") as file:
+        header = text.readline(LONGEST_HEADER)
+        separator, line_end = max(",;\t", key=header.count), "\r" if header.endswith("\r") else "\n"
+        if len(header) == LONGEST_HEADER:
+            raise SparringError(f"{path}, line 1: the header is over {LONGEST_HEADER:,} characters long.")
+        try:
+            return pl.read_csv(
+                file, infer_schema=False, has_header=False, separator=separator, eol_char=line_end
+            )
+        except pl.exceptions.NoDataError as error:
+            raise SparringError(f"{path}: the file is empty.") from error
+        except pl.exceptions.PolarsError as error:
+            # Polars does not say which line it stumbled on.
+            text.seek(0)
+            rows = csv.reader(text, delimiter=separator)
+            with suppress(csv.Error):
+                width = len(next(rows))
+                if any(len(row) > width for row in rows):
+                    cause = "this row has more cells than the first line"
+                    fix = f"The header must come first, and a cell that holds {separator!r} needs quotes"
+                    raise SparringError(f"{path}, line {rows.line_num}: {cause}. {fix}.") from error
+            raise SparringError(f"{path}: {str(error).splitlines()[0]}. Check its quotes.") from error
 
 
 def to_csv(rows: pl.DataFrame, *, header: bool = True) -> str:

@@ -5,9 +5,11 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, Self
 
+import polars as pl
+
 from sparring.adapt.fixed import Fixed
 from sparring.core.errors import ConflictError, SparringError, reported_as
-from sparring.core.files import data_folder
+from sparring.core.files import check_destination, data_folder
 from sparring.core.game import Game
 from sparring.core.goal import Goal
 from sparring.core.log import log_of
@@ -129,9 +131,20 @@ class Director:
         with self._store.records(self._key(player)) as records:
             return records.best(measure)
 
+    def log(self, player: str) -> pl.DataFrame:
+        """Those of the player's rounds that have a trace, as a log."""
+        game, rounds = self.game.description, self.rounds(player)
+        if not any(round.result and round.result.trace is not None for round in rounds):
+            lack = "rounds, but none with a trace," if rounds else "no rounds"
+            raise SparringError(
+                f"{player} has {lack} in {game.name} {game.variant}, so there is no log to export."
+            )
+        return log_of(rounds, game.scale)
+
     def export(self, player: str, path: str | Path) -> None:
         """Write the player's rounds as a log."""
-        write_csv([log_of(self.rounds(player), self.game.description.scale)], Path(path))
+        check_destination(Path(path), self._store.name)
+        write_csv([self.log(player)], Path(path))
 
     def close(self) -> None:
         self._store.close()

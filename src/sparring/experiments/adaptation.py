@@ -64,10 +64,10 @@ def adapt_to(
     """
     if not 0 <= rounds <= MAX_ROUNDS:
         raise SparringError(f"The number of rounds must be from 0 to {MAX_ROUNDS:,}, not {rounds:,}.")
-    if out:
-        check_destination(Path(out))
     chosen = load_game(game) if isinstance(game, str) else game
     who, stages = Player(chosen, player), []
+    if out:
+        check_destination(Path(out), who.file)
     with closing(Director(chosen, load_method(method, chosen), Store(None), goal, seed)) as director:
         for number in range(1, rounds + 1):
             setup = director.next_round("bot")

@@ -28,16 +28,18 @@ class Player:
         self._game = game
         self._function: PlayerFunction | None = None
         self._twin: Twin | None = None
+        self.file: Path | None = None
         if callable(source):
             self.name, self._function = getattr(source, "__name__", "function"), source
         elif source in game.bots:
             self.name = source
         elif ".json:" in source or source.endswith(".json"):
             file, _, name = source.partition(".json")
-            self.name, self._twin = PlayerModel.load(file + ".json").twin_of(name[1:], game)
+            self.file = Path(file + ".json")
+            self.name, self._twin = PlayerModel.load(self.file).twin_of(name[1:], game)
         else:
-            path, self.name = _locate(source, game)
-            self._function = _load(path, self.name)
+            self.file, self.name = _locate(source, game)
+            self._function = _load(self.file, self.name)
 
     @property
     def is_compiled(self) -> bool:

@@ -36,6 +36,7 @@ def simulate(
     rounds: int,
     *,
     out: str | Path | None = None,
+    variant: str | None = None,
     formula: Formula | None = None,
     seed: int = 0,
     progress: Callable[[int], None] = lambda done: None,
@@ -43,19 +44,21 @@ def simulate(
     """Play and score `rounds` rounds, writing their log to `out` if it is given.
 
     `opponents` is a script's name, a setup file or a setup. `player` is a bot's name, `FILE.py:FUNCTION`
-    or a function. `progress` is told how many rounds are done.
+    or a function. `variant` names the run in the log, by default after the opponents. `progress` is told
+    how many rounds are done.
     """
     if not 1 <= rounds <= MAX_ROUNDS:
         raise SparringError(f"The number of rounds must be from 1 to {MAX_ROUNDS:,}, not {rounds:,}.")
-    if out:
-        check_destination(Path(out))
     chosen = load_game(game) if isinstance(game, str) else game
-    variant, brains = _opponents(chosen, opponents)
+    name, brains = _opponents(chosen, opponents)
+    variant = variant or name
     who, scale, seeds = (
         Player(chosen, player),
         chosen.description.scale,
         round_seeds(rounds, seed, "simulate"),
     )
+    if out:
+        check_destination(Path(out), opponents, who.file)
     at_once = 1_000 if who.is_compiled else 1
     parts: list[Played] = []
 

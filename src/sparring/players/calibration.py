@@ -25,19 +25,24 @@ SUREST = 0.005  # no forecast is trusted nearer to 0 or 1 than this
 def calibrate(
     twin: Twin, caught: Bools, duration: Floats, replay: Callable[[Twin], Played]
 ) -> tuple[Twin, Floats]:
-    """The twin made as reckless as its player, and its chance of being caught by each setup.
+    """The twin made as reckless or as careful as its player, and its chance of being caught by each setup.
 
     `replay` has a twin meet the setup of each real round many times, or one setup that they all shared.
     """
     # A few rounds can look reckless by bad luck alone.
     wariness = WARINESS * min(1, WARY_ROUNDS / len(caught))
     tried: list[tuple[float, float, Played]] = []
-    for level in RECKLESSNESS:
+    direction = 1
+    for size in RECKLESSNESS:
+        level = direction * size
         played = replay(twin.more_reckless(level))
-        fit = _resemblance(played, caught, duration) - wariness * (level > 0)
+        fit = _resemblance(played, caught, duration) - wariness * (level != 0)
         tried.append((fit, level, played))
         if fit >= -wariness or (len(tried) > 2 and fit < tried[-2][0]):
             break  # no further level could do better
+        # Sharpening changes any twin, even an exact one, so it waits for more rounds than luck can explain.
+        if not level and len(caught) > WARY_ROUNDS and caught.mean() < (played.outcome == CAUGHT).mean():
+            direction = -1
     _, level, played = max(tried, key=lambda one: one[0])
     return twin.more_reckless(level), ((played.outcome == CAUGHT).sum(axis=1) + 1) / (
         played.outcome.shape[1] + 2

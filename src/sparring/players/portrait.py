@@ -7,6 +7,7 @@ from sparring.core.seeds import derive, round_seeds
 from sparring.core.value import Value
 from sparring.players.twin import Twin
 
+CLEAR = 0.6
 DRAWS = 2_000
 TWINS, ROUNDS_EACH = 12, 20
 
@@ -16,6 +17,7 @@ class Style(Value):
 
     name: str
     confidence: float
+    is_clear: bool
     chances: dict[str, float]
 
 
@@ -45,7 +47,7 @@ def style_of(game: Game, twin: Twin, seed: int = 0) -> Style:
         zip(game.styles, (np.bincount(nearest, minlength=len(typical)) / DRAWS).tolist(), strict=True)
     )
     name = max(chances, key=chances.__getitem__)
-    return Style(name=name, confidence=chances[name], chances=chances)
+    return Style(name=name, confidence=chances[name], is_clear=chances[name] >= CLEAR, chances=chances)
 
 
 def skill_of(game: Game, twin: Twin, seed: int = 0) -> Skill:

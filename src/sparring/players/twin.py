@@ -68,8 +68,13 @@ class Twin:
         return Twin(mean, self.precision + information(mean, choices, counted))
 
     def more_reckless(self, log_odds: float) -> "Twin":
-        """One that coasts more often when an opponent is close."""
-        return Twin(np.append(self.mean[:-1], self.mean[-1] + log_odds), self.precision)
+        """One that coasts more when an opponent is close. Below 0: a sharper one that lapses less."""
+        mean = self.mean.copy()
+        mean[-1] += log_odds
+        if log_odds < 0:
+            mean[-2] += log_odds
+            mean[WEIGHTS] *= 1 - log_odds / 2
+        return Twin(mean, self.precision)
 
     def probabilities(self, choices: Choices) -> Floats:
         """For each step and move."""

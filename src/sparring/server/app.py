@@ -10,7 +10,6 @@ from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 
 from sparring.core.errors import SparringError
-from sparring.core.log import log_of
 from sparring.core.table import to_csv
 from sparring.director import Director
 from sparring.server.seat import Seat
@@ -46,7 +45,7 @@ def create_app(director: Director, player: str) -> FastAPI:
     @app.get("/rounds.csv")
     def export() -> Response:
         try:
-            log = log_of(director.rounds(player), director.game.description.scale)
+            log = director.log(player)
         except SparringError as error:
             return PlainTextResponse(str(error), status_code=404)
         return Response(to_csv(log), media_type="text/csv", headers={"Content-Disposition": "attachment"})

@@ -20,14 +20,14 @@ class Store:
     """A SQLite file in `folder`, or a database in memory if there is none."""
 
     def __init__(self, folder: Path | None) -> None:
-        self._name = str(folder / FILE_NAME) if folder else ":memory:"
+        self.name = str(folder / FILE_NAME) if folder else ":memory:"
         if folder:
             with reported_as(f"Cannot use {folder} as the data folder"):
                 folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         # One connection, taken in turn. The driver's own transactions are off, in favour of `_begin`.
         self._turn = threading.Lock()
         self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=self._name),
+            sa.URL.create("sqlite", database=self.name),
             poolclass=sa.StaticPool,
             connect_args={"check_same_thread": False, "isolation_level": None, "timeout": 30},
         )
@@ -52,7 +52,7 @@ class Store:
                 )  # another process waits here, not halfway through
                 yield connection
         except sa.exc.DatabaseError as error:
-            raise SparringError(f"Cannot use the database {self._name}: {error.orig}.") from error
+            raise SparringError(f"Cannot use the database {self.name}: {error.orig}.") from error
 
     def _migrate(self) -> None:
         config = Config()
@@ -63,5 +63,5 @@ class Store:
                 command.upgrade(config, "head")
             except CommandError as error:
                 raise SparringError(
-                    f"{self._name} was written by a newer Sparring. Upgrade to open it."
+                    f"{self.name} was written by a newer Sparring. Upgrade to open it."
                 ) from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,11 +37,19 @@ class Departure(Value):
     regret: float
 
 
+class Calibrated(NamedTuple):
+    twin: Twin
+    catch_rate: float | None = None
+    twin_catch_rate: float | None = None
+
+
 class Profile(Value):
     player: str
     rounds: int
     style: Style
     skill: Skill
+    catch_rate: float | None  # these two are given where the twin was calibrated
+    twin_catch_rate: float | None
     departures: list[Departure]
 
 
@@ -69,7 +78,7 @@ def fit_players(
     `rules` is guessed from the log if left out. `opponents` names the script that the players faced, so
     that their twins can be made to die as they did; under the Berkeley rules it is `random`.
     """
-    check_destination(Path(out))
+    check_destination(Path(out), *logs, maze)
     log = MazeLog.read(logs, maze, rules)
     game, players = log.game, log.by_player()
     opponents = opponents or ("random" if log.rules == "berkeley" else None)
@@ -86,7 +95,9 @@ def fit_players(
     progress(3)
     people, profiles = {}, []
     for name, rounds in players.items():
-        twin, habits = fit_twin(game, population.twin, rounds, opponents, seed), Habits()
+        by_moves = population.twin.fitted(Choices.joined([round.replay.steps.known for round in rounds]))
+        twin, catch_rate, twin_catch_rate = calibrated(game, by_moves, rounds, opponents, seed)
+        habits = Habits()
         for round in rounds:
             recall_habits(round.replay, habits)
         learned = {"mean": twin.mean.tolist(), "precision": twin.precision.tolist(), "habits": habits.counts}
@@ -95,8 +106,10 @@ def fit_players(
             Profile(
                 player=name,
                 rounds=len(rounds),
-                style=style_of(game, twin, seed),
+                style=style_of(game, by_moves, seed),
                 skill=skill_of(game, twin, seed),
+                catch_rate=catch_rate,
+                twin_catch_rate=twin_catch_rate,
                 departures=_departures(game, rounds),
             )
         )
@@ -111,11 +124,12 @@ def fit_players(
     )
 
 
-def fit_twin(game: Game, prior: Twin, rounds: Sequence[Logged], opponents: str | None, seed: int) -> Twin:
-    twin = prior.fitted(Choices.joined([round.replay.steps.known for round in rounds]))
+def calibrated(
+    game: Game, twin: Twin, rounds: Sequence[Logged], opponents: str | None, seed: int
+) -> Calibrated:
     finished = [round for round in rounds if round.outcome not in (None, "quit")]
     if not (opponents and finished):
-        return twin
+        return Calibrated(twin)
 
     def replay(one: Twin) -> Played:
         twins = one.sample(CALIBRATION_ROUNDS, np.random.default_rng(derive(seed)), DOUBT)
@@ -126,7 +140,8 @@ def fit_twin(game: Game, prior: Twin, rounds: Sequence[Logged], opponents: str |
         )
 
     caught, duration = np.array([(round.outcome == "caught", round.duration) for round in finished]).T
-    return calibrate(twin, caught.astype(bool), duration, replay)[0]
+    twin, forecast = calibrate(twin, caught.astype(bool), duration, replay)
+    return Calibrated(twin, caught.mean(), forecast.item())
 
 
 def _has_moves(players: Mapping[str, Sequence[Logged]]) -> bool:
@@ -160,8 +175,11 @@ def _departures(game: Game, rounds: Sequence[Logged]) -> list[Departure]:
     """At most one from each round."""
     moves, found = [*game.moves, "stay"], []
     for round in rounds:
+        if not round.replay.moved.any():
+            continue
         worth, made = utilities(round.replay, hand_set(game), DEPTH), round.replay.steps.made
         regret = np.where(made == NO_MOVE, 0, worth.max(axis=1) - worth[np.arange(len(made)), made])
+        regret[: round.replay.moved.argmax()] = 0  # not having set off yet is no mistake
         if regret.any():
             step = int(regret.argmax())
             moment = {"round": round.name, "time": round.replay.times[step], "regret": regret[step]}

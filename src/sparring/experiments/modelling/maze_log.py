@@ -32,12 +32,14 @@ class Logged(NamedTuple):
 class MazeLog:
     game: Game  # with as many ghosts as the first round has
     rules: str
+    looks_like: str
     rounds: Sequence[Logged]  # in the order of the files
 
     @classmethod
     def read(cls, paths: Sequence[str | Path], maze: str | Path, rules: str | None) -> Self:
         log = read_logs(paths).sort("index", maintain_order=True)
-        preset = rules or _likeliest_rules(log)
+        looks_like = _likeliest_rules(log)
+        preset = rules or looks_like
 
         @cache
         def game_with(ghosts: int) -> Game:
@@ -57,7 +59,7 @@ class MazeLog:
             ]
             outcome = next(iter(rows["outcome"].drop_nulls()), None)
             rounds.append(Logged(variant, player, name, outcome, rows["time"].n_unique() - 1, digest, replay))
-        return cls(games[0], preset, rounds)
+        return cls(games[0], preset, looks_like, rounds)
 
     def by_player(self) -> dict[str, list[Logged]]:
         players: dict[str, list[Logged]] = {}

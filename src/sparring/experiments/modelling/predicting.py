@@ -20,6 +20,7 @@ class Prediction(Value):
     """`accuracy` leaves out the `fitted` rounds, which the model has seen."""
 
     rules: str
+    looks_like: str  # the rules that `fit` would have guessed for this log
     rounds: int
     fitted: int
     faults: dict[str, int]
@@ -40,7 +41,7 @@ def predict_moves(
     Each comes from that moment and earlier ones only; rounds count as played in the order of the file.
     `rules` defaults to those that the model was fitted under.
     """
-    check_destination(Path(out))
+    check_destination(Path(out), log, maze, model)
     saved = PlayerModel.load(model)
     read = MazeLog.read([log], maze, rules or saved.rules)
     game, seen = read.game, set(saved.fitted_rounds)
@@ -78,6 +79,7 @@ def predict_moves(
     fitted = len(read.rounds) - len(unseen)
     return Prediction(
         rules=read.rules,
+        looks_like=read.looks_like,
         rounds=len(read.rounds),
         fitted=fitted,
         faults=read.faults(),

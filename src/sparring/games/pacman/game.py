@@ -59,6 +59,7 @@ class Pacman:
         ghosts: int | None = None,
         brain: str = "hunter",
     ) -> None:
+        rules = rules if isinstance(rules, Rules) else str(rules)  # 2007 is easily typed as a number
         if not isinstance(maze, Maze):
             maze = Maze.load(maze or ("2007" if rules == "2007" else "arcade"))
         ghosts = len(maze.find("G")) if ghosts is None else ghosts

@@ -28,7 +28,7 @@ class Maze:
     @classmethod
     def load(cls, source: str | Path) -> Self:
         """A built-in maze by name, or a file."""
-        path = BUILT_IN.get(str(source), Path(source))
+        path = BUILT_IN.get(str(source), Path(str(source)))
         if not path.exists():
             raise SparringError(f"There is no maze {source}. Name a .lay file or: {', '.join(BUILT_IN)}.")
         return cls.parse(read_text(path, MAX_FILE_BYTES), str(source))

@@ -8,7 +8,6 @@ const STYLES = {
   Manager: "You eat only the ghosts close by.",
   Wanderer: "You mind the pellets, not the ghosts.",
 };
-const SURE = 0.7;
 const NOTICEABLE = 0.04; // of an axis's range
 
 const element = (id) => document.getElementById(id);
@@ -32,10 +31,10 @@ export class Panel {
   nameChallenge() {
     const percent = Number(element("challenge").value);
     write("challenge-name", CHALLENGES[Math.round((percent - 10) / 20 + (percent < 50 ? -0.01 : 0.01))]);
-    write("challenge-note", `Aim: caught ${percent / 10} times in 10.`);
+    write("challenge-note", `Aim: caught in ${percent}% of rounds.`);
   }
 
-  showHistory({ rounds, goal, frozen, interval, heat, window, fewest }) {
+  showHistory({ rounds, goal, frozen, interval, heat, best, window, fewest }) {
     // Once on screen the controls are the player's; a late reply must not undo their next change.
     if (this.hasHistory === undefined) {
       element("challenge").value = goal * 100;
@@ -43,7 +42,7 @@ export class Panel {
       this.nameChallenge();
     }
     this.hasHistory = rounds.length > 0;
-    element("export").hidden = !this.hasHistory;
+    element("export").hidden = best === null;
 
     const last = rounds.at(-1);
     const span = `Last ${count(Math.min(rounds.length, window), "round")}`;
@@ -52,14 +51,14 @@ export class Panel {
     write("interest", interval ? last.interest.toFixed(2) : "–");
     write("catch-note", interval ? `${span}. × caught, ○ not; the dashes are the aim.` : tooFew);
     write("interest-note", interval ? `${span}. 95% interval: ${interval.map((end) => end.toFixed(2)).join(" to ")}.` : tooFew);
-    write("heat-note", last ? `${span}. Brighter is more.` : "Appears after your first round.");
+    write("heat-note", last ? `${span}. Brighter is more.` : "Appears once you finish a round.");
     drawTrend(element("catch-chart"), rounds, "catch_rate", { goal, labels: ["0%", "50%", "100%"] });
     drawTrend(element("interest-chart"), rounds, "interest", { labels: ["0", "0.5", "1"] });
     drawHeat(element("heat"), this.rows, heat);
   }
 
   showPortrait({ style, skill }, hasPills) {
-    const isSure = hasPills && style.confidence >= SURE;
+    const isSure = hasPills && style.is_clear;
     const unsure = hasPills ? "Too early to tell; pills reveal it." : "Styles show only in games with pills.";
     write("style", isSure ? style.name : "–");
     write("style-note", isSure ? `${STYLES[style.name]} ${Math.min(Math.round(style.confidence * 100), 99)}% sure.` : unsure);

@@ -26,6 +26,7 @@ TERMS = (
 CLOSE_RANGE = 10  # cells within which the player counts as close
 DETOUR = 8  # extra cells that make a route count as different from another ghost's
 MOOD_SWINGS = 2  # in t_max steps
+OPENING = 25  # steps for which a new life is left alone, or t_min if that is longer
 SETTLED = 4  # moves after turning back before doing so again stops being dithering
 COLD_TRAIL = 60  # ghost moves after which a cell counts as unexplored again
 
@@ -34,7 +35,7 @@ COLD_TRAIL = 60  # ghost moves after which a cell counts as unexplored again
 def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> None:
     now, ghost = state.now, state.ghosts[index]
     closeness = max(0.0, 1 - board.distance[now.cell, ghost.cell] / CLOSE_RANGE)
-    earliness = max(0.0, 1 - (now.life_step / (board.t_min + 1)) ** 4)
+    earliness = max(0.0, 1 - (now.life_step / (max(board.t_min, OPENING) + 1)) ** 4)
     mood = hunters_mood(board, state)
     ahead_of_player = board.junction[now.cell, now.heading]
     for move in range(STAY):
