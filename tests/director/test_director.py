@@ -92,6 +92,15 @@ def test_an_unreported_round_teaches_nothing(opened, play):
     assert (first.brains, first.number + 1) == (second.brains, second.number)
 
 
+def test_rounds_quit_at_once_do_no_harm(opened, testbed):
+    director = opened()
+    for _ in range(3):
+        setup = director.next_round("ann")
+        director.report(setup, testbed.match(setup.brains, setup.seed).result())
+    assert [(one.result.outcome, one.result.duration) for one in director.rounds("ann")] == [("quit", 0)] * 3
+    assert 0 < director.preview("ann").forecast < 1
+
+
 def test_without_waiting_there_is_no_rehearsal(opened, play):
     (played,) = play(director := opened(), 1)
     hurried = director.next_round("ann", wait=False)

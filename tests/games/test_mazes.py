@@ -49,6 +49,7 @@ def test_a_maze_as_people_save_it(saved, tmp_path):
 
 def test_spaces_at_the_end_of_a_tunnel_are_cells():
     assert Maze.parse("%%%%%\n P.G \n%%%%%").rows[1] == " P.G "
+    assert Maze.parse("%%%%%  \n P.G   \n%%%%%  ").rows[1] == " P.G "
 
 
 @pytest.mark.parametrize(

@@ -131,6 +131,21 @@ def test_a_log_that_does_not_fit_its_maze_is_refused(predict, change, message):
         predict(change)
 
 
+def test_rounds_with_one_moment_or_no_moves_do_no_harm(folder, tmp_path):
+    log = pl.read_csv(folder / "new.csv", infer_schema_length=None).filter(pl.col("time") < 20)
+    start = log.filter(round="s1r1", time=0)
+    idle = [start.with_columns(round=pl.lit("idle"), time=pl.lit(time, pl.Int64)) for time in range(3)]
+    alone = start.with_columns(round=pl.lit("blink"), player=pl.lit("bob"))
+    pl.concat([*idle, alone, log]).write_csv(tmp_path / "odd.csv")
+    files = {"maze": "arcade", "out": tmp_path / "model.json"}
+    assert [one.rounds for one in sparring.fit_players(tmp_path / "odd.csv", **files).players] == [4, 1]
+    sparring.predict_moves(tmp_path / "odd.csv", maze="arcade", model=files["out"], out=tmp_path / "out.csv")
+    assert pl.read_csv(tmp_path / "out.csv").shape == (3 * 19, 8)
+    pl.concat(idle).write_csv(tmp_path / "idle.csv")
+    with pytest.raises(SparringError, match="never moves"):
+        sparring.fit_players(tmp_path / "idle.csv", **files)
+
+
 def test_a_fitted_twin_can_play(folder, fit, arcade):
     twin, bot = (
         sparring.simulate(arcade, "random", player, 300)

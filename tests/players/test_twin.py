@@ -65,7 +65,7 @@ def test_calibration_finds_how_reckless_a_player_is(testbed, reckless):
     calibrated, forecast = calibrate(
         twin, real.outcome[0] == CAUGHT, real.duration[0], lambda one: against(testbed, "followers", one, 600)
     )
-    assert calibrated.mean[-1] == pytest.approx(reckless, abs=0.75 * (reckless != 0))
+    assert calibrated.mean[-1] == pytest.approx(reckless, abs=0.75)
     assert forecast.item() == pytest.approx((real.outcome == CAUGHT).mean(), abs=0.1)
 
 

@@ -93,19 +93,13 @@ class _Stage:
 
     def calibrate(self, rounds: Sequence[Round], share: float) -> list[list[float]]:
         """Have the twin meet the player's setups. Gives each round's number, forecast and outcome."""
-        finished = [
-            (
-                round.setup.number,
-                self.game.pack(round.setup.brains),
-                result.outcome == "caught",
-                result.duration,
-            )
-            for round in rounds
-            if (result := round.result) and result.outcome != "quit"
-        ]
+        finished = [(one.setup, one.result) for one in rounds if one.result and one.result.outcome != "quit"]
         if not finished:
             return []
-        numbers, setups, caught, duration = map(np.array, zip(*finished, strict=True))
+        numbers = [setup.number for setup, _ in finished]
+        setups = np.array([self.game.pack(setup.brains) for setup, _ in finished])
+        caught = np.array([result.outcome == "caught" for _, result in finished])
+        duration = np.array([result.duration for _, result in finished])
         # Most twins need one try; a reckless player's need more, but their rounds are short.
         self.twin, forecasts = calibrate(
             self.twin, caught, duration, lambda one: self._play(setups, one, share)
@@ -113,15 +107,12 @@ class _Stage:
         return list(np.column_stack([numbers, forecasts, caught]).tolist())
 
     def forecast(self, points: Floats, share: float) -> Forecast:
-        played, scale = (
-            self._play(self.game.space.pack(points), self.twin, share),
-            self.game.description.scale,
-        )
+        scale = self.game.description.scale
+        played = self._play(self.game.space.pack(points), self.twin, share)
+        scored = terms(played.duration, played.coverage, scale, self.goal.formula)
         return Forecast(
             catch_rate=corrected(catch_rate(played.outcome), self.bias),
-            interest=np.nan_to_num(
-                terms(played.duration, played.coverage, scale, self.goal.formula).interest
-            ),
+            interest=np.nan_to_num(scored.interest),
             early=((played.outcome == CAUGHT) & (played.duration < scale.t_min)).mean(axis=1),
         )
 

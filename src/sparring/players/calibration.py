@@ -44,9 +44,8 @@ def calibrate(
         if not level and len(caught) > WARY_ROUNDS and caught.mean() < (played.outcome == CAUGHT).mean():
             direction = -1
     _, level, played = max(tried, key=lambda one: one[0])
-    return twin.more_reckless(level), ((played.outcome == CAUGHT).sum(axis=1) + 1) / (
-        played.outcome.shape[1] + 2
-    )
+    catches, tries = (played.outcome == CAUGHT).sum(axis=1), played.outcome.shape[1]
+    return twin.more_reckless(level), (catches + 1) / (tries + 2)  # a few tries cannot show a certainty
 
 
 def corrected(catch_rates: Floats, bias: float | Floats) -> Floats:
@@ -64,7 +63,6 @@ def _resemblance(played: Played, caught: Bools, duration: Floats) -> float:
     """A Gaussian log-likelihood: as many catches as the twin's, and durations of middling rank among its."""
     rates = np.clip((played.outcome == CAUGHT).mean(axis=1), 0.05, 0.95)
     ranks = (1 + np.sign(duration[:, None] - played.duration).mean(axis=1)) / 2
-    misfit = (caught.mean() - rates.mean()) ** 2 / (rates * (1 - rates)).mean() + 12 * (
-        ranks.mean() - 0.5
-    ) ** 2
-    return float(-0.5 * misfit / (1 / len(caught) + 1 / played.duration.size))
+    catches_misfit = (caught.mean() - rates.mean()) ** 2 / (rates * (1 - rates)).mean()
+    ranks_misfit = (ranks.mean() - 0.5) ** 2 * 12  # uniform ranks have a variance of 1/12
+    return float(-0.5 * (catches_misfit + ranks_misfit) / (1 / len(caught) + 1 / played.duration.size))

@@ -77,23 +77,19 @@ class Pacman:
         self.description = self._describe(rules)
 
     def _describe(self, rules: str | Rules) -> Description:
-        board, maze = self.board, self.maze
-        version = hashlib.sha256(
-            repr((tuple(board.rules), maze.rows, len(self._names))).encode()
-        ).hexdigest()[:8]
-        is_standard = (
-            isinstance(rules, str) and maze.name in BUILT_IN and len(self._names) == len(maze.find("G"))
-        )
-        pellets = np.count_nonzero(
-            np.isin(board.food, [PELLET, PILL] if board.rules.pills_needed else [PELLET])
-        )
+        board, maze, ghosts = self.board, self.maze, len(self._names)
+        identity = repr((tuple(board.rules), maze.rows, ghosts))
+        version = hashlib.sha256(identity.encode()).hexdigest()[:8]
+        is_standard = isinstance(rules, str) and maze.name in BUILT_IN and ghosts == len(maze.find("G"))
+        needed = [PELLET, PILL] if board.rules.pills_needed else [PELLET]
+        pellets = int(np.isin(board.food, needed).sum())
         scale = Scale(
             cell=1,
             tick=board.rules.ghost_period,
             t_min=board.t_min,
             t_max=board.rules.t_max,
-            e_min=round(PAPER_E_MIN * int(pellets) / PAPER_PELLETS),
-            e_max=int(pellets),
+            e_min=round(PAPER_E_MIN * pellets / PAPER_PELLETS),
+            e_max=pellets,
         )
         variant = f"{rules}/{maze.name}" if is_standard else f"custom/{version}"
         return Description(name="pacman", variant=variant, version=version, scale=scale, opponents="ghosts")

@@ -40,10 +40,8 @@ class Maze:
         if not drawn:
             raise SparringError(f"{name}: the maze is empty.")
         rows = lines[drawn[0] : drawn[-1] + 1]
-        trimmed = [row.rstrip() for row in rows]
-        # Trailing spaces are open cells only where the maze would be ragged without them.
-        is_even = len(set(map(len, trimmed))) == 1
-        return cls(tuple(trimmed if is_even else rows), name, drawn[0] + 1)
+        width = max(len(row.rstrip()) for row in rows)  # spaces beyond that are stray, not cells
+        return cls(tuple(row[:width] for row in rows), name, drawn[0] + 1)
 
     def __post_init__(self) -> None:
         widths = [len(row) for row in self.rows]
