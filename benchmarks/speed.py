@@ -43,7 +43,7 @@ def steps():
         for bot, threads in [("cost-based", "1"), ("advanced", "1"), ("advanced", str(os.cpu_count()))]:
             os.environ["SPARRING_THREADS"], setups = threads, game.pack(brains)[None]
             total = game.play(setups, Bot(bot), seeds).duration.sum()
-            seconds = timed(lambda setups=setups, bot=bot: game.play(setups, Bot(bot), seeds), 5)
+            seconds = timed(lambda setups=setups, bot=bot: game.play(setups, Bot(bot), seeds), 3)
             report(
                 f"{name} against {bot}, {threads} threads",
                 spread([total / one / 1e6 for one in seconds], "M steps/s"),

@@ -11,7 +11,7 @@ from sparring.core.simulator import Played
 from sparring.players.twin import Twin
 
 RECKLESSNESS = (0, 0.7, 1.3, 1.8, 2.3, 2.9, 3.6)  # in log-odds, so one who never coasts is never made to
-WARINESS = 2.5  # the evidence that any recklessness needs at first; it fades as rounds come
+WARINESS = 5  # the evidence that any recklessness needs at first; it fades as rounds come
 WARY_ROUNDS = 20
 
 # The prior on the bias. Most twins are caught a little more often than their player, and few are far off;
@@ -30,7 +30,7 @@ def calibrate(
     `replay` has a twin meet the setup of each real round many times, or one setup that they all shared.
     """
     # A few rounds can look reckless by bad luck alone.
-    wariness = WARINESS * min(1, WARY_ROUNDS / len(caught))
+    wariness = WARINESS * min(1, WARY_ROUNDS / len(caught)) ** 2
     tried: list[tuple[float, float, Played]] = []
     direction = 1
     for size in RECKLESSNESS:

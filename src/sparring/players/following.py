@@ -9,7 +9,7 @@ from sparring.core.pool import serial_algebra
 from sparring.core.simulator import Choices
 from sparring.players.twin import Twin, information, log_likelihood
 
-FADING = 0.9  # how much a round counts, relative to the one after it
+FADING = 0.95  # how much a round counts, relative to the one after it
 MAX_MOVES = 3_000  # only the latest are fitted, which bounds the time
 CONVINCING = 15  # the log Bayes factor at which two players explain the rounds better than one
 

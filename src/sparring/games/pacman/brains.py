@@ -100,7 +100,7 @@ def hunters(names: Sequence[str], fast: bool) -> SharedBrain:
         Axis("spread", 0, 3, 0.8, 0, "spread out more", "stay closer together"),
         Axis("explore", 1, 5, 3, 0, "roam more of the maze", "roam less"),
         Axis("reverse", -6, -2, -3.5, 0, "turn back more readily", "hold their course longer"),
-        Axis("surge", 1, 2, 1.4, 0, "hunt in stronger waves", "hunt more steadily"),
+        Axis("surge", 1, 2, 1.6, 0, "hunt in stronger waves", "hunt more steadily"),
     )
     return SharedBrain(names, ghosts.HUNTER, axes, fixed=(-20, -60, 1))  # opening, dither, whim
 
