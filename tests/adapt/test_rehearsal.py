@@ -63,6 +63,18 @@ def test_outcomes_are_remembered_for_longer_than_moves(testbed):
     assert [number for number, _, _ in snapshot["record"]] == list(range(1, 21))
 
 
+def test_walking_away_from_a_round_leaves_the_twin_as_it_was(arcade, play_round):
+    director, method = Director.open(arcade, method="fixed"), Rehearsal(arcade)
+    director.report(setup := director.next_round("ann"), play_round(arcade, setup, "manager"))
+    before, _ = method.model(director.rounds("ann"))
+    idle = arcade.match(setup.brains, seed=0)
+    for _ in range(15):
+        idle.step(None)
+    director.report(director.next_round("ann"), idle.result())
+    after, handover = method.model(director.rounds("ann"))
+    assert (after.mean.tolist(), handover) == (before.mean.tolist(), 0)
+
+
 def test_a_setup_never_moves_further_than_the_goal_allows(testbed, play_round):
     director, points = Director.open(testbed, goal=Goal(max_step=0.05)), []
     for _ in range(3):

@@ -65,14 +65,17 @@ class Rehearsal:
         stage.bias = bias_of(forecasts, caught == 1)
         before, after = Search(game.space.axes, last, goal, stage.forecast).run(generator)
         reason = explain(game.description.opponents, game.space.axes, before, after, goal)
-        if not any(round.result and round.result.trace is not None for round in rounds):
-            reason = reason.removesuffix(".") + "; with no traces to go on, that is partly a guess."
+        if all(round.finished_trace is None for round in rounds):
+            reason = (
+                reason.removesuffix(".")
+                + "; with no finished round's moves to go on, that is partly a guess."
+            )
         plan = {"point": after.point.tolist(), "reason": reason, "forecast": round(after.catch_rate, 3)}
         return {**snapshot, "record": record, "plan": plan}
 
     def model(self, rounds: Sequence[Round]) -> tuple[Twin, int]:
         """The twin of whoever is playing now, and the number of the round at which they took over, or 0."""
-        traced = [round for round in rounds if round.result and round.result.trace is not None]
+        traced = [round for round in rounds if round.finished_trace is not None]
         twin, first = follow(
             Twin.typical(self._game.features), [self._game.choices(round) for round in traced]
         )

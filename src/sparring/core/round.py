@@ -87,3 +87,8 @@ class Round(Value):
     version: str
     context: str | None = None
     result: Result | None = None
+
+    @property
+    def finished_trace(self) -> pl.DataFrame | None:
+        """Its trace, unless it was quit: a player who has walked away is no guide to how they play."""
+        return self.result.trace if self.result and self.result.outcome != "quit" else None

@@ -18,8 +18,8 @@ class Onlooker:
 
     def __init__(self, director: Director, player: str) -> None:
         self._game = game = director.game
-        results = [round.result for round in director.rounds(player, last=REMEMBERED)]
-        replays = [game.replay(result.trace) for result in results if result and result.trace is not None]
+        traces = [round.finished_trace for round in director.rounds(player, last=REMEMBERED)]
+        replays = [game.replay(trace) for trace in traces if trace is not None]
         self._twin, first = follow(Twin.typical(game.features), [replay.steps.known for replay in replays])
         self._skill = skill_of(game, self._twin).model_dump() if replays else None
         self._planner = Planner.typical(game)

@@ -34,9 +34,7 @@ def describe_history(director: Director, player: str) -> dict[str, Any]:
         "heat": [],
     }
     rounds = [
-        round
-        for round in director.rounds(player, last=SHOWN + WINDOW)
-        if round.result and round.result.outcome != "quit" and round.result.trace is not None
+        round for round in director.rounds(player, last=SHOWN + WINDOW) if round.finished_trace is not None
     ]
     if not rounds:
         return history

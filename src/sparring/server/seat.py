@@ -54,7 +54,7 @@ class Seat:
                     await self._send("error", message=str(error))
         finally:
             if self._playing and self._playing[1].result().duration:
-                await self._report()  # as quit: it teaches the twin, but not the catch rate
+                await self._report()  # as quit: kept, but not learned from
 
     async def _converse(self) -> None:
         await self._send("scenery", player=self._player, **self._director.game.scenery())
