@@ -103,15 +103,8 @@ def long_search(game, bot, goal, seed):
 def population_twin(game, seed):
     """Fitted to other bots than those measured."""
     brains = middling_brains(game)
-    results = [
-        bots.play(game, brains, bot, round_seeds(1, seed), traces=True).result()
-        for bot in bots.population(35, seed)
-    ]
-    rounds = [
-        sparring.Round(setup=sparring.Setup(), game="", variant="", version="", result=one) for one in results
-    ]
-    choices = [game.choices(round) for round in rounds]
-    return Twin.typical(game.features).fitted(choices[0].joined(choices))
+    rounds = [bots.play(game, brains, bot, round_seeds(1, seed), True) for bot in bots.population(35, seed)]
+    return Twin.typical(game.features).fitted_to([game.replay(round.traces) for round in rounds])
 
 
 def five(game, players, seed):

@@ -8,7 +8,6 @@ from figures import report, share_of
 
 from sparring.core.round import WON
 from sparring.core.seeds import round_seeds
-from sparring.core.simulator import Choices
 from sparring.experiments.modelling.fitting import calibrated
 from sparring.experiments.modelling.maze_log import MazeLog
 from sparring.players.accuracy import assess
@@ -60,7 +59,7 @@ def lifetimes(log):
             f"{team}: even games",
             ends([one.duration for one in even], [one.outcome == "won" for one in even]),
         )
-        by_moves = typical.fitted(Choices.joined([one.replay.steps.known for one in odd]))
+        by_moves = typical.fitted_to([one.replay for one in odd])
         twins = [
             (f"twin, seed {seed}", calibrated(game, by_moves, odd, "random", seed).twin)
             for seed in range(SEEDS)

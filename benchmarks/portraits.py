@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 
 import sparring
 from sparring.core.seeds import round_seeds
-from sparring.core.simulator import Bot, Choices
+from sparring.core.simulator import Bot
 from sparring.players.portrait import skill_of, style_of
 from sparring.players.twin import Twin
 
@@ -15,8 +15,7 @@ TRIES = 30
 
 
 def twin_from(game, traces):
-    steps = [game.replay(trace).steps for trace in traces.partition_by("round")]
-    return Twin.typical(game.features).fitted(Choices.joined(steps))
+    return Twin.typical(game.features).fitted_to([game.replay(one) for one in traces.partition_by("round")])
 
 
 def styles(game, brains):

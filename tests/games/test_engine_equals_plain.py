@@ -83,14 +83,15 @@ def test_bots_against_ghosts(game, kind):
         assert_same_round(game, team(game, kind, seed), Bot(bot), plain_bot, seed)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_twin(game, seed):
-    weights = Twin.typical(game.features).sample(1, np.random.default_rng(seed), doubt=0.3).weights[0, :-4]
+@pytest.mark.parametrize("delay", range(4))
+def test_twin(game, delay):
+    seed = delay
+    weights = Twin.typical(game.features).sample(1, np.random.default_rng(seed), doubt=0.3).weights[0, :-5]
     lapses = [0.05, 0.2, 0.1, 0.02]
     named = dict(zip([feature.name for feature in game.features], weights, strict=True))
-    plain_twin = partial(players.twin, weights=named, lapses=lapses)
+    plain_twin = partial(players.twin, weights=named, lapses=lapses, delay=delay)
     assert_same_round(
-        game, team(game, "mixed", seed), Twins(np.array([[*weights, *lapses]])), plain_twin, seed
+        game, team(game, "mixed", seed), Twins(np.array([[*weights, *lapses, delay]])), plain_twin, seed
     )
 
 
@@ -121,11 +122,12 @@ def follow_along(game, seed):
     return game.replay(played.traces), rounds()
 
 
-def test_choices_read_from_a_trace(game):
+@pytest.mark.parametrize("delay", [0, 2])
+def test_choices_read_from_a_trace(game, delay):
     replay, rounds = follow_along(game, seed=1)
-    for (round, made), *step in zip(rounds, *replay.steps, strict=True):
+    for (round, made), *step in zip(rounds, *replay.seen(delay), strict=True):
         features, legal, move, coasting, tense, _ = step
-        expected = players.features(round)
+        expected = players.features(round, delay)
         assert ([MOVES[index] for index in np.flatnonzero(legal)], MOVES[move]) == (list(expected), made)
         assert MOVES[coasting] == (round.heading if round.heading in expected else None)
         assert tense == (round.threat_distance(round.player) <= 5)

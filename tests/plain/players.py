@@ -1,6 +1,8 @@
 """The bots and the twin."""
 
 import math
+from copy import copy
+from dataclasses import replace
 from functools import partial
 
 from plain.rules import BACK, FAR
@@ -91,17 +93,16 @@ def safe_run(round, first):
     return steps
 
 
-def features(round):
+def features(round, delay):
     """By legal move, with None for standing still."""
+    round = copy(round)
+    round.ghosts = [replace(ghost, place=[*ghost.past, ghost.place][-1 - delay]) for ghost in round.ghosts]
     distance, here, exits = round.grid.distance, round.player, round.grid.exits(round.player)
     threat_now, seen = round.threat_distance(here), threats_in_sight(round)
     pressed, watched = threat_now <= 5, min(seen.values()) < FAR
     to_food = min(distance(here, place) for place in round.food)
     searching = not watched and threat_now > 2 and to_food > 1
     prey, to_prey = nearest_prey(round)
-
-    def remembered(place, ago):
-        return min((distance(place, ghost.past[-ago]) for ghost in round.threats), default=FAR)
 
     described = {}
     for move, there in {**exits, None: here}.items():
@@ -143,16 +144,10 @@ def features(round):
             "towards_near_prey": towards_prey and to_prey <= 5,
             "towards_far_prey": towards_prey and to_prey > 5,
         }
-        for ago, when in enumerate(("before", "earlier", "earliest"), 1):
-            was, is_now = remembered(here, ago), remembered(there, ago)
-            described[move] |= {
-                f"within_1_{when}": is_now <= 1,
-                f"away_from_{when}": 3 * (is_now - was) / (2 + was),
-            }
     return described
 
 
-def twin(round, weights, lapses):
+def twin(round, weights, lapses, delay):
     slips, coasts = lapses[2:] if round.threat_distance(round.player) <= 5 else lapses[:2]
     attention, exits = round.player_luck.uniform(), round.grid.exits(round.player)
     if attention < coasts:
@@ -161,6 +156,6 @@ def twin(round, weights, lapses):
         return round.player_luck.draw(dict.fromkeys(exits, 1))
     odds = {
         move: math.exp(sum(weights[name] * one[name] for name in one))
-        for move, one in features(round).items()
+        for move, one in features(round, delay).items()
     }
     return round.player_luck.draw(odds)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
@@ -50,6 +52,13 @@ def test_fitting_recovers_the_twin_that_the_engine_played(arcade):
     assert np.abs((fitted.mean - truth.mean) / np.sqrt(np.diag(fitted.covariance))).max() < 4
 
 
+@pytest.mark.parametrize("delay", range(4))
+def test_fitting_finds_how_late_a_player_reacts(arcade, delay):
+    typical = Twin.typical(arcade.features)
+    traces = against(arcade, "followers", replace(typical, delay=delay), 8, traces=True).traces
+    assert typical.fitted_to([arcade.replay(trace) for trace in traces.partition_by("round")]).delay == delay
+
+
 @pytest.mark.parametrize("bot", ["cost-based", "rule-based", "advanced"])
 def test_a_twin_is_caught_about_as_often_as_its_bot(testbed, replays, bot):
     twin = Twin.typical(testbed.features).fitted(joined(replays(testbed, bot, 15, script="followers")))
@@ -76,9 +85,7 @@ def test_a_run_of_luck_moves_the_forecast_little_and_a_lasting_gap_moves_it_full
 
 
 def test_a_handover_is_noticed_and_one_player_is_left_whole(arcade, replays):
-    first, second = (
-        [replay.steps for replay in replays(arcade, bot, 4)] for bot in ("conqueror", "advanced")
-    )
+    first, second = (replays(arcade, bot, 4) for bot in ("conqueror", "advanced"))
     typical = Twin.typical(arcade.features)
     assert follow(typical, first + second[:2])[1] == 4
     assert follow(typical, first)[1] == 0

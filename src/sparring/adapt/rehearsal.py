@@ -75,11 +75,13 @@ class Rehearsal:
 
     def model(self, rounds: Sequence[Round]) -> tuple[Twin, int]:
         """The twin of whoever is playing now, and the number of the round at which they took over, or 0."""
-        traced = [round for round in rounds if round.finished_trace is not None]
-        twin, first = follow(
-            Twin.typical(self._game.features), [self._game.choices(round) for round in traced]
-        )
-        return twin, traced[first].setup.number if first else 0
+        replays = {
+            round.setup.number: self._game.replay(round.finished_trace)
+            for round in rounds
+            if round.finished_trace is not None
+        }
+        twin, first = follow(Twin.typical(self._game.features), list(replays.values()))
+        return twin, list(replays)[first] if first else 0
 
 
 @dataclass

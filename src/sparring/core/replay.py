@@ -1,6 +1,6 @@
 """The seam between a game's recorded rounds and models of its players."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from sparring.core.arrays import Bools, Floats, Ints
@@ -12,6 +12,13 @@ class Replay(Protocol):
 
     @property
     def steps(self) -> Choices: ...
+
+    @property
+    def delays(self) -> Sequence[int]:
+        """The numbers of steps by which a player may react late."""
+
+    def seen(self, delay: int) -> Choices:
+        """The steps as they looked to a player who sees the opponents this late."""
 
     @property
     def times(self) -> Floats:

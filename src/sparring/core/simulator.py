@@ -79,7 +79,7 @@ class Bot(NamedTuple):
 
 class Twins(NamedTuple):
     """They take turns, one per seed. A row is a weight per feature, then the chances of slipping and of
-    coasting on calm steps, then those on tense steps."""
+    coasting on calm steps, then those on tense steps, then the delay in seeing opponents."""
 
     weights: Floats
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats
 from sparring.core.pool import serial_algebra
+from sparring.core.replay import Replay
 from sparring.core.simulator import Choices
 from sparring.players.twin import Twin, information, log_likelihood
 
@@ -15,23 +16,14 @@ CONVINCING = 15  # the log Bayes factor at which two players explain the rounds 
 
 
 @serial_algebra()
-def follow(prior: Twin, rounds: Sequence[Choices]) -> tuple[Twin, int]:
+def follow(prior: Twin, replays: Sequence[Replay]) -> tuple[Twin, int]:
     """The twin of whoever is playing now, from rounds oldest first, and the index of their first round."""
-    lengths = np.cumsum([len(round.made) for round in reversed(rounds)])
-    first = max(0, len(rounds) - 1 - int(np.searchsorted(lengths, MAX_MOVES)))
-    twin = _fit_fading(prior, rounds[first:])
-    if handover := _handover(prior, twin, rounds[first:]):
-        return _fit_fading(prior, rounds[first + handover :]), first + handover
+    lengths = np.cumsum([len(replay.times) for replay in reversed(replays)])
+    first = max(0, len(replays) - 1 - int(np.searchsorted(lengths, MAX_MOVES)))
+    twin = prior.fitted_to(replays[first:], FADING)
+    if handover := _handover(prior, twin, [twin.sees(replay).known for replay in replays[first:]]):
+        return prior.fitted_to(replays[first + handover :], FADING), first + handover
     return twin, 0
-
-
-def _fit_fading(prior: Twin, rounds: Sequence[Choices]) -> Twin:
-    if not rounds:
-        return prior
-    ages = np.arange(len(rounds))[::-1]
-    return prior.fitted(
-        Choices.joined(rounds), np.repeat(FADING**ages, [len(round.made) for round in rounds])
-    )
 
 
 def _handover(prior: Twin, pooled: Twin, rounds: Sequence[Choices]) -> int:

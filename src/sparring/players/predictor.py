@@ -30,7 +30,7 @@ class Population:
     @classmethod
     def fit(cls, game: Game, players: Mapping[str, Sequence[Replay]], generator: np.random.Generator) -> Self:
         sample, typical = _even_sample(players, generator), Twin.typical(game.features)
-        twin = typical.fitted(Choices.joined([replay.steps.known for replay in sample]))
+        twin = typical.fitted_to(sample)
         untrained = Planner.typical(game)
         planner = untrained.fitted(sample)
         parts = []
@@ -39,7 +39,7 @@ class Population:
             parts += [_examples(replay, planner.choices(replay), planner.twin, habits) for replay in replays]
         examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
         return cls(
-            twin=replace(typical, mean=twin.mean),
+            twin=replace(twin, precision=typical.precision),
             planner=replace(planner, twin=replace(untrained.twin, mean=planner.twin.mean)),
             network=Network.trained(examples.take(np.flatnonzero(examples.made >= 0)), generator),
         )
@@ -56,7 +56,7 @@ class Predictor:
     def predict(self, replay: Replay) -> dict[str, Floats]:
         """By model: for each step on which the player moves, the probability of each direction."""
         planner, predicted = self._population.planner, {}
-        choices = {"twin": replay.steps, "look-ahead": planner.choices(replay)}
+        choices = {"twin": self._population.twin.sees(replay), "look-ahead": planner.choices(replay)}
         for name, twin in self._twins.items():
             predicted[name] = given_moving(twin.probabilities(choices[name].take(replay.moved)))
             faded = FADING * twin.precision + (1 - FADING) * self._priors[name].precision

@@ -3,10 +3,11 @@
 On most steps it thinks, and picks each move with probability in proportion to exp(weights · features).
 On the rest it slips, and goes any way at random, or coasts, and carries on as it was. Lapses are what kill
 most players, and this way every step tells of their rates, not just the few steps beside an opponent.
+It may also react late: it then sees the opponents where they were a few steps ago.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from scipy.special import softmax
 
 from sparring.core.arrays import Floats, Ints
 from sparring.core.pool import serial_algebra
+from sparring.core.replay import Replay
 from sparring.core.simulator import Choices, Feature, Twins
 
 # Log-odds against thinking, and how they shift on tense steps.
@@ -25,9 +27,8 @@ LAPSES = (
     Feature("coasts_when_tense", 0, 1),
 )
 WEIGHTS = slice(-len(LAPSES))
-DOUBT = (
-    0.5  # of the Gaussian's spread, for play: in full it overstates how careless a careful player might be
-)
+# Of the Gaussian's spread, for play: in full it overstates how careless a careful player might be.
+DOUBT = 0.5
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Twin:
 
     mean: Floats
     precision: Floats
+    delay: int = 0
 
     @classmethod
     def typical(cls, features: Sequence[Feature]) -> Self:
@@ -65,7 +67,25 @@ class Twin:
             surprise, 0 * self.mean, jac=True, method="L-BFGS-B", options={"ftol": 1e-5, "maxiter": 80}
         )
         mean = self.mean + unit @ best.x
-        return Twin(mean, self.precision + information(mean, choices, counted))
+        return Twin(mean, self.precision + information(mean, choices, counted), self.delay)
+
+    def sees(self, replay: Replay) -> Choices:
+        return replay.seen(self.delay)
+
+    def fitted_to(self, replays: Sequence[Replay], fading: float = 1) -> "Twin":
+        """At the delay that best explains these rounds, each of which counts `fading` times the next."""
+        if not replays:
+            return self
+        tried = []
+        for delay in replays[0].delays:
+            rounds = [replay.seen(delay).known for replay in replays]
+            counts = np.repeat(fading ** np.arange(len(rounds))[::-1], [len(one.made) for one in rounds])
+            choices = Choices.joined(rounds)
+            twin = replace(self, delay=delay).fitted(choices, counts)
+            departure = twin.mean - self.mean
+            complexity = departure @ self.precision @ departure + np.linalg.slogdet(twin.precision)[1]
+            tried.append((log_likelihood(twin.mean, choices, counts)[0] - complexity / 2, twin))
+        return max(tried, key=lambda one: one[0])[1]
 
     def more_reckless(self, log_odds: float) -> "Twin":
         """One that coasts more when an opponent is close. Below 0: a sharper one that lapses less."""
@@ -74,7 +94,7 @@ class Twin:
         if log_odds < 0:
             mean[-2] += log_odds
             mean[WEIGHTS] *= 1 - log_odds / 2
-        return Twin(mean, self.precision)
+        return replace(self, mean=mean)
 
     def probabilities(self, choices: Choices) -> Floats:
         """For each step and move."""
@@ -85,7 +105,7 @@ class Twin:
         noise = generator.standard_normal((count, len(self.mean))) @ np.linalg.cholesky(self.covariance).T
         drawn = self.mean + doubt * noise
         lapses = _attention(drawn)[..., 1:].reshape(count, -1)
-        return Twins(np.hstack([drawn[:, WEIGHTS], lapses]).round(5))
+        return Twins(np.column_stack([drawn[:, WEIGHTS], lapses, np.full(count, self.delay)]).round(5))
 
 
 def log_likelihood(parameters: Floats, choices: Choices, counts: Floats) -> tuple[float, Floats]:

@@ -20,7 +20,7 @@ class Onlooker:
         self._game = game = director.game
         traces = [round.finished_trace for round in director.rounds(player, last=REMEMBERED)]
         replays = [game.replay(trace) for trace in traces if trace is not None]
-        self._twin, first = follow(Twin.typical(game.features), [replay.steps.known for replay in replays])
+        self._twin, first = follow(Twin.typical(game.features), replays)
         self._skill = skill_of(game, self._twin).model_dump() if replays else None
         self._planner = Planner.typical(game)
         if replays:
@@ -28,7 +28,7 @@ class Onlooker:
 
     def portrait(self, match: Match | None = None) -> dict[str, Any]:
         """Including the moves so far of a round under way."""
-        twin = self._twin.fitted(match.replay().steps.known) if match else self._twin
+        twin = self._twin.fitted(self._twin.sees(match.replay()).known) if match else self._twin
         return {"style": style_of(self._game, twin).model_dump(), "skill": self._skill}
 
     def guess(self, match: Match) -> dict[str, Any]:

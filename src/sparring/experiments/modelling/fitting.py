@@ -10,7 +10,7 @@ from sparring.core.errors import SparringError, choose
 from sparring.core.files import check_destination
 from sparring.core.game import Game
 from sparring.core.seeds import derive, round_seeds
-from sparring.core.simulator import NO_MOVE, Choices, Played
+from sparring.core.simulator import NO_MOVE, Played
 from sparring.core.value import Value
 from sparring.experiments.modelling.maze_log import Logged, MazeLog
 from sparring.experiments.modelling.model import Person, PlayerModel
@@ -95,13 +95,13 @@ def fit_players(
     progress(3)
     people, profiles = {}, []
     for name, rounds in players.items():
-        by_moves = population.twin.fitted(Choices.joined([round.replay.steps.known for round in rounds]))
+        by_moves = population.twin.fitted_to([round.replay for round in rounds])
         twin, catch_rate, twin_catch_rate = calibrated(game, by_moves, rounds, opponents, seed)
         habits = Habits()
         for round in rounds:
             recall_habits(round.replay, habits)
-        learned = {"mean": twin.mean.tolist(), "precision": twin.precision.tolist(), "habits": habits.counts}
-        people[name] = Person.model_validate(learned)
+        learned = {"mean": twin.mean.tolist(), "precision": twin.precision.tolist(), "delay": twin.delay}
+        people[name] = Person.model_validate({**learned, "habits": habits.counts})
         profiles.append(
             Profile(
                 player=name,

@@ -4,7 +4,7 @@ from collections.abc import Sized
 from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from sparring.core.errors import SparringError, choose
 from sparring.core.game import Game
@@ -19,6 +19,7 @@ from sparring.players.twin import LAPSES, Twin
 class Person(Value):
     mean: list[float]
     precision: list[list[float]]
+    delay: NonNegativeInt
     habits: dict[str, tuple[float, float, float, float]]
 
 
@@ -32,6 +33,7 @@ class PlayerModel(Document):
     maze: str  # the version of the game, since habits hold in one maze only
     features: list[str]
     twin: list[float]
+    delay: NonNegativeInt
     planner: list[float]
     path_weights: list[float]
     incoming: list[list[float]]
@@ -54,6 +56,7 @@ class PlayerModel(Document):
                 "maze": game.description.version,
                 "features": _feature_names(game),
                 "twin": population.twin.mean.tolist(),
+                "delay": population.twin.delay,
                 "planner": population.planner.twin.mean.tolist(),
                 "path_weights": population.planner.path_weights.tolist(),
                 "incoming": incoming,
@@ -71,7 +74,7 @@ class PlayerModel(Document):
         sound = {len(person.mean), len(person.precision), *map(len, person.precision)} == {size}
         if not sound or np.linalg.eigvalsh(person.precision).min() <= 0:
             raise SparringError(f"The twin of {name} is damaged. Fit it again.")
-        return name or "twin", Twin(np.array(person.mean), np.array(person.precision))
+        return name or "twin", Twin(np.array(person.mean), np.array(person.precision), person.delay)
 
     def population(self, game: Game) -> Population:
         twin, planner = Twin.typical(game.features), Planner.typical(game)
@@ -94,7 +97,7 @@ class PlayerModel(Document):
         part = {name: np.array(values) for name, values in self.network.items()}
         weights = [np.array(self.incoming), part["biases"], part["outgoing"], part["direct"]]
         return Population(
-            Twin(np.array(self.twin), twin.precision),
+            Twin(np.array(self.twin), twin.precision, self.delay),
             Planner(Twin(np.array(self.planner), planner.twin.precision), np.array(self.path_weights)),
             Network(part["centre"], part["scale"], weights),
         )

@@ -9,7 +9,7 @@ from sparring.games.pacman.engine.board import STAY, WALL, Board
 from sparring.games.pacman.engine.frames import CELL, DYING, SCARED, STATE, foresee, retrace
 from sparring.games.pacman.engine.lookahead import OUTLOOK, blank_horizon
 from sparring.games.pacman.engine.state import blank_state
-from sparring.games.pacman.engine.twin import FEATURES
+from sparring.games.pacman.engine.twin import DELAYS, FEATURES
 from sparring.games.pacman.traces import FAULTY_SHARE, FEW_FAULTS, Recording
 
 FOOD = [feature.name for feature in FEATURES].index("food")
@@ -17,23 +17,14 @@ DEEPEST = 8  # steps; in an open room each one quadruples the work
 
 
 class PacmanReplay:
-    def __init__(self, board: Board, recording: Recording) -> None:
-        self._board, self._frames = board, recording.frames
-        before, after = recording.frames[:-1], recording.frames[1:]
-        every = Choices(
-            features=np.zeros((len(before), STAY + 1, len(FEATURES))),
-            legal=board.neighbour[before[:, 0, CELL]] != WALL,
-            made=np.zeros(len(before), np.int64),
-            coasting=np.zeros(len(before), np.int64),
-            tense=np.zeros(len(before), bool),
-            backward=np.zeros((len(before), STAY + 1), bool),
-        )
-        retrace(board, blank_state(board), recording.frames, every)
-        every.made[recording.astray[:-1, 0] | recording.astray[1:, 0]] = NO_MOVE
+    delays = DELAYS
 
+    def __init__(self, board: Board, recording: Recording) -> None:
+        self._board, self._frames, self._astray = board, recording.frames, recording.astray[:, 0]
+        before, after = recording.frames[:-1], recording.frames[1:]
         alive: Bools = before[:, 0, STATE] != DYING  # respawning is no choice
         self._alive = alive
-        self.steps = every.take(alive)
+        self.steps = self.seen(delay=0)
         self.times: Floats = recording.times[:-1][alive]
         self.moved = self.steps.made != STAY
         self.situations = _situations(self.steps, before[alive, 0, CELL])
@@ -56,6 +47,20 @@ class PacmanReplay:
             "jumps by opponents": int((leaps & ~sent_home).sum()),
             "rounds that begin away from the start": int((before[:1, 0, CELL] != board.player_start).sum()),
         }
+
+    def seen(self, delay: int) -> Choices:
+        cells = self._frames[:-1, 0, CELL]
+        every = Choices(
+            features=np.zeros((len(cells), STAY + 1, len(FEATURES))),
+            legal=self._board.neighbour[cells] != WALL,
+            made=np.zeros(len(cells), np.int64),
+            coasting=np.zeros(len(cells), np.int64),
+            tense=np.zeros(len(cells), bool),
+            backward=np.zeros((len(cells), STAY + 1), bool),
+        )
+        retrace(self._board, blank_state(self._board), self._frames, delay, every)
+        every.made[self._astray[:-1] | self._astray[1:]] = NO_MOVE
+        return every.take(self._alive)
 
     def foresee(self, weights: Floats, depth: int, last: int | None = None) -> Floats:
         if not 1 <= depth <= DEEPEST or np.shape(weights) != (len(OUTLOOK),):

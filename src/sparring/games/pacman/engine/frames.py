@@ -27,11 +27,11 @@ def record(state: State, frame: Ints) -> None:
 
 
 @kernel
-def retrace(board: Board, state: State, frames: Ints, choices: Choices) -> None:
+def retrace(board: Board, state: State, frames: Ints, delay: int, choices: Choices) -> None:
     """Walk the player through the frames, noting what each step offered and the move made, or NO_MOVE."""
     for time in range(len(choices.made)):
         _enter(board, state, frames, time)
-        describe_moves(board, state, choices.features[time])
+        describe_moves(board, state, delay, choices.features[time])
         choices.coasting[time], choices.tense[time] = coasting_move(board, state), is_pressed(board, state)
         if state.now.heading != STAY:
             choices.backward[time, OPPOSITE[state.now.heading]] = True

@@ -62,18 +62,6 @@ def food_in_sight(board: Board, state: State, move: int) -> int:
 
 
 @kernel
-def remembered_distances(board: Board, state: State, cell: int) -> tuple[int, int, int]:
-    """To where the nearest threat was one, two and three steps ago: people react late."""
-    before = earlier = earliest = FAR
-    for ghost in state.ghosts:
-        if is_threat(ghost):
-            before = min(before, board.distance[cell, ghost.before])
-            earlier = min(earlier, board.distance[cell, ghost.earlier])
-            earliest = min(earliest, board.distance[cell, ghost.earliest])
-    return before, earlier, earliest
-
-
-@kernel
 def nearest_food(board: Board, state: State) -> tuple[int, int]:
     """The distance to it, and a bit for each move that leads to food that near."""
     here, least, moves = state.now.cell, FAR, 0

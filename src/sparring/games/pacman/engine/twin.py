@@ -13,7 +13,6 @@ from sparring.games.pacman.engine.senses import (
     is_watched,
     nearest_food,
     nearest_prey,
-    remembered_distances,
     safe_run,
     threat_distance,
     threat_in_sight,
@@ -43,9 +42,6 @@ FEATURES = (
     Feature("within_2", -1, 2),
     Feature("within_3", -0.5, 2),
     Feature("onto_threat", -2, 3),
-    Feature("within_1_before", -1, 2),
-    Feature("within_1_earlier", -0.5, 2),
-    Feature("within_1_earliest", -0.5, 2.5),
     Feature("within_1_when_watched", 0, 3),
     Feature("threat_in_sight", -0.5, 1.5),
     Feature("cut_off", -0.5, 2),
@@ -55,14 +51,12 @@ FEATURES = (
     Feature("food_in_sight_distance", 0, 1),
     Feature("away_from_threat", 0.5, 1.5),
     Feature("away_when_pressed", 0.3, 1),
-    Feature("away_from_before", 0.2, 1.5),
     Feature("threat_in_sight_distance", 0, 1),
-    Feature("away_from_earlier", 0.2, 1.5),
-    Feature("away_from_earliest", 0, 1),
     Feature("cramped", -1.5, 2.5),
 )
 FEATURE_COUNT = len(FEATURES)
-TWIN_SIZE = FEATURE_COUNT + 4
+TWIN_SIZE = FEATURE_COUNT + 5
+DELAYS = range(4)  # steps by which a player may see the ghosts late
 
 # Cowley's three types, as the weights typical of each.
 STYLES = {
@@ -86,7 +80,7 @@ def twin_move(board: Board, state: State, weights: Floats, features: Floats) -> 
         for move in range(STAY + 1):
             state.scores[move] = move != STAY and board.neighbour[state.now.cell, move] != WALL
         return draw(state.scores, state.player_luck)
-    describe_moves(board, state, features)
+    describe_moves(board, state, int(weights[-1]), features)
     for move in range(STAY + 1):
         utility = -math.inf
         if board.neighbour[state.now.cell, move] != WALL:
@@ -112,11 +106,29 @@ def coasting_move(board: Board, state: State) -> int:
 
 
 @kernel
-def describe_moves(board: Board, state: State, features: Floats) -> None:
-    """Fill `features[move]` for each legal move, in the order of FEATURES."""
+def describe_moves(board: Board, state: State, delay: int, features: Floats) -> None:
+    """Fill `features[move]` for each legal move, with the ghosts where they were `delay` steps ago."""
+    _swap_with_past(state, delay)
+    _describe_moves(board, state, features)
+    _swap_with_past(state, delay)
+
+
+@kernel
+def _swap_with_past(state: State, delay: int) -> None:
+    for ghost in state.ghosts:
+        if delay == 1:
+            ghost.cell, ghost.before = ghost.before, ghost.cell
+        elif delay == 2:
+            ghost.cell, ghost.earlier = ghost.earlier, ghost.cell
+        elif delay == 3:
+            ghost.cell, ghost.earliest = ghost.earliest, ghost.cell
+
+
+@kernel
+def _describe_moves(board: Board, state: State, features: Floats) -> None:
+    """In the order of FEATURES."""
     now = state.now
     threat_now = threat_distance(board, state, now.cell)
-    before_now, earlier_now, earliest_now = remembered_distances(board, state, now.cell)
     pressed, wary, watched = threat_now <= PRESSED, threat_now <= WARY, is_watched(board, state)
     to_food, ways_to_food = nearest_food(board, state)
     to_prey, prey = nearest_prey(board, state)
@@ -129,7 +141,6 @@ def describe_moves(board: Board, state: State, features: Floats) -> None:
         towards_food = to_food > 1 and ways_to_food >> move & 1 == 1
         towards_prey = to_prey != FAR and closing(board, now.cell, cell, prey) > 0
         threat = threat_distance(board, state, cell)
-        before, earlier, earliest = remembered_distances(board, state, cell)
         threat_seen = threat_in_sight(board, state, move) if watched else FAR
         food_seen = food_in_sight(board, state, move) if searching else FAR
         run = safe_run(board, state, cell, ESCAPE) if wary and not stay else ESCAPE
@@ -155,9 +166,6 @@ def describe_moves(board: Board, state: State, features: Floats) -> None:
             threat <= 2,
             threat <= 3,
             threat == 0,
-            before <= 1,
-            earlier <= 1,
-            earliest <= 1,
             threat <= 1 and watched,
             threat_seen != FAR,
             run < ESCAPE // 2,
@@ -169,10 +177,7 @@ def describe_moves(board: Board, state: State, features: Floats) -> None:
             math.log(food_seen) if food_seen != FAR else 0.0,
             3 * (threat - threat_now) / (2 + threat_now),
             float((threat - threat_now) * pressed),
-            3 * (before - before_now) / (2 + before_now),
             math.log(threat_seen) if threat_seen != FAR else 0.0,
-            3 * (earlier - earlier_now) / (2 + earlier_now),
-            3 * (earliest - earliest_now) / (2 + earliest_now),
             1 - run / ESCAPE,
         )
         for index in range(len(flags)):
