@@ -47,7 +47,8 @@ class Staircase:
     def update(self, snapshot, round):
         return {"caught": [*snapshot.get("caught", []), round.result.outcome == "caught"]}
 
-    def propose(self, snapshot, goal, seed):
+    def propose(self, snapshot, occasion):
+        goal = occasion.goal
         outcomes = np.array(snapshot.get("caught", []), float)
         turns = np.cumsum(np.diff(outcomes, prepend=outcomes[:1]) != 0)
         strength = np.sum(2 * (goal.catch_rate - outcomes) / (1 + turns)) * goal.max_step * 0.6
@@ -63,7 +64,7 @@ def middling_brains(game):
 
 
 def measure(game, brains, bot, seeds):
-    played, scale = bots.play(game, brains, bot, seeds), game.description.scale
+    played, scale = bots.play(game, brains, bot, seeds), game.scale
     interest = terms(played.duration, played.coverage, scale, sparring.Formula()).interest
     early = (played.outcome == CAUGHT) & (played.duration < scale.t_min)
     return Forecast(catch_rate(played.outcome)[0], np.nan_to_num(interest[0]), early.mean())
@@ -76,7 +77,7 @@ def adapt(game, method, seats, goal, seed):
         setup = director.next_round("bot", wait=True)
         result = bots.play(game, setup.brains, bot, np.array([setup.seed], np.uint64), traces=True).result()
         director.report(setup, result, origin="bot")
-        early += result.duration < game.description.scale.t_min
+        early += result.duration < game.scale.t_min
     final = director.preview("bot")
     return measure(game, final.brains, seats[-1], round_seeds(FRESH_ROUNDS, seed, "fresh")), early / len(
         seats

@@ -39,7 +39,7 @@ def skills(game, brains):
         eaten = [
             bots.play(game, team, bot, round_seeds(200)).measures["eaten"] for team in game.scripts.values()
         ]
-        true.append(np.mean(eaten) / game.description.scale.e_max)
+        true.append(np.mean(eaten) / game.scale.e_max)
         traces = bots.play(game, brains, bot, round_seeds(5, seed), traces=True).traces
         estimated.append(skill_of(game, twin_from(game, traces)).estimate)
     report(

@@ -11,8 +11,11 @@ from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot
 from sparring.games.pacman import Pacman
 
+pytest_plugins = ["fixtures.programs", "fixtures.service"]
+
 
 def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=4, help="how often to kill the service under load")
     parser.addoption("--real-data", type=Path, help="a folder with human-pacman/ and mazes/")
 
 

@@ -13,13 +13,15 @@ if TYPE_CHECKING:
     from sparring.core.round import Round as Round
     from sparring.core.setup import Setup as Setup
     from sparring.director import Director as Director
+    from sparring.director.shipping import export_ladder as export_ladder
     from sparring.experiments.adaptation import adapt_to as adapt_to
     from sparring.experiments.modelling import fit_players as fit_players
     from sparring.experiments.modelling import predict_moves as predict_moves
     from sparring.experiments.papers import reproduce as reproduce
     from sparring.experiments.simulation import simulate as simulate
     from sparring.interest import score_logs as score_logs
-    from sparring.server.hosting import play as play
+    from sparring.server.play.hosting import play as play
+    from sparring.server.service.app import serve as serve
 
 _HOMES = {
     "ConflictError": "core.errors",
@@ -37,7 +39,9 @@ _HOMES = {
     "reproduce": "experiments.papers",
     "simulate": "experiments.simulation",
     "score_logs": "interest",
-    "play": "server.hosting",
+    "play": "server.play.hosting",
+    "serve": "server.service.app",
+    "export_ladder": "director.shipping",
 }
 
 

@@ -7,6 +7,7 @@ from sparring import Director, Goal, Result, Round
 from sparring.adapt.reason import explain
 from sparring.adapt.rehearsal import Rehearsal
 from sparring.adapt.search import Forecast, Search, Tried
+from sparring.core.method import Occasion
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Axis, Bot
 
@@ -53,7 +54,7 @@ def test_outcomes_alone_still_move_the_ghosts_the_right_way(testbed):
 def test_outcomes_are_remembered_for_longer_than_moves(testbed):
     method, snapshot, rounds = Rehearsal(testbed, budget=1), {}, []
     for number in range(1, 21):
-        setup = method.propose(snapshot, Goal(), 0).model_copy(update={"number": number})
+        setup = method.propose(snapshot, Occasion(Goal(), 0)).model_copy(update={"number": number})
         rounds.append(
             Round(setup=setup, game="", variant="", version="", result=Result(duration=99, outcome="won"))
         )
@@ -84,6 +85,15 @@ def test_a_setup_never_moves_further_than_the_goal_allows(testbed, play_round):
     moved = np.abs(np.diff(points, axis=0)) / [axis.high - axis.low for axis in testbed.space.axes]
     assert moved.max() == pytest.approx(0.05)
     assert "out of reach" not in setup.reason
+
+
+def test_a_plan_that_came_late_is_used_in_the_next_round(testbed, play_round):
+    director = Director.open(testbed)
+    director.report(first := director.next_round("ann"), play_round(testbed, first))
+    hurried = director.next_round("ann", wait=False)
+    planned = director.preview("ann")
+    director.report(hurried, play_round(testbed, hurried))
+    assert first.brains == hurried.brains != planned.brains == director.next_round("ann", wait=False).brains
 
 
 def test_a_goal_out_of_reach_is_owned_up_to():

@@ -74,7 +74,7 @@ def test_a_round_comes_back_as_it_was_reported(opened, testbed, play_round):
     opened().report(setup, result, origin="pilot", **extras)
     (round,) = opened().rounds("ann")
     assert (round.setup, round.context, round.version) == (setup, "floor 2", testbed.description.version)
-    assert round.result.same_as(sparring.Result(**{**dict(result), "origin": "pilot", **extras}))
+    assert round.result.differences(sparring.Result(**{**dict(result), "origin": "pilot", **extras})) == []
 
 
 def test_a_repeat_counts_once_and_a_different_result_is_a_conflict(opened, testbed, play_round):
@@ -140,7 +140,7 @@ def test_a_bad_result_is_refused_and_can_be_sent_again(opened, fields, message):
 def test_strange_setups_and_names_are_refused(opened):
     with pytest.raises(SparringError, match="never handed out"):
         opened().report(opened("other").next_round("ann"), duration=1, outcome="won")
-    with pytest.raises(SparringError, match="player's name"):
+    with pytest.raises(SparringError, match="player: must be text"):
         opened().next_round(" ")
 
 

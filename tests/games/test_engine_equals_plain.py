@@ -35,6 +35,7 @@ GAMES = {
     "arcade": lambda: Pacman(PRESETS["arcade"]._replace(timeout=400, t_max=250)),
     "arcade, odd maze": lambda: Pacman("arcade", ODD, ghosts=7),
     "berkeley": lambda: Pacman("berkeley", ODD),
+    "two moves in three steps": lambda: Pacman(PRESETS["2007"]._replace(ghost_period=1.5), "2007"),
     "slow ghosts with pills": lambda: Pacman(
         PRESETS["arcade"]._replace(ghost_period=3, scared_period=5), ODD
     ),

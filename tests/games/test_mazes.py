@@ -13,7 +13,7 @@ def exits(game):
 
 def test_the_2007_maze_has_the_papers_facts(testbed):
     scale, is_open = (
-        testbed.description.scale,
+        testbed.scale,
         np.array([[one != "%" for one in row] for row in testbed.maze.rows]),
     )
     assert is_open.shape == (29, 19)

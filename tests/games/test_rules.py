@@ -134,7 +134,7 @@ def test_performance_follows_table_1(testbed):
         ours = []
         for brains in testbed.scripts.values():
             played = testbed.play(testbed.pack(brains)[None], Bot(bot), round_seeds(1_000))
-            ours.append(score("", Sample.of([played]), testbed.description.scale, Formula()).performance)
+            ours.append(score("", Sample.of([played]), testbed.scale, Formula()).performance)
         assert ours[0] < ours[1] < ours[2]
         errors += list(np.abs(np.subtract(ours, theirs)))
     assert np.mean(errors) <= 0.10

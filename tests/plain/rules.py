@@ -101,6 +101,9 @@ class Round:
     def threat_distance(self, place):
         return min((self.grid.distance(place, ghost.place) for ghost in self.threats), default=FAR)
 
+    def is_tick(self, time):
+        return time // self.rules.ghost_period > (time - 1) // self.rules.ghost_period
+
     def frame(self):
         states = ["scared" if ghost.scared else "resting" if ghost.resting else None for ghost in self.ghosts]
         ghosts = [(*ghost.place, state) for ghost, state in zip(self.ghosts, states, strict=True)]
@@ -119,7 +122,7 @@ class Round:
                 if not self.outcome and not self.dying:
                     self.move_ghost(ghost)
                     self.meet(ghost)
-        if self.time % self.rules.ghost_period == 0 and self.time <= self.rules.t_max:
+        if self.is_tick(self.time) and self.time <= self.rules.t_max:
             self.visits.update(ghost.place for ghost in self.ghosts)
         if not self.outcome and self.time == self.rules.timeout:
             self.outcome = "timeout"
@@ -150,7 +153,7 @@ class Round:
         scared = max(ghost.scared - max(ahead - 1, 0), 0)
         if scared:
             return scared % self.rules.scared_period == 0
-        return (self.life_time + ahead) % self.rules.ghost_period == 0
+        return self.is_tick(self.life_time + ahead)
 
     def ghost_exits(self, place, heading, scared):
         exits = self.grid.exits(place)

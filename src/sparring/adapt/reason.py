@@ -16,21 +16,20 @@ NOTICEABLE = 0.04  # of an axis's range
 def explain(who: str, axes: Sequence[Axis], last: Tried, next: Tried, wish: Goal) -> str:
     goal = wish.catch_rate
     shares = (next.point - last.point) / np.array([axis.high - axis.low for axis in axes])
+    before, now = _about(last), _about(next)
     aim, missing = f"the aim is {goal:.0%}", goal - next.catch_rate
     if abs(missing) > ON_TARGET and not _could_go_further(axes, shares / wish.max_step, missing):
         limit = "fiercest" if missing > 0 else "gentlest"
-        return (
-            f"The aim of {goal:.0%} is out of reach: at their {limit} the {who} catch you in {_about(next)}."
-        )
+        return f"The aim of {goal:.0%} is out of reach: at their {limit} the {who} catch you in {now}."
     if abs(goal - last.catch_rate) <= ON_TARGET:
         changes = _changes(axes, shares, direction=0)
         what = f"now {changes}, for variety" if changes else "stay much the same"
-        return f"The {who} {what}; they should catch you in {_about(next)}, and {aim}."
+        return f"The {who} {what}; they should catch you in {now}, and {aim}."
     direction = goal - last.catch_rate
     changes = _changes(axes, shares, direction) or (
         "press a little harder" if direction > 0 else "ease off a little"
     )
-    return f"The {who} now {changes}, because the last ones would catch you in {_about(last)} and {aim}."
+    return f"The {who} now {changes}, because the last ones would catch you in {before} and {aim}."
 
 
 def _could_go_further(axes: Sequence[Axis], steps: Floats, missing: float) -> bool:

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import isotonic_regression
+from scipy.special import logit
 
 from sparring.adapt.reason import explain
 from sparring.adapt.search import Forecast, Search
 from sparring.core.arrays import Floats
+from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.core.goal import Goal
-from sparring.core.method import Snapshot
+from sparring.core.ladder import Ladder, Rung, SkillPrior, reaches
+from sparring.core.method import Occasion, Snapshot
 from sparring.core.pool import serial_algebra
 from sparring.core.round import CAUGHT, Round
 from sparring.core.seeds import derive
@@ -19,10 +23,13 @@ from sparring.core.simulator import Played
 from sparring.interest.metric import catch_rate, terms
 from sparring.players.calibration import bias_of, calibrate, corrected
 from sparring.players.following import follow
+from sparring.players.skill import DRIFT
 from sparring.players.twin import DOUBT, Twin
 
 LONGEST_RECORD = 60  # rounds; outcomes say far less than moves, so they are kept for longer
 FEWEST_ROUNDS = 8  # per setup tried, however small the budget
+RUNGS = 50  # at most
+UNKNOWN_SKILL = 1.5**2  # the variance of a ladder's prior, since a typical twin is only a guess
 
 
 class Rehearsal:
@@ -31,15 +38,22 @@ class Rehearsal:
 
     memory = 12
 
-    def __init__(self, game: Game, budget: int | None = None) -> None:
+    def __init__(self, game: Game, budget: float | None = None) -> None:
+        if not hasattr(game, "space"):
+            raise SparringError(f"Rehearsal needs a simulator, and {game.description.name} has none.")
         self._game, self._budget = game, budget or game.budget
+        self._spans = np.array([axis.high - axis.low for axis in game.space.axes], float)
         self._start = np.array([axis.start for axis in game.space.axes], float)
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
-        point = self._game.space.point(round.setup.brains)
-        return snapshot if point is None else {**snapshot, "played": point.tolist(), "plan": None}
+        """A plan that came too late for this round is still the best so far."""
+        if (point := self._game.space.point(round.setup.brains)) is None:
+            return snapshot
+        plan = snapshot.get("plan")
+        is_used = plan and np.allclose(plan["point"], point)
+        return {**snapshot, "played": point.tolist(), "plan": None if is_used else plan}
 
-    def propose(self, snapshot: Snapshot, goal: Goal, seed: int) -> Setup:
+    def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
         who = self._game.description.opponents
         unplanned = "stay the same while they rehearse" if snapshot else "don't know you yet"
         plan = snapshot.get("plan") or {
@@ -47,7 +61,8 @@ class Rehearsal:
             "reason": f"The {who} {unplanned}; they will learn from how you play this round.",
             "forecast": None,
         }
-        brains = self._game.space.brains(np.array(plan["point"]))
+        last, step = np.array(snapshot.get("played", self._start)), occasion.goal.max_step * self._spans
+        brains = self._game.space.brains(np.clip(plan["point"], last - step, last + step))
         return Setup(brains=brains, reason=plan["reason"], forecast=plan["forecast"])
 
     @serial_algebra()
@@ -57,7 +72,7 @@ class Rehearsal:
         game, last = self._game, np.array(snapshot.get("played", self._start))
         twin, since = self.model(rounds)
         generator = np.random.default_rng(derive(seed))
-        stage = _Stage(game, twin, goal, self._budget, generator, game.description.scale.t_max)
+        stage = _Stage(game, twin, goal, self._budget, generator, game.scale.t_max)
         record = [entry for entry in snapshot.get("record", []) if since <= entry[0] < rounds[0].setup.number]
         record += stage.calibrate([round for round in rounds if round.setup.number >= since], share=0.07)
         record = record[-LONGEST_RECORD:]
@@ -72,6 +87,24 @@ class Rehearsal:
             )
         plan = {"point": after.point.tolist(), "reason": reason, "forecast": round(after.catch_rate, 3)}
         return {**snapshot, "record": record, "plan": plan}
+
+    def ladder(self, occasion: Occasion) -> Ladder:
+        """Along the line from easier to harder, as a typical twin finds it."""
+        game, generator = self._game, np.random.default_rng(occasion.seed)
+        low, high, harder = np.array([(axis.low, axis.high, axis.harder) for axis in game.space.axes]).T
+        offsets = np.linspace(-1, 1, RUNGS)[:, None]
+        points = np.clip(self._start + offsets * harder * self._spans, low, high).round(3)
+        stage = _Stage(
+            game, Twin.typical(game.features), occasion.goal, self._budget, generator, game.scale.t_max
+        )
+        rates = isotonic_regression(stage.forecast(points, share=4).catch_rate).x
+        rates, kept = np.unique(rates.round(3), return_index=True)
+        reach = reaches(points[kept], occasion.goal.max_step * self._spans)
+        rungs = [
+            Rung(difficulty=logit(rate).round(3), reach=near, brains=game.space.brains(point))
+            for rate, near, point in zip(rates, reach, points[kept], strict=True)
+        ]
+        return Ladder(rungs=rungs, skill=SkillPrior(variance=UNKNOWN_SKILL, drift=DRIFT))
 
     def model(self, rounds: Sequence[Round]) -> tuple[Twin, int]:
         """The twin of whoever is playing now, and the number of the round at which they took over, or 0."""
@@ -91,7 +124,7 @@ class _Stage:
     game: Game
     twin: Twin
     goal: Goal
-    budget: int
+    budget: float
     generator: np.random.Generator
     duration: float  # of a round, going by the latest ones
     bias: float = 0
@@ -112,7 +145,7 @@ class _Stage:
         return list(np.column_stack([numbers, forecasts, caught]).tolist())
 
     def forecast(self, points: Floats, share: float) -> Forecast:
-        scale = self.game.description.scale
+        scale = self.game.scale
         played = self._play(self.game.space.pack(points), self.twin, share)
         scored = terms(played.duration, played.coverage, scale, self.goal.formula)
         return Forecast(
@@ -126,5 +159,5 @@ class _Stage:
         # Each round gets another plausible player, so that no setup can live off one twin's quirks.
         twins = twin.sample(count, self.generator, DOUBT)
         played = self.game.play(setups, twins, self.generator.integers(2**48, size=count, dtype=np.uint64))
-        self.duration = max(played.duration.mean(), self.game.description.scale.t_max / 3)
+        self.duration = max(played.duration.mean(), self.game.scale.t_max / 3)
         return played

@@ -9,6 +9,7 @@ from sparring.cli.interest import interest
 from sparring.cli.play import history, play
 from sparring.cli.players import players
 from sparring.cli.reproduce import reproduce
+from sparring.cli.serve import export, serve
 from sparring.cli.simulate import simulate
 from sparring.core.errors import SparringError
 
@@ -19,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (play, history, simulate, adapt, interest, reproduce):
+for command in (play, history, serve, export, simulate, adapt, interest, reproduce):
     app.command()(command)
 app.add_typer(players, name="players")
 

@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -29,7 +28,10 @@ Bot = Annotated[
 ]
 Person = Annotated[str, Option("--player", metavar="NAME", help="Whose history this is.")]
 Data = Annotated[
-    Path | None, Option("--data", metavar="DIR", help="Where rounds are kept. Default: your data folder.")
+    str | None,
+    Option(
+        "--data", metavar="DIR|URL", help="A folder or PostgreSQL URL for rounds. Default: your data folder."
+    ),
 ]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Write only JSON to standard output.")]

@@ -1,42 +1,111 @@
-"""What a game tells Sparring about itself."""
+"""What a game tells Sparring about itself. Built-in games and TOML files give the same type."""
 
-from typing import Self
+import re
+from typing import Annotated, Literal, Self
 
-from pydantic import NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from sparring.core.goal import Goal
-from sparring.core.value import Value
+from sparring.core.knob import Knob
+from sparring.core.species import Species
+from sparring.core.value import Amount, Count, Name, Share, Value
+
+MOST_KNOBS = 64
+MOST_WEIGHTS = 20_000  # over all the brains of one setup
+
+Positive = Annotated[Amount, Field(gt=0)]
 
 
-class Scale(Value):
-    """A game's units of space and time, which interest is measured in.
+class Settings(Value):
+    """Those of the metric's settings that a game states. The rest are derived from its rounds."""
 
-    `tick` is the time an opponent takes to cross a `cell`. Rounds are expected to last from `t_min` to
-    `t_max`, and the player to eat from `e_min` to `e_max` pellets, in games that have any.
-    """
-
-    cell: PositiveFloat
-    tick: PositiveFloat
-    t_min: NonNegativeFloat
-    t_max: PositiveFloat
-    e_min: NonNegativeFloat | None = None
-    e_max: PositiveFloat | None = None
+    cell: Positive | None = None
+    tick: Positive | None = None
+    t_min: Amount | None = None
+    t_max: Positive | None = None
+    e_min: Amount | None = None
+    e_max: Positive | None = None
 
     @model_validator(mode="after")
     def _ranges_rise(self) -> Self:
-        if self.t_min >= self.t_max:
+        if self.t_min is not None and self.t_max is not None and self.t_min >= self.t_max:
             raise ValueError(f"t_min ({self.t_min:g}) must be below t_max ({self.t_max:g})")
         if self.e_min is not None and self.e_max is not None and self.e_min >= self.e_max:
             raise ValueError(f"e_min ({self.e_min:g}) must be below e_max ({self.e_max:g})")
         return self
 
 
-class Description(Value):
-    """Each `variant` of a game has its own history; `version` changes whenever its rules do."""
+class Scale(Settings):
+    """A game's units of space and time, which interest is measured in.
 
-    name: str
-    variant: str
-    version: str
-    scale: Scale
-    opponents: str = "opponents"  # what reasons call them
+    `tick` is the time an opponent takes to cross a `cell`. Rounds are expected to last from `t_min` to
+    `t_max`, and the player to eat from `e_min` to `e_max` pellets, in games that have any.
+    """
+
+    cell: float = Field(gt=0)
+    tick: float = Field(gt=0)
+    t_min: float = Field(ge=0)
+    t_max: float = Field(gt=0)
+
+
+class Context(Value):
+    catch_rate: Share
+
+
+class Chase(Value):
+    """A grid chase game. Speeds are in cells per unit of time, and `maze` holds the text of a `.lay` file."""
+
+    maze: str
+    player_speed: Positive
+    opponent_speed: Positive
+    time_limit: Positive
+    lives: Count = Field(default=1, gt=0, le=100)
+
+    @model_validator(mode="after")
+    def _player_keeps_up(self) -> Self:
+        if not 1 <= self.player_speed / self.opponent_speed <= 100:
+            raise ValueError("opponent_speed must be from a hundredth of player_speed up to player_speed")
+        return self
+
+
+def _check_origin(origin: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9+.-]*://[a-z0-9.\[\]:_-]+", origin):
+        raise ValueError(
+            'an origin is a scheme and a host in lower case, with no path: "https://example.org"'
+        )
+    return origin
+
+
+def _check_game_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .-]*", name):
+        raise ValueError("a game's name has only letters, digits, spaces, dots, hyphens and underscores")
+    return name
+
+
+class Description(Value):
+    """Each `variant` of a game has its own history; `version` changes whenever its rules or knobs do."""
+
+    name: Annotated[Name, AfterValidator(_check_game_name)]
+    variant: Name | Literal[""] = ""
+    version: str = ""
+    opponents: Name = "opponents"  # what reasons call them
+    mode: Literal["adapt", "watch", "freeze"] = "adapt"
+    control: Share = 0  # of the players, who keep the start setup
+    origins: list[Annotated[str, AfterValidator(_check_origin)]] = []  # web pages that may play it
     goal: Goal = Goal()
+    contexts: dict[Name, Context] = {}
+    interest: Settings = Settings()
+    knobs: dict[Name, Knob] = Field(default={}, max_length=MOST_KNOBS)
+    brains: dict[Name, Species] = {}
+    chase: Chase | None = None
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if self.chase and (self.knobs or self.brains):
+            raise ValueError("chase: rehearsal cannot know what knobs or brains do, so remove those or it")
+        if sum(one.size * one.count for one in self.brains.values()) > MOST_WEIGHTS:
+            raise ValueError(f"brains: all the NPCs together may have at most {MOST_WEIGHTS:,} weights")
+        npcs = [npc for name, one in self.brains.items() for npc in one.npcs(name)]
+        if len(set(npcs)) < len(npcs):
+            raise ValueError("brains: two NPCs would get one name. Do not end a name in a digit")
+        return self

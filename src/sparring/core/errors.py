@@ -1,8 +1,8 @@
 """The one kind of error that users see."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Choice = TypeVar("Choice")
 
@@ -12,13 +12,30 @@ class SparringError(Exception):
 
 
 class ConflictError(SparringError):
-    """A round was reported again with another result."""
+    """Something was sent again, but differently: a round with another result, say."""
+
+
+class NotFoundError(SparringError):
+    """There is no such game, player or round."""
+
+
+class StoreError(SparringError):
+    """The database cannot be used. Nothing is wrong with what was asked of it."""
 
 
 def choose(kind: str, name: str, options: Mapping[str, Choice]) -> Choice:
     if name not in options:
         raise SparringError(f"There is no {kind} called {name!r}. Choose from: {', '.join(options)}.")
     return options[name]
+
+
+def explain_invalid(faults: Sequence[Mapping[str, Any]]) -> str:
+    """One of Pydantic's faults. An unknown field comes first, since a misspelling also leaves one missing."""
+    fault = min(faults, key=lambda one: one["type"] != "extra_forbidden")
+    field = ".".join(str(part)[:80] for part in fault["loc"])
+    causes = {"extra_forbidden": "there is no such field", "missing": "this field is missing"}
+    cause = causes.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+    return ": ".join(filter(None, [field, cause])) + "."
 
 
 @contextmanager
@@ -29,11 +46,7 @@ def reported_as(place: object) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"]))
-        is_unknown = first["type"] == "extra_forbidden"
-        cause = "there is no such field" if is_unknown else first["msg"].removeprefix("Value error, ")
-        raise SparringError(": ".join(filter(None, [str(place), field, cause])) + ".") from error
+        raise SparringError(f"{place}: {explain_invalid(error.errors())}") from error
     except UnicodeError as error:
         raise SparringError(f"{place}: this is not UTF-8 text. Save it as UTF-8.") from error
     except OSError as error:

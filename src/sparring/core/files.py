@@ -10,8 +10,9 @@ import platformdirs
 from sparring.core.errors import SparringError, reported_as
 
 
-def data_folder() -> Path:
-    return Path(os.environ.get("SPARRING_DATA") or platformdirs.user_data_dir("sparring", appauthor=False))
+def data_place() -> str:
+    """A folder or a database URL."""
+    return os.environ.get("SPARRING_DATA") or platformdirs.user_data_dir("sparring", appauthor=False)
 
 
 def cache_folder() -> Path:

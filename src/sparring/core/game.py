@@ -1,15 +1,31 @@
-"""What a built-in game offers beyond simulation: single rounds, a step at a time."""
+"""What the director needs of any game, and what a built-in one offers besides."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 import polars as pl
 
-from sparring.core.description import Description
+from sparring.core.description import Description, Scale
 from sparring.core.replay import Replay
-from sparring.core.round import Outcome, Result
-from sparring.core.setup import Brains
+from sparring.core.round import Outcome, Result, Round
+from sparring.core.setup import Brains, Setup
 from sparring.core.simulator import Feature, Played, Simulator
+
+
+class Described(Protocol):
+    @property
+    def description(self) -> Description: ...
+
+    @property
+    def method(self) -> str:
+        """The name of the method that suits it."""
+
+    @property
+    def start(self) -> Setup:
+        """The setup before anything is learned."""
+
+    def check(self, round: Round) -> None:
+        """Refuse a reported round that this game cannot have played."""
 
 
 class Match(Protocol):
@@ -40,9 +56,9 @@ class Match(Protocol):
         """The round so far, ready to report. An unfinished one counts as quit."""
 
 
-class Game(Simulator, Protocol):
+class Game(Described, Simulator, Protocol):
     @property
-    def description(self) -> Description: ...
+    def scale(self) -> Scale: ...
 
     @property
     def moves(self) -> Sequence[str]: ...

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
-from sparring.core.value import Value
+from sparring.core.value import Share, Value
 
 
 class Formula(Value):
@@ -30,6 +30,6 @@ class Formula(Value):
 class Goal(Value):
     """The most interest at this catch rate. A setup moves at most `max_step` of each range per round."""
 
-    catch_rate: float = Field(default=0.5, ge=0, le=1)
-    max_step: float = Field(default=0.25, gt=0, le=1)
+    catch_rate: Share = 0.5
+    max_step: Share = Field(default=0.25, gt=0)
     formula: Formula = Formula()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from sparring.core.description import Scale
+from sparring.core.description import Scale, Settings
 from sparring.core.errors import SparringError
 from sparring.core.round import OUTCOMES, ROLES, Round
 from sparring.core.table import LINE, Table
@@ -61,7 +61,7 @@ def _refuse_two_values(log: pl.DataFrame, key: list[str], values: list[str], cau
         )
 
 
-def to_log(traces: pl.DataFrame, rounds: pl.DataFrame, scale: Scale) -> pl.DataFrame:
+def to_log(traces: pl.DataFrame, rounds: pl.DataFrame, scale: Settings) -> pl.DataFrame:
     """Join traces to `rounds`, which has a `round`, `player`, `variant`, `outcome` and `eaten` for each."""
     is_last = (pl.col("role") == "player") & (pl.col("time") == pl.col("time").max().over("round"))
     log = traces.join(rounds, on="round", maintain_order="left").select(
@@ -78,7 +78,7 @@ def whole_where_possible(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.cast(dict.fromkeys(whole, pl.Int64))
 
 
-def log_of(rounds: Iterable[Round], scale: Scale) -> pl.DataFrame:
+def log_of(rounds: Iterable[Round], scale: Settings) -> pl.DataFrame:
     """The log of those rounds that have a trace; at least one must."""
     traces, facts = [], []
     for round in rounds:

@@ -1,13 +1,23 @@
 """The seam between the director and ways of adapting."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol, runtime_checkable
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from sparring.core.goal import Goal
+from sparring.core.ladder import Ladder
 from sparring.core.round import Round
 from sparring.core.setup import Setup
 
-Snapshot = dict[str, Any]  # JSON: what a method has learned about one player. It starts empty.
+Snapshot = dict[str, Any]  # JSON: what a method has learned about one player, or about all. It starts empty.
+
+
+class Occasion(NamedTuple):
+    """What a setup is wanted for. `pool` is what has been learned from all the game's players."""
+
+    goal: Goal
+    seed: int
+    context: str | None = None
+    pool: Mapping[str, Any] = {}
 
 
 class Method(Protocol):
@@ -16,7 +26,7 @@ class Method(Protocol):
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         """Take in a reported round, within milliseconds. Stored in one transaction with the round."""
 
-    def propose(self, snapshot: Snapshot, goal: Goal, seed: int) -> Setup:
+    def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
         """The next setup, at once."""
 
 
@@ -30,3 +40,20 @@ class Rehearsing(Method, Protocol):
 
     def rehearse(self, snapshot: Snapshot, rounds: Sequence[Round], goal: Goal, seed: int) -> Snapshot:
         """Slow work, with a budget in simulated rounds rather than seconds, so that seeds hold."""
+
+
+@runtime_checkable
+class Pooling(Method, Protocol):
+    """A method that also learns across players. Its snapshots must suit any version of the game."""
+
+    def pool(self, snapshots: Sequence[Snapshot], goal: Goal, seed: int) -> Snapshot:
+        """Slow work, on the snapshots of those who played last, latest first."""
+
+    def has_outgrown(self, pool: Mapping[str, Any], snapshot: Snapshot, fresh_rounds: int) -> bool:
+        """Whether to pool again, given one player's snapshot and the rounds reported since, by anybody."""
+
+
+@runtime_checkable
+class Exporting(Method, Protocol):
+    def ladder(self, occasion: Occasion) -> Ladder:
+        """The rungs and the prior on skill. Each context's `catch_rate` is the director's to set."""

@@ -4,7 +4,7 @@ from importlib.metadata import entry_points
 from typing import Any, cast
 
 from sparring.core.errors import choose
-from sparring.core.game import Game
+from sparring.core.game import Described, Game
 from sparring.core.method import Method
 
 
@@ -14,7 +14,7 @@ def load_game(name: str, **options: Any) -> Game:
     return cast(Game, _load("game", name)(**given))
 
 
-def load_method(name: str, game: Game) -> Method:
+def load_method(name: str, game: Described) -> Method:
     """The method registered under `sparring.methods`, made for this game."""
     return cast(Method, _load("method", name)(game))
 

@@ -3,10 +3,10 @@
 from typing import Literal, get_args
 
 import polars as pl
-from pydantic import ConfigDict, Field, NonNegativeFloat, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from sparring.core.setup import Setup
-from sparring.core.value import Value
+from sparring.core.value import LARGEST, Amount, Name, Number, Share, Value
 
 Outcome = Literal["caught", "won", "timeout", "quit"]
 Origin = Literal["person", "bot", "pilot"]
@@ -28,27 +28,34 @@ TRACE_COLUMNS = {
 
 
 class Event(Value):
-    time: float
-    name: str
+    time: Number
+    name: Name
 
 
 class Series(Value):
-    times: list[float]
-    values: list[float | None]
+    times: list[Number]
+    values: list[Number | None]
 
 
-class Result(Value):
+class Ending(Value):
+    """A result, less its trace."""
+
+    duration: Amount
+    outcome: Outcome
+    margin: Share | None = None  # how comfortably the player survived
+    fitness: dict[Name, Number] = {}  # by NPC
+    origin: Origin = "person"
+    events: list[Event] = []
+    measures: dict[Name, Number] = {}
+    series: dict[Name, Series] = {}
+
+
+class Result(Ending):
     """What a game reports. `trace` has a row per actor per moment, as a data frame or a dict of columns."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
-    duration: NonNegativeFloat
-    outcome: Outcome
-    origin: Origin = "person"
     trace: pl.DataFrame | None = Field(default=None, exclude=True)
-    events: list[Event] = []
-    measures: dict[str, float] = {}
-    series: dict[str, Series] = {}
 
     @field_validator("trace", mode="plain")
     @classmethod
@@ -64,18 +71,22 @@ class Result(Value):
             cause = str(error).splitlines()[0]
             raise ValueError(f"needs equally long columns time, actor, role, x and y ({cause})") from error
         sound = pl.all_horizontal(
-            pl.col("time", "x", "y").is_finite(), pl.col("actor").is_not_null(), pl.col("role").is_in(ROLES)
+            pl.col("time", "x", "y").abs() <= LARGEST,
+            pl.col("actor").is_not_null(),
+            pl.col("role").is_in(ROLES),
         )
         if not trace.select(sound.fill_null(False).all()).item():
             raise ValueError(f"every row needs an actor, a finite time, x and y, and a role from {ROLES}")
-        return trace
+        return trace if len(trace) else None
 
-    def same_as(self, other: "Result") -> bool:
+    def differences(self, other: "Result") -> list[str]:
+        """The names of the fields that differ."""
         if self.trace is None or other.trace is None:
             same_trace = self.trace is other.trace
         else:
             same_trace = self.trace.equals(other.trace)
-        return same_trace and self.model_dump() == other.model_dump()
+        fields = [name for name in Ending.model_fields if getattr(self, name) != getattr(other, name)]
+        return fields + ["trace"] * (not same_trace)
 
 
 class Round(Value):
@@ -85,8 +96,9 @@ class Round(Value):
     game: str
     variant: str
     version: str
-    context: str | None = None
+    context: Name | None = None
     result: Result | None = None
+    coverage: tuple[float, float, float] | None = None  # of its trace: the entropy, visits and cells
 
     @property
     def finished_trace(self) -> pl.DataFrame | None:

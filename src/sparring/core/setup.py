@@ -4,23 +4,24 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from sparring.core.value import Document, Value
+from sparring.core.knob import Setting
+from sparring.core.value import Document, Name, Number, Value
 
 
 class Layer(Value):
     """activation(weights · inputs + biases), with one row of weights per output."""
 
-    weights: list[list[float]]
-    biases: list[float]
+    weights: list[list[Number]]
+    biases: list[Number]
     activation: Literal["linear", "sigmoid"]
 
 
 class Brain(Value):
     """An NPC's movement controller: layers over named inputs. The first highest legal output wins."""
 
-    inputs: list[str]
+    inputs: list[Name]
     layers: list[Layer] = Field(min_length=1)
-    outputs: list[str]
+    outputs: list[Name]
 
     @model_validator(mode="after")
     def _layers_fit(self) -> Self:
@@ -36,19 +37,23 @@ class Brain(Value):
 
 # By NPC. Text names one of the game's own scripts.
 Brains = dict[
-    str,
+    Name,
     Annotated[
-        Annotated[Brain, Tag("brain")] | Annotated[str, Tag("script")],
+        Annotated[Brain, Tag("brain")] | Annotated[Name, Tag("script")],
         Discriminator(lambda given: "script" if isinstance(given, str) else "brain"),
     ],
 ]
+
+# Why a round had its setup. A client makes a `ladder` one by itself.
+Mode = Literal["adapt", "watch", "freeze", "control", "ladder"]
 
 
 class Setup(Document):
     """Brains, personalities and knobs for one round, with a one-line reason.
 
     A method fills in those and `forecast`, the catch rate it expects. The director adds the rest: whose
-    round it is, a `seed` for the game's own luck, and the version of the `snapshot` it came from.
+    round it is, a `seed` for the game's own luck, and the versions of the game, the `snapshot`
+    and the `pool` that it came from.
     """
 
     kind = "setup file"
@@ -56,11 +61,14 @@ class Setup(Document):
 
     brains: Brains = {}
     personalities: dict[str, dict[str, float]] = {}
-    knobs: dict[str, int | float | str] = {}
+    knobs: dict[Name, Setting] = {}
     reason: str = ""
     forecast: float | None = None
     id: str = ""
     player: str = ""
     number: int = 0
     seed: int = 0
+    mode: Mode = "adapt"
+    version: str = ""
     snapshot: int = 0
+    pool: int = 0

@@ -128,7 +128,7 @@ class Simulator(Protocol):
     def features(self) -> Sequence[Feature]: ...
 
     @property
-    def budget(self) -> int:
+    def budget(self) -> float:
         """How much play, as a total duration, can be simulated in the pause between two real rounds."""
 
     def pack(self, brains: Brains) -> Floats:

@@ -1,12 +1,31 @@
 """The base of everything that is validated and travels as JSON."""
 
+import re
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from sparring.core.errors import reported_as
 from sparring.core.files import read_text, replacing
+
+LONGEST_NAME = 200
+LARGEST = 1e15  # of any number: far past every real one, and its square is still finite
+
+
+def check_name(name: object) -> str:
+    if not (isinstance(name, str) and name.strip() and len(name) <= LONGEST_NAME):
+        raise ValueError(f"must be text of 1 to {LONGEST_NAME} characters")
+    if re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", name):
+        raise ValueError("must hold no control characters")
+    return name
+
+
+Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(check_name)]
+Number = Annotated[float, Field(strict=True, ge=-LARGEST, le=LARGEST)]  # not true, and not "1"
+Amount = Annotated[float, Field(strict=True, ge=0, le=LARGEST)]
+Count = Annotated[int, Field(strict=True, ge=0)]
+Share = Annotated[float, Field(strict=True, ge=0, le=1)]
 
 
 class Value(BaseModel):

@@ -1,74 +1,86 @@
 """The two calls a game makes, and what stands behind them."""
 
+import math
 import uuid
-from functools import reduce
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Generic, TypeVar
 
 import polars as pl
 
 from sparring.adapt.fixed import Fixed
-from sparring.core.errors import ConflictError, SparringError, reported_as
-from sparring.core.files import check_destination, data_folder
-from sparring.core.game import Game
+from sparring.core.errors import ConflictError, NotFoundError, SparringError, reported_as
+from sparring.core.files import check_destination, data_place
+from sparring.core.game import Described
 from sparring.core.goal import Goal
+from sparring.core.ladder import Ladder, Situation
 from sparring.core.log import log_of
-from sparring.core.method import Method, Rehearsing
-from sparring.core.registry import load_game, load_method
+from sparring.core.method import Exporting, Method, Occasion
+from sparring.core.registry import load_method
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
-from sparring.core.setup import Setup
+from sparring.core.setup import Mode, Setup
 from sparring.core.table import write_csv
-from sparring.store import Key, Learned, Preferences, Records, Store
+from sparring.core.value import check_name
+from sparring.director.memory import Memory
+from sparring.director.opening import Source, open_game
+from sparring.interest.logs import coverage_of
+from sparring.store import Key, Preferences, Records, Store
 
-LONGEST_NAME = 200
+AnyGame = TypeVar("AnyGame", bound=Described, covariant=True)
+
+UNADAPTED = {
+    "watch": "Sparring is only watching, so the {} stay as they start.",
+    "control": "This player is in the control group, so the {} stay as they start.",
+    "freeze": "Adaptation is frozen, so the {} stay exactly as they are.",
+}
 
 
-class Director:
+class Director(Generic[AnyGame]):
     """Hands out setups and learns from reported rounds. Threads may share one."""
 
     def __init__(
-        self, game: Game, method: Method, store: Store, goal: Goal | None = None, seed: int = 0
+        self, game: AnyGame, method: Method, store: Store, goal: Goal | None = None, seed: int = 0
     ) -> None:
-        self.game, self.goal = game, goal or game.description.goal
-        self._method, self._store, self._seed = method, store, seed
-        self._maker = f"{type(method).__qualname__}/{game.description.version}"
+        self.game, self.store, self.goal = game, store, goal or game.description.goal
+        self._method, self._seed = method, seed
+        self._memory = Memory(game.description, method, store, self.goal, seed)
 
-    @classmethod
+    @staticmethod
     def open(
-        cls,
-        game: str | Game,
+        game: Source,
         *,
-        data: str | Path | None = None,
-        method: str = "rehearsal",
+        data: str | Path | Store | None = None,
+        method: str | None = None,
         goal: Goal | None = None,
         seed: int = 0,
-    ) -> Self:
-        """A director that keeps its rounds in the folder `data`, by default the user's data folder."""
-        game = load_game(game) if isinstance(game, str) else game
-        return cls(game, load_method(method, game), Store(Path(data or data_folder())), goal, seed)
+    ) -> "Director[Any]":
+        """For a game's TOML file or a built-in game.
 
-    def next_round(self, player: str, context: str | None = None, *, wait: bool = True) -> Setup:
-        """Open a round and return its setup. Without `wait` it skips rehearsal and gives the best so far."""
-        proposal = self.preview(player, wait=wait)
-        game = self.game.description
-        with self._store.records(self._key(player)) as records:
-            number = records.next_number()
-            seed = derive(self._seed, game.version, player, number)
-            setup = proposal.model_copy(
-                update={"id": uuid.uuid4().hex, "player": player, "number": number, "seed": seed}
-            )
-            with reported_as("The round"):
-                records.open(
-                    Round(
-                        setup=setup,
-                        game=game.name,
-                        variant=game.variant,
-                        version=game.version,
-                        context=context,
-                    )
-                )
-        return setup
+        `data` is a folder or a PostgreSQL URL, by default the user's data folder.
+        """
+        opened = open_game(game)
+        adapting = load_method(method or opened.method, opened)
+        return Director(
+            opened, adapting, data if isinstance(data, Store) else Store(data or data_place()), goal, seed
+        )
+
+    def next_round(
+        self, player: str, context: str | None = None, *, wait: bool = True, once: str | None = None
+    ) -> Setup:
+        """Open a round and return its setup. Without `wait` it skips slow learning and gives the best so far.
+
+        Calls with the same `once` open one round between them.
+        """
+        key = self._key(player, context)
+        if wait:
+            self.learn(player, context)
+        round_id = (uuid.uuid4() if once is None else uuid.uuid5(uuid.NAMESPACE_OID, repr((key, once)))).hex
+        with self.store.records(key) as records:
+            if once is not None and (round := records.find(round_id)):
+                if round.context != context:
+                    raise ConflictError("context: this Idempotency-Key has opened a round in another one.")
+                return round.setup
+            return self._open(records, round_id, self._propose(records, context), context).setup
 
     def report(self, setup: Setup, result: Result | None = None, /, **fields: Any) -> None:
         """Store how a round went: a `Result`, or its fields, at least `duration` and `outcome`.
@@ -77,58 +89,101 @@ class Director:
         """
         with reported_as("The result"):
             result = Result(**{**dict(result or {}), **fields})
-        with self._store.records(self._key(setup.player)) as records:
-            round = records.find(setup.id)
-            if round is None:
-                raise SparringError(
-                    "This director never handed out that setup. Report one from `next_round`."
-                )
-            if round.result:
-                if not round.result.same_as(result):
-                    raise ConflictError(f"Round {setup.number} was already reported, with another result.")
-                return
-            round = round.model_copy(update={"result": result})
-            if result.trace is not None:
-                self.game.choices(round)  # refuse now a trace that would break every later rehearsal
-            learned = self._learned(records)
-            snapshot = self._method.update(learned.snapshot, round)
-            records.finish(setup.id, result)
-            records.save_learned(
-                learned.model_copy(update={"snapshot": snapshot, "version": learned.version + 1})
-            )
+        self.receive(setup.player, setup.id, result)
 
-    def preview(self, player: str, *, wait: bool = True) -> Setup:
+    def receive(
+        self,
+        player: str,
+        round_id: str,
+        result: Result,
+        played: Setup | None = None,
+        context: str | None = None,
+    ) -> Round | None:
+        """`report` by id. An offline round brings the setup `played`. Gives the round if `learn` is due."""
+        key = self._key(player, context, round_id)
+        coverage = None if result.trace is None else coverage_of(result.trace, self.game.description.interest)
+        with self.store.records(key) as records:
+            round = records.find(round_id)
+            if round:
+                _refuse_contradiction(round, result, played, context)
+                if round.result:
+                    return None
+            elif played:
+                round = self._open(records, round_id, played, context)
+            else:
+                raise NotFoundError(
+                    f"id: round {round_id} was never handed out to this player. Report one from "
+                    "`next_round`, or send the setup with a round that was played offline."
+                )
+            round = round.model_copy(update={"result": result, "coverage": coverage})
+            if round.version == self.game.description.version:  # an older build may have had other rules
+                self.game.check(round)
+            return round if self._memory.take_in(records, round) else None
+
+    def preview(self, player: str, context: str | None = None, *, wait: bool = True) -> Setup:
         """What `next_round` would hand out, without opening a round."""
-        with self._store.records(self._key(player)) as records:
-            learned, chosen = self._learned(records), records.preferences()
-        goal = (
-            self.goal
-            if chosen.catch_rate is None
-            else self.goal.model_copy(update={"catch_rate": chosen.catch_rate})
-        )
-        method = self._frozen(player) if chosen.frozen else self._method
-        seed = derive(self._seed, self.game.description.version, player, "snapshot", learned.version)
-        if wait and isinstance(method, Rehearsing):
-            learned = self._rehearse(player, method, learned, goal, seed)
-        return method.propose(learned.snapshot, goal, seed).model_copy(update={"snapshot": learned.version})
+        if wait:
+            self.learn(player, context)
+        with self.store.records(self._key(player, context), writing=False) as records:
+            return self._propose(records, context)
+
+    def learn(self, player: str | None = None, context: str | None = None) -> None:
+        """Do the slow learning that is due: rehearsing for this player, and pooling across all."""
+        if player is None:
+            self._memory.refit_pool({})
+            return
+        with self.store.records(self._key(player, context), writing=False) as records:
+            mode, goal = self._wish(records, context)
+        self._memory.catch_up(records.key, goal if mode == "adapt" else None)
+
+    def has_learned(self, player: str, context: str | None = None) -> bool:
+        with self.store.records(self._key(player, context), writing=False) as records:
+            mode, goal = self._wish(records, context)
+            return self._memory.is_current(records, goal if mode == "adapt" else None)
+
+    def goal_for(self, player: str, context: str | None = None) -> Goal:
+        """With the player's own catch rate if they chose one, or else the context's."""
+        with self.store.records(self._key(player, context), writing=False) as records:
+            return self._wish(records, context)[1]
+
+    def ladder(self) -> Ladder:
+        """What has been learned so far, for a game that adapts with no server."""
+        game = self.game.description
+        if not isinstance(self._method, Exporting):
+            raise SparringError(f"The method {type(self._method).__name__} has no ladder to export.")
+        self._memory.refit_pool(None)
+        with self.store.crowd(game.name, game.variant) as crowd:
+            pool = self._memory.pool(crowd)[1]
+        ladder = self._method.ladder(Occasion(self.goal, derive(self._seed, "ladder"), pool=pool))
+        contexts = dict(ladder.contexts)
+        for name, wish in game.contexts.items():
+            learned = contexts[name].difficulty if name in contexts else 0
+            contexts[name] = Situation(difficulty=learned, catch_rate=wish.catch_rate)
+        facts = {"game": game.name, "version": game.version, "catch_rate": self.goal.catch_rate}
+        return ladder.model_copy(update={**facts, "contexts": contexts})
 
     def preferences(self, player: str) -> Preferences:
-        with self._store.records(self._key(player)) as records:
+        with self.store.records(self._key(player), writing=False) as records:
             return records.preferences()
 
     def prefer(self, player: str, **changes: float | bool | None) -> None:
         """Set this player's own `catch_rate` (None for the goal's), or whether adaptation is `frozen`."""
-        with self._store.records(self._key(player)) as records, reported_as("The preferences"):
+        with self.store.records(self._key(player)) as records, reported_as("The preferences"):
             records.save_preferences(Preferences.model_validate({**dict(records.preferences()), **changes}))
 
     def rounds(self, player: str, last: int | None = None) -> list[Round]:
         """The player's reported rounds, oldest first: all of them, or the last few under today's rules."""
-        with self._store.records(self._key(player)) as records:
+        with self.store.records(self._key(player), writing=False) as records:
             return records.reported(None if last is None else self.game.description.version, last)
+
+    def page(self, player: str, after: int, size: int) -> list[Round]:
+        """The rounds that follow a number, open ones too, without their traces."""
+        with self.store.records(self._key(player), writing=False) as records:
+            return records.page(after, size)
 
     def best(self, player: str, measure: str) -> float | None:
         """The highest value of a measure, such as the score, in any of the player's rounds."""
-        with self._store.records(self._key(player)) as records:
+        with self.store.records(self._key(player), writing=False) as records:
             return records.best(measure)
 
     def log(self, player: str) -> pl.DataFrame:
@@ -139,53 +194,88 @@ class Director:
             raise SparringError(
                 f"{player} has {lack} in {game.name} {game.variant}, so there is no log to export."
             )
-        return log_of(rounds, game.scale)
+        return log_of(rounds, game.interest)
 
     def export(self, player: str, path: str | Path) -> None:
         """Write the player's rounds as a log."""
-        check_destination(Path(path), self._store.name)
+        check_destination(Path(path), self.store.name)
         write_csv([self.log(player)], Path(path))
 
-    def close(self) -> None:
-        self._store.close()
+    def dump(self, player: str) -> dict[str, Any]:
+        """All that is stored about a player, as JSON."""
+        with self.store.records(self._key(player), writing=False) as records:
+            return {"format": 1, "game": records.key.game, "player": player, **records.dump()}
 
-    def _key(self, player: str) -> Key:
-        if not (
-            isinstance(player, str)
-            and player.strip()
-            and player.isprintable()
-            and len(player) <= LONGEST_NAME
-        ):
-            raise SparringError(
-                f"A player's name is 1 to {LONGEST_NAME} printable characters, not {player!r:.80}."
-            )
+    def erase(self, player: str) -> int:
+        """Delete all that is stored about a player; the next pool forgets them. Gives how many rounds."""
+        return self.store.erase(self._key(player))
+
+    def close(self) -> None:
+        self.store.close()
+
+    def _key(self, player: str, context: str | None = None, round_id: str | None = None) -> Key:
+        for field, name in {"player": player, "context": context, "id": round_id}.items():
+            try:
+                if name is not None or field == "player":
+                    check_name(name)
+            except ValueError as error:
+                raise SparringError(f"{field}: {error}, not {name!r:.80}.") from error
         return Key(self.game.description.name, self.game.description.variant, player)
 
-    def _learned(self, records: Records) -> Learned:
-        """The stored snapshot, rebuilt from the rounds if it is missing or another method made it."""
-        learned = records.learned()
-        if learned is None or learned.maker != self._maker:
-            rounds = records.reported(self.game.description.version)
-            learned = Learned(
-                maker=self._maker, version=len(rounds), snapshot=reduce(self._method.update, rounds, {})
-            )
-            records.save_learned(learned)
-        return learned
+    def _wish(self, records: Records, context: str | None) -> tuple[Mode, Goal]:
+        game, chosen = self.game.description, records.preferences()
+        rate = chosen.catch_rate
+        if rate is None and context in game.contexts:
+            rate = game.contexts[context].catch_rate
+        goal = self.goal if rate is None else self.goal.model_copy(update={"catch_rate": rate})
+        if game.mode != "watch" and derive(game.name, records.key.player, "control") < game.control * 2**48:
+            return "control", goal
+        return "freeze" if chosen.frozen and game.mode == "adapt" else game.mode, goal
 
-    def _rehearse(self, player: str, method: Rehearsing, learned: Learned, goal: Goal, seed: int) -> Learned:
-        """Outside any transaction, so that nobody waits for it."""
-        occasion = str(derive(seed, goal.model_dump_json()))
-        if learned.rehearsed == occasion:
-            return learned
-        snapshot = method.rehearse(learned.snapshot, self.rounds(player, method.memory), goal, seed)
-        rehearsed = learned.model_copy(update={"snapshot": snapshot, "rehearsed": occasion})
-        with self._store.records(self._key(player)) as records:
-            if records.learned() == learned:  # otherwise a round came in meanwhile
-                records.save_learned(rehearsed)
-        return rehearsed
+    def _propose(self, records: Records, context: str | None) -> Setup:
+        game, (mode, goal) = self.game.description, self._wish(records, context)
+        learned, (pool_version, pool) = self._memory.learned(records), self._memory.pool(records.crowd)
+        occasion = Occasion(goal, self._memory.seed(records.key.player, learned), context, pool)
+        method = self._method
+        if mode != "adapt":
+            kept = self.game.start
+            if mode == "freeze":
+                last = records.reported(game.version, last=1, traces=False)
+                kept = last[0].setup if last else method.propose(learned.snapshot, occasion)
+            method = Fixed(self.game, kept, UNADAPTED[mode].format(game.opponents))
+        versions = {"mode": mode, "version": game.version, "snapshot": learned.version, "pool": pool_version}
+        return method.propose(learned.snapshot, occasion).model_copy(update=versions)
 
-    def _frozen(self, player: str) -> Method:
-        last = self.rounds(player, last=1)
-        setup = last[0].setup if last else self._method.propose({}, self.goal, self._seed)
-        reason = f"Adaptation is frozen, so the {self.game.description.opponents} stay exactly as they are."
-        return Fixed(self.game, setup.model_copy(update={"reason": reason, "forecast": None}))
+    def _open(self, records: Records, round_id: str, setup: Setup, context: str | None) -> Round:
+        game, player, number = self.game.description, records.key.player, records.next_number()
+        seed = derive(self._seed, game.version, player, number)
+        round = Round(
+            setup=setup.model_copy(update={"id": round_id, "player": player, "number": number, "seed": seed}),
+            game=game.name,
+            variant=game.variant,
+            version=setup.version or game.version,
+            context=context,
+        )
+        records.open(round)
+        return round
+
+
+def _refuse_contradiction(round: Round, result: Result, played: Setup | None, context: str | None) -> None:
+    def is_same(ours: object, theirs: object) -> bool:
+        """Some engines print numbers with fewer digits."""
+        if isinstance(ours, int | float) and isinstance(theirs, int | float):
+            return math.isclose(ours, theirs, rel_tol=1e-6, abs_tol=1e-12)
+        return ours == theirs
+
+    knobs, sent = round.setup.knobs, played.knobs if played else round.setup.knobs
+    differences = [
+        f"setup.knobs.{name}" for name in knobs | sent if not is_same(knobs.get(name), sent.get(name))
+    ]
+    if context not in (None, round.context):
+        differences.append("context")
+    if round.result:
+        differences += round.result.differences(result)
+    if differences:
+        raise ConflictError(
+            f"{differences[0]}: round {round.setup.id} is already stored, with another value."
+        )

@@ -84,13 +84,11 @@ def adapt_to(
     return Adaptation(goal=director.goal.catch_rate, rounds=stages, final=final, setup=setup)
 
 
-def _check(director: Director, who: Player, setup: Setup, number: int, seed: int) -> Stage:
+def _check(director: Director[Game], who: Player, setup: Setup, number: int, seed: int) -> Stage:
     measured = {}
     if who.is_compiled:
         played = who.play(setup.brains, round_seeds(CHECK_ROUNDS, seed, "check", number))
-        scored = terms(
-            played.duration, played.coverage, director.game.description.scale, director.goal.formula
-        )
+        scored = terms(played.duration, played.coverage, director.game.scale, director.goal.formula)
         measured = {
             "catch_rate": catch_rate(played.outcome).item(),
             "interest": np.nan_to_num(scored.interest).item(),

@@ -54,7 +54,7 @@ def simulate(
     variant = variant or name
     who, scale, seeds = (
         Player(chosen, player),
-        chosen.description.scale,
+        chosen.scale,
         round_seeds(rounds, seed, "simulate"),
     )
     if out:

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from sparring.core.description import Scale
+from sparring.core.description import Scale, Settings
 from sparring.core.goal import Formula
-from sparring.core.log import read_logs
+from sparring.core.log import SETTINGS, read_logs
 from sparring.core.round import OUTCOMES, UNKNOWN
 from sparring.core.simulator import Coverage
 from sparring.interest.derive import scale_of
@@ -38,6 +38,17 @@ def score_logs(
         score(variant or "all", sample_of(rows, scale), scale, formula or Formula(), seed)
         for (variant,), rows in log.group_by("variant", maintain_order=True)
     ]
+
+
+def coverage_of(trace: pl.DataFrame, settings: Settings) -> tuple[float, float, float] | None:
+    """Of one round, or None if it has no opponents. Unstated settings come from this trace alone."""
+    if "opponent" not in trace["role"]:
+        return None
+    unstated = dict.fromkeys(SETTINGS, pl.lit(None, pl.Float64))
+    log = trace.with_columns(index=0, **unstated).sort("actor", "time")
+    scale = scale_of(log, {**dict(settings), "t_min": 0})  # no visit depends on t_min
+    measured = measure_coverage(log, scale).select(Coverage._fields).cast(pl.Float64).rows()
+    return None if measured and not np.isfinite(measured).all() else next(iter(measured), (0, 0, 0))
 
 
 def sample_of(log: pl.DataFrame, scale: Scale) -> Sample:

@@ -54,6 +54,6 @@ def skill_of(game: Game, twin: Twin, seed: int = 0) -> Skill:
     scripted = np.array([game.pack(brains) for brains in game.scripts.values()])
     twins = twin.sample(TWINS, np.random.default_rng(derive(seed)))
     eaten = game.play(scripted, twins, round_seeds(TWINS * ROUNDS_EACH, seed, "skill")).measures["eaten"]
-    cleared = eaten.reshape(-1, TWINS).mean(axis=0) / (game.description.scale.e_max or 1)
+    cleared = eaten.reshape(-1, TWINS).mean(axis=0) / (game.scale.e_max or 1)
     low, high = np.quantile(cleared, [0.05, 0.95])
     return Skill(estimate=cleared.mean(), low=low, high=high)

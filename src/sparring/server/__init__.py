@@ -1,1 +1,1 @@
-"""The service and its pages. A game's rules stay here; a browser only draws and sends keys."""
+"""Two servers and their pages: `play` hosts a built-in game, and `service` directs people's own."""

@@ -1,6 +1,7 @@
-"""Persistence. Stored rounds are the truth; snapshots can be rebuilt from them."""
+"""Persistence. Stored rounds are the truth; snapshots can be rebuilt from them, and pools from snapshots."""
 
+from sparring.store.crowd import Crowd
 from sparring.store.database import Store
 from sparring.store.records import Key, Learned, Preferences, Records
 
-__all__ = ["Key", "Learned", "Preferences", "Records", "Store"]
+__all__ = ["Crowd", "Key", "Learned", "Preferences", "Records", "Store"]

@@ -1,6 +1,5 @@
 """Opening the database, migrating it, and its transactions."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,58 +9,64 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 
-from sparring.core.errors import SparringError, reported_as
+from sparring.core.errors import StoreError
+from sparring.store.crowd import Crowd
+from sparring.store.engines import Postgres, Sqlite
 from sparring.store.records import Key, Records
-
-FILE_NAME = "sparring.sqlite"
 
 
 class Store:
-    """A SQLite file in `folder`, or a database in memory if there is none."""
+    """SQLite in a folder, PostgreSQL at a URL, or a database in memory if `place` is None."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self.name = str(folder / FILE_NAME) if folder else ":memory:"
-        if folder:
-            with reported_as(f"Cannot use {folder} as the data folder"):
-                folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        # One connection, taken in turn. The driver's own transactions are off, in favour of `_begin`.
-        self._turn = threading.Lock()
-        self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=self.name),
-            poolclass=sa.StaticPool,
-            connect_args={"check_same_thread": False, "isolation_level": None, "timeout": 30},
-        )
+    def __init__(self, place: str | Path | None) -> None:
+        is_url = isinstance(place, str) and "://" in place
+        self._database = Postgres(str(place)) if is_url else Sqlite(Path(place) if place else None)
+        self.name = self._database.name
         self._migrate()
 
     @contextmanager
-    def records(self, key: Key) -> Iterator[Records]:
+    def records(self, key: Key, *, writing: bool = True) -> Iterator[Records]:
         """One player's records, in one transaction."""
-        with self._begin() as connection:
+        with self._begin(f"{key.game}/{key.player}" if writing else None) as connection:
             yield Records(connection, key)
 
+    @contextmanager
+    def crowd(self, game: str, variant: str, *, writing: bool = False) -> Iterator[Crowd]:
+        """What is stored across a game's players, in one transaction."""
+        with self._begin(game if writing else None) as connection:
+            yield Crowd(connection, game, variant)
+
+    def erase(self, key: Key) -> int:
+        """Delete all that a game holds on a player, in every variant. Gives the number of rounds."""
+        with self.records(key) as records:
+            count = records.erase()
+        self._database.scrub()
+        return count
+
+    def ping(self) -> None:
+        with self._begin(None) as connection:
+            connection.execute(sa.select(1))
+
     def close(self) -> None:
-        with self._turn:
-            self._engine.dispose()
+        self._database.engine.dispose()
 
     @contextmanager
-    def _begin(self) -> Iterator[sa.Connection]:
+    def _begin(self, writer: str | None) -> Iterator[sa.Connection]:
         try:
-            with self._turn, self._engine.begin() as connection:
-                connection.exec_driver_sql(
-                    "BEGIN IMMEDIATE"
-                )  # another process waits here, not halfway through
+            with self._database.begin(writer) as connection:
                 yield connection
-        except sa.exc.DatabaseError as error:
-            raise SparringError(f"Cannot use the database {self.name}: {error.orig}.") from error
+        except sa.exc.DBAPIError as error:
+            cause = str(error.orig).splitlines()[0]
+            raise StoreError(f"Cannot use the database {self.name}: {cause}.") from error
 
     def _migrate(self) -> None:
         config = Config()
         config.set_main_option("script_location", "sparring.store:migrations")
-        with self._begin() as connection:
+        with self._begin("/migration") as connection:
             config.attributes["connection"] = connection
             try:
                 command.upgrade(config, "head")
             except CommandError as error:
-                raise SparringError(
+                raise StoreError(
                     f"{self.name} was written by a newer Sparring. Upgrade to open it."
                 ) from error

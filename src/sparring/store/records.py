@@ -3,15 +3,14 @@
 import io
 from typing import Any, NamedTuple
 
-import polars as pl
 import sqlalchemy as sa
-from pydantic import Field
 
 from sparring.core.method import Snapshot
-from sparring.core.round import Result, Round
-from sparring.core.setup import Setup
-from sparring.core.value import Value
-from sparring.store.schema import preferences, rounds, snapshots
+from sparring.core.round import Round
+from sparring.core.value import Share, Value
+from sparring.store.crowd import Crowd
+from sparring.store.queries import WITHOUT_TRACE, matching, to_rounds
+from sparring.store.schema import preferences, rounds, snapshots, tokens
 
 
 class Key(NamedTuple):
@@ -23,90 +22,134 @@ class Key(NamedTuple):
 class Preferences(Value):
     """What a player asks for: their own catch rate instead of the goal's, or no adaptation at all."""
 
-    catch_rate: float | None = Field(default=None, ge=0, le=1)
+    catch_rate: Share | None = None
     frozen: bool = False
 
 
-class Learned(Value):
+class Learned(NamedTuple):
     """A snapshot, and what tells whether it is current."""
 
-    maker: str  # the method, and the version of the game
+    maker: str  # the method and, unless it pools, the version of the game
+    snapshot: Snapshot
     version: int = 0  # how many rounds it has taken in
     rehearsed: str = ""  # what its last rehearsal was for
-    snapshot: Snapshot = Field(default_factory=dict)
+    turn: int = 0
+
+
+PERSONAL = (rounds, snapshots, preferences, tokens)
+INSERT = {table: table.insert() for table in PERSONAL}
+UPDATE = {table: table.update().where(matching(table)) for table in (snapshots, preferences)}
+HIGHEST = sa.select(sa.func.max(rounds.c.number)).where(matching(rounds))
+FIND = rounds.select().where(matching(rounds), matching(rounds, "id"))
+FINISH = rounds.update().where(matching(rounds), matching(rounds, "id"))
+LEARNED = sa.select(*snapshots.c[Learned._fields]).where(matching(snapshots))
+PREFERENCES = sa.select(preferences.c.catch_rate, preferences.c.frozen).where(matching(preferences))
+DIGEST = sa.select(tokens.c.digest).where(matching(tokens, "game", "player"))
 
 
 class Records:
     def __init__(self, connection: sa.Connection, key: Key) -> None:
-        self._connection, self._key = connection, key._asdict()
+        self._connection, self.key = connection, key
+        self._its = {f"its_{name}": value for name, value in key._asdict().items()}
+        self.crowd = Crowd(connection, key.game, key.variant)
 
     def next_number(self) -> int:
-        highest = sa.select(sa.func.max(rounds.c.number)).filter_by(**self._key)
-        return (self._connection.scalar(highest) or 0) + 1
+        return (self._run(HIGHEST).scalar() or 0) + 1
 
     def open(self, round: Round) -> None:
         setup = round.setup
         row = {"number": setup.number, "id": setup.id, "version": round.version, "context": round.context}
-        self._connection.execute(rounds.insert().values(**self._key, **row, setup=setup.model_dump()))
+        self._connection.execute(INSERT[rounds], {**self.key._asdict(), **row, "setup": setup.model_dump()})
 
-    def finish(self, round_id: str, result: Result) -> None:
+    def finish(self, round: Round, turn: int) -> None:
+        assert round.result
         trace = None
-        if result.trace is not None:
-            result.trace.write_parquet(buffer := io.BytesIO())
+        if round.result.trace is not None:
+            round.result.trace.write_parquet(buffer := io.BytesIO())
             trace = buffer.getvalue()
-        self._connection.execute(
-            rounds.update().filter_by(id=round_id).values(result=result.model_dump(), trace=trace)
+        result = round.result.model_dump(exclude_defaults=True)
+        self._run(
+            FINISH, its_id=round.setup.id, result=result, trace=trace, coverage=round.coverage, turn=turn
         )
 
     def find(self, round_id: str) -> Round | None:
-        row = self._connection.execute(rounds.select().filter_by(**self._key, id=round_id)).first()
-        return _to_round(row) if row else None
+        return next(iter(to_rounds(self._run(FIND, its_id=round_id).all())), None)
 
-    def reported(self, version: str | None = None, last: int | None = None) -> list[Round]:
+    def reported(
+        self, version: str | None = None, last: int | None = None, *, traces: bool = True
+    ) -> list[Round]:
         """Rounds with a result, oldest first: all of them, or the last few under one version of the game."""
-        query = rounds.select().filter_by(**self._key).where(rounds.c.result.is_not(None))
+        query = (rounds.select() if traces else WITHOUT_TRACE).where(
+            matching(rounds), rounds.c.result.is_not(None)
+        )
         if version:
-            query = query.filter_by(version=version)
-        rows = self._connection.execute(query.order_by(rounds.c.number.desc()).limit(last)).all()
-        return [_to_round(row) for row in reversed(rows)]
+            query = query.where(rounds.c.version == version)
+        return to_rounds(self._run(query.order_by(rounds.c.number.desc()).limit(last)).all()[::-1])
+
+    def page(self, after: int, size: int) -> list[Round]:
+        """Open rounds too, oldest first, without their traces."""
+        query = WITHOUT_TRACE.where(matching(rounds), rounds.c.number > after)
+        return to_rounds(self._run(query.order_by(rounds.c.number).limit(size)).all())
 
     def best(self, measure: str) -> float | None:
         values = rounds.c.result[("measures", measure)].as_float()
-        best: float | None = self._connection.scalar(sa.select(sa.func.max(values)).filter_by(**self._key))
+        best: float | None = self._run(sa.select(sa.func.max(values)).where(matching(rounds))).scalar()
         return best
 
     def learned(self) -> Learned | None:
-        row = self._get(snapshots)
-        return Learned(**row) if row else None
+        row = self._run(LEARNED).first()
+        return Learned._make(row) if row else None
 
     def save_learned(self, learned: Learned) -> None:
-        self._put(snapshots, learned)
+        self._put(snapshots, learned._asdict())
 
     def preferences(self) -> Preferences:
-        return Preferences(**self._get(preferences))
+        return Preferences(**(self._run(PREFERENCES).mappings().first() or {}))
 
     def save_preferences(self, chosen: Preferences) -> None:
-        self._put(preferences, chosen)
+        self._put(preferences, chosen.model_dump())
 
-    def _get(self, table: sa.Table) -> dict[str, Any]:
-        row = self._connection.execute(table.select().filter_by(**self._key)).mappings().first()
-        return {name: value for name, value in (row or {}).items() if name not in self._key}
+    def token_digest(self) -> str | None:
+        return self._run(DIGEST).scalar()
 
-    def _put(self, table: sa.Table, value: Value) -> None:
-        self._connection.execute(table.delete().filter_by(**self._key))
-        self._connection.execute(table.insert().values(**self._key, **value.model_dump()))
+    def save_token_digest(self, digest: str) -> None:
+        self._connection.execute(
+            INSERT[tokens], {"game": self.key.game, "player": self.key.player, "digest": digest}
+        )
 
+    def exists(self) -> bool:
+        """In any variant."""
+        return any(self._run(self._all_of(table).limit(1)).first() for table in PERSONAL)
 
-def _to_round(row: sa.Row[Any]) -> Round:
-    result = None
-    if row.result:
-        # The trace was checked on its way in.
-        result = Result(**row.result).model_copy(update={"trace": row.trace and pl.read_parquet(row.trace)})
-    return Round(
-        setup=Setup(**row.setup),
-        game=row.game,
-        variant=row.variant,
-        version=row.version,
-        context=row.context,
-        result=result,
-    )
+    def dump(self) -> dict[str, list[dict[str, Any]]]:
+        """Every row about the player in any variant, by table, but for their token."""
+        rows = {
+            table.name: self._run(self._all_of(table)).all() for table in (rounds, snapshots, preferences)
+        }
+        dumped = {name: [row._asdict() for row in found] for name, found in rows.items()}
+        for row, round in zip(dumped["rounds"], to_rounds(rows["rounds"]), strict=True):
+            trace = round.result.trace if round.result else None
+            row["trace"] = None if trace is None else trace.to_dict(as_series=False)
+            row["opened_at"] = row["opened_at"].isoformat()
+        return dumped
+
+    def erase(self) -> int:
+        counts = [self._run(one.delete().where(self._is_theirs(one))).rowcount for one in PERSONAL]
+        if any(counts):
+            self.crowd.outdate_pools()
+        return counts[0]
+
+    def _all_of(self, table: sa.Table) -> sa.Select[Any]:
+        return table.select().where(self._is_theirs(table)).order_by(*table.primary_key)
+
+    def _is_theirs(self, table: sa.Table) -> sa.ColumnElement[bool]:
+        theirs = matching(table, "game", "player")
+        # Naming the variants lets the index find the player, rather than reading the whole game.
+        return theirs & table.c.variant.in_(self.crowd.variants(table)) if "variant" in table.c else theirs
+
+    def _run(self, statement: sa.Executable, **values: Any) -> sa.CursorResult[Any]:
+        return self._connection.execute(statement, {**self._its, **values})
+
+    def _put(self, table: sa.Table, values: dict[str, Any]) -> None:
+        if not self._run(UPDATE[table], **values).rowcount:
+            self._connection.execute(INSERT[table], {**self.key._asdict(), **values})

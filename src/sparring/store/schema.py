@@ -1,12 +1,16 @@
-"""The tables as they are today. A change here needs a migration."""
+"""The tables as they are today. A change here needs a migration.
+
+A `turn` counts a game's reported rounds, so that the latest can be found without a clock. Two processes on
+PostgreSQL may give out the same one.
+"""
 
 import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
 
-def _key() -> list[sa.Column[str]]:
-    return [sa.Column(name, sa.Text, primary_key=True) for name in ("game", "variant", "player")]
+def _key(*names: str) -> list[sa.Column[str]]:
+    return [sa.Column(name, sa.Text, primary_key=True) for name in names or ("game", "variant", "player")]
 
 
 rounds = sa.Table(
@@ -14,13 +18,17 @@ rounds = sa.Table(
     metadata,
     *_key(),
     sa.Column("number", sa.Integer, primary_key=True),
-    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("id", sa.Text, nullable=False),
     sa.Column("version", sa.Text, nullable=False),
     sa.Column("context", sa.Text),
     sa.Column("setup", sa.JSON, nullable=False),
     sa.Column("result", sa.JSON(none_as_null=True)),
     sa.Column("trace", sa.LargeBinary),  # Parquet
     sa.Column("opened_at", sa.DateTime, nullable=False, server_default=sa.func.now()),
+    sa.Column("coverage", sa.JSON(none_as_null=True)),
+    sa.Column("turn", sa.BigInteger),
+    sa.Index("rounds_by_id", "game", "variant", "player", "id", unique=True),
+    sa.Index("rounds_by_turn", "game", "variant", "turn"),
 )
 
 snapshots = sa.Table(
@@ -31,6 +39,8 @@ snapshots = sa.Table(
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("rehearsed", sa.Text, nullable=False),
     sa.Column("snapshot", sa.JSON, nullable=False),
+    sa.Column("turn", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Index("snapshots_by_turn", "game", "variant", "turn"),
 )
 
 preferences = sa.Table(
@@ -40,3 +50,15 @@ preferences = sa.Table(
     sa.Column("catch_rate", sa.Float),
     sa.Column("frozen", sa.Boolean, nullable=False),
 )
+
+pools = sa.Table(
+    "pools",
+    metadata,
+    *_key("game", "variant", "maker"),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("turn", sa.BigInteger, nullable=False),
+    sa.Column("stale", sa.Boolean, nullable=False),
+    sa.Column("snapshot", sa.JSON, nullable=False),
+)
+
+tokens = sa.Table("tokens", metadata, *_key("game", "player"), sa.Column("digest", sa.Text, nullable=False))

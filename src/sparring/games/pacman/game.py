@@ -13,7 +13,7 @@ from sparring.core.description import Description, Scale
 from sparring.core.errors import SparringError, choose
 from sparring.core.pool import run_in_chunks
 from sparring.core.round import Round
-from sparring.core.setup import Brains
+from sparring.core.setup import Brains, Setup
 from sparring.core.simulator import Bot, Choices, Played, Players, Twins
 from sparring.games.pacman.brains import SCRIPTS, hunters, networks, pack_team
 from sparring.games.pacman.engine.batch import DURATION, FITNESS, TRAIL, TWIN, Batch, play_rounds
@@ -46,6 +46,7 @@ class Pacman:
         brain: What methods adapt: "hunter", or the paper's "network".
     """
 
+    method = "rehearsal"
     moves = MOVES
     bots = BOTS
     features = FEATURES
@@ -69,11 +70,13 @@ class Pacman:
         self.board = survey(maze, _checked(rules), ghosts)
         self._names = names = ghost_names(ghosts)
         spaces = {
-            "hunter": hunters(names, fast=self.board.rules.ghost_period == 1),
+            "hunter": hunters(names, fast=self.board.rules.ghost_period < 1.5),
             "network": networks(names),
         }
         self.space = choose("brain", brain, spaces)
         self.scripts: Mapping[str, Brains] = {script: dict.fromkeys(names, script) for script in SCRIPTS}
+        self.start = Setup(brains=self.space.brains(np.array([axis.start for axis in self.space.axes])))
+        self.scale = self._measure()
         self.description = self._describe(rules)
 
     def _describe(self, rules: str | Rules) -> Description:
@@ -81,9 +84,19 @@ class Pacman:
         identity = repr((tuple(board.rules), maze.rows, ghosts))
         version = hashlib.sha256(identity.encode()).hexdigest()[:8]
         is_standard = isinstance(rules, str) and maze.name in BUILT_IN and ghosts == len(maze.find("G"))
+        return Description(
+            name="pacman",
+            variant=f"{rules}/{maze.name}" if is_standard else f"custom/{version}",
+            version=version,
+            opponents="ghosts",
+            interest=self.scale,
+        )
+
+    def _measure(self) -> Scale:
+        board = self.board
         needed = [PELLET, PILL] if board.rules.pills_needed else [PELLET]
         pellets = int(np.isin(board.food, needed).sum())
-        scale = Scale(
+        return Scale(
             cell=1,
             tick=board.rules.ghost_period,
             t_min=board.t_min,
@@ -91,11 +104,9 @@ class Pacman:
             e_min=round(PAPER_E_MIN * pellets / PAPER_PELLETS),
             e_max=pellets,
         )
-        variant = f"{rules}/{maze.name}" if is_standard else f"custom/{version}"
-        return Description(name="pacman", variant=variant, version=version, scale=scale, opponents="ghosts")
 
     @property
-    def budget(self) -> int:
+    def budget(self) -> float:
         return REHEARSAL_WORK // (8 + 2 * len(self._names) // self.board.rules.ghost_period)
 
     def scenery(self) -> dict[str, Any]:
@@ -108,6 +119,11 @@ class Pacman:
 
     def match(self, brains: Brains, seed: int) -> PacmanMatch:
         return PacmanMatch(self.board, self.pack(brains), seed)
+
+    def check(self, round: Round) -> None:
+        self.pack(round.setup.brains)
+        if round.result and round.result.trace is not None:
+            self.choices(round)  # a trace that does not fit would break every later rehearsal
 
     def choices(self, round: Round) -> Choices:
         if round.result is None or round.result.trace is None:
@@ -169,7 +185,8 @@ def _checked(rules: str | Rules) -> Rules:
     lowest = dict.fromkeys(("ghost_period", "scared_period", "lives", "t_max", "timeout"), 1)
     for name, value in rules._asdict().items():
         kind, low = type(Rules._field_defaults[name]), lowest.get(name, -(10**6) if "points" in name else 0)
-        if type(value) is not kind or not low <= value <= 10**6:
+        is_fraction = name == "ghost_period" and type(value) is float
+        if not (type(value) is kind or is_fraction) or not low <= value <= 10**6:
             wanted = "True or False" if kind is bool else f"a whole number from {low:,} to 1,000,000"
             raise SparringError(f"The rule {name} must be {wanted}, not {value!r}.")
     return rules

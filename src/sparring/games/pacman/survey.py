@@ -46,7 +46,7 @@ def survey(maze: Maze, rules: Rules, ghosts: int) -> Board:
     size = max(1, np.count_nonzero(food) / PAPER_PELLETS)
     rules = rules._replace(t_max=math.ceil(rules.t_max * size), timeout=math.ceil(rules.timeout * size))
     head_start = int(distance[player, homes].min()) * rules.ghost_period
-    t_min = max(round(PAPER_T_MIN * head_start / PAPER_HEAD_START), 3 * rules.ghost_period)
+    t_min = round(max(PAPER_T_MIN * head_start / PAPER_HEAD_START, 3 * rules.ghost_period))
     return Board(
         rules=rules,
         width=len(maze.rows[0]),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Rules(NamedTuple):
     """A step is one move of the player. The defaults are the test-bed of Yannakakis and Hallam (2007)."""
 
-    ghost_period: int = 2  # steps from one ghost move to the next
+    ghost_period: float = 2  # steps from one ghost move to the next; 1.5 makes two moves in three steps
     ghosts_reverse: bool = True  # otherwise only in a dead end
     tunnels: bool = False  # open cells on opposite edges join
     lives: int = 1

@@ -43,7 +43,7 @@ def _advance(board: Board, state: State, spread: Spread, ghost: Record, index: i
     is_due = (
         scared % rules.scared_period == 0
         if scared
-        else (state.now.life_step + ahead) % rules.ghost_period == 0
+        else (state.now.life_step + ahead) % rules.ghost_period < 1
     )
     spread.size[index, ahead] = 0
     for one in range(spread.size[index, ahead - 1]):

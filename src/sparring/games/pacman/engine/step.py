@@ -42,11 +42,11 @@ def step(board: Board, state: State, brains: Floats, move: int) -> None:
         move_player(board, state, move)
         for ghost in state.ghosts:
             _meet_player(board, state, ghost)
-        is_due = now.life_step % rules.ghost_period == 0
+        is_due = now.life_step % rules.ghost_period < 1
         for index in range(len(state.ghosts)):
             if now.outcome == UNKNOWN and not now.dying:
                 _ghosts_turn(board, state, brains, index, is_due)
-    if now.step % rules.ghost_period == 0 and now.step <= rules.t_max:
+    if now.step % rules.ghost_period < 1 and now.step <= rules.t_max:
         for ghost in state.ghosts:
             state.visits[ghost.cell] += 1
     if now.outcome == UNKNOWN and now.step >= rules.timeout:

@@ -1,0 +1,440 @@
+# Sparring's client for Godot 3.2 and newer, and Godot 4. Copy this file into your game; it needs nothing else.
+#
+#   var client = preload("res://sparring.gd").new()
+#   add_child(client)
+#   client.open("dungeon", "ann", {"ladder": "res://ladder.json", "url": "http://127.0.0.1:8750"})
+#   client.next_round()
+#   var setup = await client.round_ready  # Godot 3: yield(client, "round_ready")
+#   client.report(setup, {"duration": 41.5, "outcome": "caught"})
+#
+# No call waits for the network. Without a server's answer the setup comes from the ladder, and results wait in
+# user:// until a server takes them.
+#
+# Variables are untyped on purpose, so that both versions can parse the file. The last section holds all that
+# differs between them.
+extends Node
+
+signal round_ready(setup)
+
+const OUTCOMES = ["caught", "won", "timeout", "quit"]
+const MOST_WAITING = 500  # rounds kept for a server
+const MOST_TRACES = 5  # the latest of those, which keep their trace
+const REQUEST_SECONDS = 5.0
+const REFUSED = [400, 409, 413, 422]  # sending it again would not help
+
+var _game = ""
+var _player = ""
+var _ladder = null
+var _url = ""
+var _key = ""
+var _file = ""
+var _patience = 1.0
+var _wait = 0.0
+var _state = {"skill": null, "anchors": {}, "anchor": null, "last": null, "outbox": [], "account": null}
+var _asks = []  # calls to next_round that have no setup yet
+var _should_upload = false
+var _request = null  # the one under way
+var _is_godot_4 = Engine.get_version_info()["major"] >= 4
+
+
+# Options:
+#   ladder: the path of the file from `sparring export`, or its contents.
+#   url: the server, if there is one. key: the game's key, if the server needs it.
+#   folder: where the player's state is saved.
+#   patience: the seconds after which next_round stops waiting for the server.
+#   wait: further seconds that the server may take to finish learning from the last round.
+func open(game, player, options = {}):
+	_game = game
+	_player = str(player)
+	_ladder = options.get("ladder")
+	if _ladder is String:
+		_ladder = _parse(_read(_ladder))
+	if _ladder != null and (_ladder.get("format", 0) != 1 or _ladder.get("game", "") != game):
+		push_error("This is not a ladder of %s. Make one with `sparring export`." % game)
+		_ladder = null
+	_url = options.get("url", "").rstrip("/")
+	if _url != "" and not (_url.begins_with("http://") or _url.begins_with("https://")):
+		push_error("The url must start with http:// or https://, unlike %s." % _url)
+		_url = ""
+	_key = options.get("key", "")
+	_patience = options.get("patience", 1.0)
+	_wait = options.get("wait", 0.0)
+	var digest = ("%s/%s" % [game, _player]).sha256_text().substr(0, 24)
+	_file = "%s/sparring-%s.json" % [options.get("folder", "user:/"), digest]
+	for path in [_file + ".copy", _file]:
+		var saved = _parse(_read(path))
+		for field in saved:
+			_state[field] = saved[field]
+	_keep_running_when_paused()
+	flush()
+
+
+# Emits round_ready on a later frame, with `knobs`, `brains`, `reason` and whether it is `offline`.
+func next_round(context = null):
+	var seconds = 0.0 if _url == "" else _patience + _wait
+	_asks.append({"context": null if context == null else str(context), "until": _now() + seconds})
+	flush()
+
+
+# The result may also hold `margin`, `fitness`, `trace` and the rest. It is saved when this returns true.
+func report(setup, result):
+	var duration = result.get("duration")
+	if not result.get("outcome") in OUTCOMES or not (duration is float or duration is int) or duration < 0:
+		push_error("A result needs a duration from 0 up, and an outcome from %s." % str(OUTCOMES))
+		return false
+	var played = {}
+	for field in ["knobs", "brains", "mode", "version"]:
+		played[field] = setup.get(field)
+	var body = result.duplicate()
+	body.erase("trace")
+	body["context"] = setup["context"]
+	body["setup"] = played
+	var entry = {"id": setup["id"], "body": _to_json(body), "trace": _to_json(result.get("trace"))}
+	if entry["body"] == null or entry["trace"] == null:
+		push_error("A result may hold only text, finite numbers, arrays and dictionaries.")
+		return false
+	if played["mode"] == null or (_state["last"] != null and _state["last"]["id"] == setup["id"]):
+		return true
+	_learn(setup, result["outcome"])
+	played["id"] = setup["id"]
+	_state["last"] = played.duplicate(true)
+	var outbox = _state["outbox"]
+	outbox.append(entry)
+	if outbox.size() > MOST_WAITING:
+		outbox.pop_front()
+	if outbox.size() > MOST_TRACES:
+		outbox[-1 - MOST_TRACES]["trace"] = "null"
+	_save()
+	flush()
+	return true
+
+
+# Try to upload now.
+func flush():
+	_should_upload = _url != ""
+
+
+func is_uploading():
+	return _should_upload or _request != null
+
+
+# The number of results that no server has taken yet.
+func waiting():
+	return _state["outbox"].size()
+
+
+# What the server calls this player. With keys it has a random ending.
+func player_name():
+	return _player if _state["account"] == null else _state["account"]["player"]
+
+
+# The first highest of a brain's legal outputs, by name. `inputs` has a number for each of its inputs.
+static func decide(brain, inputs, legal = null):
+	var values = []
+	var totals = []
+	for input in brain["inputs"]:
+		values.append(inputs[input])
+	for layer in brain["layers"]:
+		totals = layer["biases"].duplicate()
+		for row in range(totals.size()):
+			for column in range(values.size()):
+				totals[row] += layer["weights"][row][column] * values[column]
+		values = []
+		for total in totals:
+			values.append(_sigmoid(total) if layer["activation"] == "sigmoid" else total)
+	# Before the last activation, which keeps the order but can round two outputs into a tie.
+	var best = -1
+	for index in range(totals.size()):
+		if (legal == null or brain["outputs"][index] in legal) and (best < 0 or totals[index] > totals[best]):
+			best = index
+	return null if best < 0 else brain["outputs"][best]
+
+
+# The ladder.
+
+
+func _fall_back(context):
+	var last = _state["last"]
+	var setup = {"knobs": {}, "brains": {}, "reason": "With no server and no ladder, the game decides."}
+	if last != null and (_ladder == null or last["mode"] in ["watch", "freeze", "control"]):
+		setup = last.duplicate(true)
+		setup["reason"] = "With no server, the last setup is played again."
+	elif _ladder != null:
+		var rungs = _ladder["rungs"]
+		var skill = _skill()
+		var situation = _situation(context)
+		var rate = min(max(situation["catch_rate"], 0.02), 0.98)
+		var wanted = log(rate / (1.0 - rate)) / _sureness(skill[1]) + skill[0] - situation["difficulty"]
+		var anchor = _state["anchors"].get("" if context == null else context, _state["anchor"])
+		var reach = [0, rungs.size() - 1]
+		if anchor != null:
+			reach = rungs[_nearest(anchor, reach)]["reach"]
+		var index = _nearest(wanted, reach)
+		setup = {
+			"knobs": rungs[index]["knobs"].duplicate(),
+			"brains": rungs[index]["brains"] if rungs[index]["brains"].size() > 0 else _ladder["brains"],
+			"reason": "Rung %d of %d suits how you have played so far." % [index + 1, rungs.size()],
+			"mode": "ladder",
+			"version": _ladder["version"],
+			"rung": index,
+		}
+	setup["id"] = _random_hex(16)
+	setup["offline"] = true
+	return setup
+
+
+# From a server's rounds too, so that the ladder takes over where the server left off.
+func _learn(setup, outcome):
+	if _ladder == null or not (setup.has("rung") or setup["knobs"].size() > 0):
+		return
+	var rung = _ladder["rungs"][int(setup["rung"]) if setup.has("rung") else _most_like(setup["knobs"])]
+	_state["anchor"] = rung["difficulty"]
+	_state["anchors"]["" if setup["context"] == null else setup["context"]] = rung["difficulty"]
+	if outcome == "quit":
+		return
+	var skill = _skill()
+	var difficulty = rung["difficulty"] + _situation(setup["context"])["difficulty"]
+	var chance = _sigmoid(_sureness(skill[1]) * (difficulty - skill[0]))
+	var surprise = (1.0 if outcome == "caught" else 0.0) - chance
+	var gain = skill[1] * _sureness(skill[1])
+	var drift = _ladder["skill"]["drift"]
+	_state["skill"] = []
+	for one in [skill[0] - gain * surprise, skill[1] - gain * gain * chance * (1.0 - chance) + drift]:
+		_state["skill"].append(floor(one * 1000000.0 + 0.5) / 1000000.0)
+
+
+func _most_like(knobs):
+	var distances = []
+	for rung in _ladder["rungs"]:
+		var distance = 0.0
+		for knob in rung["knobs"]:
+			var ours = rung["knobs"][knob]
+			var theirs = knobs.get(knob, ours)
+			if _ladder["spans"].has(knob) and not theirs is String:
+				distance += pow((ours - theirs) / _ladder["spans"][knob], 2)
+			elif (ours is String) != (theirs is String) or ours != theirs:
+				distance += 1.0
+		distances.append(distance)
+	return distances.find(distances.min())
+
+
+func _nearest(difficulty, reach):
+	var rungs = _ladder["rungs"]
+	var best = int(reach[0])
+	for index in range(best, int(reach[1]) + 1):
+		if abs(rungs[index]["difficulty"] - difficulty) < abs(rungs[best]["difficulty"] - difficulty):
+			best = index
+	return best
+
+
+func _skill():
+	return [0.0, _ladder["skill"]["variance"]] if _state["skill"] == null else _state["skill"]
+
+
+func _situation(context):
+	var usual = {"difficulty": 0.0, "catch_rate": _ladder["catch_rate"]}
+	return _ladder["contexts"].get("" if context == null else context, usual)
+
+
+static func _sigmoid(value):
+	return 1.0 / (1.0 + exp(min(-value, 700.0)))
+
+
+static func _sureness(variance):
+	return 1.0 / sqrt(1.0 + PI * variance / 8.0)
+
+
+# Twice, so that a crash while writing spoils only one.
+func _save():
+	var text = _to_json(_state)
+	for path in [_file, _file + ".copy"]:
+		_write(path, text)
+
+
+# The server: one request at a time, advanced a little on each frame.
+
+
+func _process(_delta):
+	if _request != null:
+		_poll()
+	elif _should_upload:
+		_start_next_request()
+	if _asks.size() > 0 and _now() >= _asks[0]["until"]:
+		_settle(null)
+
+
+func _settle(setup):
+	var context = _asks.pop_front()["context"]
+	if setup == null:
+		setup = _fall_back(context)
+	setup["context"] = context
+	emit_signal("round_ready", setup)
+
+
+func _start_next_request():
+	var players = "/v1/games/%s/players" % _escape(_game)
+	var rounds = "%s/%s/rounds" % [players, _escape(player_name())]
+	var token = "" if _state["account"] == null else _state["account"]["token"]
+	if waiting() == 0 and _asks.size() == 0:
+		_should_upload = false
+	elif _key != "" and _state["account"] == null:
+		var wish = {"player": "%s-%s" % [_player.substr(0, 100), _random_hex(4)]}
+		_start("account", null, HTTPClient.METHOD_POST, players, _to_json(wish), _key)
+	elif waiting() > 0:
+		var entry = _state["outbox"][0]
+		var body = '%s,"trace":%s}' % [entry["body"].substr(0, entry["body"].length() - 1), entry["trace"]]
+		_start("result", entry["id"], HTTPClient.METHOD_PUT, "%s/%s/result" % [rounds, entry["id"]], body, token)
+	else:
+		var opening = _to_json({"context": _asks[0]["context"]})
+		_start("round", _asks[0]["until"], HTTPClient.METHOD_POST, "%s?wait=%f" % [rounds, _wait], opening, token)
+
+
+func _start(purpose, subject, method, path, body, secret):
+	var parts = _url.split("/", true, 3)  # the scheme, nothing, the host and port, and any path
+	var port = 443 if parts[0] == "https:" else 80
+	var host = parts[2]
+	if host.rfind(":") > host.rfind("]"):
+		port = host.substr(host.rfind(":") + 1).to_int()
+		host = host.substr(0, host.rfind(":"))
+	var headers = ["Content-Type: application/json"]
+	if secret != "":
+		headers.append("Authorization: Bearer " + secret)
+	_request = {
+		"purpose": purpose,
+		"subject": subject,
+		"client": HTTPClient.new(),
+		"unsent": [method, ("/" + parts[3] if parts.size() > 3 else "") + path, headers, body],
+		"until": _now() + REQUEST_SECONDS + _wait,
+		"status": 0,
+		"reply": null,
+	}
+	_request["client"].connect_to_host("%s//%s" % [parts[0], host.lstrip("[").rstrip("]")], port)
+
+
+func _poll():
+	var client = _request["client"]
+	client.poll()
+	if client.get_status() == HTTPClient.STATUS_CONNECTED and _request["unsent"] != null:
+		client.callv("request", _request["unsent"])
+		_request["unsent"] = null
+	while client.get_status() == HTTPClient.STATUS_BODY:
+		_request["status"] = client.get_response_code()
+		var chunk = client.read_response_body_chunk()
+		if chunk.size() == 0:
+			break
+		_request["reply"] = chunk if _request["reply"] == null else _request["reply"] + chunk
+	var under_way = [
+		HTTPClient.STATUS_RESOLVING, HTTPClient.STATUS_CONNECTING, HTTPClient.STATUS_REQUESTING, HTTPClient.STATUS_BODY
+	]
+	if not client.get_status() in under_way or _now() > _request["until"]:
+		client.close()
+		var request = _request
+		_request = null
+		var reply = {} if request["reply"] == null else _parse(request["reply"].get_string_from_utf8())
+		if not _take(request["purpose"], request["subject"], request["status"], reply):
+			_should_upload = false
+			for ask in _asks:
+				ask["until"] = 0.0
+
+
+# Whether it was the reply that was hoped for.
+func _take(purpose, subject, status, reply):
+	if status in [401, 403, 404]:
+		push_warning("Sparring's server says: %s" % str(reply.get("error")))
+	if status == 401 and reply.has("error"):  # the player was erased
+		_state["account"] = null
+	var is_refused = status in REFUSED and reply.has("error")
+	if purpose == "account" and reply.has("token"):
+		_state["account"] = reply
+		_save()
+	elif purpose == "result" and (is_refused or str(reply.get("id")) == subject):
+		if is_refused:
+			push_warning("Sparring's server refused a round: %s" % reply["error"])
+		if _state["outbox"][0]["id"] == subject:
+			_state["outbox"].pop_front()
+		_save()
+	elif purpose == "round" and reply.has("id") and reply.has("knobs"):
+		reply["offline"] = false
+		if _asks.size() > 0 and _asks[0]["until"] == subject:  # otherwise it came too late
+			_settle(reply)
+	else:
+		return false
+	return true
+
+
+# Godot's own writer rounds to six decimals in version 3, and writes a bare nan. Null for what JSON cannot hold.
+func _to_json(value):
+	if value == null:
+		return "null"
+	if value is bool:
+		return "true" if value else "false"
+	if value is int:
+		return str(value)
+	if value is float:
+		return null if is_nan(value) or is_inf(value) else ("%.14f" % value).rstrip("0").rstrip(".")
+	if value is Dictionary or typeof(value) >= TYPE_ARRAY:  # packed arrays too
+		var parts = ""
+		for one in value:
+			var part = _to_json(value[one] if value is Dictionary else one)
+			if part == null:
+				return null
+			parts += "," + (_to_json(str(one)) + ":" + part if value is Dictionary else part)
+		return ("{%s}" if value is Dictionary else "[%s]") % parts.trim_prefix(",")
+	return '"%s"' % str(value).json_escape()
+
+
+func _random_hex(bytes):
+	return Crypto.new().generate_random_bytes(bytes).hex_encode()
+
+
+# What differs between Godot 3 and 4. Names that only one of them knows are given as text.
+
+
+func _now():
+	var clock = Engine.get_singleton("Time" if Engine.has_singleton("Time") else "OS")
+	return clock.get_ticks_usec() / 1000000.0
+
+
+func _keep_running_when_paused():
+	set("process_mode" if _is_godot_4 else "pause_mode", 3 if _is_godot_4 else 2)
+
+
+func _escape(text):
+	return text.uri_encode() if _is_godot_4 else text.http_escape()
+
+
+# An empty dictionary unless the text is a JSON object.
+func _parse(text):
+	var parsed = null
+	if text.strip_edges().begins_with("{") and text.strip_edges().ends_with("}"):
+		if _is_godot_4:
+			var json = ClassDB.call("instantiate", "JSON")
+			parsed = json.data if json.parse(text) == OK else null
+		else:
+			parsed = Engine.get_singleton("JSON").call("parse", text).result
+	return parsed if parsed is Dictionary else {}
+
+
+func _read(path):
+	var file = _open(path, 1)
+	return "" if file == null else file.get_as_text()
+
+
+func _write(path, text):
+	var file = _open(path, 2)
+	if file == null:
+		push_warning("Sparring cannot save to " + path)
+	else:
+		file.store_string(text)
+		file.close()
+
+
+# The modes READ and WRITE are 1 and 2 in both versions.
+func _open(path, mode):
+	if _is_godot_4:
+		var opener = GDScript.new()
+		opener.source_code = "static func open_file(path, mode):\n\treturn FileAccess.open(path, mode)\n"
+		opener.reload()
+		return opener.call("open_file", path, mode)
+	var file = ClassDB.call("instance", "_File")
+	return file if file.open(path, mode) == OK else null

@@ -1,0 +1,253 @@
+// Sparring's client for browsers and Node 20 or newer. Copy this file into your game; it needs nothing else.
+//
+//   const client = new Client("dungeon", "ann", { ladder, url: "http://127.0.0.1:8750" });
+//   const setup = await client.nextRound();
+//   client.report(setup, { duration: 41.5, outcome: "caught" });
+//
+// No call blocks. Without a server's answer the setup comes from the ladder, and results wait in local storage
+// until a server takes them.
+
+const OUTCOMES = ["caught", "won", "timeout", "quit"];
+const [MOST_WAITING, MOST_TRACES] = [500, 5]; // rounds kept for a server, and the latest that keep their trace
+const REQUEST_SECONDS = 5;
+const REFUSED = [400, 409, 413, 422]; // sending it again would not help
+
+export class Client {
+  #game; #player; #ladder; #url; #key; #storage; #slot; #patience; #wait;
+  #state = { skill: null, anchors: {}, anchor: null, last: null, outbox: [], account: null };
+  #saved = null;
+  #jobs = Promise.resolve();
+
+  /**
+   * ladder: the parsed file from `sparring export`.
+   * url: the server, if there is one. key: the game's key, if the server needs it.
+   * storage: anything with getItem and setItem; by default localStorage.
+   * patience: the seconds after which nextRound stops waiting for the server.
+   * wait: further seconds that the server may take to finish learning from the last round.
+   */
+  constructor(game, player, { ladder, url, key, storage, patience = 1, wait = 0 } = {}) {
+    if (ladder && (ladder.format !== 1 || ladder.game !== game)) {
+      throw new Error(`This is not a ladder of ${game}. Make one with \`sparring export\`.`);
+    }
+    if (url && !/^https?:\/\//.test(url)) throw new Error(`The url must start with http:// or https://, unlike ${url}.`);
+    [this.#game, this.#player, this.#ladder, this.#key] = [game, String(player), ladder, key];
+    [this.#url, this.#patience, this.#wait] = [url?.replace(/\/+$/, ""), patience, wait];
+    [this.#storage, this.#slot] = [storage, `sparring/${game}/${player}`];
+    this.flush();
+  }
+
+  /** The setup: `knobs`, `brains`, `reason` and whether it is `offline`. It never rejects. */
+  nextRound(context = null) {
+    context = context === null ? null : String(context);
+    return new Promise((resolve) => {
+      let isDone = false;
+      const settle = (setup) => {
+        if (!isDone) resolve({ ...(setup ?? this.#fallBack(context)), context });
+        isDone = true;
+        clearTimeout(timer);
+      };
+      const timer = setTimeout(settle, 1000 * (this.#patience + this.#wait));
+      if (!this.#url) return settle();
+      this.#queue(async () => {
+        if (isDone || !(await this.#upload()) || isDone) return settle();
+        const [, setup] = await this.#call("POST", `/rounds?wait=${this.#wait}`, JSON.stringify({ context }));
+        settle(setup.id && setup.knobs ? { ...setup, offline: false } : undefined);
+      });
+    });
+  }
+
+  /** The result may also hold `margin`, `fitness`, `trace` and the rest. It is saved when this returns. */
+  report(setup, { trace, ...result }) {
+    if (!OUTCOMES.includes(result.outcome)) throw new Error(`outcome must be one of ${OUTCOMES.join(", ")}.`);
+    if (!(Number.isFinite(result.duration) && result.duration >= 0)) {
+      throw new Error("duration must be a finite number from 0 up.");
+    }
+    const { id, context, knobs, brains, mode, version } = setup;
+    const played = { knobs, brains, mode, version };
+    const entry = { id, body: toJson({ ...result, context, setup: played }), trace: trace && toJson(trace) };
+    const state = this.#load();
+    if (!mode || state.last?.id === id) return;
+    this.#learn(setup, result.outcome);
+    state.last = { ...played, id };
+    state.outbox = [...state.outbox, entry].slice(-MOST_WAITING);
+    for (const older of state.outbox.slice(0, -MOST_TRACES)) older.trace = null;
+    this.#save();
+    this.flush();
+  }
+
+  /** Try to upload now. Gives the number of results that still wait. */
+  async flush() {
+    if (this.#url) await this.#queue(() => this.#upload());
+    return this.#load().outbox.length;
+  }
+
+  /** What the server calls this player. With keys it has a random ending. */
+  get name() {
+    return this.#load().account?.player ?? this.#player;
+  }
+
+  // The ladder.
+
+  #fallBack(context) {
+    const [ladder, { last, anchors, anchor }] = [this.#ladder, this.#load()];
+    const made = { id: randomHex(16), offline: true };
+    if (last && (!ladder || ["watch", "freeze", "control"].includes(last.mode))) {
+      return { ...structuredClone(last), ...made, reason: "With no server, the last setup is played again." };
+    }
+    if (!ladder) return { ...made, knobs: {}, brains: {}, reason: "With no server and no ladder, the game decides." };
+    const [{ rungs }, [mean, variance], situation] = [ladder, this.#skill(), this.#situation(context)];
+    const rate = Math.min(Math.max(situation.catch_rate, 0.02), 0.98);
+    const wanted = Math.log(rate / (1 - rate)) / sureness(variance) + mean - situation.difficulty;
+    const from = own(anchors, `:${context ?? ""}`) ?? anchor;
+    const reach = from === null ? [0, rungs.length - 1] : rungs[nearest(rungs, from, 0, rungs.length - 1)].reach;
+    const index = nearest(rungs, wanted, ...reach);
+    return {
+      ...made,
+      knobs: { ...rungs[index].knobs },
+      brains: Object.keys(rungs[index].brains).length ? rungs[index].brains : ladder.brains,
+      reason: `Rung ${index + 1} of ${rungs.length} suits how you have played so far.`,
+      mode: "ladder",
+      version: ladder.version,
+      rung: index,
+    };
+  }
+
+  /** From a server's rounds too, so that the ladder takes over where the server left off. */
+  #learn(setup, outcome) {
+    if (!this.#ladder || !("rung" in setup || Object.keys(setup.knobs).length)) return;
+    const { rungs, spans } = this.#ladder;
+    const distance = (index) =>
+      Object.entries(rungs[index].knobs).reduce((sum, [name, ours]) => {
+        const theirs = own(setup.knobs, name) ?? ours;
+        const isNumber = own(spans, name) && typeof theirs === "number";
+        return sum + (isNumber ? ((ours - theirs) / spans[name]) ** 2 : Number(ours !== theirs));
+      }, 0);
+    const rung = rungs[setup.rung ?? least(distance, 0, rungs.length - 1)];
+    this.#state.anchor = this.#state.anchors[`:${setup.context ?? ""}`] = rung.difficulty;
+    if (outcome === "quit") return;
+    const [mean, variance] = this.#skill();
+    const difficulty = rung.difficulty + this.#situation(setup.context).difficulty;
+    const chance = sigmoid(sureness(variance) * (difficulty - mean));
+    const [surprise, gain] = [Number(outcome === "caught") - chance, variance * sureness(variance)];
+    const skill = [mean - gain * surprise, variance - gain ** 2 * chance * (1 - chance) + this.#ladder.skill.drift];
+    this.#state.skill = skill.map((one) => Math.floor(one * 1e6 + 0.5) / 1e6);
+  }
+
+  #skill() {
+    return this.#state.skill ?? [0, this.#ladder.skill.variance];
+  }
+
+  #situation(context) {
+    return own(this.#ladder.contexts, context ?? "") ?? { difficulty: 0, catch_rate: this.#ladder.catch_rate };
+  }
+
+  /** Again before each use, since another tab may have played meanwhile. */
+  #load() {
+    try {
+      const text = (this.#storage ?? localStorage).getItem(this.#slot);
+      if (text && text !== this.#saved) Object.assign(this.#state, JSON.parse(text));
+      this.#saved = text;
+    } catch {
+      // Storage is blocked or damaged; carry on with what is in memory.
+    }
+    return this.#state;
+  }
+
+  #save() {
+    try {
+      const text = JSON.stringify(this.#state);
+      (this.#storage ?? localStorage).setItem(this.#slot, text);
+      this.#saved = text;
+    } catch (error) {
+      console.warn(`Sparring cannot save: ${error.message}`);
+    }
+  }
+
+  // The server, one job at a time.
+
+  #queue(job) {
+    return (this.#jobs = this.#jobs.then(job).catch(console.error));
+  }
+
+  /** Whether nothing is left waiting. */
+  async #upload() {
+    for (let entry; (entry = this.#load().outbox[0]); ) {
+      const body = `${entry.body.slice(0, -1)},"trace":${entry.trace ?? null}}`;
+      const [status, reply] = await this.#call("PUT", `/rounds/${encodeURIComponent(entry.id)}/result`, body);
+      if (REFUSED.includes(status) && reply.error) console.warn(`Sparring's server refused a round: ${reply.error}`);
+      else if (reply.id !== entry.id) return false;
+      this.#state.outbox = this.#load().outbox.filter(({ id }) => id !== entry.id);
+      this.#save();
+    }
+    return true;
+  }
+
+  /** As this player, who first gets a token if the game has a key. */
+  async #call(method, path, body) {
+    const players = `${this.#url}/v1/games/${encodeURIComponent(this.#game)}/players`;
+    if (this.#key && !this.#load().account) {
+      const player = `${[...this.#player].slice(0, 100).join("")}-${randomHex(4)}`;
+      const [, account] = await this.#request("POST", players, JSON.stringify({ player }), this.#key);
+      if (!account.token) return [0, {}];
+      this.#load().account = account;
+      this.#save();
+    }
+    const address = `${players}/${encodeURIComponent(this.name)}${path}`;
+    const [status, reply] = await this.#request(method, address, body, this.#state.account?.token);
+    if (status === 401 && reply.error) this.#state.account = null; // the player was erased
+    return [status, reply];
+  }
+
+  /** The status and the JSON object, or 0 and {} for anything less than a whole reply in time. */
+  async #request(method, address, body, secret) {
+    const headers = { "Content-Type": "application/json", ...(secret && { Authorization: `Bearer ${secret}` }) };
+    const signal = AbortSignal.timeout(Math.round(1000 * (REQUEST_SECONDS + this.#wait)));
+    try {
+      const response = await fetch(address, { method, headers, body, signal, redirect: "error" });
+      const reply = (await response.json()) ?? {};
+      if ([401, 403, 404].includes(response.status)) console.warn(`Sparring's server says: ${reply.error}`);
+      return [response.status, reply];
+    } catch {
+      return [0, {}];
+    }
+  }
+}
+
+/** The first highest of a brain's legal outputs, by name. `inputs` has a number for each of its inputs. */
+export function decide(brain, inputs, legal = brain.outputs) {
+  let totals;
+  let values = brain.inputs.map((name) => {
+    if (!Object.hasOwn(inputs, name)) throw new Error(`The brain needs the input ${name}.`);
+    return inputs[name];
+  });
+  for (const { weights, biases, activation } of brain.layers) {
+    totals = weights.map((row, index) => row.reduce((sum, weight, from) => sum + weight * values[from], biases[index]));
+    values = activation === "sigmoid" ? totals.map(sigmoid) : totals;
+  }
+  // Before the last activation, which keeps the order but can round two outputs into a tie.
+  const allowed = [...brain.outputs.keys()].filter((index) => legal.includes(brain.outputs[index]));
+  return allowed.length ? brain.outputs[allowed[least((at) => -totals[allowed[at]], 0, allowed.length - 1)]] : null;
+}
+
+const sigmoid = (value) => 1 / (1 + Math.exp(Math.min(-value, 700)));
+const sureness = (variance) => 1 / Math.sqrt(1 + (Math.PI * variance) / 8);
+const nearest = (rungs, wanted, low, high) => least((index) => Math.abs(rungs[index].difficulty - wanted), low, high);
+const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);
+
+function least(cost, low, high) {
+  let best = low;
+  for (let index = low + 1; index <= high; index++) if (cost(index) < cost(best)) best = index;
+  return best;
+}
+
+function randomHex(bytes) {
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (one) => one.toString(16).padStart(2, "0")).join("");
+}
+
+/** JSON.stringify alone would turn NaN into null. */
+function toJson(value) {
+  return JSON.stringify(value, (name, one) => {
+    if (typeof one === "number" && !Number.isFinite(one)) throw new Error(`${name} must be finite, not ${one}.`);
+    return one;
+  });
+}

@@ -1,0 +1,118 @@
+"""Among setups of one difficulty, finding those whose play is most interesting.
+
+Interest belongs to a set of rounds, so each round is given its share of it, to first order. Those shares are
+regressed on the knobs.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sparring.adapt.live.difficulty import Difficulty
+from sparring.adapt.live.history import History, Rounds
+from sparring.adapt.search import EARLY_COST
+from sparring.core.arrays import Floats
+from sparring.core.description import Settings
+from sparring.core.goal import Formula
+from sparring.core.round import CAUGHT
+from sparring.core.simulator import Coverage
+from sparring.interest.metric import evenness
+
+FEWEST_PLAYERS = 5
+EFFECT_SPREAD = 0.2  # of interest, over a knob's range, before any rounds
+PROBES, SURE = 300, 2.0  # setups tried; and the standard errors by which a gain is discounted
+STRAYING_COST = 0.03  # interest given up per squared distance from the start, and from where players are now
+LONGEST = 2.25  # standard deviations by which the longest of 50 rounds exceeds their mean
+
+
+def shares_of_interest(
+    rounds: Rounds, histories: Sequence[History], design: Floats, settings: Settings, formula: Formula
+) -> Floats:
+    """Up to a constant. A round without a trace counts as average for spatial diversity."""
+    t_max = settings.t_max or max(np.quantile(rounds.duration, 0.95), 2 * (settings.t_min or 0), 1e-9)
+    t_min, duration = min(settings.t_min or 0, t_max / 2), np.minimum(rounds.duration, t_max)
+    # Diversity is within one setup's rounds: a setup whose rounds are all equally long has none.
+    deviation = np.abs(duration - design @ np.linalg.lstsq(design, duration)[0]) * np.sqrt(np.pi / 2)
+
+    def of_durations(mean: float, spread: float) -> Floats:
+        longest = max(min(t_max, mean + LONGEST * spread), 1e-9)
+        terms = [max(0, 1 - mean / longest), spread / (0.5 * (t_max - t_min))]
+        return np.power(terms, formula.powers[:2], dtype=float)
+
+    mean, spread, nudge = duration.mean(), max(deviation.mean(), 0.02 * t_max), 0.01 * t_max
+    by_mean = (of_durations(mean + nudge, spread) - of_durations(mean, spread)) / nudge
+    by_spread = (of_durations(mean, spread + nudge) - of_durations(mean, spread)) / nudge
+    shares = (np.outer(duration, by_mean) + np.outer(deviation, by_spread)) @ formula.weights[:2]
+    covered = np.array([row or [np.nan] * 3 for one in histories for row in one["coverage"]])
+    spatial = np.where(rounds.duration < t_min, np.nan, evenness(Coverage(*covered.T), formula))
+    if has_traces := not np.isnan(spatial).all():
+        shares += formula.weights[2] * np.nan_to_num(spatial - np.nanmean(spatial))
+    early = (rounds.outcome == CAUGHT) & (rounds.duration < t_min)
+    return np.asarray(shares / (sum(formula.weights[: 2 + has_traces]) or 1) - EARLY_COST * early)
+
+
+def find_home(
+    model: Difficulty,
+    rounds: Rounds,
+    design: Floats,
+    shares: Floats,
+    trust: Floats,
+    generator: np.random.Generator,
+) -> Floats:
+    """Without evidence it returns to the designer's start, half the way at a time."""
+    dials = model.dials
+    if len(trust) < FEWEST_PLAYERS:
+        return np.asarray(dials.start)
+    effects, covariance = _regress(model, rounds, design, shares, trust)
+    middle = np.quantile(rounds.points, 0.5, axis=0, method="inverted_cdf")
+    options = np.round(rounds.points * dials.spans).astype(int).T
+    commonest = [
+        np.bincount(column).argmax() if is_choice else 0
+        for column, is_choice in zip(options, dials.is_choice, strict=True)
+    ]
+    centre = np.clip(np.where(dials.is_ordered, middle, commonest / dials.spans), 0, 1)
+    shape = (PROBES, len(centre))
+    nearby = centre + generator.normal(0, generator.choice([0.05, 0.15, 0.3], (PROBES, 1)), shape)
+    moved = np.where(dials.is_ordered, nearby, _any_option(dials.spans, generator.random(shape)))
+    homeward = np.where(dials.is_ordered, (centre + dials.start) / 2, dials.start)
+    origins = np.vstack(
+        [dials.start, homeward, centre, np.where(generator.random(shape) < 0.5, moved, centre)]
+    )
+    points = model.slide(origins, float(model.added_by(centre)))
+    change = dials.features(points) - dials.features(centre)
+    gain, error = change @ effects, np.sqrt(((change @ covariance) * change).sum(axis=1))
+
+    def distance(other: Floats) -> Floats:
+        return np.asarray(
+            np.where(dials.is_ordered, (points - other) ** 2, 0.1 * (points != other)).sum(axis=1)
+        )
+
+    worth = np.sign(gain) * np.maximum(np.abs(gain) - SURE * error, 0)
+    worth -= STRAYING_COST * (distance(dials.start) + distance(centre))
+    worth -= 0.1 * (model.added_by(points) - model.added_by(centre)) ** 2
+    return np.asarray(points[worth.argmax()])
+
+
+def _any_option(spans: Floats, chances: Floats) -> Floats:
+    return np.asarray(np.floor(chances * (spans + 1)) / spans)
+
+
+def _regress(
+    model: Difficulty, rounds: Rounds, design: Floats, shares: Floats, trust: Floats
+) -> tuple[Floats, Floats]:
+    """The knobs' effects, and their covariance by leaving out each player, so one alone proves nothing."""
+    knobs = np.zeros(design.shape[1], bool)
+    knobs[model.of_knobs] = True
+    both = np.column_stack([design[:, knobs], shares])
+    both -= (
+        design[:, ~knobs] @ np.linalg.lstsq(design[:, ~knobs], both)[0]
+    )  # contexts and practice are no choice
+    both *= np.sqrt(trust[rounds.player, None])
+    products = np.array([one.T @ one for one in np.split(both, np.flatnonzero(np.diff(rounds.player)) + 1)])
+    total = products.sum(axis=0)
+    noise = max(both[:, -1].var(), 1e-6)
+    total[:-1, :-1] += np.eye(knobs.sum()) * noise / EFFECT_SPREAD**2
+    effects = np.linalg.solve(total[:-1, :-1], total[:-1, -1])
+    without = total - products
+    shifts = np.linalg.solve(without[:, :-1, :-1], without[:, :-1, -1:])[..., 0] - effects
+    return effects, shifts.T @ shifts + 0.5 * noise * np.linalg.inv(total[:-1, :-1])

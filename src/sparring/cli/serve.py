@@ -1,0 +1,68 @@
+"""`sparring serve` and `sparring export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import sparring
+from sparring.cli.options import AsJson, Data, Seed
+
+
+def serve(
+    games: Annotated[
+        list[str] | None, Argument(metavar="[GAME.toml]...", help="Your games. Default: the built-in pacman.")
+    ] = None,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Any but 127.0.0.1 needs both keys.")] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 picks a free one.")] = 8750,
+    data: Data = None,
+    game_key: Annotated[
+        str | None,
+        Option(metavar="KEY", envvar="SPARRING_GAME_KEY", help="Ships in the game; creates players."),
+    ] = None,
+    admin_key: Annotated[
+        str | None,
+        Option(metavar="KEY", envvar="SPARRING_ADMIN_KEY", help="For the dashboard and players' data."),
+    ] = None,
+    seed: Seed = 0,
+) -> None:
+    """Serve setups over HTTP, learn from the results, and show a dashboard."""
+
+    def announce(address: str) -> None:
+        print(f"Serving at {address} with the dashboard there too. Press Ctrl-C to stop.", flush=True)
+
+    sparring.serve(
+        *games or [],
+        host=host,
+        port=port,
+        data=data,
+        game_key=game_key,
+        admin_key=admin_key,
+        seed=seed,
+        ready=announce,
+    )
+
+
+def export(
+    game: Annotated[str, Argument(metavar="GAME.toml", help="Your game.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The JSON file to write.")],
+    data: Data = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Write a ladder of setups, from which a shipped game adapts with no server."""
+    from sparring.cli.output import print_json, working
+
+    with working("Exporting"):
+        ladder = sparring.export_ladder(game, out, data=data, seed=seed)
+    rungs = ladder.rungs
+    still = [name for name in rungs[0].knobs if len({rung.knobs[name] for rung in rungs}) == 1]
+    if as_json:
+        return print_json({"rungs": len(rungs), "rounds": ladder.rounds, "fixed_knobs": still})
+    source = (
+        f"learned from {ladder.rounds:,} rounds" if ladder.rounds else "from the game's description alone"
+    )
+    print(f"Wrote {out}: {len(rungs)} rung{'s' * (len(rungs) > 1)}, {source}.")
+    if still:
+        print(f"It never changes {', '.join(still)}. To let it, set `harder` or gather more rounds.")
+    return None

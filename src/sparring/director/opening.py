@@ -1,0 +1,30 @@
+"""From whatever names a game to the game."""
+
+from pathlib import Path
+
+from sparring.core.description import Description
+from sparring.core.errors import SparringError
+from sparring.core.game import Described
+from sparring.core.registry import load_game
+from sparring.games.own import game_of, read_description
+
+Source = str | Path | Description | Described
+
+
+def is_built_in(source: str | Path) -> bool:
+    return isinstance(source, str) and not Path(source).suffix and not Path(source).is_file()
+
+
+def open_game(source: Source) -> Described:
+    """A built-in game's name, a TOML file, or what one was read as."""
+    if isinstance(source, Description):
+        return game_of(source)
+    if not isinstance(source, str | Path):
+        return source
+    if is_built_in(source):
+        return load_game(str(source))
+    description = read_description(Path(source))
+    try:
+        return game_of(description)
+    except SparringError as error:
+        raise SparringError(f"{source}: {error}") from error

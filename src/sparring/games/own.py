@@ -1,0 +1,77 @@
+"""Someone's own game, as its TOML file describes it. docs/own-game.md lists the keys."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sparring.core.description import Description
+from sparring.core.errors import SparringError, reported_as
+from sparring.core.files import read_text
+from sparring.core.game import Described
+from sparring.core.round import Round
+from sparring.core.seeds import derive
+from sparring.core.setup import Brains, Setup
+
+MAX_FILE_BYTES = 2_000_000
+FIRST_WEIGHTS = 0.5  # the spread of a network's weights before any evolution
+
+
+class OwnGame:
+    """Knobs and brains with no simulator: only real rounds tell what they do."""
+
+    method = "live"
+
+    def __init__(self, description: Description) -> None:
+        self.description = description
+        brains: Brains = {}
+        for name, species in description.brains.items():
+            generator = np.random.default_rng(derive(description.name, name))
+            weights = generator.normal(0, FIRST_WEIGHTS, species.size)
+            brains |= dict.fromkeys(species.npcs(name), species.brain(weights))
+        self.start = Setup(knobs={name: one.first for name, one in description.knobs.items()}, brains=brains)
+
+    def check(self, round: Round) -> None:
+        knobs, played = self.description.knobs, round.setup.knobs
+        for name in sorted(played.keys() ^ knobs.keys(), key=lambda name: name in knobs):
+            cause = "the game has no such knob" if name in played else "this knob is missing"
+            raise SparringError(f"setup.knobs.{name}: {cause}.")
+        for name, knob in knobs.items():
+            if not knob.allows(played[name]):
+                raise SparringError(f"setup.knobs.{name}: must be {knob.allowed}, not {played[name]!r}.")
+        for npc in round.result.fitness if round.result and self.start.brains else ():
+            if npc not in self.start.brains:
+                raise SparringError(f"fitness.{npc}: no NPC of that name has a brain.")
+
+
+def game_of(description: Description) -> Described:
+    if not description.chase:
+        return OwnGame(description)
+    from sparring.games.pacman.chase import ChaseGame  # the engine is slow to import
+
+    return ChaseGame(description)
+
+
+def read_description(path: Path) -> Description:
+    keys = _read_toml(path)
+    if "version" in keys:
+        raise SparringError(f"{path}: version: Sparring works this out from the file. Remove it.")
+    with reported_as(path):
+        described = Description.model_validate(keys)
+    if chase := described.chase:
+        maze = read_text(path.parent / chase.maze, MAX_FILE_BYTES)
+        described = described.model_copy(update={"chase": chase.model_copy(update={"maze": maze})})
+    rules = described.model_dump_json(include={"knobs", "brains", "chase"})
+    return described.model_copy(update={"version": f"{derive(rules):012x}"})
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_FILE_BYTES)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.rstrip().split("\n")[: int(number[1]) if number else None][-1].strip()
+        raise SparringError(f"{path}: {error}, in: {line[:200]}") from error

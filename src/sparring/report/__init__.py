@@ -1,0 +1,7 @@
+"""Figures from stored rounds, as JSON for the dashboard."""
+
+from sparring.report.groups import of_groups
+from sparring.report.overviews import of_game, of_player, of_players
+from sparring.report.rounds import table_of_rounds
+
+__all__ = ["of_game", "of_groups", "of_player", "of_players", "table_of_rounds"]

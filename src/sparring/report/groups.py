@@ -1,0 +1,55 @@
+"""Adapted players beside the control group. The player is the unit, since one player's rounds are alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from sparring.core.description import Description
+from sparring.core.round import Round
+from sparring.report.overviews import GAME_ROUNDS, last_rounds
+from sparring.report.rounds import Scorer, finished
+from sparring.store import Store
+
+PLAYERS, ROUNDS_EACH = 1_000, 20  # the latest
+FEWEST_PLAYERS = 5  # in each group, for an interval
+MEASURES = ("rounds played", "share quit", "catch rate", "distance from the goal", "interest")
+
+
+def of_groups(store: Store, game: Description) -> dict[str, Any]:
+    """A player whose last rounds fall in both groups, or in neither, is left out."""
+    with store.crowd(game.name, game.variant) as crowd:
+        scorer, present = Scorer(game, crowd.rounds(GAME_ROUNDS)), crowd.players(PLAYERS)
+    adapted, control = [], []
+    for one in present:
+        rounds = last_rounds(store, game, one.player, ROUNDS_EACH)
+        modes = {round.setup.mode for round in rounds}
+        if modes == {"control"}:
+            control.append(_measure(scorer, rounds, one.rounds))
+        elif "adapt" in modes and modes <= {"adapt", "ladder"}:
+            adapted.append(_measure(scorer, rounds, one.rounds))
+    columns = (np.array(group, float).reshape(-1, len(MEASURES)).T for group in (adapted, control))
+    return {
+        "adapted": len(adapted),
+        "control": len(control),
+        "measures": [_compare(*one) for one in zip(MEASURES, *columns, strict=True)],
+    }
+
+
+def _measure(scorer: Scorer, rounds: Sequence[Round], played: int) -> list[float | None]:
+    rate, goal, interest = scorer.figures(rounds).values()
+    distance = None if rate is None or goal is None else abs(rate - goal)
+    return [played, 1 - len(finished(rounds)) / len(rounds), rate, distance, interest]
+
+
+def _compare(measure: str, *groups: Any) -> dict[str, Any]:
+    """With Welch's 95% interval for the difference."""
+    adapted, control = (group[~np.isnan(group)] for group in groups)
+    means = [float(group.mean()) if len(group) else None for group in (adapted, control)]
+    low = high = None
+    if min(len(adapted), len(control)) >= FEWEST_PLAYERS and (np.ptp(adapted) or np.ptp(control)):
+        errors = np.array([group.var(ddof=1) / len(group) for group in (adapted, control)])
+        freedom = errors.sum() ** 2 / (errors**2 / [len(adapted) - 1, len(control) - 1]).sum()
+        low, high = stats.t.interval(0.95, freedom, adapted.mean() - control.mean(), np.sqrt(errors.sum()))
+    return {"measure": measure, "adapted": means[0], "control": means[1], "low": low, "high": high}

@@ -1,0 +1,85 @@
+"""A game, its players, and one of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from sparring.core.description import Description
+from sparring.core.round import Round
+from sparring.report.rounds import Scorer, finished
+from sparring.store import Key, Store
+
+GAME_ROUNDS, PLAYER_ROUNDS = 1_000, 100  # the latest
+WINDOW = 10  # rounds behind each of a player's figures
+POINTS = 20  # on a game's charts
+PAGE, CONTEXTS = 20, 30
+
+
+def of_game(store: Store, game: Description) -> dict[str, Any]:
+    with store.crowd(game.name, game.variant) as crowd:
+        rounds, players = crowd.rounds(GAME_ROUNDS), crowd.player_count()
+    scorer, size = Scorer(game, rounds), max(WINDOW, len(rounds) // POINTS)
+    parts = [rounds[end - size : end] for end in range(len(rounds), size - 1, -size)][::-1]
+    contexts = Counter(round.context for round in rounds).most_common(CONTEXTS)
+    return {
+        "description": game.model_dump(exclude={"chase"}),
+        "players": players,
+        "rounds": len(rounds),
+        "quit": len(rounds) - len(finished(rounds)),
+        **scorer.figures(rounds),
+        "rounds_per_point": size,
+        "trend": [{**scorer.figures(part), "knobs": _typical_knobs(game, part)} for part in parts],
+        "contexts": [
+            {"name": name, "rounds": count, **scorer.figures([one for one in rounds if one.context == name])}
+            for name, count in contexts
+        ],
+    }
+
+
+def of_players(store: Store, game: Description, skip: int) -> dict[str, Any]:
+    with store.crowd(game.name, game.variant) as crowd:
+        scorer, present = Scorer(game, crowd.rounds(GAME_ROUNDS)), crowd.players(PAGE + 1, skip)
+    players = []
+    for one in present[:PAGE]:
+        if rounds := last_rounds(store, game, one.player, 2 * WINDOW):
+            players.append({**_summary(rounds[-1]), "rounds": one.rounds, **scorer.figures(rounds)})
+    return {"players": players, "next": skip + PAGE if len(present) > PAGE else None}
+
+
+def of_player(store: Store, game: Description, player: str) -> dict[str, Any]:
+    rounds = last_rounds(store, game, player, PLAYER_ROUNDS)
+    with store.crowd(game.name, game.variant) as crowd:
+        scorer = Scorer(game, crowd.rounds(GAME_ROUNDS))
+    return {
+        "player": player,
+        "window": WINDOW,
+        **scorer.figures(rounds[-2 * WINDOW :]),
+        "trend": [
+            {**_summary(round), **scorer.figures(rounds[max(0, count - WINDOW) : count])}
+            for count, round in enumerate(rounds, 1)
+        ],
+    }
+
+
+def last_rounds(store: Store, game: Description, player: str, count: int) -> list[Round]:
+    with store.records(Key(game.name, game.variant, player), writing=False) as records:
+        return records.reported(last=count, traces=False)
+
+
+def _summary(round: Round) -> dict[str, Any]:
+    assert round.result
+    setup = round.setup.model_dump(include={"player", "number", "mode", "knobs", "reason"})
+    return {**setup, "context": round.context, **round.result.model_dump(include={"outcome", "duration"})}
+
+
+def _typical_knobs(game: Description, rounds: Sequence[Round]) -> dict[str, Any]:
+    """The mean of a number, and the commonest of a choice."""
+    typical: dict[str, Any] = {}
+    for name, knob in game.knobs.items():
+        settings = [one for round in rounds if knob.allows(one := round.setup.knobs.get(name, ""))]
+        if settings:
+            typical[name] = (
+                Counter(settings).most_common()[0][0] if knob.choices else fmean(map(float, settings))
+            )
+    return typical

@@ -1,0 +1,60 @@
+"""Rounds as figures, and as a table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from sparring.core.description import Description, Scale
+from sparring.core.round import Round
+from sparring.core.simulator import Coverage
+from sparring.interest import terms
+
+FEWEST = 3  # rounds for any figure
+
+
+class Scorer:
+    """Figures for any few of a game's rounds, on one scale. Unstated settings come from `sample`."""
+
+    def __init__(self, game: Description, sample: Sequence[Round]) -> None:
+        self._game, stated = game, game.interest
+        durations = [round.result.duration for round in finished(sample) if round.result]
+        t_max = stated.t_max or max(float(np.quantile(durations or [0], 0.95)), 2 * (stated.t_min or 0)) or 1
+        self._scale = Scale(cell=1, tick=1, t_min=min(stated.t_min or 0, t_max / 2), t_max=t_max)
+
+    def goal(self, round: Round) -> float:
+        return self._game.contexts.get(round.context or "", self._game.goal).catch_rate
+
+    def figures(self, rounds: Sequence[Round]) -> dict[str, float | None]:
+        rounds = finished(rounds)
+        results = [round.result for round in rounds if round.result]
+        if len(rounds) < FEWEST:
+            return {"catch_rate": None, "goal": None, "interest": None}
+        coverage = Coverage(*np.array([round.coverage or [np.nan] * 3 for round in rounds]).T)
+        durations = np.array([result.duration for result in results])
+        interest = float(terms(durations, coverage, self._scale, self._game.goal.formula).interest)
+        return {
+            "catch_rate": float(np.mean([result.outcome == "caught" for result in results])),
+            "goal": float(np.mean([self.goal(round) for round in rounds])),
+            "interest": None if np.isnan(interest) else interest,
+        }
+
+
+def finished(rounds: Sequence[Round]) -> list[Round]:
+    return [round for round in rounds if round.result and round.result.outcome != "quit"]
+
+
+def table_of_rounds(rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
+    """From the rounds in `Director.dump`, with a column for each knob."""
+    columns = {
+        **{name: [row[name] for row in rows] for name in ("player", "number", "id", "opened_at", "context")},
+        **{
+            name: [(row["result"] or {}).get(name) for row in rows]
+            for name in ("outcome", "duration", "margin")
+        },
+        **{name: [row["setup"].get(name) for row in rows] for name in ("mode", "reason")},
+    }
+    for name in dict.fromkeys(name for row in rows for name in row["setup"]["knobs"]):
+        columns[f"knob {name}"] = [row["setup"]["knobs"].get(name) for row in rows]
+    return pl.DataFrame(columns, strict=False)

@@ -1,0 +1,80 @@
+// The figures and controls beside the maze.
+
+import { drawHeat } from "./heat.js";
+import { drawTrend } from "./shared/trend.js";
+
+const CHALLENGES = ["Gentle", "Relaxed", "Even", "Tough", "Fierce"];
+const STYLES = {
+  Conqueror: "You chase every scared ghost.",
+  Manager: "You eat only the ghosts close by.",
+  Wanderer: "You mind the pellets, not the ghosts.",
+};
+const NOTICEABLE = 0.04; // of an axis's range
+
+const element = (id) => document.getElementById(id);
+const write = (id, text) => (element(id).textContent = text);
+const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+function make(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+export class Panel {
+  constructor(prefer) {
+    const wish = () => prefer({ catch_rate: element("challenge").value / 100, frozen: element("freeze").checked });
+    element("challenge").oninput = () => this.nameChallenge();
+    element("challenge").onchange = element("freeze").onchange = wish;
+    this.nameChallenge();
+  }
+
+  nameChallenge() {
+    const percent = Number(element("challenge").value);
+    write("challenge-name", CHALLENGES[Math.round((percent - 10) / 20 + (percent < 50 ? -0.01 : 0.01))]);
+    write("challenge-note", `Aim: caught in ${percent}% of rounds.`);
+  }
+
+  showHistory({ rounds, goal, frozen, interval, heat, best, window, fewest }) {
+    // Once on screen the controls are the player's; a late reply must not undo their next change.
+    if (this.hasHistory === undefined) {
+      element("challenge").value = goal * 100;
+      element("freeze").checked = frozen;
+      this.nameChallenge();
+    }
+    this.hasHistory = rounds.length > 0;
+    element("export").hidden = best === null;
+
+    const last = rounds.at(-1);
+    const span = `Last ${count(Math.min(rounds.length, window), "round")}`;
+    const tooFew = `Too few rounds for a figure: play ${fewest - rounds.length} more.`;
+    write("catch-rate", interval ? `${Math.round(last.catch_rate * 100)}%` : "–");
+    write("interest", interval ? last.interest.toFixed(2) : "–");
+    write("catch-note", interval ? `${span}. × caught, ○ not; the dashes are the aim.` : tooFew);
+    write("interest-note", interval ? `${span}. 95% interval: ${interval.map((end) => end.toFixed(2)).join(" to ")}.` : tooFew);
+    write("heat-note", last ? `${span}. Brighter is more.` : "Appears once you finish a round.");
+    drawTrend(element("catch-chart"), rounds, "catch_rate", { goal, labels: ["0%", "50%", "100%"] });
+    const caption = rounds.length > 1 ? `rounds ${rounds[0].number} to ${rounds.at(-1).number}` : "";
+    drawTrend(element("interest-chart"), rounds, "interest", { labels: ["0", "0.5", "1"], caption });
+    drawHeat(element("heat"), this.rows, heat);
+  }
+
+  showPortrait({ style, skill }, hasPills) {
+    const isSure = hasPills && style.is_clear;
+    const unsure = hasPills ? "Too early to tell; pills reveal it." : "Styles show only in games with pills.";
+    write("style", isSure ? style.name : "–");
+    write("style-note", isSure ? `${STYLES[style.name]} ${Math.min(Math.round(style.confidence * 100), 99)}% sure.` : unsure);
+    write("skill", skill ? `${Math.round(skill.estimate * 100)} / 100` : "–");
+    element("skill").title = "The share of the maze that your twin clears against scripted ghosts";
+  }
+
+  showSetup({ reason, axes }) {
+    write("reason", reason);
+    element("axes").replaceChildren(...axes.map(({ name, now, before }) => {
+      const arrow = Math.abs(now - before) < NOTICEABLE ? "" : now > before ? " ↑" : " ↓";
+      const fill = make("div", "fill");
+      fill.style.width = `${(now * 100).toFixed(1)}%`;
+      return make("div", "axis", make("span", "", name + arrow), make("div", "track", fill));
+    }));
+  }
+}

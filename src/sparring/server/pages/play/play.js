@@ -1,0 +1,180 @@
+// The flow of play: ready → starting → countdown → playing → ending → ready, with pauses in between.
+// The server holds the rules; this page keeps the clock and asks for each step.
+
+import { listenForInput } from "./input.js";
+import { Panel } from "./panel.js";
+import { Scene } from "./scene.js";
+import { Sound } from "./sound.js";
+
+const STEP_MS = 140;
+const BEAT_MS = 550; // of the countdown
+const ENDING_MS = 1100; // a catch or a win plays out before anything else happens
+const HEADLINES = { caught: "Caught!", won: "Maze cleared!", timeout: "Time's up: you survived" };
+
+const element = (id) => document.getElementById(id);
+const scene = new Scene(element("maze"), STEP_MS);
+const sound = new Sound(element("sound"));
+const panel = new Panel((wish) => send({ type: "prefer", ...wish }));
+
+let socket, rules, frame, upcoming;
+let phase = "connecting";
+let due = 0; // when this phase next has something to do
+let beats = 0;
+let keys = [];
+let best = 0;
+let verdict = null; // on the round just played
+
+function send(message) {
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+function enter(next, notice = null) {
+  phase = document.body.dataset.phase = next;
+  element("curtain").hidden = !notice;
+  element("countdown").textContent = "";
+  if (!notice) return;
+  element("headline").textContent = notice.headline;
+  element("detail").textContent = notice.detail ?? "";
+  element("go").textContent = notice.button ?? "";
+  element("go").hidden = !notice.button;
+}
+
+function offerRound() {
+  const headline = verdict ?? (panel.hasHistory ? "Welcome back" : "Eat every pellet");
+  if (!upcoming) return enter("waiting", { headline, detail: "The ghosts are rehearsing against your twin…" });
+  scene.reset(upcoming.frame);
+  if (!verdict) showScoreboard(upcoming.frame);
+  enter("ready", { headline, detail: upcoming.reason, button: verdict ? "Play again" : "Play" });
+}
+
+function countDown(from) {
+  enter("countdown");
+  beats = from;
+  due = performance.now();
+}
+
+function pause() {
+  if (["starting", "countdown", "playing"].includes(phase) || (phase === "ending" && !frame.outcome)) {
+    enter("paused", { headline: "Paused", button: "Resume" });
+  }
+}
+
+function proceed() {
+  sound.wake();
+  if (phase === "paused") return countDown(2);
+  if (phase === "failed") return location.reload();
+  if (phase !== "ready") return;
+  keys = [];
+  upcoming = null;
+  enter("starting");
+  send({ type: "start" });
+}
+
+function showScoreboard({ score, lives, step }) {
+  best = Math.max(best, score);
+  const seconds = Math.ceil(((rules.timeout - step) * STEP_MS) / 1000);
+  element("score").textContent = score;
+  element("best").textContent = best;
+  element("clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  if (element("lives").childElementCount === lives) return;
+  const life = () => Object.assign(new Image(), { src: "shared/icon.svg", alt: "" });
+  element("lives").replaceChildren(...Array.from({ length: Math.min(lives, 5) }, life));
+  element("lives").ariaLabel = `${lives} left`;
+}
+
+const handlers = {
+  scenery(message) {
+    rules = message.rules;
+    element("player").textContent = message.player;
+    document.body.style.setProperty("--aspect", message.rows[0].length / message.rows.length);
+    scene.build(message);
+    panel.rows = message.rows;
+  },
+  history(message) {
+    best = Math.max(best, message.best ?? 0);
+    panel.showHistory(message);
+  },
+  ready(message) {
+    panel.showSetup(message);
+    if (phase === "starting") return;
+    upcoming = message;
+    if (["connecting", "waiting", "ready"].includes(phase)) offerRound();
+  },
+  portrait(message) {
+    panel.showPortrait(message, rules.scared_steps > 0);
+  },
+  started(message) {
+    frame = message.frame;
+    verdict = upcoming = null;
+    scene.reset(frame);
+    showScoreboard(frame);
+    if (phase === "starting") countDown(3);
+  },
+  frame(message) {
+    const respawned = frame.player.dying;
+    frame = message.frame;
+    const ate = scene.advance(frame, performance.now());
+    scene.guess = message.guess;
+    showScoreboard(frame);
+    sound.play(frame.outcome === "won" ? "win" : (frame.events.at(-1) ?? (ate ? "pellet" : null)));
+    if (frame.outcome || (frame.player.dying && phase !== "paused")) {
+      verdict = HEADLINES[frame.outcome] ?? null;
+      keys = [];
+      due = performance.now() + ENDING_MS;
+      enter("ending");
+    } else if (respawned && phase !== "paused") countDown(2);
+  },
+  error({ message }) {
+    enter("failed", { headline: "Something went wrong", detail: message, button: "Reload" });
+  },
+};
+
+function connect() {
+  socket = new WebSocket(`ws://${location.host}/play`);
+  socket.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    handlers[message.type](message);
+  };
+  socket.onclose = () => {
+    if (phase === "failed") return;
+    verdict = upcoming = null;
+    enter("connecting", { headline: "Sparring has stopped", detail: "Start it again and this page will carry on. Your rounds are saved." });
+    setTimeout(connect, 1000);
+  };
+}
+
+function keepTime(now) {
+  if (phase === "countdown" && beats > 0) {
+    element("countdown").textContent = beats--;
+    sound.play("beat");
+    due = now + BEAT_MS;
+  } else if (phase === "countdown" || (phase === "ending" && !frame.outcome)) {
+    enter("playing");
+    keys = keys.slice(-1);
+  } else if (phase === "ending") {
+    offerRound();
+  } else if (phase === "playing") {
+    send({ type: "step", keys: keys.splice(0).slice(-3), guess: element("guess").checked });
+    due = Math.max(due, now - STEP_MS / 2) + STEP_MS; // after a stall, slow down rather than rush
+  }
+}
+
+function animate(now) {
+  if (now >= due) keepTime(now);
+  scene.draw(now);
+  requestAnimationFrame(animate);
+}
+
+listenForInput(element("stage"), {
+  isSteering: () => ["starting", "countdown", "playing", "ending"].includes(phase),
+  move(direction, fresh) {
+    if (fresh && phase !== "failed") proceed();
+    if (keys.at(-1) !== direction) keys.push(direction);
+  },
+  toggle: () => (["ready", "paused"].includes(phase) ? proceed() : pause()),
+  away: pause,
+});
+element("go").onclick = proceed;
+element("pause").onclick = () => (phase === "paused" ? proceed() : pause());
+connect();
+requestAnimationFrame(animate);

@@ -1,0 +1,40 @@
+// The OpenAPI description as a page, with nothing from a CDN.
+
+import { card, make, note, table } from "../elements.js";
+
+const api = await (await fetch("../openapi.json")).json();
+
+function typeOf(schema) {
+  if (schema.$ref) return schema.$ref.split("/").at(-1);
+  if (schema.anyOf || schema.oneOf) return (schema.anyOf ?? schema.oneOf).map(typeOf).join(" or ");
+  if (schema.enum) return schema.enum.map((one) => JSON.stringify(one)).join(" or ");
+  if (schema.items) return `array of ${typeOf(schema.items)}`;
+  if (schema.additionalProperties?.constructor === Object) return `map to ${typeOf(schema.additionalProperties)}`;
+  return [schema.type ?? "JSON"].flat().join(" or ");
+}
+
+const bodyOf = (part) => part?.content?.["application/json"]?.schema;
+const fields = (rows) => table(["Name", "Type", "", ""], rows, true);
+
+function operation(path, method, { summary, description, parameters = [], requestBody, responses }) {
+  const extras = parameters.filter((one) => one.in !== "path");
+  const rows = [
+    ...extras.map((one) => [one.name, typeOf(one.schema), one.in, one.description ?? ""]),
+    ...(requestBody ? [["body", typeOf(bodyOf(requestBody)), requestBody.required ? "required" : "", ""]] : []),
+    ["reply", typeOf(bodyOf(responses[200]) ?? {}), "", ""],
+  ];
+  return card(summary, make("code", {}, `${method.toUpperCase()} ${path}`), make("p", {}, description), fields(rows));
+}
+
+function shape([name, { description = "", properties = {}, required = [] }]) {
+  const rows = Object.entries(properties).map(([field, one]) => [
+    field, typeOf(one), required.includes(field) ? "required" : "", one.description ?? "",
+  ]);
+  return make("details", {}, make("summary", {}, name), note(description), fields(rows));
+}
+
+document.querySelector("main").append(
+  make("p", {}, api.info.description),
+  ...Object.entries(api.paths).flatMap(([path, methods]) => Object.entries(methods).map((one) => operation(path, ...one))),
+  card("Shapes", Object.entries(api.components.schemas).map(shape)),
+);

@@ -1,0 +1,112 @@
+// What the dashboard shows of a game and of a player.
+
+import { card, make, note, table } from "./elements.js";
+import { drawTrend } from "./shared/trend.js";
+
+const SHOWN = 30; // a player's rounds, on charts
+const MODES = {
+  adapt: "Adapting to each player",
+  watch: "Only watching: everybody gets the start setup",
+  freeze: "Frozen: everybody keeps their last setup",
+};
+
+const percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}%`);
+const decimal = (value) => (value === null ? "–" : value.toFixed(2));
+const brief = (value) => (typeof value === "number" ? String(Number(value.toPrecision(4))) : (value ?? "–"));
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const linkTo = (...names) => `#${names.map(encodeURIComponent).join("/")}`;
+
+export function gameView(game, { players }, comparison, paging) {
+  const { name, mode, control, knobs } = game.description;
+  const heading = [
+    make("h2", { className: "title" }, name),
+    note(`${MODES[mode]}${control ? `, but for a control group of ${percent(control)}` : ""}. ${counted(game.players, "player")}.`),
+  ];
+  if (!game.rounds) {
+    const call = make("code", {}, `POST /v1/games/${name}/players/NAME/rounds`);
+    return [...heading, card("No rounds yet", make("p", {}, "Open one with ", call, " and report its result."))];
+  }
+  const person = (player) => make("a", { id: `player ${player}`, href: linkTo(name, player) }, player);
+  const caption = `last ${counted(game.rounds, "round")}, ${game.rounds_per_point} to a point`;
+  return [
+    ...heading,
+    charts(game, game.trend, knobs, caption),
+    comparison && (comparison.control || control) ? comparisonCard(comparison) : null,
+    game.contexts.some((one) => one.name !== null) ? contextsCard(game.contexts) : null,
+    card(
+      "Players, latest first",
+      table(
+        ["Player", "Rounds", "Caught", "Goal", "Interest", "Mode", "Last reason"],
+        players.map((one) => [
+          person(one.player), one.rounds, percent(one.catch_rate), percent(one.goal), decimal(one.interest), one.mode, one.reason,
+        ]),
+        true,
+      ),
+      make("div", { className: "row" }, paging),
+      note("Each player's figures are from their last 20 rounds."),
+    ),
+  ];
+}
+
+export function playerView({ description }, player, actions) {
+  const shown = player.trend.slice(-SHOWN);
+  const title = make("div", { className: "row" }, make("h2", { className: "title" }, player.player), actions);
+  if (!shown.length) return [title, card("No rounds", note("Nothing has been reported for this player."))];
+  const knobs = Object.keys(description.knobs);
+  const rows = player.trend.toReversed().map((round) => [
+    round.number, round.context ?? "–", round.outcome, brief(round.duration),
+    ...knobs.map((name) => brief(round.knobs[name])), round.reason,
+  ]);
+  return [
+    title,
+    note(`Each point covers ${player.window} rounds. A cross is a catch and a ring is any other ending.`),
+    charts(player, shown, description.knobs, `rounds ${shown[0].number} to ${shown.at(-1).number}`),
+    card("Rounds, latest first", table(["Round", "Context", "Outcome", "Duration", ...knobs, "Reason"], rows, true)),
+  ];
+}
+
+function charts(now, trend, knobs, caption) {
+  const hasOutcomes = trend.some((point) => point.outcome);
+  const goal = now.goal ?? undefined;
+  const cards = [
+    chart(`Catch rate, goal ${percent(now.goal)}`, percent(now.catch_rate), "catching", trend, "catch_rate", {
+      goal, labels: ["0%", "50%", "100%"], caption: hasOutcomes ? undefined : caption,
+    }),
+    chart("Interest", decimal(now.interest), "interest", trend, "interest", { labels: ["0", "0.5", "1"], caption }),
+  ];
+  for (const [name, { low, high, choices }] of Object.entries(knobs)) {
+    const place = (value) => (choices.length ? choices.indexOf(value) / (choices.length - 1) : (value - low) / (high - low));
+    const places = trend.map((point) => place(point.knobs[name])).map((one) => ({ one: one >= 0 && one <= 1 ? one : null }));
+    const ends = choices.length ? [choices[0], choices.length === 3 ? choices[1] : "", choices.at(-1)] : [low, (low + high) / 2, high];
+    const labels = ends.map((end) => brief(end).slice(0, 6));
+    cards.push(chart(name, brief(trend.at(-1)?.knobs[name]), "knob", places, "one", { labels, caption }));
+    cards.at(-1).classList.add("named");
+  }
+  return make("div", { className: "cards" }, cards);
+}
+
+function chart(title, figure, colour, points, field, options) {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  svg.classList.add("chart", colour);
+  Object.assign(svg, { role: "img", ariaLabel: `${title}: now ${figure}` });
+  drawTrend(svg, points, field, options);
+  return card([title, make("b", {}, figure)], svg);
+}
+
+function contextsCard(contexts) {
+  const rows = contexts.map((one) => [one.name ?? "(none)", one.rounds, percent(one.catch_rate), percent(one.goal), decimal(one.interest)]);
+  return card("Contexts", table(["Context", "Rounds", "Caught", "Goal", "Interest"], rows));
+}
+
+function comparisonCard({ adapted, control, measures }) {
+  const rows = measures.map(({ measure, low, high, ...means }) => {
+    const verdict = low === null ? "too few to tell" : low > 0 ? "higher when adapted" : high < 0 ? "lower when adapted" : "no clear difference";
+    return [measure, decimal(means.adapted), decimal(means.control), low === null ? "–" : `${decimal(low)} to ${decimal(high)}`, verdict];
+  });
+  return card(
+    "Beside the control group",
+    table(["Per player", `Adapted (${adapted})`, `Control (${control})`, "Difference, 95%", ""], rows),
+    note("From each player's last 20 rounds. Luck alone puts 20 rounds about 0.09 from the goal."),
+  );
+}

@@ -1,0 +1,1 @@
+"""A built-in game in the browser. Its rules stay here; the page only draws and sends keys."""

@@ -1,0 +1,46 @@
+"""The routes."""
+
+from collections.abc import Awaitable, Callable
+
+from fastapi import FastAPI, Request, Response, WebSocket
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import PlainTextResponse
+
+from sparring.core.errors import SparringError
+from sparring.core.game import Game
+from sparring.core.table import to_csv
+from sparring.director import Director
+from sparring.server.play.seat import Seat
+from sparring.server.web import HEADERS, mount_pages
+
+
+def create_app(director: Director[Game], player: str) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    # Another site could otherwise point its own name at this machine and read the rounds.
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
+
+    @app.middleware("http")
+    async def add_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+        response = await respond(request)
+        response.headers.update(HEADERS)
+        return response
+
+    @app.websocket("/play")
+    async def play(socket: WebSocket) -> None:
+        # Browsers let any site open a WebSocket, but they say which site it is.
+        if socket.headers.get("origin") in (None, f"http://{socket.headers['host']}"):
+            await socket.accept()
+            await Seat(director, player, socket).serve()
+        else:
+            await socket.close()
+
+    @app.get("/rounds.csv")
+    def export() -> Response:
+        try:
+            log = director.log(player)
+        except SparringError as error:
+            return PlainTextResponse(str(error), status_code=404)
+        return Response(to_csv(log), media_type="text/csv", headers={"Content-Disposition": "attachment"})
+
+    mount_pages(app, "play")
+    return app

@@ -1,0 +1,52 @@
+"""Starting the server on this machine."""
+
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+import uvicorn
+
+from sparring.core.game import Game
+from sparring.core.registry import load_game
+from sparring.director import Director
+from sparring.server.play.app import create_app
+from sparring.server.warming import compile_kernels
+from sparring.server.web import LOOPBACK, listen
+
+LARGEST_MESSAGE = 4_096  # bytes
+
+
+def play(
+    game: str | Game = "pacman",
+    *,
+    player: str = "me",
+    data: str | Path | None = None,
+    port: int = 8765,
+    browser: bool = True,
+    seed: int = 0,
+    ready: Callable[[str], None] = print,
+) -> None:
+    """Serve a game to this machine's browser until Ctrl-C. `ready` is given its address; port 0 picks any.
+
+    A game given by name is played under its arcade rules.
+    """
+    game = load_game(game, rules="arcade") if isinstance(game, str) else game
+    with listen(LOOPBACK, port) as listener, closing(Director.open(game, data=data, seed=seed)) as director:
+        director.preferences(player)  # refuses a bad name here rather than in the page
+        compile_kernels(game)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        config = uvicorn.Config(
+            create_app(director, player), log_level="warning", ws_max_size=LARGEST_MESSAGE
+        )
+        ready(address)
+        if browser:
+            _open_browser(address)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _open_browser(address: str) -> None:
+    """In a thread, because a text-mode browser would keep this one until it quits."""
+    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -1,0 +1,80 @@
+"""The figures beside the maze."""
+
+from typing import Any
+
+import polars as pl
+
+from sparring.core.game import Game
+from sparring.core.log import log_of
+from sparring.core.setup import Setup
+from sparring.director import Director
+from sparring.interest import catch_rate, score, terms
+from sparring.interest.logs import sample_of
+from sparring.interest.visits import count_visits
+
+SHOWN = 30  # rounds on the chart
+WINDOW = 10  # rounds behind each figure
+FEWEST = 3  # rounds for any figure at all
+
+
+def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
+    """Finished rounds only: one cut short by closing the page says little about the ghosts."""
+    chosen, scale, formula = (
+        director.preferences(player),
+        director.game.scale,
+        director.goal.formula,
+    )
+    history: dict[str, Any] = {
+        "goal": director.goal_for(player).catch_rate,
+        "frozen": chosen.frozen,
+        "best": director.best(player, "score"),
+        "window": WINDOW,
+        "fewest": FEWEST,
+        "rounds": [],
+        "interval": None,
+        "heat": [],
+    }
+    rounds = [
+        round for round in director.rounds(player, last=SHOWN + WINDOW) if round.finished_trace is not None
+    ]
+    if not rounds:
+        return history
+    log = log_of(rounds, scale).with_columns(index="round")
+    sample = sample_of(log, scale)
+    for count, round in list(enumerate(rounds, 1))[-SHOWN:]:
+        assert round.result
+        window, enough = sample.take(slice(max(0, count - WINDOW), count)), count >= FEWEST
+        history["rounds"].append(
+            {
+                "number": round.setup.number,
+                "outcome": round.result.outcome,
+                "catch_rate": float(catch_rate(window.outcome)) if enough else None,
+                "interest": float(terms(window.duration, window.coverage, scale, formula).interest)
+                if enough
+                else None,
+            }
+        )
+    if enough:
+        latest = score("", window, scale, formula)
+        history["interval"] = [latest.low, latest.high]
+    visits = count_visits(log.filter(pl.col("index") >= rounds[-WINDOW:][0].setup.number), scale)
+    history["heat"] = visits.group_by("x", "y").agg(pl.col("visits").sum()).rows()
+    return history
+
+
+def describe_setup(director: Director[Game], player: str) -> dict[str, Any]:
+    """The coming round, with each axis as a share of its range, now and in the last round."""
+    game, setup = director.game, director.preview(player)
+    last = [round.setup for round in director.rounds(player, last=1)] or [setup]
+
+    def shares(one: Setup) -> list[float]:
+        point = game.space.point(one.brains)
+        pairs = [] if point is None else zip(game.space.axes, point, strict=True)
+        return [(value - axis.low) / (axis.high - axis.low) for axis, value in pairs]
+
+    axes = zip(game.space.axes, shares(setup), shares(last[0]), strict=False)
+    return {
+        "reason": setup.reason,
+        "axes": [{"name": axis.name, "now": now, "before": before} for axis, now, before in axes],
+        "frame": game.match(setup.brains, seed=0).frame(),
+    }

@@ -1,0 +1,79 @@
+"""The calls that a game makes."""
+
+import asyncio
+import uuid
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Header, Query
+
+from sparring.core.setup import Setup
+from sparring.core.value import Name
+from sparring.server.service.access import issue_token
+from sparring.server.service.games import Games
+from sparring.server.service.wire import Account, Listed, Newcomer, Opening, Page, PathName, Receipt, Report
+
+LONGEST_WAIT = 60  # seconds
+
+
+def playing_routes(games: Games) -> APIRouter:
+    router = APIRouter(prefix="/v1/games/{game}/players", tags=["Playing"])
+
+    @router.post("/{player}/rounds")
+    async def open_a_round(
+        game: str,
+        player: PathName,
+        opening: Opening | None = None,
+        wait: Annotated[
+            float, Query(ge=0, le=LONGEST_WAIT, description="Seconds that learning may take.")
+        ] = 0,
+        idempotency_key: Annotated[Name | None, Header(description="A repeat gets the same round.")] = None,
+    ) -> Setup:
+        """Answers at once with the best setup so far. Several rounds may be open."""
+        director, context = games[game], opening.context if opening else None
+        if wait and not await asyncio.to_thread(director.has_learned, player, context):
+            await asyncio.wait([games.learn(game, player, context)], timeout=wait)
+        return await asyncio.to_thread(director.next_round, player, context, wait=False, once=idempotency_key)
+
+    @router.put("/{player}/rounds/{id}/result")
+    async def report_a_result(game: str, player: PathName, id: PathName, report: Report) -> Receipt:
+        """Succeeds only once it is stored. A repeat counts once, and a different body gets 409.
+
+        A round played offline goes under the client's own id, with its `setup` and `context`.
+        """
+        director = games[game]
+        if due := await asyncio.to_thread(
+            lambda: director.receive(player, id, report.result(), report.played(), report.context)
+        ):
+            games.learn(game, player, due.context)
+        return Receipt(id=id)
+
+    @router.get("/{player}/rounds")
+    async def list_rounds(
+        game: str,
+        player: PathName,
+        after: Annotated[int, Query(ge=0, lt=2**31, description="The number of the last round seen.")] = 0,
+        limit: Annotated[int, Query(ge=1, le=500)] = 100,
+    ) -> Page:
+        """A page of this player's rounds, oldest first."""
+        rounds = await asyncio.to_thread(games[game].page, player, after, limit + 1)
+        listed = [
+            Listed(
+                **round.setup.model_dump(include={"id", "number", "knobs", "reason"}),
+                context=round.context,
+                outcome=round.result.outcome if round.result else None,
+                duration=round.result.duration if round.result else None,
+            )
+            for round in rounds[:limit]
+        ]
+        path = f"/v1/games/{quote(game)}/players/{quote(player, safe='')}/rounds"
+        more = f"{path}?after={listed[-1].number}&limit={limit}" if len(rounds) > limit else None
+        return Page(rounds=listed, next=more)
+
+    @router.post("")
+    async def create_a_player(game: str, newcomer: Newcomer | None = None) -> Account:
+        """Takes the game key, and gives the token that this player's calls need. Only needed with keys."""
+        player = (newcomer and newcomer.player) or uuid.uuid4().hex
+        return Account(player=player, token=await asyncio.to_thread(issue_token, games[game], player))
+
+    return router

@@ -1,0 +1,78 @@
+"""A process for slow work. In a thread it would share Python's one lock with the requests."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+
+from sparring.core import errors
+from sparring.server.service.jobs import Recipe
+from sparring.server.service.journal import log
+
+
+class Worker:
+    """Does jobs one at a time, by lines of JSON on its pipes. It starts when needed, and again if it dies."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe, self._queue = recipe, ThreadPoolExecutor(1, "worker")
+        self._process: subprocess.Popen[str] | None = None
+        self._waiting: dict[str, Future[str]] = {}
+        self._closing = threading.Event()
+
+    def start(self) -> None:
+        self._queue.submit(self._running)
+
+    def submit(self, job: str, *arguments: object) -> asyncio.Future[str]:
+        """A job that is still waiting is not added again, so the backlog is at most one per player."""
+        line = json.dumps([job, *arguments])
+        future = self._waiting.get(line)
+        if not future or future.running() or future.done():
+            future = self._waiting[line] = self._queue.submit(self._do, line)
+        answer = asyncio.wrap_future(future)
+        answer.add_done_callback(lambda _: self._forget(line, answer))
+        return answer
+
+    def close(self) -> None:
+        """Whatever it was learning is done again later."""
+        self._closing.set()
+        self._queue.shutdown(wait=False, cancel_futures=True)
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def _forget(self, line: str, answer: asyncio.Future[str]) -> None:
+        if line in self._waiting and self._waiting[line].done():
+            del self._waiting[line]
+        if not answer.cancelled() and (error := answer.exception()) and not self._closing.is_set():
+            log("job failed", level="error", job=json.loads(line)[0], error=str(error))
+
+    def _running(self) -> subprocess.Popen[str]:
+        if not self._process or self._process.poll() is not None:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "sparring.server.service.jobs"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                env=os.environ | {"PYTHONUTF8": "1"},
+                encoding="utf-8",
+            )
+            print(self._recipe.model_dump_json(), file=self._process.stdin, flush=True)
+        return self._process
+
+    def _do(self, line: str) -> str:
+        process, reply = self._running(), ""
+        assert process.stdout
+        with suppress(OSError):
+            print(line, file=process.stdin, flush=True)
+            reply = process.stdout.readline()
+        if not reply:
+            process.wait()
+            raise errors.StoreError("The worker process ended in the middle of a job.")
+        kind, text = json.loads(reply)
+        if kind:
+            raise getattr(errors, kind, RuntimeError)(text)
+        return str(text)

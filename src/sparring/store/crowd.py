@@ -1,0 +1,103 @@
+"""Reading and writing what is stored across a game's players."""
+
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from sparring.core.method import Snapshot
+from sparring.core.round import Round
+from sparring.store.queries import WITHOUT_TRACE, matching, to_rounds
+from sparring.store.schema import pools, rounds, snapshots
+
+GAME = ("game", "variant")
+
+
+class Pooled(NamedTuple):
+    version: int = 0  # rises with every change
+    turn: int = 0  # the last that it has taken in
+    stale: bool = True
+
+
+class Presence(NamedTuple):
+    player: str
+    rounds: int
+    turn: int
+
+
+ITS_POOL = matching(pools, *GAME, "maker")
+POOLED = sa.select(*pools.c[Pooled._fields]).where(ITS_POOL)
+LAST_TURN = sa.select(sa.func.max(snapshots.c.turn)).where(matching(snapshots, *GAME))
+
+
+class Crowd:
+    def __init__(self, connection: sa.Connection, game: str, variant: str) -> None:
+        self._connection, self._game, self._variant = connection, game, variant
+
+    def last_turn(self) -> int:
+        return self._run(LAST_TURN).scalar() or 0
+
+    def pooled(self, maker: str) -> Pooled:
+        return Pooled(*self._run(POOLED, its_maker=maker).first() or ())
+
+    def pool(self, maker: str) -> tuple[int, Snapshot]:
+        """With its version."""
+        row = self._run(sa.select(pools.c.version, pools.c.snapshot).where(ITS_POOL), its_maker=maker).first()
+        return (row.version, row.snapshot) if row else (0, {})
+
+    def start_pool(self, maker: str) -> Pooled:
+        """Give the pool a row before it is fitted, so that an erasure meanwhile leaves its mark there."""
+        if not self._run(POOLED, its_maker=maker).first():
+            key = {"game": self._game, "variant": self._variant, "maker": maker}
+            self._connection.execute(pools.insert(), {**key, **Pooled()._asdict(), "snapshot": {}})
+        return self.pooled(maker)
+
+    def save_pool(self, maker: str, replacing: Pooled, turn: int, pool: Snapshot) -> None:
+        """Unless it has changed since `replacing` was read."""
+        unchanged = pools.update().where(ITS_POOL, pools.c.version == replacing.version)
+        self._run(
+            unchanged, its_maker=maker, **Pooled(replacing.version + 1, turn, False)._asdict(), snapshot=pool
+        )
+
+    def outdate_pools(self) -> None:
+        self._run(
+            pools.update().where(matching(pools, "game")).values(stale=True, version=pools.c.version + 1)
+        )
+
+    def drop_stale_pools(self, maker: str) -> None:
+        """Those of other versions of the game, which nothing would refit."""
+        self._run(pools.delete().where(matching(pools, *GAME), pools.c.stale, pools.c.maker != maker))
+
+    def snapshots(self, maker: str, count: int) -> list[Snapshot]:
+        """Of those who played last, latest first."""
+        query = self._latest(snapshots.c.snapshot).where(snapshots.c.maker == maker).limit(count)
+        return list(self._run(query).scalars())
+
+    def players(self, count: int, skip: int = 0) -> list[Presence]:
+        """Latest first."""
+        query = self._latest(*snapshots.c["player", "version", "turn"]).limit(count).offset(skip)
+        return [Presence._make(row) for row in self._run(query)]
+
+    def player_count(self) -> int:
+        return int(self._run(sa.select(sa.func.count()).where(matching(snapshots, *GAME))).scalar_one())
+
+    def rounds(self, count: int) -> list[Round]:
+        """The last reported, oldest first, without their traces."""
+        query = WITHOUT_TRACE.where(matching(rounds, *GAME), rounds.c.turn.is_not(None))
+        return to_rounds(self._run(query.order_by(rounds.c.turn.desc()).limit(count)).all()[::-1])
+
+    def variants(self, table: sa.Table) -> list[str]:
+        """By hopping along the index, which DISTINCT does not."""
+        first = sa.select(sa.func.min(table.c.variant)).where(matching(table, "game"))
+        found, variant = [], self._run(first).scalar()
+        while variant is not None:
+            found.append(variant)
+            variant = self._run(first.where(table.c.variant > variant)).scalar()
+        return found
+
+    def _latest(self, *columns: sa.ColumnElement[Any]) -> sa.Select[Any]:
+        return sa.select(*columns).where(matching(snapshots, *GAME)).order_by(snapshots.c.turn.desc())
+
+    def _run(self, statement: sa.Executable, **values: Any) -> sa.CursorResult[Any]:
+        return self._connection.execute(
+            statement, {"its_game": self._game, "its_variant": self._variant, **values}
+        )

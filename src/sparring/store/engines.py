@@ -1,0 +1,97 @@
+"""All that differs between SQLite and PostgreSQL: connecting, and taking turns to write."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pydantic_core
+import sqlalchemy as sa
+
+from sparring.core.errors import SparringError, reported_as
+from sparring.core.seeds import derive
+
+FILE_NAME = "sparring.sqlite"
+PATIENCE = 30  # seconds to wait for another process's transaction
+COMMON: dict[str, Any] = {
+    "json_serializer": lambda value: pydantic_core.to_json(value).decode(),
+    "json_deserializer": pydantic_core.from_json,
+    "hide_parameters": True,  # players' data stays out of error logs
+}
+
+
+class Sqlite:
+    """A file in `folder`, or a database in memory if there is none."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.name = str(folder / FILE_NAME) if folder else ":memory:"
+        if folder:
+            with reported_as(f"Cannot use {folder} as the data folder"):
+                folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._turn = threading.Lock()
+        # One connection, taken in turn. The driver's own transactions are off, in favour of `begin`.
+        self.engine = sa.create_engine(
+            sa.URL.create("sqlite", database=self.name),
+            poolclass=sa.StaticPool,
+            connect_args={"check_same_thread": False, "isolation_level": None, "timeout": PATIENCE},
+            **COMMON,
+        )
+        sa.event.listen(self.engine, "connect", _configure)
+
+    @contextmanager
+    def begin(self, writer: str | None) -> Iterator[sa.Connection]:
+        with self._turn, self.engine.begin() as connection:
+            # A writer in another process waits here, not halfway through.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if writer else "BEGIN")
+            yield connection
+
+    def scrub(self) -> None:
+        """Deleted rows linger in the write-ahead log until it is emptied."""
+        with self._turn, self.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    """With a write-ahead log, readers in other processes never hold up a writer."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            connection.executescript(
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+            )
+            return
+        except sqlite3.OperationalError as error:
+            # When two processes switch a new file to WAL, SQLite fails one of them rather than wait.
+            if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+class Postgres:
+    _LOCK = sa.text("SELECT pg_advisory_xact_lock(:key)")
+
+    def __init__(self, address: str) -> None:
+        try:
+            url = sa.make_url(address)
+        except (sa.exc.ArgumentError, ValueError):
+            url = None
+        if not url or url.get_backend_name() not in ("postgresql", "postgres"):
+            raise SparringError("A database URL looks like postgresql://USER:PASSWORD@HOST:5432/NAME.")
+        self.name = url.set(query={}).render_as_string(hide_password=True)
+        self.engine = sa.create_engine(
+            url.set(drivername="postgresql+psycopg"), connect_args={"connect_timeout": 10}, **COMMON
+        )
+
+    @contextmanager
+    def begin(self, writer: str | None) -> Iterator[sa.Connection]:
+        """Only writers of the same name wait for each other."""
+        with self.engine.begin() as connection:
+            if writer:
+                connection.execute(self._LOCK, {"key": derive(writer)})
+            yield connection
+
+    def scrub(self) -> None:
+        """Autovacuum does this."""
