@@ -19,10 +19,11 @@ from sparring.core.setup import Brains
 
 MUTATION = 1.6  # times `max_step`: the standard deviation of a change to a weight
 HEAVIEST = 10
-BORROWED = 0.15  # of the way to the pool's parent, each round in which the NPCs should improve
+BORROWED = 0.15  # of the way to the pool's parent, in each round in which the NPCs should improve
 RECENT = 10  # rounds behind the player's catch rate
 KNOBS_FIRST = 0.25  # how far above the goal that may be while there are knobs to ease off with
 NOTICE = 0.3  # how fast a lone NPC's usual fitness follows its latest
+FEWEST_PARENTS = 3  # for a median that one of them cannot choose
 
 
 class Evolution:
@@ -54,63 +55,56 @@ class Evolution:
         """With a reason."""
         goal, outcomes = occasion.goal, history.get("outcome", [])[-RECENT:]
         rate = (outcomes.count(CAUGHT) + goal.catch_rate) / (len(outcomes) + 1)
-        eases_off = rate > goal.catch_rate + KNOBS_FIRST * bool(self._game.knobs)
+        side = "weaker" if rate > goal.catch_rate + KNOBS_FIRST * bool(self._game.knobs) else "fitter"
         brains: Brains = {}
         for key, (species, npcs) in self._species.items():
-            parent = np.array(occasion.pool.get("brains", {}).get(key, self._first[key]))
+            parent, is_pooled = self._pooled(occasion.pool, key), key in occasion.pool.get("brains", {})
             if own := snapshot.get(key):
-                parent = (
-                    np.array(own["weaker"])
-                    if eases_off
-                    else BORROWED * parent + (1 - BORROWED) * np.array(own["fitter"])
-                )
+                parent = own[side] + BORROWED * (is_pooled and side == "fitter") * (parent - own[side])
             changes = np.random.default_rng(derive(occasion.seed, key)).normal(size=(len(npcs), species.size))
             if len(npcs) > 1:
                 changes -= changes.mean(axis=0)
             mutants = np.clip(parent + MUTATION * goal.max_step * changes, -HEAVIEST, HEAVIEST)
             brains |= {npc: species.brain(weights) for npc, weights in zip(npcs, mutants, strict=True)}
-        how = (
-            f"take after the {'weaker' if eases_off else 'fitter'} of the last ones"
-            if snapshot
-            else "don't know you yet"
+        if not snapshot:
+            return brains, f"The {self._game.opponents} don't know you yet."
+        return brains, (
+            f"The {self._game.opponents} take after the {side} of the last ones, because you were caught in "
+            f"{outcomes.count(CAUGHT)} of {len(outcomes)} rounds and the aim is {goal.catch_rate:.0%}."
         )
-        why = f"; they have caught you in {outcomes.count(CAUGHT)} of the last {len(outcomes)} rounds" * bool(
-            outcomes
-        )
-        return {
-            **brains
-        }, f"The {self._game.opponents} {how}{why}, and the aim is {goal.catch_rate:.0%}." * bool(brains)
 
     def pool(self, snapshots: Sequence[Snapshot]) -> dict[str, Any]:
-        """The median of the players' parents, which no one player can move far."""
         parents = {key: [one[key]["fitter"] for one in snapshots if key in one] for key in self._species}
         return {
-            key: np.median([*found, *[self._first[key]] * (len(found) < 3) * 2], axis=0).round(4).tolist()
+            key: np.median(found, axis=0).round(4).tolist()
             for key, found in parents.items()
-            if found
+            if len(found) >= FEWEST_PARENTS
         }
 
     def champions(self, pool: Mapping[str, Any]) -> Brains:
         return {
-            npc: species.brain(np.array(pool.get("brains", {}).get(key, self._first[key])))
+            npc: species.brain(self._pooled(pool, key))
             for key, (species, npcs) in self._species.items()
             for npc in npcs
         }
 
+    def _pooled(self, pool: Mapping[str, Any], key: str) -> Floats:
+        return np.array(pool.get("brains", {}).get(key, self._first[key]))
+
 
 def _breed(before: Snapshot | None, scores: Floats, brains: Floats) -> Snapshot:
     usual = before["usual"] if before else scores.mean()
-    if len(scores) == 1 and before:  # a lone NPC is compared with its own past
-        is_fitter = scores[0] > usual
-        fitter, weaker = (brains[0], before["fitter"]) if is_fitter else (before["fitter"], brains[0])
+    if len(scores) == 1 and before:  # a lone NPC is ranked against its past, and mirrored in its parent
+        parents = np.array([before["fitter"], before["weaker"]])
+        parent = parents[np.linalg.norm(parents - brains, axis=1).argmin()]
+        change = np.sign(scores[0] - usual) * (brains[0] - parent)
+        fitter, weaker = parent + change, parent - change
     else:
         middle = np.median(scores)
-        fitter, weaker = (
-            brains[side if side.any() else scores == middle].mean(axis=0)
-            for side in (scores > middle, scores < middle)
-        )
+        halves = (scores > middle, scores < middle)
+        fitter, weaker = (brains[half if half.any() else scores == middle].mean(axis=0) for half in halves)
     return {
-        "fitter": np.round(fitter, 4).tolist(),
-        "weaker": np.round(weaker, 4).tolist(),
+        "fitter": fitter.round(4).tolist(),
+        "weaker": weaker.round(4).tolist(),
         "usual": float(usual + NOTICE * (scores.mean() - usual)),
     }

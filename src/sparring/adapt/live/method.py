@@ -36,7 +36,7 @@ class Live:
         past = snapshot.get("history", {})
         brains, bred = self._evolution.propose(snapshot.get("brains", {}), past, occasion)
         if not self._game.knobs:
-            return Setup(brains=brains, reason=bred or "This game has nothing to adapt.")
+            return Setup(brains=brains, reason=bred if brains else "This game has nothing to adapt.")
         return self._tuning.propose(past, occasion).model_copy(update={"brains": brains})
 
     @serial_algebra()

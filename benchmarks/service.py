@@ -1,0 +1,168 @@
+"""The service under load, on this machine only. It reads memory from /proc, so it needs Linux.
+
+python benchmarks/service.py [--data URL] [--seconds 180] [PART ...]
+
+With --data it needs an empty PostgreSQL database, which it fills.
+"""
+
+import argparse
+import asyncio
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import sqlalchemy as sa
+from figures import report
+from knob_games import KnobGame
+
+from sparring.store.engines import Postgres, Sqlite
+
+PLAYERS, PERIOD = 500, 5
+GAME = KnobGame(8, 0)
+
+
+@contextmanager
+def serving(folder, data):
+    lines = [f'name = "{GAME.description.name}"']
+    for name, knob in GAME.knobs.items():
+        lines += [f"[knobs.{name}]", *(f"{key} = {json.dumps(value)}" for key, value in knob.items())]
+    (toml := folder / "game.toml").write_text("\n".join(lines))
+    command = [sys.executable, "-m", "sparring", "serve", toml, "--port", "0", "--data", data]
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as server,
+    ):
+        try:
+            yield server.pid, int(server.stdout.readline().split()[2].rstrip("/").rpartition(":")[2])
+        finally:
+            server.terminate()
+
+
+class Player:
+    """A bare HTTP client, so that the load costs little of the machine."""
+
+    def __init__(self, port, name, seed):
+        self.port, self.dice, self.seconds, self.errors = port, np.random.default_rng(seed), [], 0
+        self.path, self.skill = f"/v1/games/{GAME.description.name}/players/{name}/rounds", self.dice.normal()
+
+    async def connect(self):
+        self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
+
+    async def call(self, method, path, body=""):
+        start = time.perf_counter()
+        headers = f"Host: 127.0.0.1\r\nContent-Length: {len(body)}"
+        self.writer.write(f"{method} {path} HTTP/1.1\r\n{headers}\r\n\r\n{body}".encode())
+        head = await self.reader.readuntil(b"\r\n\r\n")
+        reply = await self.reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
+        self.seconds.append(time.perf_counter() - start)
+        self.errors += head.split()[1] != b"200"
+        return json.loads(reply)
+
+    async def round(self, lasting=0):
+        setup = await self.call("POST", self.path)
+        await asyncio.sleep(lasting)
+        result = json.dumps(GAME.play(setup["knobs"], self.skill, self.dice, telling=True))
+        await self.call("PUT", f"{self.path}/{setup['id']}/result", result)
+
+
+def megabytes(pid):
+    """Of the service, then of each of its workers."""
+    children = [
+        one for path in Path(f"/proc/{pid}/task").glob("*/children") for one in path.read_text().split()
+    ]
+    return [int(Path(f"/proc/{one}/statm").read_text().split()[1]) // 256 for one in (pid, *children)]
+
+
+async def latency(folder, data, seconds):
+    with serving(folder, data) as (pid, port):
+        players, start = [Player(port, f"live{n}", n) for n in range(PLAYERS)], time.monotonic()
+
+        async def play(player):
+            first = start + player.dice.uniform(0, PERIOD)
+            await player.connect()
+            for number in range(seconds // PERIOD):
+                await asyncio.sleep(first + number * PERIOD - time.monotonic())
+                await player.round(lasting=player.dice.uniform(0.6, 0.95) * PERIOD)
+
+        async def watch(dashboard):
+            await dashboard.connect()
+            for tick in range(1, seconds // 3 + 1):
+                await asyncio.sleep(start + 3 * tick - time.monotonic())
+                for page in ("", "/players"):
+                    await dashboard.call("GET", f"/v1/games/{GAME.description.name}{page}")
+                if tick % (seconds // 18) == 0:
+                    report(f"MB after {3 * tick} s: service, learner, reader", megabytes(pid))
+
+        await asyncio.gather(watch(Player(port, "", 0)), *map(play, players))
+    taken = 1_000 * np.concatenate([player.seconds for player in players])
+    report(
+        f"{len(taken):,} calls, {sum(one.errors for one in players)} errors: median, p99, worst ms",
+        np.quantile(taken, [0.5, 0.99, 1]).round(1),
+    )
+
+
+def fill(data, count):
+    """Copy the first 100 players' rounds and snapshots under other names, up to this many rounds."""
+    engine = (Postgres(data) if "://" in data else Sqlite(Path(data))).engine
+    with engine.begin() as connection:
+        stored = connection.scalar(sa.text("SELECT count(*) FROM rounds"))
+        for copy in range(stored // 5_000, count // 5_000):
+            for table in ("rounds", "snapshots"):
+                columns = [one["name"] for one in sa.inspect(connection).get_columns(table)]
+                values = [f"player || '-{copy}'" if name == "player" else name for name in columns]
+                originals = ", ".join(f"'seed{number}'" for number in range(100))
+                where = f"game = '{GAME.description.name}' AND variant = '' AND player IN ({originals})"
+                copied = f"SELECT {', '.join(values)} FROM {table} WHERE {where}"
+                connection.execute(sa.text(f"INSERT INTO {table} ({', '.join(columns)}) {copied}"))
+        return connection.scalar(sa.text("SELECT count(*) FROM rounds"))
+
+
+async def flat_out(port, names, rounds):
+    """Rounds a second, over eight connections."""
+
+    async def play(share):
+        for name in share:
+            await (player := Player(port, name, list(name.encode()))).connect()
+            for _ in range(rounds):
+                await player.round()
+            player.writer.close()
+            assert not player.errors
+
+    start = time.perf_counter()
+    await asyncio.gather(*(play(names[first::8]) for first in range(8)))
+    return len(names) * rounds / (time.perf_counter() - start)
+
+
+async def throughput(folder, data, _):
+    """Players who each have 50 rounds come back for three more."""
+    with serving(folder, data) as (_, port):
+        await flat_out(port, [f"seed{number}" for number in range(100)], 50)
+    for count, copies in ((100_000, range(5, 20)), (1_000_000, range(25, 200, 12))):
+        stored = fill(data, count)
+        with serving(folder, data) as (_, port):
+            names = [
+                [f"seed{number}-{copy}" for copy in copies[turn::3] for number in range(100)]
+                for turn in range(3)
+            ]
+            report(
+                f"rounds a second with {stored:,} stored",
+                [round(await flat_out(port, one, 3)) for one in names],
+            )
+
+
+PARTS = {part.__name__: part for part in (latency, throughput)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
+    parser.add_argument("--data")
+    parser.add_argument("--seconds", type=int, default=180)
+    options = parser.parse_args()
+    for part in options.parts:
+        with tempfile.TemporaryDirectory() as folder:
+            asyncio.run(PARTS[part](Path(folder), options.data or folder, options.seconds))

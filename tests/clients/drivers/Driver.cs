@@ -1,0 +1,51 @@
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using Sparring;
+using Map = System.Collections.Generic.Dictionary<string, object>;
+
+static class Driver
+{
+    static void Main(string[] arguments)
+    {
+        CultureInfo.DefaultThreadCurrentCulture = CultureInfo.CurrentCulture = new CultureInfo("de-DE");
+        Console.OutputEncoding = new System.Text.UTF8Encoding(false);
+        Client client = null;
+        var answers = new List<object>();
+        foreach (Map step in Json.ObjectOrEmpty("{\"steps\":" + File.ReadAllText(arguments[0]) + "}").List("steps"))
+        {
+            object answer = null;
+            switch ((string)step["do"])
+            {
+                case "open":
+                    var options = step.Part("options");
+                    var ladder = options.Get("ladder") == null ? null : Json.Write(options["ladder"]);
+                    client = new Client((string)step["game"], (string)step["player"], ladder, (string)options.Get("url"),
+                        (string)options.Get("key"), (string)options["folder"], options.Number("patience"), options.Number("wait"));
+                    break;
+                case "round":
+                    var coming = client.NextRound((string)step["context"]);
+                    var returnedFirst = !coming.IsCompleted;
+                    var result = step.Part("result");
+                    client.Report(coming.Result, result.Number("duration"), (string)result["outcome"], more: result);
+                    answer = new Map(coming.Result.Fields) { ["returned_first"] = returnedFirst };
+                    break;
+                case "flush":
+                    answer = new Map { ["waiting"] = client.Flush().Result, ["name"] = client.Name };
+                    break;
+                case "decide":
+                    var inputs = new Dictionary<string, double>();
+                    foreach (var input in step.Part("inputs")) inputs[input.Key] = (double)input.Value;
+                    answer = Brain.Decide(step.Part("brain"), inputs, step.List("legal")?.ConvertAll(name => (string)name));
+                    break;
+                case "report_nan":
+                    try { client.Report(client.NextRound().Result, 1, "won", double.NaN); }
+                    catch (ArgumentException) { answer = "refused"; }
+                    break;
+            }
+            answers.Add(answer);
+        }
+        Console.WriteLine(Json.Write(answers));
+    }
+}

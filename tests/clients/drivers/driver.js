@@ -1,0 +1,29 @@
+import { Client, decide } from "/clients/javascript/sparring.js";
+
+export async function run(steps) {
+  let client;
+  const answers = [];
+  for (const step of steps) {
+    let answer = null;
+    if (step.do === "open") {
+      client = new Client(step.game, step.player, step.options);
+    } else if (step.do === "round") {
+      const coming = client.nextRound(step.context);
+      const returned_first = await Promise.race([coming.then(() => false), new Promise((go) => setTimeout(go, 0, true))]);
+      answer = { returned_first, ...(await coming) };
+      client.report(await coming, step.result);
+    } else if (step.do === "flush") {
+      answer = { waiting: await client.flush(), name: client.name };
+    } else if (step.do === "decide") {
+      answer = decide(step.brain, step.inputs, step.legal ?? undefined);
+    } else if (step.do === "report_nan") {
+      try {
+        client.report(await client.nextRound(), { duration: 1, outcome: "won", margin: NaN });
+      } catch {
+        answer = "refused";
+      }
+    }
+    answers.push(answer);
+  }
+  return answers;
+}

@@ -1,0 +1,29 @@
+"""Runs a list of steps on the Python client. Each other driver does the same on its own."""
+
+import json
+import math
+import sys
+from pathlib import Path
+
+from sparring_client import Client, decide
+
+answers = []
+for step in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
+    answer = None
+    if step["do"] == "open":
+        client = Client(step["game"], step["player"], **step["options"])
+    elif step["do"] == "round":
+        coming = client.next_round(step["context"])
+        answer = {"returned_first": not coming.done(), **coming.result()}
+        client.report(coming.result(), **step["result"])
+    elif step["do"] == "flush":
+        answer = {"waiting": client.flush().result(), "name": client.name}
+    elif step["do"] == "decide":
+        answer = decide(step["brain"], step["inputs"], step["legal"])
+    elif step["do"] == "report_nan":
+        try:
+            client.report(client.next_round().result(), 1, "won", margin=math.nan)
+        except ValueError:
+            answer = "refused"
+    answers.append(answer)
+print(json.dumps(answers))

@@ -1,0 +1,90 @@
+import importlib.util
+import json
+import random
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import sparring
+from sparring.store import Store
+
+from fixtures.programs import program
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+DUNGEON = EXAMPLES / "dungeon"
+
+
+def example(name):
+    spec = importlib.util.spec_from_file_location(name, EXAMPLES / name / f"{name}.py")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
+
+
+def test_each_clients_example_plays_ten_rounds(serve, site, run_program, compile_csharp, open_page):
+    service = serve(f'origins = ["{site}"]\n' + (DUNGEON / "dungeon.toml").read_text())
+    last_line = "0 results wait for a server."
+    for printed in (
+        run_program(sys.executable, DUNGEON / "play.py", service.url),
+        run_program(program("godot3-server"), "-s", "examples/dungeon/play.gd", service.url),
+        run_program(*compile_csharp(DUNGEON / "Play.cs"), service.url, cwd=DUNGEON),
+    ):
+        assert printed.splitlines()[-1] == last_line
+    page = open_page(f"{site}/examples/dungeon/?url={service.url}", also=[service.url])
+    expect(page.locator("#rounds")).to_contain_text(f"\n{last_line}")
+    assert sum(one["outcome"] is not None for one in service.rounds("ann")) == 40
+
+
+@pytest.mark.parametrize("name", ["dungeon", "dodge"])
+def test_the_shipped_ladders_are_current(name, tmp_path):
+    sparring.export_ladder(EXAMPLES / name / f"{name}.toml", tmp_path / "ladder.json")
+    assert json.loads((tmp_path / "ladder.json").read_text()) == json.loads(
+        (EXAMPLES / name / "ladder.json").read_text()
+    )
+
+
+def test_dodge_eases_off_for_a_player_who_stands_still(serve, monkeypatch, tmp_path):
+    for name, value in {
+        "SDL_VIDEODRIVER": "dummy",
+        "SDL_AUDIODRIVER": "dummy",
+        "HOME": str(tmp_path),
+    }.items():
+        monkeypatch.setenv(name, value)
+    dodge, service = example("dodge"), serve((EXAMPLES / "dodge/dodge.toml").read_text())
+    pygame, frames = dodge.pygame, iter(range(100_000))
+
+    def played():
+        rounds = service.ok("GET", "/v1/games/dodge/players/me/rounds")["rounds"]
+        return [one for one in rounds if one["outcome"]]
+
+    class HurriedClock:
+        def tick(self, rate):
+            if next(frames) % 100 == 0 and len(played()) >= 4:
+                pygame.event.post(pygame.event.Event(pygame.QUIT))
+            return 50
+
+    monkeypatch.setattr(pygame.time, "Clock", HurriedClock)
+    monkeypatch.setattr(pygame.key, "get_pressed", lambda: defaultdict(bool, {pygame.K_SPACE: True}))
+    dodge.main(service.url)
+    first, *_, last = played()
+    assert (first["outcome"], last["knobs"]["drone_speed"] < first["knobs"]["drone_speed"]) == (
+        "caught",
+        True,
+    )
+
+
+@pytest.mark.parametrize("goal", [0.25, 0.75])
+def test_a_chase_game_of_its_own_is_rehearsed_to_the_goal(goal):
+    chase = example("chase")
+    random.seed(0)
+    director = sparring.Director.open(
+        EXAMPLES / "chase/chase.toml", data=Store(None), goal=sparring.Goal(catch_rate=goal)
+    )
+    for _ in range(6):
+        setup = director.next_round("bot")
+        director.report(setup, **chase.Round().play(setup.model_dump()["brains"]))
+    brains = director.preview("bot").model_dump()["brains"]
+    caught = [chase.Round().play(brains)["outcome"] == "caught" for _ in range(120)]
+    assert sum(caught) / len(caught) == pytest.approx(goal, abs=0.15)

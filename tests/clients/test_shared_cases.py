@@ -1,0 +1,203 @@
+"""Every client meets the same cases. What they should answer is worked out here, by Sparring's own code."""
+
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+
+from sparring import Director
+from sparring.core.species import Species
+from sparring.players.skill import Belief
+from sparring.store import Store
+
+from fixtures.programs import free_port
+from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY
+
+FLUSH = {"do": "flush"}
+TRACE = {
+    "time": [0, 0.125],
+    "actor": ["zoë", 'a "b"\\'],
+    "role": ["player", "opponent"],
+    "x": [1.5, 1e-7],
+    "y": [0, 2],
+}
+
+
+@pytest.fixture(scope="module")
+def ladder(tmp_path_factory):
+    """With a context that is harder than usual, and has its own goal."""
+    (toml := tmp_path_factory.mktemp("game") / "game.toml").write_text(DUNGEON.format(keys=""))
+    ladder = Director.open(toml, data=Store(None)).ladder().model_dump(mode="json")
+    ladder["contexts"]["boss"]["difficulty"] = 2.5
+    return ladder
+
+
+def opening(player="ann", patience=20, wait=0, **options):
+    return {
+        "do": "open",
+        "game": "dungeon",
+        "player": player,
+        "options": {"patience": patience, "wait": wait, **options},
+    }
+
+
+def round(outcome="won", context=None, duration=41.5, **more):
+    return {"do": "round", "context": context, "result": {"duration": duration, "outcome": outcome, **more}}
+
+
+def climb(ladder, rounds):
+    """The rung of each round, as docs/ladder.md has it."""
+    difficulties = np.array([rung["difficulty"] for rung in ladder["rungs"]])
+    belief, last_in, climbed = Belief(0, ladder["skill"]["variance"]), {}, []
+    for one in rounds:
+        context, outcome = one["context"] or "", one["result"]["outcome"]
+        situation = ladder["contexts"].get(context, {"difficulty": 0, "catch_rate": ladder["catch_rate"]})
+        wanted = logit(situation["catch_rate"]) / belief.sureness() + belief.mean - situation["difficulty"]
+        reach = (
+            ladder["rungs"][last_in.get(context, climbed[-1])]["reach"] if climbed else (0, len(difficulties))
+        )
+        climbed.append(int(np.clip(np.abs(difficulties - wanted).argmin(), *reach)))
+        last_in[context] = climbed[-1]
+        if outcome != "quit":
+            difficulty = difficulties[climbed[-1]] + situation["difficulty"]
+            belief = belief.after(outcome == "caught", difficulty, ladder["skill"]["drift"])
+    return climbed
+
+
+def test_ladder_steps_across_a_restart(drive, ladder):
+    dice = np.random.default_rng(0)
+    mixed = dice.choice(["won", "won", "caught", "caught", "caught", "timeout", "quit"], 90)
+    outcomes = [*["won"] * 6, *mixed, *["caught"] * 40]
+    rounds = [
+        round(str(one), dice.choice([None, None, "boss", "constructor", "ünknown"])) for one in outcomes
+    ]
+    answers = [
+        one for part in (rounds[:40], rounds[40:]) for one in drive([opening(ladder=ladder), *part])[1:]
+    ]
+    expected = climb(ladder, rounds)
+    assert [one["rung"] for one in answers] == expected
+    assert [one["knobs"] for one in answers] == [ladder["rungs"][rung]["knobs"] for rung in expected]
+    assert (min(expected), len(set(expected)) > 30) == (0, True)
+
+
+def test_brain_decisions(drive):
+    dice, cases = np.random.default_rng(0), []
+    for number in range(60):
+        species = Species(
+            inputs=["a", "b.x", "ç"], hidden=number % 6, outputs=["up", "down", "left", "right"]
+        )
+        # Whole weights make ties, and huge ones saturate.
+        weights = dice.normal(0, [1, 5, 900][number % 3], species.size).round(4 if number % 6 else 0)
+        brain, inputs = species.brain(weights), dice.integers(-4, 5, 3) / 4
+        values, legal = (
+            inputs,
+            [name for name in brain.outputs if dice.random() < 0.6] if number % 4 else None,
+        )
+        for layer in brain.layers:
+            values = expit(totals := np.array(layer.weights) @ values + layer.biases)
+        scores = {
+            name: total
+            for name, total in zip(brain.outputs, totals, strict=True)
+            if legal is None or name in legal
+        }
+        step = {
+            "brain": brain.model_dump(),
+            "inputs": dict(zip(brain.inputs, inputs, strict=True)),
+            "legal": legal,
+        }
+        cases.append(({"do": "decide", **step}, max(scores, key=scores.get, default=None)))
+    tied = {"weights": [[0], [1], [1]], "biases": [0, 0, 0], "activation": "linear"}
+    brain = {"inputs": ["a"], "layers": [tied], "outputs": ["low", "first", "second"]}
+    for legal, expected in ((None, "first"), (["second", "first"], "first"), (["low"], "low"), ([], None)):
+        cases.append(({"do": "decide", "brain": brain, "inputs": {"a": 1}, "legal": legal}, expected))
+    assert drive([step for step, _ in cases]) == [expected for _, expected in cases]
+
+
+def test_online_play_and_the_ladder_taking_over(drive, ladder, services):
+    service, player = services[0], f"zoë/{drive.language} 100%"
+    online = [round(context="9", margin=0.25, trace=TRACE), *[round()] * 7]
+    *served, flushed = drive(
+        [opening(player, ladder=ladder, url=service.url + "/", wait=10), *online, FLUSH]
+    )[1:]
+    assert ([one["offline"] for one in served], flushed["waiting"]) == ([False] * 8, 0)
+    assert [(one["id"], one["knobs"], one["duration"]) for one in service.rounds(player)] == [
+        (one["id"], one["knobs"], 41.5) for one in served
+    ]
+    stored = service.ok("GET", f"zo%C3%AB%2F{drive.language}%20100%25/export")["rounds"][0]
+    assert (stored["context"], stored["result"]["margin"], stored["trace"]) == (
+        "9",
+        0.25,
+        {**TRACE, "state": [None] * 2},
+    )
+    _, alone = drive([opening(player, ladder=ladder), round()])
+    assert alone["rung"] > climb(ladder, [round()])[0] + 8
+
+
+def test_offline_rounds_are_uploaded_once_a_server_appears(drive, ladder, services):
+    service, rounds = services[0], [round("caught", "boss", duration) for duration in (1.5, 12, 0.1)]
+    gone = f"http://127.0.0.1:{free_port()}"
+    *played, flushed = drive([opening(drive.language, ladder=ladder, url=gone), *rounds, FLUSH])[1:]
+    assert flushed["waiting"] == 3
+    _, served, flushed = drive([opening(drive.language, ladder=ladder, url=service.url), round(), FLUSH])
+    assert (served["snapshot"], flushed["waiting"]) == (3, 0)
+    assert [
+        (one["id"], one["knobs"], one["context"], one["duration"])
+        for one in service.rounds(drive.language)[:3]
+    ] == [
+        (one["id"], one["knobs"], "boss", duration)
+        for one, duration in zip(played, (1.5, 12, 0.1), strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "way", ["hangs", "trickles", "dies mid-reply", "says nothing", "is a login page", "fails"]
+)
+def test_a_broken_server_costs_no_round(drive, ladder, broken_server, way):
+    rounds = [round("caught"), round()]
+    steps = [opening(ladder=ladder, url=broken_server(way), patience=0.3), *rounds]
+    answers = drive(steps + [FLUSH] * (way not in ("hangs", "trickles")))[1:3]
+    assert [one["rung"] for one in answers] == climb(ladder, rounds)
+    assert way != "hangs" or all(one["returned_first"] for one in answers)
+    assert drive([opening(ladder=ladder), FLUSH])[1]["waiting"] == 2
+
+
+def test_an_upload_gives_up_on_a_reply_that_never_ends(drive, ladder, broken_server):
+    drive([opening(ladder=ladder), round()])
+    assert drive([opening(ladder=ladder, url=broken_server("trickles"), wait=-4.5), FLUSH])[1]["waiting"] == 1
+
+
+def test_without_a_ladder_the_last_setup_is_played_again(drive, services):
+    player = f"bare {drive.language}"
+    assert drive([opening(player), round()])[1]["knobs"] == {}
+    _, served, _ = drive([opening(player, url=services[0].url), round(), FLUSH])
+    _, again = drive([opening(player), round()])
+    assert (again["knobs"], again["offline"], again["id"] == served["id"]) == (served["knobs"], True, False)
+
+
+def test_the_control_group_does_not_adapt_offline(drive, ladder, serve, site):
+    service = serve(DUNGEON.format(keys=f'control = 1\norigins = ["{site}"]'))
+    _, served = drive([opening(ladder=ladder, url=service.url), round()])
+    assert [one["knobs"] for one in drive([opening(ladder=ladder), *[round()] * 3])[1:]] == [
+        served["knobs"]
+    ] * 3
+
+
+def test_bad_results_never_block_the_good(drive, ladder, services):
+    player = f"clumsy {drive.language}"
+    steps = [{"do": "report_nan"}, round(margin=7), round(), FLUSH]
+    _, refused, *_, flushed = drive([opening(player, ladder=ladder, url=services[0].url), *steps])
+    assert (refused, flushed["waiting"]) == ("refused", 0)
+    assert [one["outcome"] for one in services[0].rounds(player)] == [None, None, "won"]
+
+
+def test_with_keys_a_player_keeps_one_account_until_erased(drive, ladder, services):
+    service = services[1]
+    steps = [opening(ladder=ladder, url=service.url, key=GAME_KEY), round(), FLUSH]
+    first, second = (drive(steps)[2]["name"] for _ in range(2))
+    assert (first, len(service.rounds(first, ADMIN_KEY))) == (second, 2)
+    service.ok("DELETE", first, secret=ADMIN_KEY)
+    flushed = drive(steps)[2]
+    assert (flushed["name"] != first, len(service.rounds(flushed["name"], ADMIN_KEY))) == (True, 1)
+
+
+def test_the_queue_is_bounded(drive, ladder):
+    assert drive([opening(ladder=ladder), *[round()] * 503, FLUSH])[-1]["waiting"] == 500

@@ -1,0 +1,156 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+import sqlalchemy as sa
+from alembic import command as alembic
+from alembic.autogenerate import compare_metadata
+from alembic.config import Config
+from alembic.migration import MigrationContext
+
+import sparring
+from sparring import Director, SparringError
+from sparring.core.ladder import Ladder
+from sparring.core.simulator import Bot
+from sparring.store import Store
+from sparring.store.schema import metadata
+
+from fixtures.service import DUNGEON
+
+TOML = DUNGEON.format(keys="")
+CHASE = Path(__file__).parents[2] / "examples/chase"
+WOLVES = '[brains.wolf]\ninputs = ["a"]\noutputs = ["b", "c"]\n'
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text, **options):
+        (tmp_path / "game.toml").write_text(text, **options)
+        return tmp_path / "game.toml"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('name = "dungeon"', "", "name: this field is missing"),
+        ('"dungeon"', '"a/b"', "name: a game's name"),
+        ("catch_rate = 0.4", "catch_rate = 40", "goal.catch_rate"),
+        ("catch_rate = 0.4", "catch_rate = 0,4", "line 6.*catch_rate = 0,4"),
+        ("catch_rate = 0.4", "max_step = 0", "goal.max_step"),
+        ("catch_rate = 0.7", "catchrate = 0.7", "contexts.boss.catchrate: there is no such field"),
+        ("low = 1.0", "low = 7.0", r"knobs.enemy_speed: low \(7.0\) must be below high"),
+        ("low = 1.0", "low = nan", "knobs.enemy_speed.low"),
+        ("low = 1.0", 'low = "1"', "knobs.enemy_speed: low must be a number"),
+        ("high = 6.0", "", "knobs.enemy_speed: high must be a number"),
+        ("start = 3.0", "start = 9.0", r"knobs.enemy_speed: start \(9.0\) must be a number from 1.0 to 6.0"),
+        ("start = 3.0", "start = 3.5\nwhole = true", "knobs.enemy_speed: start.*whole number"),
+        ('"up"', '"higher"', "knobs.enemy_speed.harder"),
+        ('"field"', '"cave"', "knobs.arena: choices must be"),
+        ("[knobs.arena]", "[knob.arena]", "knob: there is no such field"),
+        ("[knobs.arena]", "[knobs.potions]", "potions.*twice"),
+        ("[goal]", 'origins = ["https://a.example/game"]\n[goal]', "origins.0: an origin is"),
+        ("[goal]", 'mode = "off"\n[goal]', "mode"),
+        ("[goal]", 'version = "2"\n[goal]', "version"),
+        ("[goal]", "[interest]\nt_min = -1\n[goal]", "interest.t_min"),
+        ("[goal]", WOLVES + "count = 0\n[goal]", "brains.wolf.count"),
+        ("[goal]", WOLVES + "hidden = 1_000_000_000\n[goal]", "brains: all the NPCs together"),
+    ],
+)
+def test_a_mistake_names_its_key(written, old, new, message):
+    with pytest.raises(SparringError, match=f"game.toml: .*{message}"):
+        Director.open(written(TOML.replace(old, new)))
+
+
+def test_a_file_from_notepad_is_the_same_game(written):
+    clean = Director.open(written(TOML)).game.description
+    assert Director.open(written(TOML, encoding="utf-8-sig", newline="\r\n")).game.description == clean
+
+
+def test_the_two_calls_on_each_database(written, database):
+    with closing(Director.open(str(written(TOML)), data=database)) as director:
+        first = director.next_round("ann")
+        assert first.knobs == {"enemy_speed": 3.0, "potions": 6, "arena": "cave"}
+        director.report(first, duration=np.float32(41.5), outcome="caught", measures={"score": np.int64(7)})
+        assert (director.next_round("ann").forecast, director.best("ann", "score")) == (
+            pytest.approx(0.4, abs=0.02),
+            7,
+        )
+        assert (director.erase("ann"), director.rounds("ann"), director.ladder().rounds) == (2, [], 0)
+        with director.store.crowd("", "") as crowd:
+            assert compare_metadata(MigrationContext.configure(crowd._connection), metadata) == []
+
+
+def test_rounds_from_before_the_service_survive_the_migration(tmp_path, testbed):
+    config, file = Config(), tmp_path / "sparring.sqlite"
+    config.set_main_option("script_location", "sparring.store:migrations")
+    with sa.create_engine(f"sqlite:///{file}").begin() as connection:
+        config.attributes["connection"] = connection
+        alembic.upgrade(config, "0001")
+    game, setup = testbed.description, testbed.start.model_dump_json(include={"brains"})
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute(
+            "INSERT INTO rounds (game, variant, player, number, id, version, setup, result) "
+            "VALUES (?, ?, 'ann', 1, 'a', ?, ?, ?)",
+            (game.name, game.variant, game.version, setup, '{"duration": 9, "outcome": "won"}'),
+        )
+    director = Director.open(testbed, data=tmp_path, method="fixed")
+    assert [(one.setup.brains, one.result.duration) for one in director.rounds("ann")] == [
+        (testbed.start.brains, 9)
+    ]
+    assert director.next_round("ann").snapshot == 1
+
+
+def test_export_before_any_play_runs_from_easy_to_hard_within_the_step(command, written):
+    assert command.json("export", written(TOML), "--out", "ladder.json")["fixed_knobs"] == ["arena"]
+    rungs = Ladder.load(command.folder / "ladder.json").rungs
+    assert [list(rung.knobs.values())[:2] for rung in (rungs[0], rungs[-1])] == [[1.0, 12], [6.0, 0]]
+    assert (np.diff([rung.difficulty for rung in rungs]) > 0).all()
+    for rung in rungs:
+        for other in (rungs[index].knobs for index in rung.reach):
+            assert abs(other["enemy_speed"] - rung.knobs["enemy_speed"]) <= 1.25
+            assert abs(other["potions"] - rung.knobs["potions"]) <= 3
+    assert "also an input" in command.error("export", "game.toml", "--out", "game.toml")
+
+
+def test_a_game_with_nothing_to_adapt_is_only_measured(written):
+    director = Director.open(written('name = "plain"'))
+    director.report(director.next_round("ann"), duration=3, outcome="won")
+    assert (director.next_round("ann").knobs, len(director.ladder().rungs)) == ({}, 1)
+
+
+def test_methods_that_do_not_suit_the_game_say_so(written):
+    for game, method, message in (
+        (written(TOML), "rehearsal", "needs a simulator"),
+        ("pacman", "live", "no knobs"),
+    ):
+        with pytest.raises(SparringError, match=message):
+            Director.open(game, method=method)
+
+
+def test_a_chase_games_trace_may_come_at_any_rate_but_not_in_other_units():
+    game = Director.open(CHASE / "chase.toml", data=Store(None)).game
+    stepped = game.play(game.pack(game.start.brains)[None], Bot("advanced"), [1], traces=True).traces
+    frames = stepped.select(
+        frame=pl.int_range(0, 10 * (pl.col("time").max() * 6).round().cast(int) + 1)
+    ).select(at=pl.col("frame") / 60)
+    smooth = (
+        frames.join(stepped.select("actor").unique(), how="cross")
+        .join_asof(
+            stepped.with_columns(at=pl.col("time") - 1e-9), on="at", by="actor", check_sortedness=False
+        )
+        .with_columns(pl.col("x", "y") + 0.5, time=pl.col("at") + 100)
+    )
+    assert game.replay(smooth).steps.made.tolist() == game.replay(stepped).steps.made.tolist()
+    with pytest.raises(SparringError, match="unit of its speeds"):
+        game.replay(stepped.with_columns(pl.col("time") * 1000))
+
+
+def test_a_chase_game_exports_a_ladder_of_brains(tmp_path):
+    rungs = sparring.export_ladder(CHASE / "chase.toml", tmp_path / "ladder.json").rungs
+    assert rungs[0].difficulty < -1.5 < 1.5 < rungs[-1].difficulty
+    assert list(rungs[0].brains) == ["ghost1", "ghost2", "ghost3"]
