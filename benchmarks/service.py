@@ -1,23 +1,26 @@
 """The service under load, on this machine only. It reads memory from /proc, so it needs Linux.
 
-python benchmarks/service.py [--data URL] [--seconds 180] [PART ...]
+python benchmarks/service.py [--postgres postgresql://USER@HOST:PORT] [--seconds 300] [PART ...]
 
-With --data it needs an empty PostgreSQL database, which it fills.
+On PostgreSQL it creates databases named sparring_*, and leaves them there.
 """
 
 import argparse
 import asyncio
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import psycopg
 import sqlalchemy as sa
-from figures import report
+from figures import mean_of, report
 from knob_games import KnobGame
 
 from sparring.store.engines import Postgres, Sqlite
@@ -78,8 +81,8 @@ def megabytes(pid):
     return [int(Path(f"/proc/{one}/statm").read_text().split()[1]) // 256 for one in (pid, *children)]
 
 
-async def latency(folder, data, seconds):
-    with serving(folder, data) as (pid, port):
+async def latency(folder, server, seconds):
+    with serving(folder, fresh(folder, server)) as (pid, port):
         players, start = [Player(port, f"live{n}", n) for n in range(PLAYERS)], time.monotonic()
 
         async def play(player):
@@ -110,8 +113,7 @@ def fill(data, count):
     """Copy the first 100 players' rounds and snapshots under other names, up to this many rounds."""
     engine = (Postgres(data) if "://" in data else Sqlite(Path(data))).engine
     with engine.begin() as connection:
-        stored = connection.scalar(sa.text("SELECT count(*) FROM rounds"))
-        for copy in range(stored // 5_000, count // 5_000):
+        for copy in range(1, count // 5_000):
             for table in ("rounds", "snapshots"):
                 columns = [one["name"] for one in sa.inspect(connection).get_columns(table)]
                 values = [f"player || '-{copy}'" if name == "player" else name for name in columns]
@@ -119,7 +121,8 @@ def fill(data, count):
                 where = f"game = '{GAME.description.name}' AND variant = '' AND player IN ({originals})"
                 copied = f"SELECT {', '.join(values)} FROM {table} WHERE {where}"
                 connection.execute(sa.text(f"INSERT INTO {table} ({', '.join(columns)}) {copied}"))
-        return connection.scalar(sa.text("SELECT count(*) FROM rounds"))
+    engine.dispose()
+    os.sync()  # or writing out the copies would be timed too
 
 
 async def flat_out(port, names, rounds):
@@ -138,21 +141,34 @@ async def flat_out(port, names, rounds):
     return len(names) * rounds / (time.perf_counter() - start)
 
 
-async def throughput(folder, data, _):
-    """Players who each have 50 rounds come back for three more."""
-    with serving(folder, data) as (_, port):
-        await flat_out(port, [f"seed{number}" for number in range(100)], 50)
-    for count, copies in ((100_000, range(5, 20)), (1_000_000, range(25, 200, 12))):
-        stored = fill(data, count)
+async def throughput(folder, server, _):
+    """Players who each have 50 rounds come back for three more. The sizes take turns, to share noise."""
+    places = {count: fresh(folder / str(count), server) for count in (100_000, 1_000_000)}
+    for count, data in places.items():
         with serving(folder, data) as (_, port):
-            names = [
-                [f"seed{number}-{copy}" for copy in copies[turn::3] for number in range(100)]
-                for turn in range(3)
+            await flat_out(port, [f"seed{number}" for number in range(100)], 50)
+        fill(data, count)
+    with serving(folder, places[100_000]) as (_, small), serving(folder, places[1_000_000]) as (_, large):
+        rates = [
+            [
+                await flat_out(port, [f"seed{number}-{copy * spacing}" for number in range(100)], 3)
+                for port, spacing in ((small, 1), (large, 10))
             ]
-            report(
-                f"rounds a second with {stored:,} stored",
-                [round(await flat_out(port, one, 3)) for one in names],
-            )
+            for copy in range(1, 13)
+        ]
+    for count, rate in zip(places, np.transpose(rates), strict=True):
+        report(f"rounds a second with {count:,} stored", mean_of(rate))
+    report("ratio", mean_of([large / small for small, large in rates]))
+
+
+def fresh(folder, server):
+    """An empty database."""
+    if not server:
+        return str(folder)
+    name = f"sparring_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server}/{name}"
 
 
 PARTS = {part.__name__: part for part in (latency, throughput)}
@@ -160,9 +176,9 @@ PARTS = {part.__name__: part for part in (latency, throughput)}
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
-    parser.add_argument("--data")
-    parser.add_argument("--seconds", type=int, default=180)
+    parser.add_argument("--postgres")
+    parser.add_argument("--seconds", type=int, default=300)
     options = parser.parse_args()
     for part in options.parts:
         with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(PARTS[part](Path(folder), options.data or folder, options.seconds))
+            asyncio.run(PARTS[part](Path(folder), options.postgres, options.seconds))

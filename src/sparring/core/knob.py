@@ -1,6 +1,7 @@
 """A bounded number, whole number or choice of a game's."""
 
 import math
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainValidator, StrictBool, WithJsonSchema, model_validator
@@ -79,10 +80,13 @@ class Knob(Value):
         return self.bounds[0] <= number <= self.bounds[1] and not (self.is_whole and number % 1)
 
     def number(self, setting: Setting | None) -> float:
+        return self.numbers([setting])[0]
+
+    def numbers(self, settings: Iterable[Setting | None]) -> list[float]:
         """NaN for what this knob cannot take."""
-        if self.choices:
-            return self.choices.index(setting) if setting in self.choices else math.nan
-        return setting if isinstance(setting, int | float) else math.nan
+        if choices := self.choices:
+            return [choices.index(one) if one in choices else math.nan for one in settings]
+        return [math.nan if one is None or isinstance(one, str) else one for one in settings]
 
     def setting(self, number: float) -> Setting:
         number = min(max(number, self.bounds[0]), self.bounds[1])

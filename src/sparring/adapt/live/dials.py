@@ -26,11 +26,12 @@ class Dials:
         self.start = (np.array([knob.number(knob.first) for knob in knobs.values()]) - self._low) / self.spans
         options = [(index, n) for index, knob in enumerate(knobs.values()) for n in range(len(knob.choices))]
         self._owners, self._options = np.reshape(options, (-1, 2)).astype(int).T
+        self._at_start = self._raw_features(self.start)
 
     def points(self, columns: Mapping[str, Sequence[Setting | None]], count: int) -> Floats:
         """A knob that did not exist yet counts as at its start. Its bounds may once have been wider."""
         numbers = [
-            list(map(knob.number, columns[name])) if name in columns else [math.nan] * count
+            knob.numbers(columns[name]) if name in columns else [math.nan] * count
             for name, knob in self.knobs.items()
         ]
         points = (np.array(numbers, float).T - self._low) / self.spans
@@ -54,7 +55,7 @@ class Dials:
 
     def features(self, points: Floats) -> Floats:
         """A slope per knob, a bend per knob, and a flag per option. The start's are all 0."""
-        return self._raw_features(points) - self._raw_features(self.start)
+        return self._raw_features(points) - self._at_start
 
     def _raw_features(self, points: Floats) -> Floats:
         chosen = np.round(points[..., self._owners] * self.spans[self._owners]) == self._options

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -115,7 +116,7 @@ class Difficulty:
             belief = belief.after(caught, difficulty, drift, self.doubt(context)).hinted(hint, strength)
         return belief
 
-    @property
+    @cached_property
     def direction(self) -> Floats:
         """From easier to harder, with the knob that matters most at 1."""
         dials = self.dials

@@ -34,8 +34,8 @@ def _about(tried: Tried) -> str:
 
 def _is_at_limit(model: Difficulty, point: Floats, missing: float) -> bool:
     """Whether even a setup free of the step limit would add little."""
-    furthest = model.slide(point[None], 100 * np.sign(missing))[0]
-    return bool(abs(model.added_by(furthest) - model.added_by(point)) < 2 * NOTICEABLE)
+    furthest = np.clip(point + 4 * np.sign(missing) * model.direction, 0, 1)
+    return bool(np.sign(missing) * (model.added_by(furthest) - model.added_by(point)) < 2 * NOTICEABLE)
 
 
 def _changes(

@@ -1,6 +1,7 @@
 """The service, put together."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -74,6 +75,7 @@ def serve(
             database=served.store.name,
             keys=bool(keys),
         )
+        gc.freeze()  # or each full collection would walk every imported module, stalling all requests
         ready(address)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
