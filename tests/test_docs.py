@@ -1,11 +1,13 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from sparring import Setup
+from sparring.games.own import read_description
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -20,6 +22,9 @@ def blocks(page, language):
 )
 def test_python_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    for text in blocks(page, "toml"):
+        (file := Path(f"{tomllib.loads(text)['name']}.toml")).write_text(text)
+        assert read_description(file).version
     for code in blocks(page, "python"):
         exec(code, {})
         assert capsys.readouterr().out

@@ -12,7 +12,7 @@ def test_it_follows_play_and_names_stay_text(serve, open_page):
     setups = [service.play(MARKUP, outcome, context="<b>boss") for outcome in ("won", "caught", "won", "won")]
     expect(page.get_by_role("img", name="Catch rate, goal 40%: now 25%")).to_be_visible()
     expect(page.get_by_role("cell", name="<b>boss")).to_be_visible()
-    expect(page.get_by_text("too few to tell").first).to_be_visible()
+    expect(page.get_by_text("cannot tell yet").first).to_be_visible()
     page.get_by_role("link", name=MARKUP).click()
     expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
     expect(page.locator("td.words")).to_have_text([setup["reason"] for setup in reversed(setups)])

@@ -7,7 +7,7 @@ from typing import Any
 
 from sparring.core.description import Description
 from sparring.core.round import Round
-from sparring.report.rounds import Scorer, finished
+from sparring.report.rounds import Scorer
 from sparring.store import Key, Store
 
 GAME_ROUNDS, PLAYER_ROUNDS = 1_000, 100  # the latest
@@ -19,14 +19,17 @@ PAGE, CONTEXTS = 20, 30
 def of_game(store: Store, game: Description) -> dict[str, Any]:
     with store.crowd(game.name, game.variant) as crowd:
         rounds, players = crowd.rounds(GAME_ROUNDS), crowd.player_count()
-    scorer, size = Scorer(game, rounds), max(WINDOW, len(rounds) // POINTS)
+    scorer = Scorer(game, rounds)
+    rounds = [
+        round for round in rounds if round.setup.mode != "control"
+    ] or rounds  # nobody aims at their goal
+    size = max(WINDOW, len(rounds) // POINTS)
     parts = [rounds[end - size : end] for end in range(len(rounds), size - 1, -size)][::-1]
     contexts = Counter(round.context for round in rounds).most_common(CONTEXTS)
     return {
         "description": game.model_dump(exclude={"chase"}),
         "players": players,
         "rounds": len(rounds),
-        "quit": len(rounds) - len(finished(rounds)),
         **scorer.figures(rounds),
         "rounds_per_point": size,
         "trend": [{**scorer.figures(part), "knobs": _typical_knobs(game, part)} for part in parts],

@@ -9,13 +9,15 @@ from sparring.adapt.reason import ON_TARGET
 from sparring.adapt.search import Tried
 from sparring.core.arrays import Floats
 from sparring.core.knob import Setting
+from sparring.core.method import Occasion
 
 NOTICEABLE = 0.05  # log-odds
 
 
 def explain(
-    model: Difficulty, last: Tried | None, next: Tried, knobs: Mapping[str, Setting], goal: float
+    model: Difficulty, last: Tried | None, next: Tried, knobs: Mapping[str, Setting], occasion: Occasion
 ) -> str:
+    goal, here = occasion.goal.catch_rate, " here" * bool(occasion.context)
     aim, now, missing = f"the aim is {goal:.0%}", _about(next), goal - next.catch_rate
     if abs(missing) > ON_TARGET and _is_at_limit(model, next.point, missing):
         limit = "hardest" if missing > 0 else "easiest"
@@ -25,7 +27,7 @@ def explain(
     changes = _changes(model, last.point, next.point, knobs, goal - last.catch_rate)
     if abs(goal - last.catch_rate) <= ON_TARGET / 4 or not changes:
         return f"The difficulty stays much the same; it should catch you in {now}, and {aim}."
-    return f"{changes}, because the last setup would catch you in {_about(last)} and {aim}."
+    return f"{changes}, because the last setup{here} would catch you in {_about(last)} and {aim}."
 
 
 def _about(tried: Tried) -> str:

@@ -63,7 +63,7 @@ class Tuning:
 
         chosen = tried(points[misses.argmin()])
         knobs = dials.settings(chosen.point, goal.max_step)
-        reason = explain(model, None if last is None else tried(last), chosen, knobs, goal.catch_rate)
+        reason = explain(model, None if last is None else tried(last), chosen, knobs, occasion)
         return Setup(knobs=knobs, reason=reason, forecast=round(chosen.catch_rate, 3))
 
 

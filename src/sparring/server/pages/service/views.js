@@ -21,7 +21,7 @@ export function gameView(game, { players }, comparison, paging) {
   const { name, mode, control, knobs } = game.description;
   const heading = [
     make("h2", { className: "title" }, name),
-    note(`${MODES[mode]}${control ? `, but for a control group of ${percent(control)}` : ""}. ${counted(game.players, "player")}.`),
+    note(`${MODES[mode]}${control ? `, but for a control group of ${percent(control)}, which the charts leave out` : ""}. ${counted(game.players, "player")}.`),
   ];
   if (!game.rounds) {
     const call = make("code", {}, `POST /v1/games/${name}/players/NAME/rounds`);
@@ -101,12 +101,12 @@ function contextsCard(contexts) {
 
 function comparisonCard({ adapted, control, measures }) {
   const rows = measures.map(({ measure, low, high, ...means }) => {
-    const verdict = low === null ? "too few to tell" : low > 0 ? "higher when adapted" : high < 0 ? "lower when adapted" : "no clear difference";
+    const verdict = low === null ? "cannot tell yet" : low > 0 ? "higher when adapted" : high < 0 ? "lower when adapted" : "no clear difference";
     return [measure, decimal(means.adapted), decimal(means.control), low === null ? "–" : `${decimal(low)} to ${decimal(high)}`, verdict];
   });
   return card(
     "Beside the control group",
     table(["Per player", `Adapted (${adapted})`, `Control (${control})`, "Difference, 95%", ""], rows),
-    note("From each player's last 20 rounds. Luck alone puts 20 rounds about 0.09 from the goal."),
+    note("From each player's last 20 rounds. Even a fixed setup that suited them would be about 0.09 from the goal, by luck."),
   );
 }

@@ -14,6 +14,7 @@ function typeOf(schema) {
 }
 
 const bodyOf = (part) => part?.content?.["application/json"]?.schema;
+const prose = (text) => make("p", {}, text.split("`").map((part, index) => (index % 2 ? make("code", {}, part) : part)));
 const fields = (rows) => table(["Name", "Type", "", ""], rows, true);
 
 function operation(path, method, { summary, description, parameters = [], requestBody, responses }) {
@@ -23,7 +24,7 @@ function operation(path, method, { summary, description, parameters = [], reques
     ...(requestBody ? [["body", typeOf(bodyOf(requestBody)), requestBody.required ? "required" : "", ""]] : []),
     ["reply", typeOf(bodyOf(responses[200]) ?? {}), "", ""],
   ];
-  return card(summary, make("code", {}, `${method.toUpperCase()} ${path}`), make("p", {}, description), fields(rows));
+  return card(summary, make("code", {}, `${method.toUpperCase()} ${path}`), prose(description), fields(rows));
 }
 
 function shape([name, { description = "", properties = {}, required = [] }]) {
@@ -34,7 +35,7 @@ function shape([name, { description = "", properties = {}, required = [] }]) {
 }
 
 document.querySelector("main").append(
-  make("p", {}, api.info.description),
+  prose(api.info.description),
   ...Object.entries(api.paths).flatMap(([path, methods]) => Object.entries(methods).map((one) => operation(path, ...one))),
   card("Shapes", Object.entries(api.components.schemas).map(shape)),
 );
