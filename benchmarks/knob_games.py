@@ -16,7 +16,7 @@ class KnobGame:
         dice = np.random.default_rng([count, seed])
         self.signs, self.curves = dice.choice([-1, 1], count), np.exp(dice.uniform(-0.5, 0.5, count))
         shares = dice.uniform(0.3, 1, count) * ~np.isin(np.arange(count), (5, 6))
-        self.swings = dice.uniform(8, 12) * shares / shares.sum()
+        self.swings = dice.uniform(6, 12) * shares / shares.sum()
         self.knobs, self.options = {}, dice.normal(0, 0.5, 3)
         for index in range(count):
             low, span = dice.integers(5), dice.integers(6, 20)

@@ -25,7 +25,7 @@ def ladder_of(model: Difficulty, goal: Goal) -> Ladder:
     variance += UNKNOWN_GAME / (1 + sum(model.contexts.values()) / 20)
     return Ladder(
         rungs=[Rung(difficulty=difficulty, reach=reach, knobs=knobs) for difficulty, reach, knobs in rungs],
-        skill=SkillPrior(variance=variance.round(4), drift=drift.round(4)),
+        skill=SkillPrior(variance=round(float(variance), 4), drift=round(float(drift), 4)),
         spans={
             name: span
             for (name, knob), span in zip(dials.knobs.items(), dials.spans, strict=True)
