@@ -1,6 +1,6 @@
 """How near the goal do knobs bring a player's true catch rate, from real rounds alone?
 
-python benchmarks/knobs.py [--seeds 6] [--first-seed 100] [PART ...]
+python benchmarks/knobs.py [--seeds 6] [--first-seed 200] [PART ...]
 """
 
 import argparse
@@ -137,7 +137,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
     parser.add_argument("--seeds", type=int, default=6)
     parser.add_argument(
-        "--first-seed", type=int, default=100, help="the defaults were tuned on seeds below 100"
+        "--first-seed", type=int, default=200, help="the defaults were tuned on seeds below 200"
     )
     options = parser.parse_args()
     for part in options.parts:

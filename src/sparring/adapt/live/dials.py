@@ -8,9 +8,8 @@ import numpy as np
 from sparring.core.arrays import Floats
 from sparring.core.knob import Knob, Setting
 
-SWING = (
-    5.0  # log-odds from a lone knob's easy end to its hard one, before any rounds; K knobs get 1 / sqrt(K)
-)
+# Before any rounds: the log-odds from a lone knob's easy end to its hard one, and how it shrinks with more.
+SWING, SHARING = 8.0, 0.7
 BEND = 0.4  # of that: how far from straight a knob's effect may be
 
 
@@ -66,7 +65,7 @@ class Dials:
     @property
     def prior(self) -> tuple[Floats, Floats]:
         """The mean and standard deviation of each feature's effect on difficulty."""
-        swing, count = SWING / math.sqrt(len(self.knobs)), len(self.knobs)
+        swing, count = SWING / len(self.knobs) ** SHARING, len(self.knobs)
         options = np.where(self.is_ordered, 0.3, 1.0)[self._owners]
         return (
             np.concatenate([swing * self.harder, np.zeros(count + len(options))]),
