@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sparring import Setup
-from sparring.games.own import read_description
+from sparring.core.game_file import read_description
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from sparring.core.goal import Goal
 from sparring.core.knob import Knob
+from sparring.core.layout import Layout
 from sparring.core.species import Species
 from sparring.core.value import Amount, Count, Name, Share, Value
 
@@ -95,6 +96,7 @@ class Description(Value):
     goal: Goal = Goal()
     contexts: dict[Name, Context] = {}
     interest: Settings = Settings()
+    log: Layout = Layout()
     knobs: dict[Name, Knob] = Field(default={}, max_length=MOST_KNOBS)
     brains: dict[Name, Species] = {}
     chase: Chase | None = None

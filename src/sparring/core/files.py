@@ -1,5 +1,6 @@
 """Where Sparring keeps things, and how it writes them."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from pathlib import Path
 import platformdirs
 
 from sparring.core.errors import SparringError, reported_as
+
+PAGES = Path(__file__).parents[1] / "pages"
 
 
 def data_place() -> str:
@@ -24,7 +27,8 @@ def read_text(path: Path, limit: int) -> str:
     with reported_as(path):
         if path.stat().st_size > limit:
             raise SparringError(f"{path}: the file is larger than the limit of {limit:,} bytes.")
-        return path.read_text(encoding="utf-8-sig")
+        raw = path.read_bytes()
+        return raw.decode(json.detect_encoding(raw))
 
 
 def check_destination(path: Path, *inputs: object) -> None:

@@ -5,8 +5,9 @@ from pathlib import Path
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.core.game import Described
+from sparring.core.game_file import read_description
 from sparring.core.registry import load_game
-from sparring.games.own import game_of, read_description
+from sparring.games.own import game_of
 
 Source = str | Path | Description | Described
 

@@ -5,61 +5,113 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from sparring.core.description import Scale
+from sparring.core.arrays import Floats
+from sparring.core.description import Scale, Settings
 from sparring.core.errors import SparringError, reported_as
-from sparring.core.log import SETTINGS
+from sparring.core.log import Log
+from sparring.interest.visits import Motion, Tracks
 
-GRID_LIMIT = 250  # whole-number coordinates that span more steps than this are pixels, not cells
+SMALL_GRID, LARGEST_GRID = 40, 250  # cells across. Between these, steady gliding can pass for a grid
 CELLS_ACROSS = 30  # for a map without a grid: about the paper's maze
+STRAYS = 0.002  # the share of positions at each edge that may lie off the map
+SAMPLE = 1_000_000  # rows: enough to derive from
 
 
-def scale_of(log: pl.DataFrame, given: Mapping[str, float | None]) -> Scale:
-    """One scale for the whole log, so that its variants can be compared."""
-    known = {name: _stated(log, name) if given.get(name) is None else given[name] for name in SETTINGS}
+def scale_of(log: Log, given: Mapping[str, float | None]) -> tuple[Scale, Motion]:
+    """One scale for the whole log, so that its variants can be compared. Without positions, a cell and tick are 1."""
+    known = {
+        name: _stated(log, name) if given.get(name) is None else given[name] for name in Settings.model_fields
+    }
     settings = {name: value for name, value in known.items() if value is not None}
     for name in ("cell", "tick", "t_max"):
         if not settings.get(name, 1) > 0:
             raise SparringError(f"The setting {name} must be above 0, not {settings[name]:g}.")
-    durations = log.group_by("index").agg(pl.col("time").max() - pl.col("time").min())["time"].to_numpy()
+    rows, durations = _sample(log), log.rounds["duration"].to_numpy()
+    tracks = Tracks.of(rows, log.rounds["start"].to_numpy())
+    motion, is_opposed = _motion(rows, tracks), len(tracks.time) > 0
     if "cell" not in settings:
-        settings["cell"] = _cell(log)
+        settings["cell"] = motion.grid or _extent(rows) / CELLS_ACROSS or 1
     if "tick" not in settings:
-        settings["tick"] = pace_of(log, settings["cell"])
+        settings["tick"] = pace_of(tracks, settings["cell"], motion) if is_opposed else 1
     if "t_max" not in settings:
         settings["t_max"] = float(durations.max()) or settings["tick"]
     if "t_min" not in settings:
         # Nearer to either end, timing noise would pass for diversity.
-        settings["t_min"] = min(max(float(durations.min()), 3 * settings["tick"]), settings["t_max"] / 2)
+        lowest = 3 * settings["tick"] if is_opposed else 0
+        settings["t_min"] = min(max(float(durations.min()), lowest), settings["t_max"] / 2)
     with reported_as("The metric's settings"):
-        return Scale.model_validate(settings)
+        return Scale.model_validate(settings), motion
 
 
-def _stated(log: pl.DataFrame, name: str) -> float | None:
-    values = log[name].drop_nulls().unique().sort()
-    if len(values) > 1:
+def pace_of(tracks: Tracks, cell: float, motion: Motion) -> float:
+    """The opponents' usual time per cell while they move, or the logging interval if they never do."""
+    changes = tracks.changes()
+    cells, gaps = np.hypot(*changes.moves) / cell, changes.gaps
+    if not (moving := (cells > 0) & (gaps > 0)).any():
+        return motion.interval
+    pace = _usual_pace(gaps[moving], cells[moving])
+    if motion.grid:
+        return pace
+    # Measured again over a whole tick, which is the same at any logging rate and not misled by jitter.
+    track = np.cumsum(np.roll(tracks.is_last, 1))
+    clock = np.cumsum(np.roll(tracks.gaps, 1))
+    for _ in range(3):
+        later = np.minimum(clock + pace, clock[-1])
+        is_inside = track[np.searchsorted(clock, later)] == track
+        cells = np.hypot(*(np.interp(later, clock, axis) - axis for axis in tracks.place)) / cell
+        if (moving := is_inside & (cells > 0.05) & (later < clock[-1])).any():
+            pace /= float(np.median(cells[moving]))
+    return float(f"{pace:.6g}")
+
+
+def _usual_pace(gaps: Floats, cells: Floats) -> float:
+    """A mean, since logging rounds each gap up or down; but without waits and leaps."""
+    paces = gaps / cells
+    ratio = paces / np.quantile(paces, 0.5, method="lower")
+    usual = (ratio > 0.51) & (ratio < 1.99)
+    return float(f"{gaps[usual].sum() / cells[usual].sum():.6g}")
+
+
+def _stated(log: Log, name: str) -> float | None:
+    if len(values := log.stated.get(name, ())) > 1:
         raise SparringError(
             f"The logs disagree on {name}: {values[0]:g} and {values[1]:g}. "
             f"Score them apart, or choose one value with --{name.replace('_', '-')}."
         )
-    return float(values[0]) if len(values) else None
+    return values[0] if values else None
 
 
-def _cell(log: pl.DataFrame) -> float:
-    offsets = np.concatenate([(values := log[axis].unique().to_numpy()) - values.min() for axis in "xy"])
-    extent = float(offsets.max())
-    if extent == 0:
-        return 1.0
-    if extent < 2**53 and (offsets == offsets.round()).all():
-        step = float(np.gcd.reduce(offsets.astype(np.int64)))
-        if extent / step <= GRID_LIMIT:
-            return step
-    return extent / CELLS_ACROSS
+def _sample(log: Log) -> pl.DataFrame:
+    """Whole rounds, chosen by what is in them rather than by their order."""
+    if (stride := sum(map(len, log.parts)) // SAMPLE) < 2:
+        return pl.concat(log.parts)
+    chosen = log.rounds.sort("duration", "variant", "player", "round")["index"].gather_every(
+        stride, min(stride, len(log.rounds)) // 2
+    )
+    return pl.concat(part.filter(pl.col("index").is_in(chosen.implode())) for part in log.parts)
 
 
-def pace_of(log: pl.DataFrame, cell: float) -> float:
-    """The opponents' median time per cell, from one change of position to the next."""
-    actor = ("index", "actor")
-    dx, dy, dt = (pl.col(name).diff().over(actor) for name in ("x", "y", "time"))
-    changes = log.filter(pl.col("role") == "opponent").filter(((dx != 0) | (dy != 0)).fill_null(True))
-    pace = changes.select((dt / (dx**2 + dy**2).sqrt() * cell).median()).item()
-    return float(pace or log.select(dt.filter(dt > 0).median()).item() or 1)
+def _motion(rows: pl.DataFrame, tracks: Tracks) -> Motion:
+    gaps = tracks.gaps[tracks.gaps > 0]
+    interval = float(f"{np.median(gaps):.6g}") if len(gaps) else 1.0
+    values = [rows[axis].drop_nulls().unique().to_numpy() for axis in "xy"]
+    if not 0 < max(map(len, values)) <= LARGEST_GRID + 1:
+        return Motion(interval, None)
+    offsets = np.unique(np.concatenate([axis - axis.min() for axis in values]))
+    if not offsets[-1]:
+        return Motion(interval, 1.0)
+    millionths = np.round(offsets / offsets[-1] * np.arange(1, LARGEST_GRID + 1)[:, None], 4)
+    fitting = 1 + np.flatnonzero((millionths % 1 == 0).all(axis=1))
+    hops = np.nan_to_num(tracks.moves).any(axis=0)
+    # Steps, or rows that mostly repeat a position, mean cells however many there are.
+    if len(fitting) and (fitting[0] <= SMALL_GRID or interval == 1 or hops.sum() <= len(hops) / 2):
+        return Motion(interval, float(f"{offsets[-1] / fitting[0]:.9g}"))
+    return Motion(interval, None)
+
+
+def _extent(rows: pl.DataFrame) -> float:
+    axes = pl.col("x", "y")
+    for strays in (STRAYS, 0):
+        if extent := rows.select(axes.quantile(1 - strays) - axes.quantile(strays)).max_horizontal().item():
+            return float(f"{extent:.6g}")
+    return 0

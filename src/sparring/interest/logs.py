@@ -1,73 +1,186 @@
 """Interest from logs."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from sparring.core.description import Scale, Settings
+from sparring.core.description import Description, Scale, Settings
+from sparring.core.errors import SparringError, reported_as
+from sparring.core.game_file import read_description
 from sparring.core.goal import Formula
-from sparring.core.log import SETTINGS, read_logs
+from sparring.core.layout import Layout
+from sparring.core.log import Log, read_logs
 from sparring.core.round import OUTCOMES, UNKNOWN
 from sparring.core.simulator import Coverage
+from sparring.core.table import Source
 from sparring.interest.derive import scale_of
+from sparring.interest.doubt import Difference, compare
+from sparring.interest.flags import Flag, flags_of
 from sparring.interest.score import Sample, Score, score
-from sparring.interest.visits import measure_coverage
+from sparring.interest.visits import Motion, Tracks, count_visits, measure_coverage
+
+MOST_VARIANTS, MOST_COMPARED = 1_000, 12
+READING = 0.7  # of the time that a large log takes
 
 
-def score_logs(
-    *paths: str | Path,
-    cell: float | None = None,
-    tick: float | None = None,
-    t_min: float | None = None,
-    t_max: float | None = None,
-    e_min: float | None = None,
-    e_max: float | None = None,
+class LogScore(Score):
+    differences: list[Difference] = []
+    flags: list[Flag] = []
+    skipped_cells: int = 0  # in the whole log
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A log on its scale. `rounds` also has each one's coverage, and `heat` each variant's visits by cell."""
+
+    log: Log
+    scale: Scale
+    motion: Motion
+    formula: Formula
+    rounds: pl.DataFrame
+    heat: pl.DataFrame
+    seed: int
+
+    def variants(self) -> dict[str, pl.DataFrame]:
+        """Their rounds, in order of name."""
+        return {
+            name: rounds
+            for (name,), rounds in sorted(self.rounds.partition_by("variant", as_dict=True).items())
+        }
+
+    def compared(self) -> list[str]:
+        """The variants with the most rounds, in order of name."""
+        counts = self.rounds["variant"].value_counts().sort("count", "variant", descending=[True, False])
+        return sorted(counts["variant"][:MOST_COMPARED])
+
+    def scores(self) -> list[LogScore]:
+        variants = self.variants()
+        samples = {name: sample_of(rounds) for name, rounds in variants.items()}
+        differences: dict[str, list[Difference]] = {name: [] for name in samples}
+        pairs = list(combinations(self.compared(), 2))
+        for ours, theirs in pairs:
+            rounds = (samples[name].rounds(self.formula, self.seed) for name in (ours, theirs))
+            if found := compare(*rounds, theirs, self.scale, self.formula, self.seed, len(pairs)):
+                flipped = {
+                    "other": ours,
+                    "difference": -found.difference,
+                    "low": -found.high,
+                    "high": -found.low,
+                }
+                differences[ours].append(found)
+                differences[theirs].append(found.model_copy(update=flipped))
+        unused = {} if self.rounds["opposed"].any() else {"cell": None, "tick": None}
+        return [
+            LogScore(
+                **dict(score(name, sample, self.scale, self.formula, self.seed))
+                | {"scale": Settings(**dict(self.scale) | unused)},
+                differences=differences[name],
+                flags=flags_of(variants[name], sample, self.scale, self.formula, self.log.has_positions),
+                skipped_cells=self.log.skipped,
+            )
+            for name, sample in samples.items()
+        ]
+
+
+def score_logs(*logs: Source, **options: Any) -> list[LogScore]:
+    """Score each variant in these files, folders or data frames, in order of name. See `measure_logs`."""
+    return measure_logs(*logs, **options).scores()
+
+
+def measure_logs(
+    *logs: Source,
+    game: str | Path | None = None,
     formula: Formula | None = None,
     seed: int = 0,
-) -> list[Score]:
-    """Score each variant in these logs, in order of name.
+    progress: Callable[[float], None] = lambda share: None,
+    **options: Any,
+) -> Measured:
+    """`options` are the metric's settings, such as `cell` and `t_max`, and the fields of `Layout`.
 
-    Settings left out come from the log's columns, or are derived from its rows; each score's `scale`
-    holds those used. `seed` affects only the bootstrap interval.
+    Any that are left out come from the TOML file `game`. Settings then come from the log's columns, or are
+    derived from its rows. `seed` affects only intervals.
     """
-    log = read_logs(paths)
-    given = {"cell": cell, "tick": tick, "t_min": t_min, "t_max": t_max, "e_min": e_min, "e_max": e_max}
-    scale = scale_of(log, given)
-    return [
-        score(variant or "all", sample_of(rows, scale), scale, formula or Formula(), seed)
-        for (variant,), rows in log.group_by("variant", maintain_order=True)
-    ]
-
-
-def coverage_of(trace: pl.DataFrame, settings: Settings) -> tuple[float, float, float] | None:
-    """Of one round, or None if it has no opponents. Unstated settings come from this trace alone."""
-    if "opponent" not in trace["role"]:
-        return None
-    unstated = dict.fromkeys(SETTINGS, pl.lit(None, pl.Float64))
-    log = trace.with_columns(index=0, **unstated).sort("actor", "time")
-    scale = scale_of(log, {**dict(settings), "t_min": 0})  # no visit depends on t_min
-    measured = measure_coverage(log, scale).select(Coverage._fields).cast(pl.Float64).rows()
-    return None if measured and not np.isfinite(measured).all() else next(iter(measured), (0, 0, 0))
-
-
-def sample_of(log: pl.DataFrame, scale: Scale) -> Sample:
-    """The rounds of a log that has an `index`, in the order they appear."""
-    rounds = log.group_by("index", maintain_order=True).agg(
-        # Rounded, or 0.4 - 0.1 would differ from 0.3 and pass for challenge.
-        duration=(pl.col("time").max() - pl.col("time").min()).cast(pl.Float64).round_sig_figs(12),
-        outcome=pl.col("outcome").drop_nulls().first(),
-        eaten=pl.col("eaten").max(),
-        opposed=(pl.col("role") == "opponent").any(),
+    described = read_description(Path(game)) if game else Description(name="unnamed")
+    options = {name: value for name, value in options.items() if value is not None}
+    settings = {name: options.pop(name, stated) for name, stated in described.interest}
+    with reported_as("The options"):
+        layout = described.log.under(Layout(**options))
+    log = read_logs(logs, layout, lambda share: progress(READING * share))
+    rounds = log.rounds.with_columns(
+        pl.col("variant").replace("", "all" if (log.rounds["variant"] == "").all() else "(none)")
     )
-    rounds = rounds.join(measure_coverage(log, scale), on="index", how="left", maintain_order="left")
-    codes = {name: code for code, name in enumerate(OUTCOMES)}
+    if (count := rounds["variant"].n_unique()) > MOST_VARIANTS:
+        raise SparringError(
+            f"The log has {count:,} variants; the limit is {MOST_VARIANTS:,}. Is that the right column?"
+        )
+    scale, motion = scale_of(log, settings)
+    coverage, heat = [], []
+    for done, (measures, visits) in enumerate(_measure(log, scale, motion), 1):
+        coverage.append(measures)
+        variant = pl.lit(rounds["variant"]).gather("index").alias("variant")
+        heat.append(visits.group_by(variant, "x", "y").agg(pl.col("visits").sum()))
+        progress(READING + (1 - READING) * done / len(log.parts))
+    rounds = rounds.join(pl.concat(coverage), on="index", how="left", maintain_order="left")
+    rounds = rounds.with_columns(opposed=pl.col("interval").is_not_null())
+    visited = pl.concat(heat).group_by("variant", "x", "y").agg(pl.col("visits").sum())
+    return Measured(log, scale, motion, formula or described.goal.formula, rounds, visited, seed)
+
+
+def _measure(log: Log, scale: Scale, motion: Motion) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """Part by part: the coverage and logging `interval` of each round with opponents, and their visits."""
+    for part in log.parts:
+        tracks = Tracks.of(part, log.rounds["start"].to_numpy())
+        visits, gaps = count_visits(tracks, scale, motion), tracks.gaps
+        # Only while they move: a log may be silent about an opponent who waits.
+        timed = pl.DataFrame(
+            {"index": tracks.round, "gap": np.where(np.hypot(*tracks.moves) > 0, gaps, np.nan)}
+        )
+        intervals = timed.fill_nan(None).group_by("index").agg(interval=pl.col("gap").median().fill_null(0))
+        yield intervals.join(measure_coverage(visits), on="index", how="left"), visits
+
+
+def sample_of(rounds: pl.DataFrame) -> Sample:
+    """From some of `Measured.rounds`."""
     unvisited = 0 if rounds["opposed"].any() else np.nan  # with no opponents at all the term does not apply
     return Sample(
         duration=rounds["duration"].to_numpy(),
-        outcome=rounds["outcome"].replace_strict(codes, default=UNKNOWN).to_numpy(),
+        outcome=rounds["outcome"]
+        .cast(pl.Enum(OUTCOMES))
+        .to_physical()
+        .cast(pl.Int64)
+        .fill_null(UNKNOWN)
+        .to_numpy(),
         coverage=Coverage(
             *(rounds[name].cast(pl.Float64).fill_null(unvisited).to_numpy() for name in Coverage._fields)
         ),
-        eaten=rounds["eaten"].cast(pl.Float64).to_numpy(),
+        eaten=rounds["eaten"].to_numpy(),
     )
+
+
+def visits_in(traces: Sequence[pl.DataFrame], settings: Settings) -> pl.DataFrame:
+    """As `count_visits`, with a round's place in the list as its index. Unstated settings come from the traces."""
+    log = Log.of_traces(traces)
+    scale, motion = scale_of(log, {**dict(settings), "t_min": 0})  # no visit depends on t_min
+    return count_visits(Tracks.of(log.parts[0], log.rounds["start"].to_numpy()), scale, motion)
+
+
+def coverage_of(trace: pl.DataFrame, settings: Settings) -> tuple[float, float, float] | None:
+    """Of one round, or None if it has no opponents."""
+    if "opponent" not in trace["role"]:
+        return None
+    with (
+        np.errstate(all="ignore"),
+        suppress(SparringError),
+    ):  # a trace too odd to have a scale is still stored
+        measured = (
+            measure_coverage(visits_in([trace], settings)).select(Coverage._fields).cast(pl.Float64).rows()
+        )
+        if np.isfinite(measured).all():
+            return next(iter(measured), (0, 0, 0))
+    return None

@@ -1,18 +1,18 @@
 """The figures reported for one variant."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from sparring.core import seeds
-from sparring.core.arrays import Floats, Ints
-from sparring.core.description import Scale
+from sparring.core.arrays import Bools, Floats, Ints
+from sparring.core.description import Scale, Settings
 from sparring.core.goal import Formula
+from sparring.core.round import OUTCOMES, Round
 from sparring.core.simulator import Coverage, Played
 from sparring.core.value import Value
 from sparring.interest import metric
-
-RESAMPLES = 1_000
+from sparring.interest.doubt import Rounds, margins
 
 
 class Sample(NamedTuple):
@@ -34,13 +34,32 @@ class Sample(NamedTuple):
         )
         return cls(duration, outcome, Coverage(*coverage), eaten)
 
-    def take(self, which: slice) -> "Sample":
+    @classmethod
+    def of_rounds(cls, rounds: Sequence[Round]) -> Self:
+        """Those that have been reported."""
+        rows = [
+            (
+                one.result.duration,
+                OUTCOMES.index(one.result.outcome),
+                one.result.measures.get("eaten"),
+                *(one.coverage or [None] * 3),
+            )
+            for one in rounds
+            if one.result
+        ]
+        duration, outcome, eaten, *coverage = np.array(rows, float).reshape(-1, 6).T
+        return cls(duration, outcome.astype(int), Coverage(*coverage), eaten)
+
+    def take(self, which: slice | Bools) -> "Sample":
         coverage = Coverage(*(column[which] for column in self.coverage))
         return Sample(self.duration[which], self.outcome[which], coverage, self.eaten[which])
 
+    def rounds(self, formula: Formula, seed: int) -> Rounds:
+        return Rounds.shuffled(self.duration, metric.evenness(self.coverage, formula), seed)
+
 
 class Score(Value):
-    """A figure that these rounds cannot give is None. `low` and `high` are a 95% bootstrap interval."""
+    """A figure that these rounds cannot give is None. `low` and `high` are a 95% interval."""
 
     variant: str
     rounds: int
@@ -52,42 +71,31 @@ class Score(Value):
     spatial_diversity: float | None
     catch_rate: float | None
     performance: float | None
+    intervals: dict[str, tuple[float, float]]  # the same for each term
     short_rounds: int  # under t_min, and so left out of spatial diversity
-    scale: Scale
+    scale: Settings
 
 
 def score(variant: str, sample: Sample, scale: Scale, formula: Formula, seed: int = 0) -> Score:
-    evenness = metric.evenness(sample.coverage, formula)
-    terms = metric.combine(sample.duration, evenness, scale, formula)
-    low, high = _interval(sample.duration, evenness, scale, formula, seed)
+    terms = metric.terms(sample.duration, sample.coverage, scale, formula)
+    margin = margins(sample.rounds(formula, seed), scale, formula)
+    ends = np.clip([terms - margin, terms + margin], 0, 1).T
     figures = {
         **terms._asdict(),
-        # A maximum can only fall in a resample, so with few rounds the percentiles can miss the estimate.
-        "low": np.minimum(low, terms.interest),
-        "high": np.maximum(high, terms.interest),
+        "low": ends[0, 0],
+        "high": ends[0, 1],
         "catch_rate": metric.catch_rate(sample.outcome),
         "performance": metric.performance(sample.outcome, sample.eaten, scale, formula),
     }
     return Score(
         variant=variant,
         rounds=len(sample.duration),
+        intervals={
+            name: tuple(pair)
+            for name, pair in zip(terms._fields[1:], ends[1:], strict=True)
+            if not np.isnan(pair[0])
+        },
         short_rounds=int((sample.duration < scale.t_min).sum()),
         scale=scale,
         **{name: None if np.isnan(figure) else float(figure) for name, figure in figures.items()},
     )
-
-
-def _interval(duration: Floats, evenness: Floats, scale: Scale, formula: Formula, seed: int) -> Floats:
-    count = len(duration)
-    if count < 2:
-        return np.full(2, np.nan)
-    order = np.lexsort((evenness, duration))  # so that the order of the rounds makes no difference
-    duration, evenness = duration[order], evenness[order]
-    generator = np.random.default_rng(seeds.derive(seed, "bootstrap"))
-    at_once = min(RESAMPLES, max(1, 1_000_000 // count))
-    picks = (generator.integers(count, size=(at_once, count)) for _ in range(0, RESAMPLES, at_once))
-    resampled = np.concatenate(
-        [metric.combine(duration[p], evenness[p], scale, formula).interest for p in picks]
-    )
-    defined = resampled[~np.isnan(resampled)]
-    return np.quantile(defined, [0.025, 0.975]) if len(defined) else np.full(2, np.nan)

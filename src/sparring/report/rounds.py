@@ -8,8 +8,7 @@ import polars as pl
 
 from sparring.core.description import Description, Scale
 from sparring.core.round import Round
-from sparring.core.simulator import Coverage
-from sparring.interest import terms
+from sparring.interest import Sample, catch_rate, terms
 
 FEWEST = 3  # rounds for any figure
 
@@ -28,14 +27,14 @@ class Scorer:
 
     def figures(self, rounds: Sequence[Round]) -> dict[str, float | None]:
         rounds = finished(rounds)
-        results = [round.result for round in rounds if round.result]
         if len(rounds) < FEWEST:
             return {"catch_rate": None, "goal": None, "interest": None}
-        coverage = Coverage(*np.array([round.coverage or [np.nan] * 3 for round in rounds]).T)
-        durations = np.array([result.duration for result in results])
-        interest = float(terms(durations, coverage, self._scale, self._game.goal.formula).interest)
+        sample = Sample.of_rounds(rounds)
+        interest = float(
+            terms(sample.duration, sample.coverage, self._scale, self._game.goal.formula).interest
+        )
         return {
-            "catch_rate": float(np.mean([result.outcome == "caught" for result in results])),
+            "catch_rate": float(catch_rate(sample.outcome)),
             "goal": float(np.mean([self.goal(round) for round in rounds])),
             "interest": None if np.isnan(interest) else interest,
         }

@@ -3,15 +3,14 @@
 import errno
 import mimetypes
 import socket
-from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from sparring.core.errors import SparringError
+from sparring.core.files import PAGES
 
 LOOPBACK = "127.0.0.1"
-PAGES = Path(__file__).parent / "pages"
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",

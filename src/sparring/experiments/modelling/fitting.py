@@ -14,6 +14,7 @@ from sparring.core.simulator import NO_MOVE, Played
 from sparring.core.value import Value
 from sparring.experiments.modelling.maze_log import Logged, MazeLog
 from sparring.experiments.modelling.model import Person, PlayerModel
+from sparring.games.pacman import Maze
 from sparring.players.accuracy import Accuracy, assess
 from sparring.players.calibration import calibrate
 from sparring.players.habits import Habits
@@ -66,7 +67,7 @@ class Fit(Value):
 
 def fit_players(
     *logs: str | Path,
-    maze: str | Path,
+    maze: str | Path | Maze,
     out: str | Path,
     rules: str | None = None,
     opponents: str | None = None,

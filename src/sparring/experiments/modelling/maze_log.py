@@ -8,14 +8,18 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import numpy as np
 import polars as pl
 
 from sparring.core.errors import SparringError
 from sparring.core.game import Game
-from sparring.core.log import FILE, ROUND_KEY, read_logs
+from sparring.core.log import Log, read_logs
 from sparring.core.registry import load_game
 from sparring.core.replay import Replay
+from sparring.core.round import TRACE_COLUMNS
+from sparring.games.pacman import Maze
 from sparring.interest.derive import pace_of
+from sparring.interest.visits import Motion, Tracks
 
 
 class Logged(NamedTuple):
@@ -36,8 +40,10 @@ class MazeLog:
     rounds: Sequence[Logged]  # in the order of the files
 
     @classmethod
-    def read(cls, paths: Sequence[str | Path], maze: str | Path, rules: str | None) -> Self:
-        log = read_logs(paths).sort("index", maintain_order=True)
+    def read(cls, paths: Sequence[str | Path], maze: str | Path | Maze, rules: str | None) -> Self:
+        log = read_logs(paths)
+        if not log.has_positions:
+            raise SparringError(f"{paths[0]}: no column called x. A player model needs positions.")
         looks_like = _likeliest_rules(log)
         preset = rules or looks_like
 
@@ -47,18 +53,23 @@ class MazeLog:
 
         load_game("pacman", rules=preset, maze=maze)  # so that a fault in the maze is not blamed on a round
         rounds, games = [], []
-        for rows in log.partition_by("index"):
-            variant, player, name = rows.select(ROUND_KEY).row(0)
+        traces = (
+            rows.drop_nulls("x").cast(TRACE_COLUMNS)
+            for part in log.parts
+            for rows in part.partition_by("index")
+        )
+        for rows, facts in zip(
+            traces, log.rounds.select("variant", "player", "round", "outcome", "file").rows(), strict=True
+        ):
+            *_, name, _, file = facts
             try:
                 games.append(game_with(rows.filter(pl.col("role") == "opponent")["actor"].n_unique()))
                 replay = games[-1].replay(rows)
             except SparringError as error:
-                raise SparringError(f"{rows[FILE][0]}, round {name}: {error}") from error
-            digest = hashlib.sha256(name.encode() + rows.select("x", "y").to_numpy().tobytes()).hexdigest()[
-                :16
-            ]
-            outcome = next(iter(rows["outcome"].drop_nulls()), None)
-            rounds.append(Logged(variant, player, name, outcome, rows["time"].n_unique() - 1, digest, replay))
+                raise SparringError(f"{file}, round {name}: {error}") from error
+            places = rows.sort("actor", "time").select("x", "y").to_numpy().tobytes()
+            digest = hashlib.sha256(name.encode() + places).hexdigest()[:16]
+            rounds.append(Logged._make([*facts[:4], rows["time"].n_unique() - 1, digest, replay]))
         return cls(games[0], preset, looks_like, rounds)
 
     def by_player(self) -> dict[str, list[Logged]]:
@@ -71,11 +82,10 @@ class MazeLog:
         return dict(sum((Counter(round.replay.faults) for round in self.rounds), Counter()))
 
 
-def _likeliest_rules(log: pl.DataFrame) -> str:
-    if (
-        log["state"].is_in(["resting"]).any()
-        or log.filter(pl.col("state") == "caught").height > log["index"].n_unique()
-    ):
+def _likeliest_rules(log: Log) -> str:
+    rows = pl.concat(log.parts)
+    if (rows["state"] == "resting").any() or (rows["state"] == "caught").sum() > len(log.rounds):
         return "arcade"
-    in_steps = log.with_columns(pl.col("time").rank("dense").over("index").cast(pl.Float64))
-    return "2007" if pace_of(in_steps.filter(pl.col("state").is_null()), cell=1) >= 1.5 else "berkeley"
+    in_steps = rows.with_columns(pl.col("time").rank("dense").over("index").cast(pl.Float64))
+    tracks = Tracks.of(in_steps.filter(pl.col("state").is_null()), np.zeros(len(log.rounds)))
+    return "2007" if pace_of(tracks, 1, Motion(interval=1, grid=1)) >= 1.5 else "berkeley"

@@ -11,6 +11,7 @@ from sparring.core.table import write_csv
 from sparring.core.value import Value
 from sparring.experiments.modelling.maze_log import MazeLog
 from sparring.experiments.modelling.model import PlayerModel
+from sparring.games.pacman import Maze
 from sparring.players.accuracy import Accuracy, assess
 from sparring.players.habits import Habits
 from sparring.players.predictor import Predictor
@@ -30,7 +31,7 @@ class Prediction(Value):
 def predict_moves(
     log: str | Path,
     *,
-    maze: str | Path,
+    maze: str | Path | Maze,
     model: str | Path,
     out: str | Path,
     rules: str | None = None,

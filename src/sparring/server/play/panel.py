@@ -5,12 +5,10 @@ from typing import Any
 import polars as pl
 
 from sparring.core.game import Game
-from sparring.core.log import log_of
 from sparring.core.setup import Setup
 from sparring.director import Director
-from sparring.interest import catch_rate, score, terms
-from sparring.interest.logs import sample_of
-from sparring.interest.visits import count_visits
+from sparring.interest import Sample, catch_rate, score, terms
+from sparring.interest.logs import visits_in
 
 SHOWN = 30  # rounds on the chart
 WINDOW = 10  # rounds behind each figure
@@ -39,8 +37,7 @@ def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
     ]
     if not rounds:
         return history
-    log = log_of(rounds, scale).with_columns(index="round")
-    sample = sample_of(log, scale)
+    sample = Sample.of_rounds(rounds)
     for count, round in list(enumerate(rounds, 1))[-SHOWN:]:
         assert round.result
         window, enough = sample.take(slice(max(0, count - WINDOW), count)), count >= FEWEST
@@ -57,7 +54,9 @@ def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
     if enough:
         latest = score("", window, scale, formula)
         history["interval"] = [latest.low, latest.high]
-    visits = count_visits(log.filter(pl.col("index") >= rounds[-WINDOW:][0].setup.number), scale)
+    visits = visits_in(
+        [one.finished_trace for one in rounds[-WINDOW:] if one.finished_trace is not None], scale
+    )
     history["heat"] = visits.group_by("x", "y").agg(pl.col("visits").sum()).rows()
     return history
 

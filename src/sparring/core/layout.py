@@ -1,0 +1,56 @@
+"""How to read someone's own telemetry."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, StrictBool
+
+from sparring.core.round import Outcome
+from sparring.core.value import Name, Value
+
+Column = Literal[
+    "round",
+    "time",
+    "actor",
+    "role",
+    "x",
+    "y",
+    "z",
+    "player",
+    "variant",
+    "state",
+    "outcome",
+    "duration",
+    "eaten",
+]
+Names = Annotated[list[Name], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
+
+
+class Layout(Value):
+    """Options for reading logs. In a game's TOML they go under `[log]`.
+
+    Args:
+        columns: The user's column for each of ours. Text may come from several, or from `@file` or `@folder`.
+        roles: By the value in the role column or, if there is none, by the actor's name. `*` matches anything.
+        outcomes: By the value in the outcome column.
+        plane: The two axes of the ground, in a 3-D game.
+        split: A column, such as lives, whose every change starts a new round.
+        skip_spoiled: Leave out and count cells that cannot be read, rather than stop.
+        decimal, encoding: For files that leave them in doubt.
+    """
+
+    columns: dict[Column, Names] = {}
+    roles: dict[Name, Literal["player", "opponent", "ally", "ignore"]] = {}
+    outcomes: dict[Name, Outcome | Literal["ignore"]] = {}
+    plane: Literal["xy", "xz", "yz"] | None = None
+    split: Name | None = None
+    skip_spoiled: StrictBool = False
+    decimal: Literal[".", ","] | None = None
+    encoding: Name | None = None
+
+    def under(self, other: "Layout") -> "Layout":
+        """With whatever `other` sets taking precedence."""
+        given = other.model_dump(exclude_unset=True)
+        for name in ("columns", "roles", "outcomes"):
+            theirs = given.get(name, {})
+            given[name] = {**theirs, **getattr(self, name), **theirs}  # theirs first: the first match counts
+        return self.model_copy(update=given)

@@ -1,0 +1,41 @@
+"""Rounds as a log."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from sparring.core.description import Settings
+from sparring.core.round import Round
+
+
+def to_log(traces: pl.DataFrame, rounds: pl.DataFrame, scale: Settings) -> pl.DataFrame:
+    """Join traces to `rounds`, which has a `round`, `player`, `variant`, `outcome` and `eaten` for each."""
+    is_last = (pl.col("role") == "player") & (pl.col("time") == pl.col("time").max().over("round"))
+    log = traces.join(rounds, on="round", maintain_order="left").select(
+        *("player", "variant", "round", "time", "actor", "role", "x", "y", "state"),
+        pl.when(is_last).then(pl.col("outcome", "eaten")),
+        *(pl.lit(value, pl.Float64).alias(name) for name, value in scale),
+    )
+    return whole_where_possible(log)
+
+
+def whole_where_possible(rows: pl.DataFrame) -> pl.DataFrame:
+    """So that steps and cells are written as 3, not 3.0."""
+    whole = [column.name for column in rows if column.dtype.is_float() and (column == column.floor()).all()]
+    return rows.cast(dict.fromkeys(whole, pl.Int64))
+
+
+def log_of(rounds: Iterable[Round], scale: Settings) -> pl.DataFrame:
+    """The log of those rounds that have a trace; at least one must."""
+    traces, facts = [], []
+    for round in rounds:
+        if (result := round.result) and result.trace is not None:
+            setup = round.setup
+            traces.append(result.trace.with_columns(round=setup.number))
+            facts.append(
+                (setup.number, setup.player, round.variant, result.outcome, result.measures.get("eaten"))
+            )
+    columns = {"round": pl.Int32, "player": pl.String, "variant": pl.String, "outcome": pl.String}
+    return to_log(
+        pl.concat(traces), pl.DataFrame(facts, {**columns, "eaten": pl.Float64}, orient="row"), scale
+    )

@@ -1,0 +1,192 @@
+"""Reading cells as text, numbers and times, and keeping count of those that are none of these."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from sparring.core.errors import SparringError
+from sparring.core.value import LARGEST
+
+LINE = "line in the file"  # a column that the reader adds
+BLANKS = ["", "na", "n/a", "nan", "null", "none", "#n/a"]  # what tools write for no value
+LISTED = 30  # spoiled cells in one message
+
+GROUPED = r"^[-+]?[1-9]\d{{0,2}}(\{0}\d{{3}})+"  # digits in thousands, parted by this mark
+CLOCK = r"^(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$"
+DATES = [
+    f"{date}{time}" for date in ("%Y-%m-%d ", "%Y/%m/%d ", "%d.%m.%Y ") for time in ("%T%.f", "%T%.f%#z")
+]
+LATEST = 1e4 * LARGEST  # nanoseconds since 1970 fit
+
+
+def plain_name(title: str) -> str:
+    """A header without its letter case, spaces, punctuation or a unit in brackets."""
+    return re.sub(r"[(\[].*[)\]]\s*$|[\W_]", "", title.casefold())
+
+
+@dataclass
+class Notation:
+    """How one file writes numbers and times, as far as its cells have shown."""
+
+    decimal: str | None = None
+    separator: str = ","
+    has_clock: bool = False  # times of day, with no date
+
+
+@dataclass
+class Faults:
+    """Spoiled cells, over all the files of one run."""
+
+    count: int = 0
+    listed: list[tuple[str, int, str]] = field(default_factory=list)
+
+    def refuse(self) -> None:
+        if self.count:
+            lines = [f"{name}, line {line}, {cause}." for name, line, cause in sorted(self.listed)[:LISTED]]
+            more = [f"and {self.count - LISTED:,} more."] * (self.count > LISTED)
+            fix = f"Mend {f'these {self.count:,} cells' if self.count > 1 else 'it'}, or pass --skip-spoiled."
+            raise SparringError("\n".join([*lines, *more, fix]))
+
+
+class Table:
+    """A batch of rows, whose columns are known by their plain names. A spoiled cell reads as null."""
+
+    def __init__(self, name: str, rows: pl.DataFrame, notation: Notation, faults: Faults) -> None:
+        self.name, self.notation, self._faults = name, notation, faults
+        self.titles = {plain_name(title): title for title in reversed(rows.columns) if title != LINE}
+        # Only a row whose first cell is blank can be empty, which saves looking at the rest.
+        cells = [
+            pl.col(title).cast(pl.String).str.strip_chars().fill_null("") == ""
+            for title, kind in rows.schema.items()
+            if title != LINE and not kind.is_nested()
+        ]
+        doubtful = rows.filter(cells[0]) if cells else rows.clear()
+        empty = doubtful.filter(*cells)[LINE] if len(doubtful) else []
+        self.rows = rows.filter(~pl.col(LINE).is_in(list(empty))) if len(empty) else rows
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.titles
+
+    def spoil(self, wrong: pl.Series, column: str, wanted: str) -> None:
+        if not (count := int(wrong.sum())):
+            return
+        self._faults.count += count
+        shown = self.rows.filter(wrong).head(LISTED if len(self._faults.listed) < 10 * LISTED else 0)
+        title = self.titles.get(column, column)
+        for line, value in zip(
+            shown[LINE], shown.get_column(title, default=[None] * len(shown)), strict=True
+        ):
+            found = "an empty cell" if value is None or value == "" else repr(str(value)[:80])
+            self._faults.listed.append((self.name, line, f"column {title}: expected {wanted}, found {found}"))
+
+    def is_blank(self, column: str) -> pl.Series:
+        return _trimmed(self._raw(column)).str.to_lowercase().is_in(BLANKS).fill_null(True)
+
+    def text(self, column: str, tidy: Callable[[str], str | None] = str) -> pl.Series:
+        """Trimmed, as categories. `tidy` is called once for each different text."""
+        raw = self._raw(column)
+        if raw.null_count() == len(raw):
+            return raw.cast(pl.String).cast(pl.Categorical)
+        coded = _as_text(raw).cast(pl.Categorical)
+        seen = coded.unique().drop_nulls().cast(pl.String).to_list()
+        tidied = [tidy(one.strip()) if one.strip() else None for one in seen]
+        return (
+            coded
+            if tidied == seen
+            else coded.replace_strict(seen, tidied, default=None, return_dtype=pl.Categorical)
+        )
+
+    def numbers(self, column: str) -> pl.Series:
+        """Blank cells are null too, but not spoiled."""
+        return self._checked(self._parsed(column), column, "a number such as 1.5", LARGEST)
+
+    def peek(self, column: str) -> pl.Series:
+        """The numbers in a column that is not otherwise read, so that nothing in it counts as spoiled."""
+        return self._parsed(column)
+
+    def times(self, column: str) -> pl.Series:
+        """Numbers as they are; timestamps, times of day and 1:30 in seconds."""
+        raw = self._raw(column)
+        if raw.dtype.is_temporal():
+            self.notation.has_clock |= raw.dtype == pl.Time
+            span = raw.cast(pl.Duration("us")) if raw.dtype in (pl.Time, pl.Duration) else raw.dt.epoch("us")
+            return span.cast(pl.Int64) / 1e6
+        values = self._parsed(column)
+        if values.null_count() > max(raw.null_count(), len(raw) / 2):
+            text = _trimmed(raw).str.replace(",", ".", literal=True)
+            hours, minutes, seconds = text.str.extract_groups(CLOCK).struct.unnest().cast(pl.Float64)
+            values = 3_600 * hours.fill_null(0) + 60 * minutes + seconds
+            self.notation.has_clock |= hours.is_not_null().any()
+            text = text.str.replace("T", " ", literal=True).str.replace(r" ?(Z|UTC)$", "")
+            for form in DATES:
+                if values.has_nulls():
+                    values = values.fill_null(text.str.to_datetime(form, strict=False).dt.epoch("us") / 1e6)
+        return self._checked(values, column, "a number or a time such as 2026-12-31 09:30:00.5", LATEST)
+
+    def learn_notation(self, columns: Sequence[str]) -> None:
+        """Which mark is the decimal one. 1,234 alone could be either, but 1,25 or 0,125 settles it."""
+        notation, texts = (
+            self.notation,
+            [self._raw(one) for one in columns if self._raw(one).dtype == pl.String],
+        )
+        if notation.decimal or not texts:
+            return
+        cells = pl.concat(
+            [one.filter(one.str.contains_any([".", ","])).head(20_000).alias("") for one in texts]
+        )
+        cells = _trimmed(cells).str.replace_all(r"[\s']", "")
+        last_mark = cells.str.extract(r"^[-+\d.,]*([.,])\d+(?:[eE][-+]?\d+)?$")
+        is_unclear = cells.str.contains(GROUPED.format(",") + "$") | cells.str.contains(
+            GROUPED.format(".") + "$"
+        )
+        if len(clear := last_mark.filter(~is_unclear).drop_nulls()):
+            notation.decimal = clear.mode().max()
+        elif len(unclear := cells.filter(is_unclear & ((last_mark == ",") | (notation.separator == ";")))):
+            raise SparringError(
+                f"{self.name}: {unclear[0]!r} could have a decimal mark or a thousands mark. "
+                "Say which is decimal, with --decimal . or --decimal ,"
+            )
+
+    def _raw(self, column: str) -> pl.Series:
+        if column not in self.titles:
+            return pl.repeat(None, len(self.rows), dtype=pl.Null, eager=True)
+        if (raw := self.rows[self.titles[column]]).dtype.is_nested():
+            raise SparringError(f"{self.name}, column {raw.name}: a cell must hold one value, not a list.")
+        return raw
+
+    def _parsed(self, column: str) -> pl.Series:
+        raw = self._raw(column)
+        if raw.dtype.is_numeric() or raw.dtype == pl.Null:
+            return raw.cast(pl.Float64).fill_nan(None)
+        text, decimal = raw.cast(pl.String), self.notation.decimal or "."
+        if (
+            decimal == "."
+            and (quick := text.cast(pl.Float64, strict=False)).null_count() == text.null_count()
+        ):
+            return quick.fill_nan(None)
+        thousands = "," if decimal == "." else "."
+        text = _trimmed(text).str.replace("\N{MINUS SIGN}", "-").str.replace_all(r"(\d)[\s'](\d{3})", "$1$2")
+        is_grouped = text.str.contains(GROUPED.format(thousands) + rf"(\{decimal}\d*)?$")
+        plain = text.str.replace_all(thousands, "", literal=True).str.replace(",", ".", literal=True)
+        is_sound = is_grouped | ~text.str.contains(thousands, literal=True)
+        return plain.cast(pl.Float64, strict=False).fill_nan(None).set(~is_sound.fill_null(True), None)
+
+    def _checked(self, values: pl.Series, column: str, wanted: str, largest: float) -> pl.Series:
+        if column in self.titles and (is_wrong := ~(values.abs() <= largest).fill_null(False)).any():
+            is_wrong &= ~self.is_blank(column)
+            self.spoil(is_wrong, column, wanted)
+            return values.set(is_wrong, None)
+        return values
+
+
+def _as_text(raw: pl.Series) -> pl.Series:
+    """Tools that know only floats write the round 12 as 12.0."""
+    if raw.dtype.is_float():
+        return raw.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return raw.cast(pl.String)
+
+
+def _trimmed(raw: pl.Series) -> pl.Series:
+    return raw.cast(pl.String).str.strip_chars()

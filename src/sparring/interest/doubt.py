@@ -1,0 +1,125 @@
+"""How sure a score is, and whether two variants really differ.
+
+Challenge holds a maximum, which a bootstrap can never exceed, so its intervals are too narrow on long tails.
+The jackknife errs on the wide side instead.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from sparring.core.arrays import Floats, Ints
+from sparring.core.description import Scale
+from sparring.core.goal import Formula
+from sparring.core.seeds import derive
+from sparring.core.value import Value
+from sparring.interest.metric import combine
+
+SET = 50  # rounds: the papers' own, and the most at which variants are compared
+FEWEST = 3  # rounds for any interval
+SETS, SHUFFLES = 400, 200  # drawn for an expected score, at least; and for its spread if nothing differs
+POWER = 0.84  # the normal quantile for an 80% chance of telling
+HOPELESS = 1_000_000  # rounds
+
+
+class Rounds(NamedTuple):
+    """In an order of their own, so that the log's makes no difference."""
+
+    duration: Floats
+    evenness: Floats
+
+    @classmethod
+    def shuffled(cls, duration: Floats, evenness: Floats, seed: int) -> "Rounds":
+        order = np.lexsort((evenness, duration))[
+            np.random.default_rng(derive(seed)).permutation(len(duration))
+        ]
+        return cls(duration[order], evenness[order])
+
+    def interest(self, picks: Ints, scale: Scale, formula: Formula) -> Floats:
+        return combine(self.duration[picks], self.evenness[picks], scale, formula).interest
+
+    def sets(self, size: int, generator: np.random.Generator) -> Ints:
+        """Rows of different rounds, in which every round comes about equally often."""
+        count = len(self.duration)
+        passes = 1 if count == size else max(4, math.ceil(SETS / (count // size)))
+        return np.vstack(
+            [generator.permutation(count)[: count - count % size].reshape(-1, size) for _ in range(passes)]
+        )
+
+
+class Difference(Value):
+    """This variant's expected interest over `rounds` rounds, less the `other`'s.
+
+    The interval is 95% for all the pairs together. If they do not clearly differ, `rounds_needed` of each would
+    probably tell a difference of this size; it is None if there is next to none.
+    """
+
+    other: str
+    rounds: int
+    difference: float
+    low: float
+    high: float
+    differs: bool
+    rounds_needed: int | None
+
+
+def margins(rounds: Rounds, scale: Scale, formula: Formula) -> Floats:
+    """The 95% margin of interest and of each term, by leaving out each of up to 50 groups of rounds."""
+    if (count := len(rounds.duration)) < FEWEST:
+        return np.full(4, np.nan)
+    group = np.arange(count) % (groups := min(count, SET))
+    without = [combine(*(column[group != one] for column in rounds), scale, formula) for one in range(groups)]
+    variance = np.ma.masked_invalid(without).var(axis=0).filled(np.nan) * (groups - 1)
+    return np.asarray(stdtrit(groups - 1, 0.975) * np.sqrt(variance))
+
+
+def compare(
+    ours: Rounds, theirs: Rounds, other: str, scale: Scale, formula: Formula, seed: int = 0, pairs: int = 1
+) -> Difference | None:
+    """At equal numbers of rounds, since challenge drifts with their number. None if there are too few."""
+    counts = np.array([len(ours.duration), len(theirs.duration)])
+    if (size := min(SET, *counts)) < FEWEST:
+        return None
+    generator, expected, variances = np.random.default_rng(derive(seed, "compare")), [], []
+    others = np.arange(size)[:, None] + np.arange(1, size)
+    for rounds in (ours, theirs):
+        sets = rounds.sets(size, generator)
+        expected.append(_defined(rounds.interest(sets, scale, formula)).mean())
+        without = _defined(rounds.interest(sets[:60][:, others % size], scale, formula))
+        variances.append(without.var(axis=1).mean() * (size - 1))
+    if np.ma.is_masked(difference := expected[0] - expected[1]):
+        return None
+    # A sample may lack the long rounds that its variant has, and the other's then show what chance can do.
+    both = Rounds(
+        *(
+            np.concatenate([one[: counts.min()], two[: counts.min()]])
+            for one, two in zip(ours, theirs, strict=True)
+        )
+    )
+    dealt = (
+        both.sets(2 * size, generator)[:SHUFFLES]
+        if counts.min() > size
+        else np.tile(np.arange(2 * size), (SHUFFLES, 1))
+    )
+    by_chance = np.diff(
+        _defined(both.interest(generator.permuted(dealt, axis=1).reshape(-1, 2, size), scale, formula))
+    ).var()
+    error = math.sqrt(max(np.dot(variances, size / counts), by_chance * (size / counts).mean()))
+    sure = stdtrit(size - 1, 1 - 0.025 / pairs)
+    differs = abs(difference) > max(sure * error, 1e-9)
+    needed = counts.prod() / counts.mean() * ((sure + POWER) * error / max(abs(difference), 1e-9)) ** 2
+    return Difference(
+        other=other,
+        rounds=int(size),
+        difference=difference,
+        low=difference - sure * error,
+        high=difference + sure * error,
+        differs=bool(differs),
+        rounds_needed=None if differs or not 1 < needed < HOPELESS else int(float(f"{needed + 1:.2g}")),
+    )
+
+
+def _defined(values: Floats) -> np.ma.MaskedArray:
+    return np.ma.masked_invalid(values)
