@@ -127,14 +127,15 @@ namespace Sparring
             if (!(duration >= 0)) throw new ArgumentException("duration must be a finite number from 0 up.");
             var played = new Map();
             foreach (var name in new[] { "knobs", "brains", "mode", "version" }) played[name] = setup.Fields.Get(name);
-            var body = new Map(more ?? new Map())
+            var body = new Map
             {
                 ["duration"] = duration, ["outcome"] = outcome, ["context"] = setup.Fields["context"], ["setup"] = played,
             };
-            if (margin != null) body["margin"] = margin.Value;
-            var trace = Json.Write(body.Get("trace"));
-            body.Remove("trace");
-            var entry = new Map { ["id"] = setup.Id, ["body"] = Json.Write(body), ["trace"] = trace };
+            more = new Map(more ?? new Map());
+            if (margin != null) more["margin"] = margin.Value;
+            var entry = new Map { ["id"] = setup.Id, ["body"] = Json.Write(body), ["trace"] = Json.Write(more.Get("trace")) };
+            foreach (var name in new[] { "duration", "outcome", "trace" }) more.Remove(name);
+            entry["more"] = Json.Write(more);
             lock (state)
             {
                 if (played["mode"] == null || Equals(state.Part("last")?["id"], setup.Id)) return;
@@ -284,11 +285,16 @@ namespace Sparring
                 Map entry, reply;
                 lock (state) entry = Outbox.Count > 0 ? (Map)Outbox[0] : null;
                 if (entry == null) return true;
-                var body = (string)entry["body"];
-                body = body.Substring(0, body.Length - 1) + ",\"trace\":" + entry["trace"] + "}";
+                string body = (string)entry["body"], more = (string)entry["more"], trace = (string)entry["trace"];
+                var extras = more == "{}" ? "" : "," + more.Substring(1, more.Length - 2);
+                body = body.Substring(0, body.Length - 1) + extras + ",\"trace\":" + trace + "}";
                 var status = Call("PUT", $"/rounds/{entry["id"]}/result", body, out reply);
                 if (Array.IndexOf(Refused, status) >= 0 && reply.ContainsKey("error"))
-                    Warn($"Sparring's server refused a round: {reply["error"]}");
+                {
+                    Warn($"Sparring's server refused a result: {reply["error"]}");
+                    lock (state) { entry["more"] = "{}"; entry["trace"] = "null"; }
+                    if (extras != "" || trace != "null") continue; // the round itself may still be sound
+                }
                 else if (!Equals(reply.Get("id"), entry["id"])) return false;
                 lock (state) { Outbox.Remove(entry); Save(); }
             }

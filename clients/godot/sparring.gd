@@ -85,12 +85,13 @@ func report(setup, result):
 	var played = {}
 	for field in ["knobs", "brains", "mode", "version"]:
 		played[field] = setup.get(field)
-	var body = result.duplicate()
-	body.erase("trace")
-	body["context"] = setup["context"]
-	body["setup"] = played
-	var entry = {"id": setup["id"], "body": _to_json(body), "trace": _to_json(result.get("trace"))}
-	if entry["body"] == null or entry["trace"] == null:
+	var body = {"duration": duration, "outcome": result["outcome"], "context": setup["context"], "setup": played}
+	var more = result.duplicate()
+	for field in ["duration", "outcome", "trace"]:
+		more.erase(field)
+	var entry = {"id": setup["id"], "body": _to_json(body), "more": _to_json(more)}
+	entry["trace"] = _to_json(result.get("trace"))
+	if entry["body"] == null or entry["more"] == null or entry["trace"] == null:
 		push_error("A result may hold only text, finite numbers, arrays and dictionaries.")
 		return false
 	if played["mode"] == null or (_state["last"] != null and _state["last"]["id"] == setup["id"]):
@@ -282,7 +283,8 @@ func _start_next_request():
 		_start("account", null, HTTPClient.METHOD_POST, players, _to_json(wish), _key)
 	elif waiting() > 0:
 		var entry = _state["outbox"][0]
-		var body = '%s,"trace":%s}' % [entry["body"].substr(0, entry["body"].length() - 1), entry["trace"]]
+		var more = "" if entry["more"] == "{}" else "," + entry["more"].trim_prefix("{").trim_suffix("}")
+		var body = '%s%s,"trace":%s}' % [entry["body"].trim_suffix("}"), more, entry["trace"]]
 		_start("result", entry["id"], HTTPClient.METHOD_PUT, "%s/%s/result" % [rounds, entry["id"]], body, token)
 	else:
 		var opening = _to_json({"context": _asks[0]["context"]})
@@ -349,8 +351,12 @@ func _take(purpose, subject, status, reply):
 		_save()
 	elif purpose == "result" and (is_refused or str(reply.get("id")) == subject):
 		if is_refused:
-			push_warning("Sparring's server refused a round: %s" % reply["error"])
-		if _state["outbox"][0]["id"] == subject:
+			push_warning("Sparring's server refused a result: %s" % reply["error"])
+		var entry = _state["outbox"][0]
+		if entry["id"] == subject and is_refused and (entry["more"] != "{}" or entry["trace"] != "null"):
+			entry["more"] = "{}"  # the round itself may still be sound
+			entry["trace"] = "null"
+		elif entry["id"] == subject:
 			_state["outbox"].pop_front()
 		_save()
 	elif purpose == "round" and reply.has("id") and reply.has("knobs"):

@@ -57,17 +57,18 @@ export class Client {
   }
 
   /** The result may also hold `margin`, `fitness`, `trace` and the rest. It is saved when this returns. */
-  report(setup, { trace, ...result }) {
-    if (!OUTCOMES.includes(result.outcome)) throw new Error(`outcome must be one of ${OUTCOMES.join(", ")}.`);
-    if (!(Number.isFinite(result.duration) && result.duration >= 0)) {
+  report(setup, { duration, outcome, trace, ...more }) {
+    if (!OUTCOMES.includes(outcome)) throw new Error(`outcome must be one of ${OUTCOMES.join(", ")}.`);
+    if (!(Number.isFinite(duration) && duration >= 0)) {
       throw new Error("duration must be a finite number from 0 up.");
     }
     const { id, context, knobs, brains, mode, version } = setup;
     const played = { knobs, brains, mode, version };
-    const entry = { id, body: toJson({ ...result, context, setup: played }), trace: trace && toJson(trace) };
+    const body = toJson({ duration, outcome, context, setup: played });
+    const entry = { id, body, more: toJson(more), trace: trace && toJson(trace) };
     const state = this.#load();
     if (!mode || state.last?.id === id) return;
-    this.#learn(setup, result.outcome);
+    this.#learn(setup, outcome);
     state.last = { ...played, id };
     state.outbox = [...state.outbox, entry].slice(-MOST_WAITING);
     for (const older of state.outbox.slice(0, -MOST_TRACES)) older.trace = null;
@@ -172,10 +173,14 @@ export class Client {
   /** Whether nothing is left waiting. */
   async #upload() {
     for (let entry; (entry = this.#load().outbox[0]); ) {
-      const body = `${entry.body.slice(0, -1)},"trace":${entry.trace ?? null}}`;
+      const extras = [entry.more.slice(1, -1), entry.trace && `"trace":${entry.trace}`].filter(Boolean);
+      const body = `{${[entry.body.slice(1, -1), ...extras].join(",")}}`;
       const [status, reply] = await this.#call("PUT", `/rounds/${encodeURIComponent(entry.id)}/result`, body);
-      if (REFUSED.includes(status) && reply.error) console.warn(`Sparring's server refused a round: ${reply.error}`);
-      else if (reply.id !== entry.id) return false;
+      if (REFUSED.includes(status) && reply.error) {
+        console.warn(`Sparring's server refused a result: ${reply.error}`);
+        Object.assign(entry, { more: "{}", trace: null });
+        if (extras.length) continue; // the round itself may still be sound
+      } else if (reply.id !== entry.id) return false;
       this.#state.outbox = this.#load().outbox.filter(({ id }) => id !== entry.id);
       this.#save();
     }

@@ -49,7 +49,7 @@ class Client:
             raise ValueError(f"This is not a ladder of {game}. Make one with `sparring export`.")
         self._game, self._player, self._ladder = game, str(player), ladder
         self._url, self._key, self._patience, self._wait = url and urlsplit(url), key, patience, wait
-        if url and self._url.scheme not in ("http", "https"):
+        if url and (self._url.scheme not in ("http", "https") or self._url.port == 0):  # a bad port raises
             raise ValueError(f"The url must start with http:// or https://, unlike {url!r}.")
         name = hashlib.sha256(f"{game}/{player}".encode()).hexdigest()[:24]
         self._file = Path(folder or Path.home() / ".sparring") / f"{name}.json"
@@ -98,14 +98,8 @@ class Client:
             raise ValueError(f"duration must be a finite number from 0 up, not {duration!r}.")
         played = {name: setup[name] for name in ("knobs", "brains", "mode", "version") if name in setup}
         trace = more.pop("trace", None)
-        body = {
-            **more,
-            "duration": duration,
-            "outcome": outcome,
-            "context": setup["context"],
-            "setup": played,
-        }
-        entry = {"id": setup["id"], "body": json.dumps(body, allow_nan=False)}
+        body = {"duration": duration, "outcome": outcome, "context": setup["context"], "setup": played}
+        entry = {"id": setup["id"], "body": json.dumps(body), "more": json.dumps(more, allow_nan=False)}
         entry["trace"] = trace and json.dumps(trace, allow_nan=False)
         with self._lock:
             state = self._state
@@ -224,10 +218,14 @@ class Client:
         """Whether nothing is left waiting."""
         while self._state["outbox"]:
             entry = self._state["outbox"][0]
-            body = f'{entry["body"][:-1]}, "trace": {entry["trace"] or "null"}}}'
+            extras = [entry["more"][1:-1], entry["trace"] and f'"trace": {entry["trace"]}']
+            body = "{" + ", ".join(filter(None, [entry["body"][1:-1], *extras])) + "}"
             status, reply = self._call("PUT", f"/rounds/{quote(entry['id'], safe='')}/result", body)
             if status in REFUSED and "error" in reply:
-                log.warning("Sparring's server refused a round: %s", reply["error"])
+                log.warning("Sparring's server refused a result: %s", reply["error"])
+                if any(extras):  # the round itself may still be sound
+                    entry.update(more="{}", trace=None)
+                    continue
             elif reply.get("id") != entry["id"]:
                 return False
             with self._lock:

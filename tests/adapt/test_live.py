@@ -60,6 +60,34 @@ def test_bounds_steps_and_kinds_hold_to_the_very_end(outcome):
     assert "out of reach" in setups[-1].reason
 
 
+@pytest.mark.parametrize(("outcome", "end"), [("won", 6), ("caught", 1)])
+def test_a_streak_keeps_a_knob_at_its_end_and_the_ladder_whole(outcome, end):
+    director = directing(knobs={"x": {"low": 1.0, "high": 6.0, "harder": "up"}})
+    late = play(director, "ann", 60, lambda *_: {"outcome": outcome})[20:]
+    assert [one.knobs["x"] for one in late] == pytest.approx([end] * 40, abs=0.01)
+    rungs = director.ladder().rungs
+    assert [rungs[0].knobs["x"], rungs[-1].knobs["x"]] == pytest.approx([1, 6], abs=0.3)
+
+
+def test_a_winner_soon_gets_the_harder_of_two_levels():
+    director = directing(
+        knobs={"x": {"choices": ["normal", "hard"], "harder": "up"}}, goal={"catch_rate": 0.4}
+    )
+    assert {one.knobs["x"] for one in play(director, "ann", 12, lambda *_: {"outcome": "won"})[4:]} == {
+        "hard"
+    }
+    assert len(director.ladder().rungs) == 2
+
+
+def test_a_wide_range_works_by_ratios():
+    director = directing(knobs={"x": {"low": 10, "high": 1_000_000, "start": 500, "harder": "up"}})
+    assert [rung.knobs["x"] < 500 for rung in director.ladder().rungs].count(True) > 10
+    setups = play(
+        director, "ann", 30, lambda setup, _: {"outcome": "caught" if setup.knobs["x"] > 2_000 else "won"}
+    )
+    assert all(1_000 < one.knobs["x"] < 4_000 for one in setups[20:])
+
+
 def test_a_lone_choice_finds_the_option_that_suits():
     odds, dice = {"a": -3, "b": 3, "c": 0, "d": -2}, np.random.default_rng(0)
     director = directing(knobs={"map": {"choices": list(odds)}})

@@ -183,10 +183,10 @@ def test_the_control_group_does_not_adapt_offline(drive, ladder, serve, site):
 
 def test_bad_results_never_block_the_good(drive, ladder, services):
     player = f"clumsy {drive.language}"
-    steps = [{"do": "report_nan"}, round(margin=7), round(), FLUSH]
+    steps = [{"do": "report_nan"}, round("caught", margin=7), round(duration=1e20), round(), FLUSH]
     _, refused, *_, flushed = drive([opening(player, ladder=ladder, url=services[0].url), *steps])
     assert (refused, flushed["waiting"]) == ("refused", 0)
-    assert [one["outcome"] for one in services[0].rounds(player)] == [None, None, "won"]
+    assert [one["outcome"] for one in services[0].rounds(player)] == [None, "caught", None, "won"]
 
 
 def test_with_keys_a_player_keeps_one_account_until_erased(drive, ladder, services):

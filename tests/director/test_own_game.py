@@ -117,6 +117,14 @@ def test_export_before_any_play_runs_from_easy_to_hard_within_the_step(command, 
     assert "also an input" in command.error("export", "game.toml", "--out", "game.toml")
 
 
+def test_a_learned_ladder_is_not_replaced_from_an_empty_folder(written, tmp_path):
+    director = Director.open(toml := written(TOML))
+    director.report(director.next_round("ann", context=3), duration=3, outcome="won")
+    assert list(sparring.export_ladder(toml, tmp_path / "ladder.json").contexts) == ["3", "boss"]
+    with pytest.raises(SparringError, match="holds a learned ladder"):
+        sparring.export_ladder(toml, tmp_path / "ladder.json", data=tmp_path / "mistyped")
+
+
 def test_a_game_with_nothing_to_adapt_is_only_measured(written):
     director = Director.open(written('name = "plain"'))
     director.report(director.next_round("ann"), duration=3, outcome="won")

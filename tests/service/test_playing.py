@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -119,7 +120,7 @@ def with_knobs(**knobs):
 def test_a_bad_result_names_its_field_and_stores_nothing(service, body, status, field):
     reply = service.call("PUT", "mal/rounds/new/result", body)
     assert (reply.status, field in reply.body["error"]) == (status, True), reply.body
-    assert [service.ok("GET", "mal/export")[table] for table in ("rounds", "snapshots")] == [[], []]
+    assert service.call("GET", "mal/export").status == 404
 
 
 def test_other_mistakes_name_their_field(service):
@@ -131,6 +132,9 @@ def test_other_mistakes_name_their_field(service):
         ("POST", "ann/rounds?wait=nan"): "wait",
         ("POST", "ann/rounds", '{"context": ["a"]}'): "context",
         ("GET", "ann/rounds?after=-1"): "after",
+        ("POST", "ann/rounds?context=boss"): "context",
+        ("POST", "/v1/games/dungeon/players/ann/rounds/"): "path",
+        ("DELETE", "nobody"): "player",
     }.items():
         reply = service.call(method, path, *body)
         assert (reply.status // 100, field in reply.body["error"]) == (4, True), reply.body
@@ -145,11 +149,17 @@ def test_health_and_logs(serve):
     service = serve()
     assert service.ok("GET", "/v1/health") == {"status": "ok"}
     service.play("secret name")
-    service.stop()
+    assert service.call("GET", "secret/export").status == 404
+    assert service.stop(signal.SIGTERM) == 0
     requests = [
         (one["method"], one["game"], one["status"]) for one in service.logs() if one["event"] == "request"
     ]
-    assert requests == [("GET", None, 200), ("POST", "dungeon", 200), ("PUT", "dungeon", 200)]
+    assert requests == [
+        ("GET", None, 200),
+        ("POST", "dungeon", 200),
+        ("PUT", "dungeon", 200),
+        ("GET", "dungeon", 404),
+    ]
     assert "secret" not in json.dumps(service.logs())
 
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from sparring.core.goal import Goal
 from sparring.core.knob import Knob
 from sparring.core.species import Species
-from sparring.core.value import Amount, Count, Name, Share, Value
+from sparring.core.value import Amount, Count, Name, NameOrEmpty, Share, Value
 
 MOST_KNOBS = 64
 MOST_WEIGHTS = 20_000  # over all the brains of one setup
@@ -86,7 +86,7 @@ class Description(Value):
     """Each `variant` of a game has its own history; `version` changes whenever its rules or knobs do."""
 
     name: Annotated[Name, AfterValidator(_check_game_name)]
-    variant: Name | Literal[""] = ""
+    variant: NameOrEmpty = ""
     version: str = ""
     opponents: Name = "opponents"  # what reasons call them
     mode: Literal["adapt", "watch", "freeze"] = "adapt"

@@ -14,8 +14,10 @@ MOST_CHOICES = 32
 def _number_or_text(given: object) -> int | float | str:
     if isinstance(given, str):
         return check_name(given)
-    if isinstance(given, bool) or not isinstance(given, int | float) or not abs(given) <= LARGEST:
-        raise ValueError(f"must be text, or a finite number within ±{LARGEST:g}")
+    if isinstance(given, bool) or not isinstance(given, int | float):
+        raise ValueError("must be a number or, for a choice, text")
+    if not abs(given) <= LARGEST:
+        raise ValueError(f"must be finite, and within ±{LARGEST:g}")
     return given
 
 

@@ -71,7 +71,7 @@ class Director(Generic[AnyGame]):
 
         Calls with the same `once` open one round between them.
         """
-        key = self._key(player, context)
+        key = self._key(player, context := _named(context))
         if wait:
             self.learn(player, context)
         round_id = (uuid.uuid4() if once is None else uuid.uuid5(uuid.NAMESPACE_OID, repr((key, once)))).hex
@@ -87,6 +87,8 @@ class Director(Generic[AnyGame]):
 
         It is on disk when this returns. A repeat counts once; a different result raises `ConflictError`.
         """
+        if not isinstance(setup, Setup):
+            raise SparringError(f"`report` first takes the setup from `next_round`, not {setup!r:.80}.")
         with reported_as("The result"):
             result = Result(**{**dict(result or {}), **fields})
         self.receive(setup.player, setup.id, result)
@@ -122,6 +124,7 @@ class Director(Generic[AnyGame]):
 
     def preview(self, player: str, context: str | None = None, *, wait: bool = True) -> Setup:
         """What `next_round` would hand out, without opening a round."""
+        context = _named(context)
         if wait:
             self.learn(player, context)
         with self.store.records(self._key(player, context), writing=False) as records:
@@ -204,6 +207,7 @@ class Director(Generic[AnyGame]):
     def dump(self, player: str) -> dict[str, Any]:
         """All that is stored about a player, as JSON."""
         with self.store.records(self._key(player), writing=False) as records:
+            records.require()
             return {"format": 1, "game": records.key.game, "player": player, **records.dump()}
 
     def erase(self, player: str) -> int:
@@ -258,6 +262,10 @@ class Director(Generic[AnyGame]):
         )
         records.open(round)
         return round
+
+
+def _named(context: str | int | None) -> str | None:
+    return str(context) if isinstance(context, int) else context or None
 
 
 def _refuse_contradiction(round: Round, result: Result, played: Setup | None, context: str | None) -> None:

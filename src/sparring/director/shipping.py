@@ -3,6 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
+from sparring.core.errors import SparringError
 from sparring.core.files import check_destination
 from sparring.core.ladder import Ladder
 from sparring.director.director import Director
@@ -14,5 +15,17 @@ def export_ladder(game: Source, out: str | Path, *, data: str | Path | None = No
     with closing(Director.open(game, data=data, seed=seed)) as director:
         check_destination(Path(out), game, director.store.name)
         ladder = director.ladder()
+    if not ladder.rounds and _is_learned(out):
+        raise SparringError(
+            f"{out} holds a learned ladder, but {director.store.name} has no rounds of this game. "
+            "Check --data, or delete the file first."
+        )
     ladder.save(out)
     return ladder
+
+
+def _is_learned(path: str | Path) -> bool:
+    try:
+        return Path(path).is_file() and Ladder.load(path).rounds > 0
+    except SparringError:
+        return False

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from sparring.core.errors import NotFoundError
 from sparring.core.method import Snapshot
 from sparring.core.round import Round
 from sparring.core.value import Share, Value
@@ -121,6 +122,10 @@ class Records:
         """In any variant."""
         return any(self._run(self._all_of(table).limit(1)).first() for table in PERSONAL)
 
+    def require(self) -> None:
+        if not self.exists():
+            raise NotFoundError(f"player: {self.key.game} has nothing stored under {self.key.player!r}.")
+
     def dump(self) -> dict[str, list[dict[str, Any]]]:
         """Every row about the player in any variant, by table, but for their token."""
         rows = {
@@ -134,9 +139,9 @@ class Records:
         return dumped
 
     def erase(self) -> int:
+        self.require()
+        self.crowd.outdate_pools()
         counts = [self._run(one.delete().where(self._is_theirs(one))).rowcount for one in PERSONAL]
-        if any(counts):
-            self.crowd.outdate_pools()
         return counts[0]
 
     def _all_of(self, table: sa.Table) -> sa.Select[Any]:

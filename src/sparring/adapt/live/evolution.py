@@ -20,10 +20,10 @@ from sparring.core.setup import Brains
 MUTATION = 1.6  # times `max_step`: the standard deviation of a change to a weight
 HEAVIEST = 10
 BORROWED = 0.15  # of the way to the pool's parent, in each round in which the NPCs should improve
+BLUNTED = 0.9  # in each round in which they should ease off: mutations upset small weights more
 RECENT = 10  # rounds behind the player's catch rate
 KNOBS_FIRST = 0.25  # how far above the goal that may be while there are knobs to ease off with
 NOTICE = 0.3  # how fast a lone NPC's usual fitness follows its latest
-FEWEST_PARENTS = 3  # for a median that one of them cannot choose
 
 
 class Evolution:
@@ -59,8 +59,10 @@ class Evolution:
         brains: Brains = {}
         for key, (species, npcs) in self._species.items():
             parent, is_pooled = self._pooled(occasion.pool, key), key in occasion.pool.get("brains", {})
-            if own := snapshot.get(key):
-                parent = own[side] + BORROWED * (is_pooled and side == "fitter") * (parent - own[side])
+            if (own := snapshot.get(key)) and side == "weaker":
+                parent = BLUNTED * np.array(own[side])
+            elif own:
+                parent = own[side] + BORROWED * is_pooled * (parent - own[side])
             changes = np.random.default_rng(derive(occasion.seed, key)).normal(size=(len(npcs), species.size))
             if len(npcs) > 1:
                 changes -= changes.mean(axis=0)
@@ -75,11 +77,7 @@ class Evolution:
 
     def pool(self, snapshots: Sequence[Snapshot]) -> dict[str, Any]:
         parents = {key: [one[key]["fitter"] for one in snapshots if key in one] for key in self._species}
-        return {
-            key: np.median(found, axis=0).round(4).tolist()
-            for key, found in parents.items()
-            if len(found) >= FEWEST_PARENTS
-        }
+        return {key: np.median(found, axis=0).round(4).tolist() for key, found in parents.items() if found}
 
     def champions(self, pool: Mapping[str, Any]) -> Brains:
         return {

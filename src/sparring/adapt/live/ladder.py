@@ -19,7 +19,9 @@ def ladder_of(model: Difficulty, goal: Goal) -> Ladder:
     usual = model.base(UNKNOWN_CONTEXT, PRACTICE)
     settings = [dials.settings(point, goal.max_step) for point in points]
     difficulties = (usual + model.added_by(points)).round(4)
-    rungs = zip(difficulties, reaches(points, dials.steps(goal.max_step)), settings, strict=True)
+    rungs = zip(
+        difficulties, reaches(dials.numbers(points), dials.steps(goal.max_step)), settings, strict=True
+    )
     variance, drift = skill_prior(model.mean)
     # Not knowing how hard the game is comes to the same as not knowing how good the player is.
     variance += UNKNOWN_GAME / (1 + sum(model.contexts.values()) / 20)

@@ -53,8 +53,8 @@ class Tuning:
         sureness, base = belief.sureness(model.doubt(context)), model.base(context, earlier) - belief.mean
         wanted = log_odds(goal.catch_rate) / sureness - base
 
-        last, steps = last_played(history, context, dials), dials.steps(goal.max_step)
-        bounds = (0, 1) if last is None else np.clip([last - steps, last + steps], 0, 1)
+        last = last_played(history, context, dials)
+        bounds = (0, 1) if last is None else dials.reach(last, goal.max_step)
         points = model.slide(_origins(model, generator), wanted, *bounds)
         misses = np.abs(model.added_by(points) - wanted) + LOYALTY * (np.arange(len(points)) > 0)
 

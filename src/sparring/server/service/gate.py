@@ -106,8 +106,11 @@ class Gate:
             _spend(self._strangers, address)
             if not scope["path"].startswith("/v1/") or scope["path"] == "/v1/health":
                 return
-            needed = "the admin key" if not play else "this player's token" if play.player else "the game key"
-            detail = f"Authorization: this needs the header `Authorization: Bearer SECRET`, with {needed}."
+            needed = "this player's token" if play and play.player else "the game key"
+            if not play:
+                needed = "the admin key; it is not one of the calls that a game makes, so check its path"
+            fault = "that is not the secret. Send" if secret else "send `Bearer SECRET`, with"
+            detail = f"Authorization: {fault} {needed}."
             raise HTTPException(403 if is_game_key else 401, detail, {"WWW-Authenticate": "Bearer"})
 
     async def _is_players(self, play: Play, token: str) -> bool:

@@ -5,8 +5,9 @@ import uuid
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Header, Query
+from fastapi import APIRouter, Header, Query, Request
 
+from sparring.core.errors import SparringError
 from sparring.core.setup import Setup
 from sparring.core.value import Name
 from sparring.server.service.access import issue_token
@@ -21,6 +22,7 @@ def playing_routes(games: Games) -> APIRouter:
 
     @router.post("/{player}/rounds")
     async def open_a_round(
+        request: Request,
         game: str,
         player: PathName,
         opening: Opening | None = None,
@@ -30,6 +32,8 @@ def playing_routes(games: Games) -> APIRouter:
         idempotency_key: Annotated[Name | None, Header(description="A repeat gets the same round.")] = None,
     ) -> Setup:
         """Answers at once with the best setup so far. Several rounds may be open."""
+        if "context" in request.query_params:
+            raise SparringError("context: this goes in the JSON body, not in the query.")
         director, context = games[game], opening.context if opening else None
         if wait and not await asyncio.to_thread(director.has_learned, player, context):
             await asyncio.wait([games.learn(game, player, context)], timeout=wait)

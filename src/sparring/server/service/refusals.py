@@ -17,6 +17,8 @@ def refusal(error: Exception) -> Response:
     status, message, headers = STATUSES.get(type(error), 422), str(error), None
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
+        if status in (404, 405):
+            message = "path: there is no such call with this method. /docs lists them."
     elif isinstance(error, RequestValidationError):
         message = _explain(error)
     elif isinstance(error, StoreError):
@@ -37,7 +39,6 @@ def _explain(error: RequestValidationError) -> str:
     place = first["loc"][-1]
     names = re.findall(r'"(\w{1,80})"\s*:', error.body[:place])
     found = error.body[place : place + 12]
-    return (
-        f"{names[-1] if names else 'body'}: this is not JSON, from character {place + 1} ({found!r}). "
-        "Numbers must be finite and take a decimal point."
-    )
+    if names and re.match(r"[-+]?(nan|inf|\d|\.)", found, re.IGNORECASE):
+        return f"{names[-1]}: a number must be finite and take a decimal point, unlike at {found!r}."
+    return f"body: this is not JSON, from character {place + 1} ({found!r})."

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, model_v
 from sparring.core.knob import Setting
 from sparring.core.round import Ending, Outcome, Result
 from sparring.core.setup import Brains, Mode, Setup
-from sparring.core.value import LARGEST, Name, Number, Share, Value
+from sparring.core.value import LARGEST, Name, NameOrEmpty, Number, Share, Value
 
 LONGEST_TRACE = 100_000  # rows
 
@@ -63,9 +63,7 @@ class Played(Value):
     brains: Brains = {}
     personalities: dict[Name, dict[Name, Share]] = {}
     mode: Mode = "ladder"
-    version: Name | Literal[""] = Field(
-        default="", description="Of the game, if from an older ladder or server."
-    )
+    version: NameOrEmpty = Field(default="", description="Of the game, if from an older ladder or server.")
 
 
 class Report(Ending, Opening):

@@ -14,6 +14,11 @@ from sparring.server.service.jobs import Recipe
 from sparring.server.service.journal import log
 
 
+def _is_fault(error: BaseException) -> bool:
+    """Rather than a caller's mistake, whose message may name a player."""
+    return isinstance(error, errors.StoreError) or not isinstance(error, errors.SparringError)
+
+
 class Worker:
     """Does jobs one at a time, by lines of JSON on its pipes. It starts when needed, and again if it dies."""
 
@@ -47,7 +52,12 @@ class Worker:
     def _forget(self, line: str, answer: asyncio.Future[str]) -> None:
         if line in self._waiting and self._waiting[line].done():
             del self._waiting[line]
-        if not answer.cancelled() and (error := answer.exception()) and not self._closing.is_set():
+        if (
+            not answer.cancelled()
+            and (error := answer.exception())
+            and _is_fault(error)
+            and not self._closing.is_set()
+        ):
             log("job failed", level="error", job=json.loads(line)[0], error=str(error))
 
     def _running(self) -> subprocess.Popen[str]:
