@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from sparring.experiments.modelling import predict_moves as predict_moves
     from sparring.experiments.papers import reproduce as reproduce
     from sparring.experiments.simulation import simulate as simulate
+    from sparring.games.pacman.tiles import load_maze as load_maze
     from sparring.interest import score_logs as score_logs
+    from sparring.report.interest import report_logs as report_logs
     from sparring.server.play.hosting import play as play
     from sparring.server.service.app import serve as serve
 
@@ -38,6 +40,8 @@ _HOMES = {
     "predict_moves": "experiments.modelling",
     "reproduce": "experiments.papers",
     "simulate": "experiments.simulation",
+    "load_maze": "games.pacman.tiles",
+    "report_logs": "report.interest",
     "score_logs": "interest",
     "play": "server.play.hosting",
     "serve": "server.service.app",

@@ -49,7 +49,11 @@ def services(tmp_path_factory, site):
 def run_program(tmp_path):
     """With a home folder of its own. Gives its output."""
 
-    def run(*command, cwd=ROOT, **environment):
+    # Godot leaves its logs and saves in the folder that it runs in.
+    for folder in ("clients", "examples", "tests"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+
+    def run(*command, cwd=tmp_path, **environment):
         environment = os.environ | {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path), **environment}
         done = subprocess.run(
             command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=120

@@ -7,6 +7,7 @@ from typer import Option
 
 import sparring
 from sparring.cli import options
+from sparring.cli.mazes import with_maze
 from sparring.core.errors import reported_as
 from sparring.core.files import check_destination
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from sparring.experiments.adaptation import Stage
 
 
+@with_maze
 def adapt(
     game: options.GameName,
     out: Annotated[Path, Option(metavar="FILE", help="Where to save the adapted setup, as JSON.")],
@@ -28,7 +30,7 @@ def adapt(
         Option(metavar="SHARE", help="How far a setup may move per round, as a share of each range."),
     ] = None,
     rules: options.RulesName = None,
-    maze: options.MazeFile = None,
+    maze: options.Maze = None,
     ghosts: options.Ghosts = None,
     weights: options.Weights = None,
     powers: options.Powers = None,

@@ -1,5 +1,6 @@
 """`sparring interest`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,12 +8,39 @@ from typer import Argument, Option
 
 import sparring
 from sparring.cli import options
+from sparring.core.errors import SparringError
 
 
 def interest(
     logs: Annotated[
-        list[Path], Argument(metavar="LOG...", help="CSV files with a row per actor per moment.")
+        list[Path], Argument(metavar="LOG...", help="CSV, TSV, JSON Lines or Parquet files, or folders.")
     ],
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a report.")] = None,
+    game: Annotated[
+        Path | None, Option(metavar="GAME.toml", help="Take options from its [log], [interest] and [goal].")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="OURS=YOURS", help="Such as round=game_id. Text may be joined, as in round=@file+level."
+        ),
+    ] = None,
+    role: Annotated[
+        list[str] | None,
+        Option(metavar="YOURS=OURS", help="Such as 'ghost*=opponent', or player, ally, ignore."),
+    ] = None,
+    outcome: Annotated[list[str] | None, Option(metavar="YOURS=OURS", help="Such as died=caught.")] = None,
+    plane: Annotated[str | None, Option(metavar="xy|xz|yz", help="The ground of a 3-D game.")] = None,
+    split: Annotated[
+        str | None, Option(metavar="COLUMN", help="Start a new round when this changes.")
+    ] = None,
+    skip_spoiled: Annotated[
+        bool, Option("--skip-spoiled", help="Leave out and count cells that cannot be read.")
+    ] = False,
+    decimal: Annotated[str | None, Option(metavar=".|,", help="The decimal mark, if it is in doubt.")] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="If not UTF-8 or UTF-16, such as cp1252.")
+    ] = None,
     cell: Annotated[
         float | None, Option(metavar="SIZE", help="The side of a cell, in the log's units.")
     ] = None,
@@ -32,18 +60,27 @@ def interest(
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
 ) -> None:
-    """Score how interesting the rounds in a log are.
+    """Score how interesting the rounds in a log are, and whether its variants differ.
 
     Settings left out come from the log's columns, or are derived from its rows.
     """
-    from sparring.cli.output import print_json, print_scores, working
+    from sparring.cli.output import messages, print_json, print_log_scores, working
 
+    columns = {ours.lower(): theirs.split("+") for ours, theirs in _pairs("--column", column).items()}
+    reading = {"columns": columns, "roles": _pairs("--role", role), "outcomes": _pairs("--outcome", outcome)}
     formula = options.formula_from(
         weights=weights, powers=powers, entropy=entropy, performance_weights=performance_weights
     )
-    with working("Scoring"):
-        scores = sparring.score_logs(
+    with working("Scoring", total=100) as advance:
+        scores = (partial(sparring.report_logs, out=html) if html else sparring.score_logs)(
             *logs,
+            **reading,
+            game=game,
+            plane=plane,
+            split=split,
+            skip_spoiled=skip_spoiled or None,
+            decimal=decimal,
+            encoding=encoding,
             cell=cell,
             tick=tick,
             t_min=t_min,
@@ -52,8 +89,17 @@ def interest(
             e_max=e_max,
             formula=formula,
             seed=seed,
+            progress=lambda share: advance(int(100 * share)),
         )
     if as_json:
         print_json([score.model_dump() for score in scores])
     else:
-        print_scores(scores)
+        print_log_scores(scores)
+    if html:
+        messages.print(f"Wrote {html}")
+
+
+def _pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    if bad := [pair for pair in given or () if "=" not in pair]:
+        raise SparringError(f"{option} takes two names with = between them, not {bad[0]!r}.")
+    return {left.strip(): right.strip() for left, _, right in (pair.rpartition("=") for pair in given or ())}

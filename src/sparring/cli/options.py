@@ -11,9 +11,7 @@ if TYPE_CHECKING:
 
 GameName = Annotated[str, Argument(metavar="GAME", help="The game: pacman.")]
 RulesName = Annotated[str | None, Option("--rules", metavar="NAME", help="2007, arcade or berkeley.")]
-MazeFile = Annotated[
-    str | None, Option("--maze", metavar="FILE", help="A .lay file, or a built-in maze: 2007, 2004, arcade.")
-]
+Maze = Any  # `mazes.with_maze` makes options of it; the class is slow to import
 Ghosts = Annotated[
     int | None, Option("--ghosts", metavar="N", help="How many. Default: one per G in the maze.")
 ]

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 
@@ -17,6 +18,9 @@ from rich.progress import (
 from rich.table import Column, Table
 
 from sparring.interest import Score
+from sparring.interest.logs import LogScore
+
+QUIET_SECONDS = 2  # between lines of progress, where there is no terminal for a bar
 
 # Without markup, so that users' names stay text.
 results = Console(markup=False, highlight=False, emoji=False)
@@ -31,7 +35,7 @@ def working(label: str, total: int | None = None) -> Iterator[Callable[[int], No
     count = [BarColumn(), MofNCompleteColumn()] if total else []
     columns = [SpinnerColumn(), TextColumn("{task.description}"), *count, TimeElapsedColumn()]
     progress = Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal)
-    task, compiled = progress.add_task(label, total=total), 0
+    task, compiled, told = progress.add_task(label, total=total), 0, time.monotonic()
 
     def show_compilation(kernel: str | None) -> None:
         nonlocal compiled
@@ -44,9 +48,16 @@ def working(label: str, total: int | None = None) -> Iterator[Callable[[int], No
         if kernel and compiled % 10 == 0 and not messages.is_terminal:
             messages.print(f"  {compiled} parts compiled")
 
+    def advance(done: int) -> None:
+        nonlocal told
+        progress.update(task, completed=done)
+        if total and not messages.is_terminal and time.monotonic() > told + QUIET_SECONDS:
+            messages.print(f"{label}: {done / total:.0%}")
+            told = time.monotonic()
+
     # A Python player's own prints must not end up among the results.
     with progress, watching_compilation(show_compilation), redirect_stdout(sys.stderr):
-        yield lambda done: progress.update(task, completed=done)
+        yield advance
 
 
 def print_json(value: object) -> None:
@@ -88,5 +99,20 @@ def print_scores(scores: Sequence[Score]) -> None:
     results.print(
         "Settings:", ", ".join(f"{name} {value:g}" for name, value in scores[0].scale if value is not None)
     )
-    if len({score.rounds for score in scores}) > 1:
-        results.print("Challenge drifts with the number of rounds, so compare variants at equal numbers.")
+
+
+def print_log_scores(scores: Sequence[LogScore]) -> None:
+    print_scores(scores)
+    if skipped := scores[0].skipped_cells:
+        results.print(f"Skipped {skipped:,} spoiled cell{'s' * (skipped > 1)}.")
+    for score in scores:
+        for flag in score.flags:
+            results.print(f"Caution, {score.variant}: {flag.message}", soft_wrap=True)
+        for gap in (one for one in score.differences if score.variant < one.other):
+            needed = f"; about {gap.rounds_needed:,} rounds of each would tell" if gap.rounds_needed else ""
+            verdict = "they differ" if gap.differs else f"no clear difference{needed}"
+            size = f"{gap.difference:+.3f} ({gap.low:+.3f} to {gap.high:+.3f})"
+            results.print(
+                f"{score.variant} less {gap.other}, over {gap.rounds} rounds: {size}, {verdict}.",
+                soft_wrap=True,
+            )

@@ -7,14 +7,16 @@ from typing import Annotated
 from typer import Option
 
 import sparring
-from sparring.cli.options import Data, GameName, Ghosts, MazeFile, Person, RulesName, Seed
+from sparring.cli.mazes import with_maze
+from sparring.cli.options import Data, GameName, Ghosts, Maze, Person, RulesName, Seed
 from sparring.core.files import check_destination
 
 
+@with_maze
 def play(
     game: GameName = "pacman",
     rules: RulesName = "arcade",
-    maze: MazeFile = None,
+    maze: Maze = None,
     ghosts: Ghosts = None,
     player: Person = "me",
     data: Data = None,
@@ -38,11 +40,12 @@ def play(
         sparring.play(chosen, player=player, data=data, port=port, browser=browser, seed=seed, ready=announce)
 
 
+@with_maze
 def history(
     out: Annotated[Path, Option(metavar="LOG", help="The CSV file to write.")],
     game: GameName = "pacman",
     rules: RulesName = "arcade",
-    maze: MazeFile = None,
+    maze: Maze = None,
     ghosts: Ghosts = None,
     player: Person = "me",
     data: Data = None,

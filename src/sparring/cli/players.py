@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 import sparring
 from sparring.cli import options
+from sparring.cli.mazes import with_maze
 
 if TYPE_CHECKING:
     from sparring.experiments.modelling.fitting import Fit, Profile
@@ -14,15 +15,12 @@ if TYPE_CHECKING:
 
 players = Typer(help="Model players from maze logs.", no_args_is_help=True, rich_markup_mode=None)
 
-Maze = Annotated[
-    str, Option("--maze", metavar="FILE", help="The .lay file or built-in maze that was played.")
-]
-
 
 @players.command()
+@with_maze
 def fit(
     logs: Annotated[list[Path], Argument(metavar="LOG...", help="CSV files with a row per actor per step.")],
-    maze: Maze,
+    maze: options.Maze,
     out: Annotated[Path, Option(metavar="MODEL", help="Where to save the model, as JSON.")],
     rules: options.RulesName = None,
     opponents: Annotated[
@@ -48,9 +46,10 @@ def fit(
 
 
 @players.command()
+@with_maze
 def predict(
     log: Annotated[Path, Argument(metavar="LOG", help="A CSV file with a row per actor per step.")],
-    maze: Maze,
+    maze: options.Maze,
     model: Annotated[Path, Option("--model", metavar="MODEL", help="A file from players fit.")],
     out: Annotated[Path, Option(metavar="CSV", help="Where to write the probabilities.")],
     rules: options.RulesName = None,

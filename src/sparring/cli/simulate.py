@@ -7,9 +7,11 @@ from typer import Option
 
 import sparring
 from sparring.cli import options
+from sparring.cli.mazes import with_maze
 from sparring.core.files import check_destination
 
 
+@with_maze
 def simulate(
     game: options.GameName,
     opponents: Annotated[
@@ -18,7 +20,7 @@ def simulate(
     player: options.Bot = "advanced",
     rounds: Annotated[int, Option(metavar="N", help="How many to play.")] = 1000,
     rules: options.RulesName = None,
-    maze: options.MazeFile = None,
+    maze: options.Maze = None,
     ghosts: options.Ghosts = None,
     out: Annotated[Path | None, Option(metavar="LOG", help="Also write the rounds to this CSV file.")] = None,
     variant: Annotated[

@@ -35,7 +35,7 @@ def check_destination(path: Path, *inputs: object) -> None:
     """Refuse a mistyped output path before the work starts rather than after it."""
     for source in inputs:
         if (
-            isinstance(source, str | Path)
+            isinstance(source, str | os.PathLike)
             and path.is_file()
             and Path(source).is_file()
             and path.samefile(source)

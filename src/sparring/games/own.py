@@ -1,6 +1,5 @@
 """Someone's own game, as its TOML file describes it."""
 
-
 import numpy as np
 
 from sparring.core.description import Description

@@ -67,9 +67,10 @@ def pace_of(tracks: Tracks, cell: float, motion: Motion) -> float:
 def _usual_pace(gaps: Floats, cells: Floats) -> float:
     """A mean, since logging rounds each gap up or down; but without waits and leaps."""
     paces = gaps / cells
-    ratio = paces / np.quantile(paces, 0.5, method="lower")
-    usual = (ratio > 0.51) & (ratio < 1.99)
-    return float(f"{gaps[usual].sum() / cells[usual].sum():.6g}")
+    middle = np.quantile(paces, 0.5, method="lower")
+    usual = (paces > 0.51 * middle) & (paces < 1.99 * middle)
+    is_exact = np.isclose(paces[usual], middle).mean() > 0.97
+    return float(f"{middle if is_exact else gaps[usual].sum() / cells[usual].sum():.6g}")
 
 
 def _stated(log: Log, name: str) -> float | None:
@@ -102,9 +103,9 @@ def _motion(rows: pl.DataFrame, tracks: Tracks) -> Motion:
         return Motion(interval, 1.0)
     millionths = np.round(offsets / offsets[-1] * np.arange(1, LARGEST_GRID + 1)[:, None], 4)
     fitting = 1 + np.flatnonzero((millionths % 1 == 0).all(axis=1))
-    hops = np.nan_to_num(tracks.moves).any(axis=0)
+    hops = np.count_nonzero(np.hypot(*tracks.moves) > 0)
     # Steps, or rows that mostly repeat a position, mean cells however many there are.
-    if len(fitting) and (fitting[0] <= SMALL_GRID or interval == 1 or hops.sum() <= len(hops) / 2):
+    if len(fitting) and (fitting[0] <= SMALL_GRID or interval == 1 or hops <= len(tracks.time) / 2):
         return Motion(interval, float(f"{offsets[-1] / fitting[0]:.9g}"))
     return Motion(interval, None)
 

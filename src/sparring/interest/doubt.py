@@ -70,7 +70,10 @@ def margins(rounds: Rounds, scale: Scale, formula: Formula) -> Floats:
     if (count := len(rounds.duration)) < FEWEST:
         return np.full(4, np.nan)
     group = np.arange(count) % (groups := min(count, SET))
-    without = [combine(*(column[group != one] for column in rounds), scale, formula) for one in range(groups)]
+    without = [
+        combine(rounds.duration[group != one], rounds.evenness[group != one], scale, formula)
+        for one in range(groups)
+    ]
     variance = np.ma.masked_invalid(without).var(axis=0).filled(np.nan) * (groups - 1)
     return np.asarray(stdtrit(groups - 1, 0.975) * np.sqrt(variance))
 
@@ -92,17 +95,8 @@ def compare(
     if np.ma.is_masked(difference := expected[0] - expected[1]):
         return None
     # A sample may lack the long rounds that its variant has, and the other's then show what chance can do.
-    both = Rounds(
-        *(
-            np.concatenate([one[: counts.min()], two[: counts.min()]])
-            for one, two in zip(ours, theirs, strict=True)
-        )
-    )
-    dealt = (
-        both.sets(2 * size, generator)[:SHUFFLES]
-        if counts.min() > size
-        else np.tile(np.arange(2 * size), (SHUFFLES, 1))
-    )
+    both = Rounds(*map(np.concatenate, zip(ours, theirs, strict=True)))
+    dealt = np.resize(both.sets(2 * size, generator), (SHUFFLES, 2 * size))
     by_chance = np.diff(
         _defined(both.interest(generator.permuted(dealt, axis=1).reshape(-1, 2, size), scale, formula))
     ).var()

@@ -65,8 +65,8 @@ class Measured:
         differences: dict[str, list[Difference]] = {name: [] for name in samples}
         pairs = list(combinations(self.compared(), 2))
         for ours, theirs in pairs:
-            rounds = (samples[name].rounds(self.formula, self.seed) for name in (ours, theirs))
-            if found := compare(*rounds, theirs, self.scale, self.formula, self.seed, len(pairs)):
+            one, two = (samples[name].rounds(self.formula, self.seed) for name in (ours, theirs))
+            if found := compare(one, two, theirs, self.scale, self.formula, self.seed, len(pairs)):
                 flipped = {
                     "other": ours,
                     "difference": -found.difference,
@@ -76,10 +76,10 @@ class Measured:
                 differences[ours].append(found)
                 differences[theirs].append(found.model_copy(update=flipped))
         unused = {} if self.rounds["opposed"].any() else {"cell": None, "tick": None}
+        shown = {"scale": Settings(**dict(self.scale) | unused)}
         return [
             LogScore(
-                **dict(score(name, sample, self.scale, self.formula, self.seed))
-                | {"scale": Settings(**dict(self.scale) | unused)},
+                **dict(score(name, sample, self.scale, self.formula, self.seed).model_copy(update=shown)),
                 differences=differences[name],
                 flags=flags_of(variants[name], sample, self.scale, self.formula, self.log.has_positions),
                 skipped_cells=self.log.skipped,
@@ -129,7 +129,15 @@ def measure_logs(
     rounds = rounds.join(pl.concat(coverage), on="index", how="left", maintain_order="left")
     rounds = rounds.with_columns(opposed=pl.col("interval").is_not_null())
     visited = pl.concat(heat).group_by("variant", "x", "y").agg(pl.col("visits").sum())
-    return Measured(log, scale, motion, formula or described.goal.formula, rounds, visited, seed)
+    return Measured(
+        log,
+        scale,
+        motion,
+        described.goal.formula.model_copy(update=formula.model_dump(exclude_unset=True) if formula else {}),
+        rounds,
+        visited,
+        seed,
+    )
 
 
 def _measure(log: Log, scale: Scale, motion: Motion) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:

@@ -1,4 +1,4 @@
-"""Figures from stored rounds, as JSON for the dashboard."""
+"""Figures for people to read: from stored rounds for the dashboard, and in `interest` from a log."""
 
 from sparring.report.groups import of_groups
 from sparring.report.overviews import of_game, of_player, of_players

@@ -29,7 +29,9 @@ class Dials:
         self._ratios = np.flatnonzero(is_wide)
         self.start = self.places(first)
         options = [
-            (knob, n) for knob in np.flatnonzero(~self.is_ordered) for n in range(int(self.spans[knob]) + 1)
+            (int(knob), n)
+            for knob in np.flatnonzero(~self.is_ordered)
+            for n in range(int(self.spans[knob]) + 1)
         ]
         self._owners, self._options = np.reshape(options, (-1, 2)).astype(int).T
         self._at_start = self._raw_features(self.start)

@@ -90,7 +90,8 @@ def read_logs(
     rows = [batch.rows for batch in batches]
     del batches, batch, table
 
-    parts, rounds = [], []
+    parts: list[pl.DataFrame] = []
+    rounds: list[pl.DataFrame] = []
     for part, theirs in _by_round(rows, names):
         part = _sorted(part, has_clock)
         _refuse_two_places(part, names, files)

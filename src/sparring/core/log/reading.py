@@ -40,7 +40,8 @@ class Reader:
         self._split = layout.split and plain_name(layout.split)
         self._wanted = {one for names in self._columns.values() for one in names} | {self._split}
         self._axes = layout.plane or "xy"
-        self._keys = pl.Categorical(pl.Categories.random())
+        # Polars forgets which number stands for which text once no series of the type is left.
+        self._keys = pl.Series([""], dtype=pl.Categorical(pl.Categories.random()))
 
     def is_wanted(self, name: str) -> bool:
         return name in self._wanted or bool(re.fullmatch(r"\w*[a-z\d][xyz]", name))
@@ -122,7 +123,9 @@ class Reader:
             pl.any_horizontal(pl.all().ne_missing(pl.all().shift())) | (pl.int_range(pl.len()) == 0)
         ).to_series()
         firsts = frame.filter(starts).cast(pl.String).with_columns(pl.col("variant", "player").fill_null(""))
-        firsts = firsts.with_columns(key=pl.concat_str(*KEY, separator="\x1f").cast(self._keys).to_physical())
+        firsts = firsts.with_columns(
+            key=pl.concat_str(*KEY, separator="\x1f").cast(self._keys.dtype).to_physical()
+        )
         names = firsts.drop_nulls("key").unique("key", keep="first", maintain_order=True)
         return firsts["key"].gather(starts.cum_sum() - 1), names
 

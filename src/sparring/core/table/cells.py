@@ -63,8 +63,8 @@ class Table:
             if title != LINE and not kind.is_nested()
         ]
         doubtful = rows.filter(cells[0]) if cells else rows.clear()
-        empty = doubtful.filter(*cells)[LINE] if len(doubtful) else []
-        self.rows = rows.filter(~pl.col(LINE).is_in(list(empty))) if len(empty) else rows
+        empty = doubtful.filter(*cells)[LINE].to_list() if len(doubtful) else []
+        self.rows = rows.filter(~pl.col(LINE).is_in(empty)) if empty else rows
 
     def __contains__(self, column: str) -> bool:
         return column in self.titles
@@ -142,7 +142,7 @@ class Table:
             GROUPED.format(".") + "$"
         )
         if len(clear := last_mark.filter(~is_unclear).drop_nulls()):
-            notation.decimal = clear.mode().max()
+            notation.decimal = max(clear.mode())
         elif len(unclear := cells.filter(is_unclear & ((last_mark == ",") | (notation.separator == ";")))):
             raise SparringError(
                 f"{self.name}: {unclear[0]!r} could have a decimal mark or a thousands mark. "

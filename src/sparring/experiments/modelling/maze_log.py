@@ -54,7 +54,7 @@ class MazeLog:
         load_game("pacman", rules=preset, maze=maze)  # so that a fault in the maze is not blamed on a round
         rounds, games = [], []
         traces = (
-            rows.drop_nulls("x").cast(TRACE_COLUMNS)
+            rows.drop_nulls("x").cast(pl.Schema(TRACE_COLUMNS))
             for part in log.parts
             for rows in part.partition_by("index")
         )

@@ -28,6 +28,7 @@ from sparring.games.pacman.match import PacmanMatch
 from sparring.games.pacman.maze import BUILT_IN, Maze
 from sparring.games.pacman.replay import PacmanReplay
 from sparring.games.pacman.survey import PAPER_PELLETS, survey
+from sparring.games.pacman.tiles import load_maze
 from sparring.games.pacman.traces import ghost_names, to_played, to_recording
 
 MAX_GHOSTS = 256
@@ -62,7 +63,7 @@ class Pacman:
     ) -> None:
         rules = rules if isinstance(rules, Rules) else str(rules)  # 2007 is easily typed as a number
         if not isinstance(maze, Maze):
-            maze = Maze.load(maze or ("2007" if rules == "2007" else "arcade"))
+            maze = load_maze(maze or ("2007" if rules == "2007" else "arcade"))
         ghosts = len(maze.find("G")) if ghosts is None else ghosts
         if not 1 <= ghosts <= MAX_GHOSTS:
             raise SparringError(f"A game has from 1 to {MAX_GHOSTS} ghosts, not {ghosts}.")

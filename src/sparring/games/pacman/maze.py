@@ -25,6 +25,10 @@ class Maze:
     name: str = "maze"  # for messages
     first_line: int = 1
 
+    def __fspath__(self) -> str:
+        """Its file, if it came from one."""
+        return self.name
+
     @classmethod
     def load(cls, source: str | Path) -> Self:
         """A built-in maze by name, or a file."""

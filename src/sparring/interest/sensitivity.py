@@ -1,0 +1,55 @@
+"""The 2007 paper's sensitivity analysis: each of the six parameters is changed by up to half, in turn."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from sparring.core.arrays import Floats
+from sparring.core.description import Scale
+from sparring.core.goal import Formula
+from sparring.core.seeds import derive
+from sparring.interest.doubt import SET, SETS
+from sparring.interest.metric import combine
+from sparring.interest.score import Sample
+
+TERMS = ("challenge", "behaviour diversity", "spatial diversity")
+PARAMETERS = [(field, index) for field in ("powers", "weights") for index in range(len(TERMS))]
+CHANGES = np.arange(-50, 51, 10)  # per cent
+
+
+class Sensitivity(NamedTuple):
+    variants: list[str]
+    parameters: list[str]
+    interest: Floats  # [variant, parameter, change], at equal numbers of rounds
+
+    @property
+    def unchanged(self) -> Floats:
+        return self.interest[:, 0, len(CHANGES) // 2]
+
+    def upsets(self) -> list[tuple[int, str, str, str]]:
+        """The change, the parameter and the two variants of each swap in the ranking, smallest change first."""
+        lead = self.unchanged[:, None] - self.unchanged
+        swaps = np.argwhere((lead[..., None, None] > 1e-9) & (self.interest[:, None] < self.interest))
+        found = [
+            (int(CHANGES[c]), self.parameters[p], self.variants[a], self.variants[b]) for a, b, p, c in swaps
+        ]
+        return sorted(found, key=lambda swap: abs(swap[0]))
+
+
+def sensitivity(samples: Mapping[str, Sample], scale: Scale, formula: Formula, seed: int = 0) -> Sensitivity:
+    size, table = min(SET, *(len(sample.duration) for sample in samples.values())), []
+    for sample in samples.values():
+        rounds = sample.rounds(formula, seed)
+        sets = rounds.sets(size, np.random.default_rng(derive(seed)))[: 2 * SETS]
+        for field, index in PARAMETERS:
+            for change in CHANGES:
+                values = list(getattr(formula, field))
+                values[index] *= 1 + change / 100
+                changed = formula.model_copy(update={field: tuple(values)})
+                evenness = rounds.evenness[sets] ** (changed.powers[2] / formula.powers[2])
+                table.append(
+                    np.nan_to_num(combine(rounds.duration[sets], evenness, scale, changed).interest).mean()
+                )
+    names = [f"the {field[:-1]} of {TERMS[index]}" for field, index in PARAMETERS]
+    return Sensitivity(list(samples), names, np.reshape(table, (len(samples), len(PARAMETERS), len(CHANGES))))

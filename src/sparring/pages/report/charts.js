@@ -1,0 +1,97 @@
+const data = JSON.parse(document.querySelector("#data").textContent);
+const theme = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+// Colours repeat before dashes and symbols do, so that no variant is told by colour alone.
+const COLOURS = [theme("gold"), theme("mint"), theme("coral"), "#8fa8ff", "#d79bff", theme("ink")];
+const DASHES = ["solid", "dash", "dot", "dashdot", "longdash"];
+const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "cross"];
+const TERMS = ["interest", "challenge", "behaviour_diversity", "spatial_diversity"];
+
+/** Plotly reads tags in labels. */
+const asText = (name) => name.slice(0, 40).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("%", "&#37;");
+
+function styled(index, trace) {
+  const color = COLOURS[index % COLOURS.length];
+  return {
+    name: asText(data.variants[index].name),
+    ...trace,
+    line: { color, dash: DASHES[index % DASHES.length], ...trace.line },
+    marker: { color, symbol: SYMBOLS[index % SYMBOLS.length], size: 8 },
+  };
+}
+
+function errors(points) {
+  const [array, arrayminus] = ["high", "low"].map((end) => points.map((one) => Math.abs((one[end] ?? one.interest) - one.interest)));
+  return { array, arrayminus, thickness: 1.2, width: 3 };
+}
+
+function plot(element, traces, { xaxis, yaxis, ...layout } = {}) {
+  const axis = { gridcolor: theme("line"), zeroline: false, fixedrange: true, automargin: true };
+  const look = {
+    paper_bgcolor: "#0000",
+    plot_bgcolor: "#0000",
+    font: { color: theme("muted"), family: "system-ui, sans-serif" },
+    margin: { l: 8, r: 8, t: 8, b: 8 },
+    showlegend: data.variants.length > 1,
+    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
+  };
+  const axes = { xaxis: { ...axis, ...xaxis }, yaxis: { ...axis, ...yaxis } };
+  Plotly.newPlot(element, traces, { ...look, ...layout, ...axes }, { displayModeBar: false, responsive: true });
+}
+
+function drawScores() {
+  const traces = data.scores.map((score, index) => {
+    const points = TERMS.map((term) => {
+      const [low, high] = term === "interest" ? [score.low, score.high] : (score.intervals[term] ?? []);
+      return { interest: score[term], low, high };
+    });
+    const x = TERMS.map((term) => term.replace("_", "<br>"));
+    return styled(index, { x, y: points.map((one) => one.interest), mode: "markers", error_y: errors(points), offsetgroup: index });
+  });
+  plot("scores", traces, { scattermode: "group", scattergap: 0.6, xaxis: { showgrid: false }, yaxis: { range: [-0.03, 1.03] } });
+}
+
+function drawLengthsAndTrend() {
+  const lengths = data.variants.map(({ lengths: y }, index) => {
+    const dx = data.scores[0].scale.t_max / y.length;
+    return styled(index, { x0: dx / 2, dx, y, mode: "lines", line: { shape: "hvh" } });
+  });
+  plot("lengths", lengths, { xaxis: { title: { text: "duration" } }, yaxis: { ticksuffix: "%", rangemode: "tozero" } });
+  const trends = data.variants.map(({ trend }, index) => {
+    const [x, y] = ["round", "interest"].map((field) => trend.map((point) => point[field]));
+    return styled(index, { x, y, mode: "lines+markers", error_y: errors(trend) });
+  });
+  plot("trend", trends, { xaxis: { title: { text: "rounds so far" }, rangemode: "tozero" }, yaxis: { range: [0, 1] } });
+}
+
+function drawHeat(id, z) {
+  const { x, y, side, isGrid } = data.ground;
+  const colorscale = [[0, theme("line")], [0.12, "#6b4aa8"], [0.45, theme("coral")], [1, "#ffeeb0"]];
+  const colorbar = { orientation: "h", thickness: 7, y: -0.02, yanchor: "top", ticksuffix: "%", outlinewidth: 0, nticks: 4 };
+  const hovertemplate = "x %{x:.4~g}, y %{y:.4~g}: %{z:.2~g}%<extra></extra>";
+  const trace = { type: "heatmap", z, zmin: 0, x0: x, dx: side, y0: y, dy: side, colorscale, colorbar, hovertemplate, hoverongaps: false };
+  if (!z.flat().some(Boolean)) trace.zmax = 1;
+  // A grid counts its rows from the top, and a world's axis mostly points up.
+  plot(id, [trace], { xaxis: { visible: false }, yaxis: { visible: false, scaleanchor: "x", autorange: isGrid ? "reversed" : true }, showlegend: false });
+}
+
+function drawSensitivity() {
+  const { changes, parameters, interest } = data.sensitivity;
+  const range = [Math.min(...interest.flat(2)) - 0.02, Math.max(...interest.flat(2)) + 0.02];
+  const charts = parameters.map((name) => {
+    const figure = document.querySelector("#sensitivity").appendChild(document.createElement("figure"));
+    figure.appendChild(document.createElement("figcaption")).textContent = name;
+    return Object.assign(figure.appendChild(document.createElement("div")), { className: "plot", role: "img", ariaLabel: name });
+  });
+  charts.forEach((chart, parameter) => {
+    const traces = interest.map((one, index) => styled(index, { x: changes, y: one[parameter], mode: "lines" }));
+    plot(chart, traces, { showlegend: !parameter && traces.length > 1, xaxis: { range: [-58, 58], tickformat: "+", ticksuffix: "%" }, yaxis: { range } });
+  });
+}
+
+drawScores();
+drawLengthsAndTrend();
+drawSensitivity();
+if (data.ground) {
+  data.variants.forEach((variant, index) => ["opponents", "deaths"].forEach((map) => drawHeat(`${map}${index}`, variant[map])));
+}
