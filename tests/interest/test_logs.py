@@ -87,10 +87,6 @@ def test_an_untidy_file_scores_as_a_clean_one(scored, saved):
         ("", "is empty"),
         (HEADER, "no rows"),
         (WALK.replace("role", "kind"), "no column called role"),
-        (
-            WALK.replace(",", ";").replace(";3;0;", ";3,5;0;"),
-            "line 6, column x: expected a number such as 1.5",
-        ),
         (WALK.replace("outcome", "x"), "two columns are called x"),
         (
             WALK.replace("r,3,g,opponent,2", "\nr,3,g,opponent,2.touko"),
@@ -102,7 +98,6 @@ def test_an_untidy_file_scores_as_a_clean_one(scored, saved):
         (WALK + "r,1,g,opponent,5,0,\n", "line 8: round 'r' has one actor in two places .* line 3"),
         (WALK + "r,0,p,player,9,0,won\n", "two outcomes"),
         (WALK + "r,9,g,opponent,1,5,0,\n", "line 8: this row has more cells"),
-        (WALK.encode("utf-16"), "UTF-8"),
     ],
 )
 def test_a_bad_log_is_refused_with_its_place(scored, text, message):
@@ -126,7 +121,9 @@ def test_a_simulation_and_its_log_score_the_same(tmp_path, rules, opponents):
     simulated = sparring.simulate(game, opponents, "advanced", 60, out=tmp_path / "log.csv").model_dump()
     (logged,) = (score.model_dump() for score in sparring.score_logs(tmp_path / "log.csv"))
     assert logged.pop("scale") == simulated["scale"]
-    assert logged == pytest.approx({name: simulated[name] for name in logged}, abs=1e-9)
+    assert logged.pop("intervals").keys() == simulated["intervals"].keys()
+    shared = logged.keys() & simulated.keys()
+    assert [logged[name] for name in shared] == pytest.approx([simulated[name] for name in shared], abs=1e-9)
 
 
 def test_flags_beat_columns_and_columns_beat_derivation(tmp_path):

@@ -43,7 +43,7 @@ def _cell(text: str) -> tuple[int, int]:
 
 
 def with_maze(command: Callable[..., None]) -> Callable[..., None]:
-    """Puts the options above in the place of the command's parameter `maze`, which gets the maze they name."""
+    """Puts the options above in place of the command's parameter `maze`, which gets what they name."""
     options, signature = inspect.signature(_maze_from).parameters, inspect.signature(command)
     is_required = signature.parameters["maze"].default is inspect.Parameter.empty
 

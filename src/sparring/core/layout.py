@@ -29,8 +29,8 @@ class Layout(Value):
     """Options for reading logs. In a game's TOML they go under `[log]`.
 
     Args:
-        columns: The user's column for each of ours. Text may come from several, or from `@file` or `@folder`.
-        roles: By the value in the role column or, if there is none, by the actor's name. `*` matches anything.
+        columns: The user's for each of ours. Text may come from several, or from `@file` or `@folder`.
+        columns: The user's for each of ours. Text may join several, or `@file` or `@folder`.
         outcomes: By the value in the outcome column.
         plane: The two axes of the ground, in a 3-D game.
         split: A column, such as lives, whose every change starts a new round.

@@ -18,7 +18,7 @@ SAMPLE = 1_000_000  # rows: enough to derive from
 
 
 def scale_of(log: Log, given: Mapping[str, float | None]) -> tuple[Scale, Motion]:
-    """One scale for the whole log, so that its variants can be compared. Without positions, a cell and tick are 1."""
+    """One scale for the whole log, so that variants compare. Without positions, cell and tick are 1."""
     known = {
         name: _stated(log, name) if given.get(name) is None else given[name] for name in Settings.model_fields
     }

@@ -52,8 +52,8 @@ class Rounds(NamedTuple):
 class Difference(Value):
     """This variant's expected interest over `rounds` rounds, less the `other`'s.
 
-    The interval is 95% for all the pairs together. If they do not clearly differ, `rounds_needed` of each would
-    probably tell a difference of this size; it is None if there is next to none.
+    The interval is 95% for all the pairs together. If they do not clearly differ, `rounds_needed` of each
+    would probably tell a difference of this size; it is None if there is next to none.
     """
 
     other: str

@@ -46,8 +46,8 @@ def _coarse(rounds: pl.DataFrame, scale: Scale) -> str | None:
         return None
     return (
         f"The log is too coarse for its opponents in {coarse.mean():.0%} of rounds: they cross a cell in "
-        f"{scale.tick:.3g} but are logged every {np.median(intervals[coarse]):.3g}, so spatial diversity is a "
-        "guess. Log more often, or give a larger cell."
+        f"{scale.tick:.3g} but are logged every {np.median(intervals[coarse]):.3g}, so spatial diversity "
+        "is a guess. Log more often, or give a larger cell."
     )
 
 

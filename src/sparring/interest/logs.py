@@ -172,7 +172,7 @@ def sample_of(rounds: pl.DataFrame) -> Sample:
 
 
 def visits_in(traces: Sequence[pl.DataFrame], settings: Settings) -> pl.DataFrame:
-    """As `count_visits`, with a round's place in the list as its index. Unstated settings come from the traces."""
+    """As `count_visits`, indexed by place in the list. Unstated settings come from the traces."""
     log = Log.of_traces(traces)
     scale, motion = scale_of(log, {**dict(settings), "t_min": 0})  # no visit depends on t_min
     return count_visits(Tracks.of(log.parts[0], log.rounds["start"].to_numpy()), scale, motion)

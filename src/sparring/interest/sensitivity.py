@@ -28,7 +28,7 @@ class Sensitivity(NamedTuple):
         return self.interest[:, 0, len(CHANGES) // 2]
 
     def upsets(self) -> list[tuple[int, str, str, str]]:
-        """The change, the parameter and the two variants of each swap in the ranking, smallest change first."""
+        """The change, the parameter and the two variants of each swap in the ranking, smallest first."""
         lead = self.unchanged[:, None] - self.unchanged
         swaps = np.argwhere((lead[..., None, None] > 1e-9) & (self.interest[:, None] < self.interest))
         found = [

@@ -28,7 +28,9 @@ class Tracks(NamedTuple):
         is_last = np.append((round[1:] != round[:-1]) | (actor[1:] != actor[:-1]), True)[: len(rows)]
         place = np.array([rows["x"].to_numpy(), rows["y"].to_numpy()])
         place[:, (rows["state"] == "dead").fill_null(False).to_numpy()] = np.nan
-        return cls(round, is_last, rows["time"].to_numpy() - starts[round], place)
+        time = rows["time"].to_numpy() - starts[round]
+        is_stamped = np.abs(starts).max() > 1e4  # so large that the floats hold only microseconds
+        return cls(round, is_last, time.round(6) if is_stamped else time, place)
 
     @property
     def gaps(self) -> Floats:
@@ -83,7 +85,7 @@ def count_visits(tracks: Tracks, scale: Scale, motion: Motion) -> pl.DataFrame:
 
 
 def _steadied(tracks: Tracks, tick: float, interval: float) -> Tracks:
-    """A hop is logged up to an interval late. Sampling such jitter would skip one cell and count the next twice."""
+    """A hop is logged up to an interval late. Sampling that would skip one cell and count the next twice."""
     gaps = tracks.gaps
     whole = np.round(gaps / tick) * tick
     is_hop = ~(tracks.is_last | np.roll(tracks.is_last, -1))

@@ -83,6 +83,7 @@ def read_logs(
         raise SparringError(f"{files[0]}: the log has a header but no {'sound ' * bool(faults.count)}rows.")
     _refuse_upright(np.max([batch.heights for batch in batches], axis=0), files[0])
     names = pl.concat(batch.names for batch in batches).unique("key", keep="first", maintain_order=True)
+    _refuse_half_named(names, files)
     facts = pl.concat(batch.facts for batch in batches)
     stated = {
         name: sorted({value for one in batches for value in one.settings.get(name, ())}) for name in SETTINGS
@@ -167,6 +168,17 @@ def _refuse_upright(heights: Sequence[float], file: str) -> None:
         raise SparringError(
             f"{file}: z varies more than y, so which is up? Name the ground: --plane xz or --plane xy."
         )
+
+
+def _refuse_half_named(names: pl.DataFrame, files: Sequence[str]) -> None:
+    """Rows that leave out their player or variant would otherwise pass for a round of their own."""
+    for column in ("player", "variant"):
+        is_blank = pl.col(column) == ""
+        if len(found := names.filter(is_blank & (~is_blank).any().over("file", "round"))):
+            raise SparringError(
+                f"{files[found['file'][0]]}: round {found['round'][0]!r} has a {column} on some rows "
+                "but not on others. Fill it in on every row."
+            )
 
 
 def _refuse_two_places(rows: pl.DataFrame, names: pl.DataFrame, files: Sequence[str]) -> None:

@@ -171,8 +171,8 @@ class Reader:
         title = re.sub(r"(?i)^[xyz][\W_]+|[\W_]*[xyz]$", "", table.titles[axes[0]], count=1)
         if not (role := self._role(title) or self._role(re.sub("pos(ition)?$", "", name))):
             raise SparringError(
-                f"{table.name}: the column {table.titles[axes[0]]} holds positions of {title}. Give its role, as in "
-                f"--role '{title}=opponent' (or player, ally, ignore; * matches any text)."
+                f"{table.name}: the column {table.titles[axes[0]]} holds positions of {title}. "
+                f"Give its role, as in --role '{title}=opponent' (or player, ally, ignore)."
             )
         rows = shared.with_columns(
             actor=pl.lit(title, pl.Categorical),

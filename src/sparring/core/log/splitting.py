@@ -6,7 +6,7 @@ import polars as pl
 def split(rows: pl.DataFrame, facts: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Both with a `life`, counted from 0 in each round. The rows come back by life, actor and time.
 
-    If outcomes are logged at all, a life that ends as the column falls was caught. Otherwise only the last has one.
+    If outcomes are logged, the last life gets the round's, and any that ends in a fall is caught.
     """
     value, time = pl.col("value"), pl.col("time")
     noted = rows.drop_nulls("split").select("key", "role", "time", value=pl.col("split").cast(pl.String))

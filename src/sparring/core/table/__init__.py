@@ -1,4 +1,4 @@
-"""The one reader and writer of tables. `sources` gives any file as batches, and `cells` reads their values."""
+"""The one reader and writer of tables. `sources` gives any file as batches; `cells` reads their values."""
 
 from sparring.core.table.cells import LINE, Faults, Table, plain_name
 from sparring.core.table.sources import Source, expand, read_batches

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 import polars as pl
 
@@ -15,9 +16,8 @@ LISTED = 30  # spoiled cells in one message
 
 GROUPED = r"^[-+]?[1-9]\d{{0,2}}(\{0}\d{{3}})+"  # digits in thousands, parted by this mark
 CLOCK = r"^(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$"
-DATES = [
-    f"{date}{time}" for date in ("%Y-%m-%d ", "%Y/%m/%d ", "%d.%m.%Y ") for time in ("%T%.f", "%T%.f%#z")
-]
+DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y")
+TIMES = ("%T%.f", "%T%.f%#z", "%T%.f %#z", "%I:%M:%S%.f %p")
 LATEST = 1e4 * LARGEST  # nanoseconds since 1970 fit
 
 
@@ -32,6 +32,7 @@ class Notation:
 
     decimal: str | None = None
     separator: str = ","
+    date: str | None = None
     has_clock: bool = False  # times of day, with no date
 
 
@@ -85,13 +86,13 @@ class Table:
         return _trimmed(self._raw(column)).str.to_lowercase().is_in(BLANKS).fill_null(True)
 
     def text(self, column: str, tidy: Callable[[str], str | None] = str) -> pl.Series:
-        """Trimmed, as categories. `tidy` is called once for each different text."""
+        """With plain spaces and trimmed, as categories. `tidy` is called once for each different text."""
         raw = self._raw(column)
         if raw.null_count() == len(raw):
             return raw.cast(pl.String).cast(pl.Categorical)
         coded = _as_text(raw).cast(pl.Categorical)
         seen = coded.unique().drop_nulls().cast(pl.String).to_list()
-        tidied = [tidy(one.strip()) if one.strip() else None for one in seen]
+        tidied = [tidy(" ".join(normalize("NFC", one).split())) if one.strip() else None for one in seen]
         return (
             coded
             if tidied == seen
@@ -120,9 +121,9 @@ class Table:
             values = 3_600 * hours.fill_null(0) + 60 * minutes + seconds
             self.notation.has_clock |= hours.is_not_null().any()
             text = text.str.replace("T", " ", literal=True).str.replace(r" ?(Z|UTC)$", "")
-            for form in DATES:
-                if values.has_nulls():
-                    values = values.fill_null(text.str.to_datetime(form, strict=False).dt.epoch("us") / 1e6)
+            if values.null_count() > len(values) / 2:
+                self.notation.date = self.notation.date or _date_form(text)
+                values = _seconds(text, self.notation.date)
         return self._checked(values, column, "a number or a time such as 2026-12-31 09:30:00.5", LATEST)
 
     def learn_notation(self, columns: Sequence[str]) -> None:
@@ -179,6 +180,26 @@ class Table:
             self.spoil(is_wrong, column, wanted)
             return values.set(is_wrong, None)
         return values
+
+
+def _seconds(text: pl.Series, date: str) -> pl.Series:
+    seconds = pl.repeat(None, len(text), dtype=pl.Float64, eager=True)
+    for time in TIMES:
+        if seconds.null_count() > text.null_count():
+            seconds = seconds.fill_null(
+                text.str.to_datetime(f"{date} {time}", strict=False).dt.epoch("us") / 1e6
+            )
+    return seconds
+
+
+def _date_form(text: pl.Series) -> str:
+    """The one that reads most. Day or month first matters only past midnight: take the shorter span."""
+
+    def misfit(date: str) -> tuple[int, float]:
+        seconds = _seconds(text.gather_every(len(text) // 2_000 + 1), date).drop_nulls().to_numpy()
+        return -len(seconds), seconds.max() - seconds.min() if len(seconds) else 0
+
+    return min(DATES, key=misfit)
 
 
 def _as_text(raw: pl.Series) -> pl.Series:

@@ -1,8 +1,8 @@
 """Files, folders and data frames as batches of rows, so that a large one is never all in memory as text."""
 
-import csv
 import io
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -11,15 +11,15 @@ from typing import Any, TextIO
 import polars as pl
 
 from sparring.core.errors import SparringError, reported_as
-from sparring.core.table.cells import LINE, Faults, Notation, Table, plain_name
+from sparring.core.table.cells import LINE, Faults, Notation, Table
+from sparring.core.table.separated import chunks, separated
 
 Source = Any  # a path, or a data frame of Polars or pandas
 Batches = Iterator[tuple[pl.DataFrame, float]]  # each with the share of its source read so far
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")  # of the files that a folder stands for
-SEPARATORS = ",;\t|"
 HEADER_LINES, LONGEST_LINE = 50, 1_000_000  # searched for the header; characters
-BATCH_CHARACTERS, BATCH_ROWS = 16_000_000, 500_000
+BATCH_ROWS = 500_000
 
 
 def expand(sources: Sequence[Source]) -> list[Source]:
@@ -47,7 +47,7 @@ def read_batches(
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[tuple[Table, float]]:
-    """At least one, each with the share read so far. The header is the line with most names that are wanted."""
+    """At least one, each with the share read so far. The header is the line with most wanted names."""
     path, is_empty = source if isinstance(source, Path) else None, True
     name, notation = str(path or "The data frame"), Notation(decimal)
     with reported_as(name):
@@ -100,83 +100,20 @@ def _file(path: Path, is_wanted: Callable[[str], bool], notation: Notation, enco
         if max(map(len, head), default=0) == LONGEST_LINE:
             raise SparringError(f"{path}: a line is over {LONGEST_LINE:,} characters long.")
         if opening := "".join(head).lstrip():
+            if re.match(r"\[\s*\{", opening):
+                raise SparringError(f"{path}: this is a JSON array. Write one object on each line instead.")
             parts = (
                 _json_lines(path, head, text)
                 if opening[0] == "{"
-                else _separated(path, head, text, is_wanted, notation)
+                else separated(path, head, text, is_wanted, notation)
             )
             size = path.stat().st_size
             yield from ((rows, file.tell() / size if size else 0) for rows in parts)
 
 
-def _chunks(start: Sequence[str], text: TextIO, *, quoted: bool) -> Iterator[str]:
-    """Whole lines, and never half of a quoted cell."""
-    chunk = "".join(start) + text.read(BATCH_CHARACTERS)
-    while chunk:
-        lines = [chunk, text.readline()]
-        is_open = quoted and sum(line.count('"') for line in lines) % 2
-        while is_open and lines[-1] and len(lines) < 1_000:
-            lines.append(text.readline())
-            is_open = not lines[-1].count('"') % 2
-        yield "".join(lines)
-        chunk = text.read(BATCH_CHARACTERS)
-
-
-def _separated(
-    path: Path, head: list[str], text: TextIO, is_wanted: Callable[[str], bool], notation: Notation
-) -> Iterator[pl.DataFrame]:
-    def reading(line: int, mark: str) -> tuple[int, int, int, str, list[str]]:
-        cells = next(csv.reader([head[line].replace("\0", "")], delimiter=mark, skipinitialspace=True), [])
-        wanted = {name for name in map(plain_name, cells) if is_wanted(name)}
-        return len(wanted), sum(map(bool, cells)) * (not wanted), -line, mark, cells
-
-    *_, above, separator, titles = max(
-        reading(line, mark) for line in range(len(head)) for mark in SEPARATORS
-    )
-    line, notation.separator = 2 - above, separator
-    if repeated := [
-        name
-        for name in map(plain_name, titles)
-        if name and list(map(plain_name, titles)).count(name) > 1 and is_wanted(name)
-    ]:
-        raise SparringError(f"{path}, line {line - 1}: two columns are called {repeated[0]}. Rename one.")
-    named = {title.strip(): str(index) for index, title in enumerate(titles) if title.strip()}
-    header = (
-        separator.join(map(str, range(len(titles) + 1))) + "\n"
-    )  # one spare, for a separator that ends each row
-    for chunk in _chunks(head[line - 1 :] or ["\n"], text, quoted=True):
-        try:
-            rows = pl.read_csv((header + chunk).encode(), infer_schema=False, separator=separator)
-            is_ragged = (rows.to_series(-1).str.strip_chars() != "").any()
-        except pl.exceptions.PolarsError:
-            is_ragged = True
-        if is_ragged:
-            rows = _carefully(path, chunk, separator, len(titles), line)
-        repeats_header = pl.all_horizontal(
-            pl.col(index).eq_missing(titles[int(index)]) for index in list(named.values())[:3]
-        )
-        yield rows.with_row_index(LINE, offset=line).filter(~repeats_header).select(LINE, **named)
-        line += len(rows)
-
-
-def _carefully(path: Path, chunk: str, separator: str, width: int, first_line: int) -> pl.DataFrame:
-    """Python's reader is slow, but it forgives stray quotes, and knows which line it is on."""
-    rows, reader = [], csv.reader(io.StringIO(chunk), delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for row in reader:
-            if any(cell.strip() for cell in row[width:]):
-                fix = f"A cell that holds {separator!r} needs quotes"
-                raise csv.Error(f"this row has more cells than the header. {fix}")
-            rows.append([*row, *[""] * width][:width])
-    except csv.Error as error:
-        cause = str(error) if "cells" in str(error) else f"a quote is not closed ({error})"
-        raise SparringError(f"{path}, line {first_line + len(rows)}: {cause}.") from error
-    return pl.DataFrame(rows, dict.fromkeys(map(str, range(width)), pl.String), orient="row")
-
-
 def _json_lines(path: Path, head: list[str], text: TextIO) -> Iterator[pl.DataFrame]:
     first = 1
-    for chunk in _chunks(head, text, quoted=False):
+    for chunk in chunks(head, text, quoted=False):
         lines = (
             pl.Series("text", chunk.removesuffix("\n").split("\n"))
             .to_frame()

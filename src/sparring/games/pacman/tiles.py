@@ -68,7 +68,7 @@ def _tmx(text: str, walls: str | None) -> Bools:
 
 
 def _tiled(level: dict[str, Any], walls: str | None) -> Bools:
-    """A cell is a wall if any layer has a wall tile there. The id 0 stands for a cell that is empty in all."""
+    """A cell is a wall if any layer has a wall tile there. The id 0 is for a cell that is empty in all."""
     if level.get("infinite") or level.get("orientation", "orthogonal") != "orthogonal":
         raise SparringError("only finite, orthogonal maps can be read. Change that in the map's properties.")
     width, height = _size(level["width"], level["height"])
@@ -79,8 +79,8 @@ def _tiled(level: dict[str, Any], walls: str | None) -> Bools:
             f"{tile} ({count:,})" for tile, count in Counter(tiles.ravel().tolist()).most_common(8)
         )
         raise SparringError(
-            "name the wall tiles, as in --walls 1-6,8, and the start cells with --start X,Y and --ghost-start X,Y. "
-            f"The commonest tile ids, with their counts, are {common}."
+            "name the wall tiles, as in --walls 1-6,8, and the start cells with --start X,Y and "
+            f"--ghost-start X,Y. The commonest tile ids, with their counts, are {common}."
         )
     if not re.fullmatch(r"\d+(-\d+)?(,\d+(-\d+)?)*", walls := walls.replace(" ", "")):
         raise SparringError(f"--walls takes tile ids such as 1-6,8, not {walls!r}.")

@@ -1,4 +1,4 @@
-"""The HTML report on a log: `findings` in words, `exhibits` for its charts, and the `page` that holds them."""
+"""The HTML report on a log: `findings` in words, `exhibits` for its charts, and the `page` itself."""
 
 from sparring.report.interest.page import report_logs
 

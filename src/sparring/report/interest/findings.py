@@ -81,7 +81,8 @@ def of_variant(measured: Measured, score: LogScore, exhibit: Exhibit, ground: Gr
     caught = "" if score.catch_rate is None else f" The player is caught in {score.catch_rate:.0%}."
     yield f"{lengths}.{caught}"
     if (change := exhibit.change()) and change.differs:
-        yield f"Interest {'rises' if change.difference > 0 else 'falls'} by {abs(change.difference):.2f} from the first half of the rounds to the second."
+        how = f"{'rises' if change.difference > 0 else 'falls'} by {abs(change.difference):.2f}"
+        yield f"Interest {how} from the first half of the rounds to the second."
 
 
 def _busiest_tenth(counts: pl.Series, cells: int) -> float:

@@ -1,6 +1,6 @@
 """Scoring logs: its speed, its indifference to the logging rate, and how honest its intervals are.
 
-python benchmarks/logs.py [PART ...]. `speed` writes 1 GB to the temporary folder, and needs Linux.
+python benchmarks/telemetry.py [PART ...]. `speed` writes 1 GB to the temporary folder, and needs Linux.
 """
 
 import os
@@ -23,7 +23,7 @@ SIMULATIONS, FORMULA = 1_000, sparring.Formula()
 
 
 def recorded(seed, rate, *, rounds=30, pace=0.25, units=1, hopping=False, across=20):
-    """The same play at any rate: a player and four opponents who wander a lattice, a cell every `pace` seconds."""
+    """The same play at any rate: a player and four opponents who cross a cell every `pace` seconds."""
     dice, parts = np.random.default_rng(seed), []
     for round in range(rounds):
         duration = dice.uniform(5, 60)
@@ -86,7 +86,7 @@ def variant(name, dice, size, stretch=1):
 def intervals(
     simulations=SIMULATIONS, names=DURATIONS, counts=((50, 50), (50, 400), (400, 400)), tell=report
 ):
-    """With t_max derived from each simulated log, as users would have it, the truth is taken at that t_max."""
+    """t_max is derived from each simulated log, as for users, and the truth is taken at that t_max."""
     shares = {}
     for name in names:
         dice = np.random.default_rng(len(name))
@@ -160,7 +160,8 @@ def speed():
 
 def measured(*arguments):
     """Seconds and peak memory. A small go-between starts it, or it would be charged with our own memory."""
-    go_between = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); print(resource.getrusage(-1).ru_maxrss)"
+    go_between = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True)"
+    go_between += "; print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     start, command = time.perf_counter(), [sys.executable, "-m", "sparring", "interest", *arguments]
     done = subprocess.run([sys.executable, "-S", "-c", go_between, *command], capture_output=True, check=True)
     return time.perf_counter() - start, int(done.stdout.split()[-1]) / 2**20
