@@ -30,7 +30,7 @@ class Layout(Value):
 
     Args:
         columns: The user's for each of ours. Text may come from several, or from `@file` or `@folder`.
-        columns: The user's for each of ours. Text may join several, or `@file` or `@folder`.
+        roles: By the role column's value or, without one, by the actor's name. `*` matches anything.
         outcomes: By the value in the outcome column.
         plane: The two axes of the ground, in a 3-D game.
         split: A column, such as lives, whose every change starts a new round.
