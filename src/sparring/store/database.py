@@ -19,8 +19,8 @@ class Store:
     """SQLite in a folder, PostgreSQL at a URL, or a database in memory if `place` is None."""
 
     def __init__(self, place: str | Path | None) -> None:
-        is_url = isinstance(place, str) and "://" in place
-        self._database = Postgres(str(place)) if is_url else Sqlite(Path(place) if place else None)
+        self.is_remote = isinstance(place, str) and "://" in place
+        self._database = Postgres(str(place)) if self.is_remote else Sqlite(Path(place) if place else None)
         self.name = self._database.name
         self._migrate()
 

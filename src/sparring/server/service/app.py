@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+import socket
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,7 @@ from sparring.server.web import LOOPBACK, listen, mount_pages
 ABOUT = """Open a round, play it with the setup you get, and report its result.
 
 With keys, every call but the health check needs `Authorization: Bearer SECRET`. Errors name the field."""
+THREADS = 2  # for database calls; more would spend their time passing Python's one lock around
 IDLE_SECONDS = 75  # for which a connection is kept: longer than most proxies keep theirs
 
 
@@ -78,7 +81,12 @@ def serve(
         gc.freeze()  # or each full collection would walk every imported module, stalling all requests
         ready(address)
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            asyncio.run(_run(uvicorn.Server(config), listener))
+
+
+async def _run(server: uvicorn.Server, listener: socket.socket) -> None:
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS, "calls"))
+    await server.serve([listener])
 
 
 def create_app(games: Games) -> FastAPI:

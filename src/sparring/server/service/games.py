@@ -1,15 +1,17 @@
 """The games being served: their directors, and the two processes that do their slow work."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sparring.core.errors import NotFoundError
 from sparring.director import Director
 from sparring.server.service.jobs import Recipe
 from sparring.server.service.worker import Worker
 from sparring.server.warming import compile_kernels
+
+Answer = TypeVar("Answer")
 
 
 class Games:
@@ -28,6 +30,10 @@ class Games:
         if game not in self.directors:
             raise NotFoundError(f"game: none called {game!r:.80} is being served.")
         return self.directors[game]
+
+    async def call(self, work: Callable[[], Answer], *, is_heavy: bool = False) -> Answer:
+        """SQLite takes one call at a time in any case, so a thread would only add a fifth to a light one."""
+        return await asyncio.to_thread(work) if is_heavy or self.store.is_remote else work()
 
     def learn(self, game: str, player: str | None = None, context: str | None = None) -> asyncio.Future[str]:
         """In the background."""

@@ -5,6 +5,7 @@ import logging
 import os
 import queue
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -24,8 +25,8 @@ class _JsonLines(logging.Handler):
         self.lines: queue.Queue[str | None] = queue.Queue(BACKLOG)
 
     def emit(self, record: logging.LogRecord) -> None:
-        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        line = {"time": time, "level": record.levelname.lower(), "event": record.getMessage().strip()}
+        moment = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        line = {"time": moment, "level": record.levelname.lower(), "event": record.getMessage().strip()}
         if record.exc_info:
             line["error"] = logging.Formatter().formatException(record.exc_info)
         with suppress(queue.Full):
@@ -35,6 +36,8 @@ class _JsonLines(logging.Handler):
         while line := self.lines.get():
             with suppress(OSError):
                 os.write(2, line.encode())
+            if self.lines.empty():
+                time.sleep(0.05)  # waking for each line would interrupt each request
 
 
 @contextmanager

@@ -35,9 +35,11 @@ def playing_routes(games: Games) -> APIRouter:
         if "context" in request.query_params:
             raise SparringError("context: this goes in the JSON body, not in the query.")
         director, context = games[game], opening.context if opening else None
-        if wait and not await asyncio.to_thread(director.has_learned, player, context):
+        if wait and not await games.call(lambda: director.has_learned(player, context)):
             await asyncio.wait([games.learn(game, player, context)], timeout=wait)
-        return await asyncio.to_thread(director.next_round, player, context, wait=False, once=idempotency_key)
+        return await games.call(
+            lambda: director.next_round(player, context, wait=False, once=idempotency_key)
+        )
 
     @router.put("/{player}/rounds/{id}/result")
     async def report_a_result(game: str, player: PathName, id: PathName, report: Report) -> Receipt:
@@ -46,8 +48,9 @@ def playing_routes(games: Games) -> APIRouter:
         A round played offline goes under the client's own id, with its `setup` and `context`.
         """
         director = games[game]
-        if due := await asyncio.to_thread(
-            lambda: director.receive(player, id, report.result(), report.played(), report.context)
+        if due := await games.call(
+            lambda: director.receive(player, id, report.result(), report.played(), report.context),
+            is_heavy=bool(report.trace),
         ):
             games.learn(game, player, due.context)
         return Receipt(id=id)
