@@ -19,5 +19,6 @@ static class Play
             Console.WriteLine($"speed {speed:F2}, {outcome}. {setup.Reason}");
         }
         Console.WriteLine($"{client.Flush().Result} results wait for a server.");
+        System.Threading.Thread.Sleep(300); // Mono 6.8 can crash if it exits while a socket is still closing
     }
 }

@@ -111,7 +111,7 @@ def test_a_bad_player_function_is_named_and_costs_no_file(command, code, message
         ("simulate pacman --weights 0 0 0", "at least one weight"),
         ("adapt pacman --catch-rate 50 --out a.json", "catch_rate: Input should be less than or equal to 1"),
         ("adapt pacman --out nowhere/a.json", "the folder nowhere does not exist"),
-        ("adapt pacman --maze ragged.lay --out ragged.lay", "also an input"),
+        ("adapt pacman --maze sound.lay --out sound.lay", "also an input"),
         ("players fit ragged.lay --maze 2007 --out ./ragged.lay", "also an input"),
         ("interest missing.csv", "missing.csv: No such file"),
         ("history --out log.csv", "me has no rounds in pacman arcade/arcade"),
@@ -119,6 +119,7 @@ def test_a_bad_player_function_is_named_and_costs_no_file(command, code, message
     ],
 )
 def test_a_mistake_gets_one_message(command, arguments, message):
+    (command.folder / "sound.lay").write_text("%P..G%")
     (command.folder / "ragged.lay").write_text("%%%%%\n%PG\n%%%%%\n")
     error = command.error(*arguments.split())
     assert message in error

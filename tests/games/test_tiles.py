@@ -83,6 +83,7 @@ def test_a_moving_ai_map_plays(load, command):
         ("a.json", tiled({"data": TILES}), {"walls": "brick"}, "--walls takes tile ids"),
         ("a.json", tiled({"data": TILES}), {"walls": "0-9"}, "every cell is a wall"),
         ("a.json", tiled({"data": TILES[:5]}), {"walls": "1"}, "a layer has 5 tiles"),
+        ("a.json", tiled({"data": TILES}), {"walls": "40"}, "no tile has an id"),
         ("a.json", "[]", {}, "damaged"),
         ("a.tmx", "<map", {}, "damaged"),
         ("a.tmx", tmx("", kind='orientation="isometric"'), {}, "orthogonal"),

@@ -65,6 +65,7 @@ FILES = {
     "shuffled": lambda: LOG.sample(fraction=1, shuffle=True, seed=0).write_csv(),
     "JSON Lines": lambda: LOG.write_ndjson() + "\n",
     "ISO times": lambda: stamped("%Y-%m-%dT%H:%M:%S%.3fZ").write_csv(),
+    "named zone": lambda: stamped("%Y-%m-%d %H:%M:%S%.3f UTC").write_csv(),
     "zoned times": lambda: stamped("%Y-%m-%d %H:%M:%S%.3f+02:00").write_csv(),
     "day first": lambda: stamped("%d/%m/%Y %H:%M:%S%.3f").write_csv(),
     "month first": lambda: stamped("%-m/%-d/%Y %-I:%M:%S%.3f %p").write_csv(),
@@ -142,7 +143,47 @@ def test_files_that_number_their_own_rounds(tmp_path):
         )
     with pytest.raises(SparringError, match=r"round=@file\+round"):
         figures(tmp_path)
-    assert figures(tmp_path, columns={"round": ["@file", "round"]}) == figures(LOG.drop("variant", "outcome"))
+    assert figures(tmp_path, columns={"round": "@file+round"}) == figures(LOG.drop("variant", "outcome"))
+
+
+def test_one_name_on_two_days_is_not_one_long_round():
+    with pytest.raises(SparringError, match="goes on much later in another file"):
+        figures(LOG, LOG.with_columns(pl.col("time") + 86_400))
+
+
+def test_a_wide_tables_other_columns_are_not_actors_and_none_goes_unread(clean):
+    wide = WIDE.rename(lambda name: f"{name[2:]}_{name[0]}" if name[1] == "_" else name)
+    assert figures(wide.with_columns(a1_vel_x=1, a1_vel_y=0), roles=ROLES) == clean
+    with pytest.raises(SparringError, match="a2_x has no y"):
+        figures(wide.rename({"a2_y": "a2_u"}), roles=ROLES)
+    with pytest.raises(SparringError, match="pair of columns"):
+        figures(wide.rename(lambda name: f"{name}_pos" if name[-2] == "_" else name), roles=ROLES)
+
+
+def test_an_upright_axis_is_noticed_under_other_names():
+    with pytest.raises(SparringError, match="--plane"):
+        figures(
+            LOG.rename({"x": "Pos X", "y": "Pos Z"}).with_columns(PosY=0), columns={"x": "PosX", "y": "PosY"}
+        )
+
+
+def test_rounded_times_and_parked_enemies_leave_a_grids_score_alone():
+    exact = recorded(3, 3, rounds=8, pace=1 / 3, hopping=True)
+    is_parked = (pl.col("actor") == "a1") & (pl.col("time") == pl.col("time").max().over("round"))
+    parked = exact.with_columns(pl.when(~is_parked).then(pl.col("x", "y")).otherwise(-1_000))
+    scores = [
+        sparring.score_logs(log)[0].interest
+        for log in (exact, exact.with_columns(pl.col("time").round(2)), parked)
+    ]
+    assert scores == pytest.approx([scores[0]] * 3, abs=0.003)
+
+
+def test_variants_are_compared_on_the_terms_they_share():
+    log = recorded(0, 10)
+    first, _ = sparring.score_logs(
+        log, log.filter(role="player").with_columns(variant=pl.lit("no opponents"))
+    )
+    assert first.differences[0].difference == pytest.approx(0, abs=1e-9)
 
 
 def test_a_change_of_lives_starts_a_new_round():
@@ -231,6 +272,8 @@ def test_what_is_ambiguous_is_asked_about(saved):
         (json.dumps(LOG.head().to_dicts()), "JSON array"),
         (b"PK\3\4 a workbook", "save it as CSV"),
         (b"PAR1 cut short", "cannot read this"),
+        ("round,duration\n1,5\n1,9\n", "line 3: round '1' has two durations"),
+        ("round,time\n1,5\n2,9\n", "--column duration=NAME"),
         ("duration\n-5\n", "a duration from 0 up"),
         ("\n \n", "is empty"),
     ],

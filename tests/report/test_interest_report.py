@@ -39,7 +39,7 @@ def test_the_findings_come_from_the_numbers_and_names_stay_text(read):
     expect(page.locator(".findings").last).to_contain_text("spend 100% of their time in a tenth of the map")
     expect(page.get_by_text("matched 69% of people's choices")).to_be_visible()
     expect(page.get_by_role("cell", name=ACTOR)).to_have_count(2)
-    expect(page.locator("#scores .legendtext").first).to_have_text(VARIANT[:40])
+    expect(page.locator("#scores .legendtext").first).to_have_text(VARIANT)
     assert (page.locator("body img, body a").count(), page.locator(".heatmaplayer image").count()) == (0, 4)
 
     replay = page.locator(".replay").first

@@ -66,7 +66,7 @@ def interest(
     """
     from sparring.cli.output import messages, print_json, print_log_scores, working
 
-    columns = {ours.lower(): theirs.split("+") for ours, theirs in _pairs("--column", column).items()}
+    columns = {ours.lower(): theirs for ours, theirs in _pairs("--column", column).items()}
     reading = {"columns": columns, "roles": _pairs("--role", role), "outcomes": _pairs("--outcome", outcome)}
     formula = options.formula_from(
         weights=weights, powers=powers, entropy=entropy, performance_weights=performance_weights

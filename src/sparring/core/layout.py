@@ -22,7 +22,9 @@ Column = Literal[
     "duration",
     "eaten",
 ]
-Names = Annotated[list[Name], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
+Names = Annotated[
+    list[Name], BeforeValidator(lambda given: given.split("+") if isinstance(given, str) else given)
+]
 
 
 class Layout(Value):

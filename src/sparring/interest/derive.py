@@ -13,6 +13,7 @@ from sparring.interest.visits import Motion, Tracks
 
 SMALL_GRID, LARGEST_GRID = 40, 250  # cells across. Between these, steady gliding can pass for a grid
 CELLS_ACROSS = 30  # for a map without a grid: about the paper's maze
+FAR = 3  # map widths
 STRAYS = 0.002  # the share of positions at each edge that may lie off the map
 SAMPLE = 1_000_000  # rows: enough to derive from
 
@@ -28,6 +29,7 @@ def scale_of(log: Log, given: Mapping[str, float | None]) -> tuple[Scale, Motion
             raise SparringError(f"The setting {name} must be above 0, not {settings[name]:g}.")
     rows, durations = _sample(log), log.rounds["duration"].to_numpy()
     tracks = Tracks.of(rows, log.rounds["start"].to_numpy())
+    rows = _on_the_map(rows)
     motion, is_opposed = _motion(rows, tracks), len(tracks.time) > 0
     if "cell" not in settings:
         settings["cell"] = motion.grid or _extent(rows) / CELLS_ACROSS or 1
@@ -90,6 +92,18 @@ def _sample(log: Log) -> pl.DataFrame:
         stride, min(stride, len(log.rounds)) // 2
     )
     return pl.concat(part.filter(pl.col("index").is_in(chosen.implode())) for part in log.parts)
+
+
+def _on_the_map(rows: pl.DataFrame) -> pl.DataFrame:
+    """Without positions that lie far from the rest, such as those of enemies parked out of sight."""
+    for axis in "xyxy":
+        values = rows[axis].drop_nulls().sort().to_numpy()
+        if len(values) > 1:
+            parts = np.split(values, [np.diff(values).argmax() + 1])
+            low, high = max(parts, key=len)[[0, -1]]
+            if 0 < FAR * (high - low) < parts[1][0] - parts[0][-1]:
+                rows = rows.filter(pl.col(axis).is_between(low, high))
+    return rows
 
 
 def _motion(rows: pl.DataFrame, tracks: Tracks) -> Motion:

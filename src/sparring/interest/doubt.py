@@ -5,6 +5,7 @@ The jackknife errs on the wide side instead.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -65,6 +66,13 @@ class Difference(Value):
     rounds_needed: int | None
 
 
+def on_shared_terms(variants: Sequence[Rounds]) -> Sequence[Rounds]:
+    """If one has no spatial diversity, none can be compared on it."""
+    if any(np.isnan(one.evenness).all() for one in variants):
+        return [one._replace(evenness=one.evenness * np.nan) for one in variants]
+    return variants
+
+
 def margins(rounds: Rounds, scale: Scale, formula: Formula) -> Floats:
     """The 95% margin of interest and of each term, by leaving out each of up to 50 groups of rounds."""
     if (count := len(rounds.duration)) < FEWEST:
@@ -85,6 +93,7 @@ def compare(
     counts = np.array([len(ours.duration), len(theirs.duration)])
     if (size := min(SET, *counts)) < FEWEST:
         return None
+    ours, theirs = on_shared_terms([ours, theirs])
     generator, expected, variances = np.random.default_rng(derive(seed, "compare")), [], []
     others = np.arange(size)[:, None] + np.arange(1, size)
     for rounds in (ours, theirs):

@@ -119,6 +119,10 @@ def measure_logs(
         raise SparringError(
             f"The log has {count:,} variants; the limit is {MOST_VARIANTS:,}. Is that the right column?"
         )
+    if not log.has_positions and sum(map(len, log.parts)) == len(rounds) > 1:
+        raise SparringError(
+            "Every round has one row. If its time is how long it lasted, use --column duration=NAME."
+        )
     scale, motion = scale_of(log, settings)
     coverage, heat = [], []
     for done, (measures, visits) in enumerate(_measure(log, scale, motion), 1):

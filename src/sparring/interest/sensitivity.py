@@ -9,7 +9,7 @@ from sparring.core.arrays import Floats
 from sparring.core.description import Scale
 from sparring.core.goal import Formula
 from sparring.core.seeds import derive
-from sparring.interest.doubt import SET, SETS
+from sparring.interest.doubt import SET, SETS, on_shared_terms
 from sparring.interest.metric import combine
 from sparring.interest.score import Sample
 
@@ -39,8 +39,7 @@ class Sensitivity(NamedTuple):
 
 def sensitivity(samples: Mapping[str, Sample], scale: Scale, formula: Formula, seed: int = 0) -> Sensitivity:
     size, table = min(SET, *(len(sample.duration) for sample in samples.values())), []
-    for sample in samples.values():
-        rounds = sample.rounds(formula, seed)
+    for rounds in on_shared_terms([sample.rounds(formula, seed) for sample in samples.values()]):
         sets = rounds.sets(size, np.random.default_rng(derive(seed)))[: 2 * SETS]
         for field, index in PARAMETERS:
             for change in CHANGES:

@@ -10,6 +10,7 @@ from sparring.core.description import Scale
 
 SLACK = 1e-5  # of a tick or a cell: 0.3 / 0.1 must count as 3
 GLIDE = 4  # ticks and cells: between rows that are nearer than this, an opponent moves in a straight line
+JITTER = 0.15  # of a tick, in the times of a log that has a row for each
 GONE = 10  # usual gaps between rows: an opponent who is silent for longer, and then elsewhere, was not there
 
 
@@ -64,7 +65,9 @@ def count_visits(tracks: Tracks, scale: Scale, motion: Motion) -> pl.DataFrame:
     )
     tracks = tracks._replace(is_last=tracks.is_last | is_gone)
     if motion.grid and motion.interval < scale.tick / 2:
-        tracks = _steadied(tracks.changes(), scale.tick, motion.interval)
+        tracks = _steadied(tracks.changes(), scale.tick, 0.999 * motion.interval)
+    elif motion.grid and (tracks.time % 1).any():
+        tracks = _steadied(tracks, scale.tick, JITTER * scale.tick)
     here, gaps, moves = tracks.time / scale.tick, tracks.gaps / scale.tick, tracks.moves / scale.cell
     first = np.maximum(np.ceil(here - SLACK), 1)
     last = np.where(tracks.is_last, np.floor(here + SLACK), np.ceil(here + gaps - SLACK) - 1)
@@ -84,12 +87,12 @@ def count_visits(tracks: Tracks, scale: Scale, motion: Motion) -> pl.DataFrame:
     return visits.group_by("index", "x", "y").agg(pl.col("visits").sum())
 
 
-def _steadied(tracks: Tracks, tick: float, interval: float) -> Tracks:
-    """A hop is logged up to an interval late. Sampling that would skip one cell and count the next twice."""
+def _steadied(tracks: Tracks, tick: float, latest: float) -> Tracks:
+    """A hop is logged up to `latest` late. Sampling that would skip one cell and count the next twice."""
     gaps = tracks.gaps
     whole = np.round(gaps / tick) * tick
     is_hop = ~(tracks.is_last | np.roll(tracks.is_last, -1))
-    lateness = np.where(is_hop & (whole > 0) & (np.abs(gaps - whole) < 0.999 * interval), gaps - whole, 0)
+    lateness = np.where(is_hop & (whole > 0) & (np.abs(gaps - whole) < latest), gaps - whole, 0)
     total = np.cumsum(lateness) - lateness
     firsts = np.maximum.accumulate(np.where(np.roll(tracks.is_last, 1), np.arange(len(gaps)), 0))
     return tracks._replace(time=tracks.time - (total - total[firsts]))

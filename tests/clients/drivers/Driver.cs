@@ -47,5 +47,10 @@ static class Driver
             answers.Add(answer);
         }
         Console.WriteLine(Json.Write(answers));
+        _exit(0);
     }
+
+    // Mono 6.8 can abort while it shuts down if a socket is still closing, so its shutdown is skipped.
+    [System.Runtime.InteropServices.DllImport("libc")]
+    static extern void _exit(int status);
 }

@@ -15,6 +15,7 @@ from sparring.core.table import Faults, Source, expand, read_batches
 
 PART = 1_000_000  # rows that are worked on at once, unless one round has more
 DAY = 86_400
+LONG_PAUSE = 300  # usual gaps between rows
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def read_logs(
             part, known = split(part, _past_midnight(known, part) if has_clock else known)
         else:
             part, known = (one.with_columns(life=pl.lit(0, pl.UInt32)) for one in (part, known))
-        _refuse_two_outcomes(known, names, files)
+        _refuse_two_ends(known, names, files)
         part = part.with_columns(index=pl.struct("order", "life").rle_id() + sum(map(len, rounds)))
         parts.append(part.select("index", "actor", "role", "time", "x", "y", "state"))
         summary = known.group_by("key", "life").agg(
@@ -198,20 +199,22 @@ def _refuse_two_places(rows: pl.DataFrame, names: pl.DataFrame, files: Sequence[
     is_zigzag = (across.sum() > 0.2 * pl.len()) & (
         leap.filter(across).median() > 4 * leap.filter(within).mean()
     )
+    gap = pl.col("time").diff()
+    is_resumed = (
+        across
+        & (pl.col("role") == "player")
+        & (gap > LONG_PAUSE * gap.filter(is_one_actor & (gap > 0)).median())
+    )
     if len(files) > 1:
+        _refuse(rows, is_resumed, "goes on much later in another file", names, files)
         _refuse(rows, across & is_zigzag, "has an actor who leaps to and fro between two files", names, files)
 
 
-def _refuse_two_outcomes(facts: pl.DataFrame, names: pl.DataFrame, files: Sequence[str]) -> None:
-    ends = facts.drop_nulls("outcome").sort("key", "life", maintain_order=True)
+def _refuse_two_ends(facts: pl.DataFrame, names: pl.DataFrame, files: Sequence[str]) -> None:
     is_same_round = pl.all_horizontal(pl.col("key", "life") == pl.col("key", "life").shift())
-    _refuse(
-        ends,
-        is_same_round & (pl.col("outcome") != pl.col("outcome").shift()),
-        "has two outcomes",
-        names,
-        files,
-    )
+    for column, cause in {"lasted": "has two durations", "outcome": "has two outcomes"}.items():
+        ends = facts.drop_nulls(column).sort("key", "life", maintain_order=True)
+        _refuse(ends, is_same_round & (pl.col(column) != pl.col(column).shift()), cause, names, files)
 
 
 def _refuse(
@@ -223,7 +226,7 @@ def _refuse(
         fix = (
             "If each file numbers its own rounds, use --column round=@file+round"
             if first["file"] != second["file"]
-            else "Give separate rounds separate names, players or variants"
+            else "Give each round and actor its own name, and each moment its own time"
         )
         raise SparringError(
             f"{files[second['file']]}, line {second['line']}: round {name!r} {cause}; see also "

@@ -18,6 +18,7 @@ SETTINGS = tuple(Settings.model_fields)
 KEY = ("variant", "player", "round")
 ROLE = pl.Enum(ROLES)
 PAIRED = ("{}{axis}", "{axis}{}")  # how a wide table may name an actor's columns
+NOT_A_PLACE = r"(vel|velocity|speed|dir|direction|rot|rotation|accel|acceleration|scale)$"
 
 
 class Batch(NamedTuple):
@@ -25,7 +26,7 @@ class Batch(NamedTuple):
 
     rows: pl.DataFrame  # key, actor, role, time, x, y, state, line; and the `split` column
     names: pl.DataFrame  # key, variant, player, round
-    facts: pl.DataFrame  # key, time, line, outcome, eaten: of the rows that have either
+    facts: pl.DataFrame  # key, time, line, outcome, eaten, lasted: of the rows that have any
     settings: Mapping[str, pl.Series]
     heights: tuple[float, float]  # how far y and z range, if both are there and no plane was chosen
 
@@ -50,6 +51,8 @@ class Reader:
         column = {name: theirs[0] for name, theirs in self._columns.items()}
         pairs = {} if column["x"] in table and column["actor"] in table else _pairs(table, self._axes)
         self._check_header(table, column, pairs)
+        if column["actor"] not in table:
+            self._check_pairs(table, pairs)
         is_timed = column["time"] in table and not (
             "duration" in self._layout.columns or self._is_summary(table, column, pairs)
         )
@@ -65,6 +68,7 @@ class Reader:
         facts = shared.with_columns(
             outcome=self._outcomes(table, column["outcome"]), eaten=table.numbers(column["eaten"])
         )
+        facts = facts.with_columns(lasted=pl.lit(None, pl.Float64) if is_timed else "time")
         if self._split:
             shared = shared.with_columns(split=table.text(self._split))
         if not is_timed:
@@ -80,7 +84,7 @@ class Reader:
         return Batch(
             rows=pl.concat(parts).drop_nulls(["key", "time", "actor", "role"]),
             names=names,
-            facts=facts.filter(pl.any_horizontal(pl.col("outcome", "eaten").is_not_null())),
+            facts=facts.filter(pl.any_horizontal(pl.col("outcome", "eaten", "lasted").is_not_null())),
             settings={
                 name: table.numbers(plain_name(name)).drop_nulls().unique()
                 for name in SETTINGS
@@ -110,6 +114,18 @@ class Reader:
             raise SparringError(
                 f"{table.name}: no column called {', '.join(missing + absent)}. {fix}"
                 f"The header reads {', '.join(reversed(table.titles.values()))[:500]!r}."
+            )
+
+    def _check_pairs(self, table: Table, pairs: Mapping[str, list[str]]) -> None:
+        """A column that a role was meant for must not go unread."""
+        paired, across = {one for pair in pairs.values() for one in pair}, self._axes[0]
+        for name, title in table.titles.items():
+            is_lone = name.endswith(across) and name not in paired and not name.startswith(tuple(pairs))
+            if is_lone and pairs and self._role(title[:-1].rstrip("_. ")) in ROLES:
+                raise SparringError(f"{table.name}: the column {title} has no {self._axes[1]} to go with it.")
+        if not pairs and any(_matched(title, self._layout.roles, ()) for title in table.titles.values()):
+            raise SparringError(
+                f"{table.name}: name each actor's pair of columns as in ghost1_x and ghost1_y."
             )
 
     def _key(self, table: Table, column: Mapping[str, str], is_timed: bool) -> tuple[pl.Series, pl.DataFrame]:
@@ -184,7 +200,8 @@ class Reader:
     def _heights(
         self, table: Table, column: Mapping[str, str], pairs: Mapping[str, list[str]]
     ) -> tuple[float, float]:
-        upright = next(iter(_pairs(table, "yz").values()), None) if pairs else [column["y"], column["z"]]
+        third = column["z"] if column["z"] in table else re.sub("y$", "z", column["y"])
+        upright = next(iter(_pairs(table, "yz").values()), None) if pairs else [column["y"], third]
         if self._layout.plane or not upright or any(one not in table for one in upright):
             return 0, 0
         y, z = (
@@ -202,7 +219,8 @@ def _pairs(table: Table, axes: str) -> dict[str, list[str]]:
             columns = [form.format(name, axis=axis) for axis in axes]
             if name and column == columns[0] and columns[1] in table:
                 pairs[name] = columns
-    return pairs
+    # Beside ghost1_x, ghost1_vel_x is not another ghost.
+    return {name: pair for name, pair in pairs.items() if not re.search(NOT_A_PLACE, name)}
 
 
 def _placed(table: Table, rows: pl.DataFrame, axes: list[str]) -> pl.DataFrame:

@@ -120,11 +120,13 @@ class Table:
             hours, minutes, seconds = text.str.extract_groups(CLOCK).struct.unnest().cast(pl.Float64)
             values = 3_600 * hours.fill_null(0) + 60 * minutes + seconds
             self.notation.has_clock |= hours.is_not_null().any()
-            text = text.str.replace("T", " ", literal=True).str.replace(r" ?(Z|UTC)$", "")
+            text = text.str.replace(r" ?(Z|UTC)$", "").str.replace("T", " ", literal=True)
             if values.null_count() > len(values) / 2:
                 self.notation.date = self.notation.date or _date_form(text)
                 values = _seconds(text, self.notation.date)
-        return self._checked(values, column, "a number or a time such as 2026-12-31 09:30:00.5", LATEST)
+        return self._checked(
+            values, column, "a time written like the others, such as 12.5 or 2026-12-31 09:30:00.5", LATEST
+        )
 
     def learn_notation(self, columns: Sequence[str]) -> None:
         """Which mark is the decimal one. 1,234 alone could be either, but 1,25 or 0,125 settles it."""

@@ -55,6 +55,8 @@ def _moving_ai(text: str, walls: str | None) -> Bools:
     if [len(row) for row in rows] != [width] * height:
         raise SparringError(f"the map must have {height} rows of {width} cells, as its header says.")
     marks = np.array([list(row) for row in rows])
+    if walls and not np.isin(marks, list(walls)).any():
+        raise SparringError(f"no cell is any of --walls {walls}.")
     return ~np.isin(marks, list(walls)) if walls else np.isin(marks, list(GROUND))
 
 
@@ -86,6 +88,8 @@ def _tiled(level: dict[str, Any], walls: str | None) -> Bools:
         raise SparringError(f"--walls takes tile ids such as 1-6,8, not {walls!r}.")
     spans = [[int(end) for end in span.split("-")] for span in walls.split(",")]
     is_wall = np.any([(span[0] <= tiles) & (tiles <= span[-1]) for span in spans], axis=0)
+    if not is_wall.any():
+        raise SparringError(f"no tile has an id in --walls {walls}. Ids are one more than Tiled shows.")
     return np.asarray(~((is_wall & (tiles > 0)).any(axis=0) | is_wall.all(axis=0)))
 
 

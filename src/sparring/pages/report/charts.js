@@ -8,7 +8,7 @@ const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "cro
 const TERMS = ["interest", "challenge", "behaviour_diversity", "spatial_diversity"];
 
 /** Plotly reads tags in labels. */
-const asText = (name) => name.slice(0, 40).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("%", "&#37;");
+const asText = (name) => (name.length > 50 ? `${name.slice(0, 49)}…` : name).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("%", "&#37;");
 
 function styled(index, trace) {
   const color = COLOURS[index % COLOURS.length];
