@@ -22,6 +22,7 @@ SET = 50  # rounds: the papers' own, and the most at which variants are compared
 FEWEST = 3  # rounds for any interval
 SETS, SHUFFLES = 400, 200  # drawn for an expected score, at least; and for its spread if nothing differs
 POWER = 0.84  # the normal quantile for an 80% chance of telling
+ENOUGH = 100_000  # rounds to measure a spread on; it is scaled to the rest
 HOPELESS = 1_000_000  # rounds
 
 
@@ -44,7 +45,7 @@ class Rounds(NamedTuple):
     def sets(self, size: int, generator: np.random.Generator) -> Ints:
         """Rows of different rounds, in which every round comes about equally often."""
         count = len(self.duration)
-        passes = 1 if count == size else max(4, math.ceil(SETS / (count // size)))
+        passes = 1 if count == size else max(1 if count > ENOUGH else 4, math.ceil(SETS / (count // size)))
         return np.vstack(
             [generator.permutation(count)[: count - count % size].reshape(-1, size) for _ in range(passes)]
         )
@@ -77,12 +78,13 @@ def margins(rounds: Rounds, scale: Scale, formula: Formula) -> Floats:
     """The 95% margin of interest and of each term, by leaving out each of up to 50 groups of rounds."""
     if (count := len(rounds.duration)) < FEWEST:
         return np.full(4, np.nan)
-    group = np.arange(count) % (groups := min(count, SET))
+    rounds = Rounds(rounds.duration[:ENOUGH], rounds.evenness[:ENOUGH])
+    group = np.arange(len(rounds.duration)) % (groups := min(count, SET))
     without = [
         combine(rounds.duration[group != one], rounds.evenness[group != one], scale, formula)
         for one in range(groups)
     ]
-    variance = np.ma.masked_invalid(without).var(axis=0).filled(np.nan) * (groups - 1)
+    variance = np.ma.masked_invalid(without).var(axis=0).filled(np.nan) * (groups - 1) * len(group) / count
     return np.asarray(stdtrit(groups - 1, 0.975) * np.sqrt(variance))
 
 

@@ -9,13 +9,13 @@ import polars as pl
 
 from sparring.core.errors import SparringError
 from sparring.core.layout import Layout
+from sparring.core.log import checks
 from sparring.core.log.reading import KEY, ROLE, SETTINGS, Batch, Reader
 from sparring.core.log.splitting import split
 from sparring.core.table import Faults, Source, expand, read_batches
 
 PART = 1_000_000  # rows that are worked on at once, unless one round has more
 DAY = 86_400
-LONG_PAUSE = 300  # usual gaps between rows
 
 
 @dataclass(frozen=True)
@@ -66,15 +66,7 @@ def read_logs(
     for number, source in enumerate(sources):
         options = {"decimal": layout.decimal, "encoding": layout.encoding}
         for table, share in read_batches(source, reader.is_wanted, faults, **options):
-            batch, file = reader.read(table), pl.lit(number, pl.UInt32)
-            batches.append(
-                batch._replace(
-                    **{
-                        name: getattr(batch, name).with_columns(file=file)
-                        for name in ("rows", "names", "facts")
-                    }
-                )
-            )
+            batches.append(reader.read(table, number))
             progress((number + share) / len(sources))
         files.append(table.name)
         has_clock |= table.notation.has_clock
@@ -82,27 +74,27 @@ def read_logs(
         faults.refuse()
     if not any(len(batch.rows) for batch in batches):
         raise SparringError(f"{files[0]}: the log has a header but no {'sound ' * bool(faults.count)}rows.")
-    _refuse_upright(np.max([batch.heights for batch in batches], axis=0), files[0])
+    checks.refuse_upright(np.max([batch.heights for batch in batches], axis=0), files[0])
     names = pl.concat(batch.names for batch in batches).unique("key", keep="first", maintain_order=True)
-    _refuse_half_named(names, files)
+    checks.refuse_half_named(names, files)
     facts = pl.concat(batch.facts for batch in batches)
     stated = {
         name: sorted({value for one in batches for value in one.settings.get(name, ())}) for name in SETTINGS
     }
     rows = [batch.rows for batch in batches]
-    del batches, batch, table
+    del batches, table
 
     parts: list[pl.DataFrame] = []
     rounds: list[pl.DataFrame] = []
     for part, theirs in _by_round(rows, names):
         part = _sorted(part, has_clock)
-        _refuse_two_places(part, names, files)
+        checks.refuse_two_places(part, names, files)
         part, known = part.drop("line", "file"), facts.filter(pl.col("key").is_in(theirs["key"].implode()))
         if layout.split:
             part, known = split(part, _past_midnight(known, part) if has_clock else known)
         else:
             part, known = (one.with_columns(life=pl.lit(0, pl.UInt32)) for one in (part, known))
-        _refuse_two_ends(known, names, files)
+        checks.refuse_two_ends(known, names, files)
         part = part.with_columns(index=pl.struct("order", "life").rle_id() + sum(map(len, rounds)))
         parts.append(part.select("index", "actor", "role", "time", "x", "y", "state"))
         summary = known.group_by("key", "life").agg(
@@ -162,73 +154,3 @@ def _timed(rows: pl.DataFrame, *kept: str) -> pl.DataFrame:
     duration = (time.max() - time.min()).round_sig_figs(12)
     firsts = (pl.col(name).first() for name in kept)
     return rows.group_by("index", maintain_order=True).agg(*firsts, start=time.min(), duration=duration)
-
-
-def _refuse_upright(heights: Sequence[float], file: str) -> None:
-    if heights[1] > heights[0]:
-        raise SparringError(
-            f"{file}: z varies more than y, so which is up? Name the ground: --plane xz or --plane xy."
-        )
-
-
-def _refuse_half_named(names: pl.DataFrame, files: Sequence[str]) -> None:
-    """Rows that leave out their player or variant would otherwise pass for a round of their own."""
-    for column in ("player", "variant"):
-        is_blank = pl.col(column) == ""
-        if len(found := names.filter(is_blank & (~is_blank).any().over("file", "round"))):
-            raise SparringError(
-                f"{files[found['file'][0]]}: round {found['round'][0]!r} has a {column} on some rows "
-                "but not on others. Fill it in on every row."
-            )
-
-
-def _refuse_two_places(rows: pl.DataFrame, names: pl.DataFrame, files: Sequence[str]) -> None:
-    def is_same(*columns: str) -> pl.Expr:
-        return pl.all_horizontal(pl.col(columns) == pl.col(columns).shift())
-
-    is_one_actor, leap = is_same("key", "actor"), pl.col("x").diff().abs() + pl.col("y").diff().abs()
-    _refuse(
-        rows,
-        is_one_actor & is_same("time") & (leap > 0),
-        "has one actor in two places at one time",
-        names,
-        files,
-    )
-    # With uneven times, two files' rounds of one name would interleave without ever clashing.
-    across, within = is_one_actor & ~is_same("file"), is_one_actor & is_same("file")
-    is_zigzag = (across.sum() > 0.2 * pl.len()) & (
-        leap.filter(across).median() > 4 * leap.filter(within).mean()
-    )
-    gap = pl.col("time").diff()
-    is_resumed = (
-        across
-        & (pl.col("role") == "player")
-        & (gap > LONG_PAUSE * gap.filter(is_one_actor & (gap > 0)).median())
-    )
-    if len(files) > 1:
-        _refuse(rows, is_resumed, "goes on much later in another file", names, files)
-        _refuse(rows, across & is_zigzag, "has an actor who leaps to and fro between two files", names, files)
-
-
-def _refuse_two_ends(facts: pl.DataFrame, names: pl.DataFrame, files: Sequence[str]) -> None:
-    is_same_round = pl.all_horizontal(pl.col("key", "life") == pl.col("key", "life").shift())
-    for column, cause in {"lasted": "has two durations", "outcome": "has two outcomes"}.items():
-        ends = facts.drop_nulls(column).sort("key", "life", maintain_order=True)
-        _refuse(ends, is_same_round & (pl.col(column) != pl.col(column).shift()), cause, names, files)
-
-
-def _refuse(
-    rows: pl.DataFrame, clashes: pl.Expr, cause: str, names: pl.DataFrame, files: Sequence[str]
-) -> None:
-    if len(found := rows.select(pl.arg_where(clashes.fill_null(False))).to_series()):
-        first, second = rows.slice(found[0] - 1, 2).iter_rows(named=True)
-        name = names.filter(pl.col("key") == first["key"])["round"][0]
-        fix = (
-            "If each file numbers its own rounds, use --column round=@file+round"
-            if first["file"] != second["file"]
-            else "Give each round and actor its own name, and each moment its own time"
-        )
-        raise SparringError(
-            f"{files[second['file']]}, line {second['line']}: round {name!r} {cause}; see also "
-            f"{files[first['file']]}, line {first['line']}. {fix}."
-        )

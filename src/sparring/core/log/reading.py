@@ -24,9 +24,9 @@ NOT_A_PLACE = r"(vel|velocity|speed|dir|direction|rot|rotation|accel|acceleratio
 class Batch(NamedTuple):
     """Each row's `key` stands for its variant, player and round together."""
 
-    rows: pl.DataFrame  # key, actor, role, time, x, y, state, line; and the `split` column
-    names: pl.DataFrame  # key, variant, player, round
-    facts: pl.DataFrame  # key, time, line, outcome, eaten, lasted: of the rows that have any
+    rows: pl.DataFrame  # key, actor, role, time, x, y, state, file, line; and the `split` column
+    names: pl.DataFrame  # key, variant, player, round, file
+    facts: pl.DataFrame  # key, time, file, line, outcome, eaten, lasted: of the rows that have any
     settings: Mapping[str, pl.Series]
     heights: tuple[float, float]  # how far y and z range, if both are there and no plane was chosen
 
@@ -47,7 +47,7 @@ class Reader:
     def is_wanted(self, name: str) -> bool:
         return name in self._wanted or bool(re.fullmatch(r"\w*[a-z\d][xyz]", name))
 
-    def read(self, table: Table) -> Batch:
+    def read(self, table: Table, file: int) -> Batch:
         column = {name: theirs[0] for name, theirs in self._columns.items()}
         pairs = {} if column["x"] in table and column["actor"] in table else _pairs(table, self._axes)
         self._check_header(table, column, pairs)
@@ -64,7 +64,9 @@ class Reader:
         time = table.times(clock)
         if time.has_nulls():
             table.spoil(table.is_blank(clock), clock, "a value")
-        shared = pl.DataFrame({"key": key, "time": time, "line": table.rows[LINE]})
+        shared = pl.DataFrame({"key": key, "time": time, "line": table.rows[LINE]}).with_columns(
+            file=pl.lit(file, pl.UInt32)
+        )
         facts = shared.with_columns(
             outcome=self._outcomes(table, column["outcome"]), eaten=table.numbers(column["eaten"])
         )
@@ -83,7 +85,7 @@ class Reader:
             parts = [_unplaced(shared)]
         return Batch(
             rows=pl.concat(parts).drop_nulls(["key", "time", "actor", "role"]),
-            names=names,
+            names=names.with_columns(file=pl.lit(file, pl.UInt32)),
             facts=facts.filter(pl.any_horizontal(pl.col("outcome", "eaten", "lasted").is_not_null())),
             settings={
                 name: table.numbers(plain_name(name)).drop_nulls().unique()
