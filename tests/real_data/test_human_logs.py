@@ -22,7 +22,9 @@ def test_the_human_logs_are_scored(data, command):
 def test_the_berkeley_rules_explain_the_wins_and_the_pills(data):
     game = sparring.load_game("pacman", rules="berkeley", maze=data / "human-pacman/maze.lay")
     pellets, pills, wins, longest = set(game.maze.find(".")), set(game.maze.find("o")), [], []
-    for rows in read_logs([data / "human-pacman/team-b.csv"]).partition_by("index"):
+    log = read_logs([data / "human-pacman/team-b.csv"])
+    for index, outcome in log.rounds.select("index", "outcome").rows():
+        rows = log.trace(index).with_columns(outcome=pl.lit(outcome))
         player = rows.filter(role="player")
         wins.append((pellets <= set(player.select("x", "y").rows())) == ("won" in player["outcome"]))
         eaten = [

@@ -88,7 +88,7 @@ class Reader:
             names=names.with_columns(file=pl.lit(file, pl.UInt32)),
             facts=facts.filter(pl.any_horizontal(pl.col("outcome", "eaten", "lasted").is_not_null())),
             settings={
-                name: table.numbers(plain_name(name)).drop_nulls().unique()
+                name: table.different_numbers(plain_name(name))
                 for name in SETTINGS
                 if plain_name(name) in table
             },

@@ -101,11 +101,19 @@ class Table:
 
     def numbers(self, column: str) -> pl.Series:
         """Blank cells are null too, but not spoiled."""
-        return self._checked(self._parsed(column), column, "a number such as 1.5", LARGEST)
+        return self._checked(self._parse(self._raw(column)), column, "a number such as 1.5", LARGEST)
+
+    def different_numbers(self, column: str) -> pl.Series:
+        """Quickly, where a column holds one value throughout."""
+        raw = self._raw(column)
+        is_constant = len(raw) and raw.eq_missing(raw[0]).all()
+        if is_constant and (first := self._parse(raw.head(1))).is_between(0, LARGEST).any():
+            return first
+        return self.numbers(column).drop_nulls().unique()
 
     def peek(self, column: str) -> pl.Series:
         """The numbers in a column that is not otherwise read, so that nothing in it counts as spoiled."""
-        return self._parsed(column)
+        return self._parse(self._raw(column))
 
     def times(self, column: str) -> pl.Series:
         """Numbers as they are; timestamps, times of day and 1:30 in seconds."""
@@ -114,7 +122,7 @@ class Table:
             self.notation.has_clock |= raw.dtype == pl.Time
             span = raw.cast(pl.Duration("us")) if raw.dtype in (pl.Time, pl.Duration) else raw.dt.epoch("us")
             return span.cast(pl.Int64) / 1e6
-        values = self._parsed(column)
+        values = self._parse(self._raw(column))
         if values.null_count() > max(raw.null_count(), len(raw) / 2):
             text = _trimmed(raw).str.replace(",", ".", literal=True)
             hours, minutes, seconds = text.str.extract_groups(CLOCK).struct.unnest().cast(pl.Float64)
@@ -159,8 +167,7 @@ class Table:
             raise SparringError(f"{self.name}, column {raw.name}: a cell must hold one value, not a list.")
         return raw
 
-    def _parsed(self, column: str) -> pl.Series:
-        raw = self._raw(column)
+    def _parse(self, raw: pl.Series) -> pl.Series:
         if raw.dtype.is_numeric() or raw.dtype == pl.Null:
             return raw.cast(pl.Float64).fill_nan(None)
         text, decimal = raw.cast(pl.String), self.notation.decimal or "."
@@ -177,7 +184,7 @@ class Table:
         return plain.cast(pl.Float64, strict=False).fill_nan(None).set(~is_sound.fill_null(True), None)
 
     def _checked(self, values: pl.Series, column: str, wanted: str, largest: float) -> pl.Series:
-        if column in self.titles and (is_wrong := ~(values.abs() <= largest).fill_null(False)).any():
+        if (is_wrong := ~(values.abs() <= largest).fill_null(False) & self._raw(column).is_not_null()).any():
             is_wrong &= ~self.is_blank(column)
             self.spoil(is_wrong, column, wanted)
             return values.set(is_wrong, None)
