@@ -71,7 +71,7 @@ class Director(Generic[AnyGame]):
 
         Calls with the same `once` open one round between them.
         """
-        key = self._key(player, context := _named(context))
+        key = self.key(player, context := _named(context))
         if wait:
             self.learn(player, context)
         round_id = (uuid.uuid4() if once is None else uuid.uuid5(uuid.NAMESPACE_OID, repr((key, once)))).hex
@@ -102,7 +102,7 @@ class Director(Generic[AnyGame]):
         context: str | None = None,
     ) -> Round | None:
         """`report` by id. An offline round brings the setup `played`. Gives the round if `learn` is due."""
-        key = self._key(player, context, round_id)
+        key = self.key(player, context, round_id)
         coverage = None if result.trace is None else coverage_of(result.trace, self.game.description.interest)
         with self.store.records(key) as records:
             round = records.find(round_id)
@@ -127,7 +127,7 @@ class Director(Generic[AnyGame]):
         context = _named(context)
         if wait:
             self.learn(player, context)
-        with self.store.records(self._key(player, context), writing=False) as records:
+        with self.store.records(self.key(player, context), writing=False) as records:
             return self._propose(records, context)
 
     def learn(self, player: str | None = None, context: str | None = None) -> None:
@@ -135,18 +135,18 @@ class Director(Generic[AnyGame]):
         if player is None:
             self._memory.refit_pool({})
             return
-        with self.store.records(self._key(player, context), writing=False) as records:
+        with self.store.records(self.key(player, context), writing=False) as records:
             mode, goal = self._wish(records, context)
         self._memory.catch_up(records.key, goal if mode == "adapt" else None)
 
     def has_learned(self, player: str, context: str | None = None) -> bool:
-        with self.store.records(self._key(player, context), writing=False) as records:
+        with self.store.records(self.key(player, context), writing=False) as records:
             mode, goal = self._wish(records, context)
             return self._memory.is_current(records, goal if mode == "adapt" else None)
 
     def goal_for(self, player: str, context: str | None = None) -> Goal:
         """With the player's own catch rate if they chose one, or else the context's."""
-        with self.store.records(self._key(player, context), writing=False) as records:
+        with self.store.records(self.key(player, context), writing=False) as records:
             return self._wish(records, context)[1]
 
     def ladder(self) -> Ladder:
@@ -166,27 +166,27 @@ class Director(Generic[AnyGame]):
         return ladder.model_copy(update={**facts, "contexts": contexts})
 
     def preferences(self, player: str) -> Preferences:
-        with self.store.records(self._key(player), writing=False) as records:
+        with self.store.records(self.key(player), writing=False) as records:
             return records.preferences()
 
     def prefer(self, player: str, **changes: float | bool | None) -> None:
         """Set this player's own `catch_rate` (None for the goal's), or whether adaptation is `frozen`."""
-        with self.store.records(self._key(player)) as records, reported_as("The preferences"):
+        with self.store.records(self.key(player)) as records, reported_as("The preferences"):
             records.save_preferences(Preferences.model_validate({**dict(records.preferences()), **changes}))
 
     def rounds(self, player: str, last: int | None = None) -> list[Round]:
         """The player's reported rounds, oldest first: all of them, or the last few under today's rules."""
-        with self.store.records(self._key(player), writing=False) as records:
+        with self.store.records(self.key(player), writing=False) as records:
             return records.reported(None if last is None else self.game.description.version, last)
 
     def page(self, player: str, after: int, size: int) -> list[Round]:
         """The rounds that follow a number, open ones too, without their traces."""
-        with self.store.records(self._key(player), writing=False) as records:
+        with self.store.records(self.key(player), writing=False) as records:
             return records.page(after, size)
 
     def best(self, player: str, measure: str) -> float | None:
         """The highest value of a measure, such as the score, in any of the player's rounds."""
-        with self.store.records(self._key(player), writing=False) as records:
+        with self.store.records(self.key(player), writing=False) as records:
             return records.best(measure)
 
     def log(self, player: str) -> pl.DataFrame:
@@ -206,18 +206,19 @@ class Director(Generic[AnyGame]):
 
     def dump(self, player: str) -> dict[str, Any]:
         """All that is stored about a player, as JSON."""
-        with self.store.records(self._key(player), writing=False) as records:
+        with self.store.records(self.key(player), writing=False) as records:
             records.require()
             return {"format": 1, "game": records.key.game, "player": player, **records.dump()}
 
     def erase(self, player: str) -> int:
         """Delete all that is stored about a player; the next pool forgets them. Gives how many rounds."""
-        return self.store.erase(self._key(player))
+        return self.store.erase(self.key(player))
 
     def close(self) -> None:
         self.store.close()
 
-    def _key(self, player: str, context: str | None = None, round_id: str | None = None) -> Key:
+    def key(self, player: str, context: str | None = None, round_id: str | None = None) -> Key:
+        """Where the store keeps this player, once the names are checked."""
         for field, name in {"player": player, "context": context, "id": round_id}.items():
             try:
                 if name is not None or field == "player":

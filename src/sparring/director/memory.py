@@ -29,9 +29,11 @@ class Memory:
 
     def learned(self, records: Records) -> Learned:
         """The stored snapshot, rebuilt from the rounds if it is missing or another method made it."""
-        learned = records.learned()
-        if learned and learned.maker == self._maker:
-            return learned
+        return self._current(records.learned(), records)
+
+    def _current(self, stored: Learned | None, records: Records) -> Learned:
+        if stored and stored.maker == self._maker:
+            return stored
         rounds = records.reported(self._version) if records.next_number() > 1 else []
         return Learned(self._maker, reduce(self._method.update, rounds, {}), len(rounds))
 
@@ -62,7 +64,7 @@ class Memory:
 
     def catch_up(self, key: Key, goal: Goal | None) -> None:
         with self._store.records(key, writing=False) as records:
-            stored, learned = records.learned(), self.learned(records)
+            learned = self._current(stored := records.learned(), records)
             occasion = self._rehearsal_due(key.player, learned, goal)
             rounds = (
                 records.reported(self._version, self._rehearsing.memory)

@@ -45,6 +45,13 @@ def scale_of(log: Log, given: Mapping[str, float | None]) -> tuple[Scale, Motion
         return Scale.model_validate(settings), motion
 
 
+def usual_range(durations: Floats, stated: Settings, *, fallback: float) -> tuple[float, float]:
+    """t_min and t_max for rounds that clients report, of which the longest few are not to be trusted."""
+    t_min = stated.t_min or 0
+    t_max = stated.t_max or max(float(np.quantile(durations, 0.95)), 2 * t_min) or fallback
+    return min(t_min, t_max / 2), t_max
+
+
 def pace_of(tracks: Tracks, cell: float, motion: Motion) -> float:
     """The opponents' usual time per cell while they move, or the logging interval if they never do."""
     changes = tracks.changes()

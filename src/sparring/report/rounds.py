@@ -9,6 +9,7 @@ import polars as pl
 from sparring.core.description import Description, Scale
 from sparring.core.round import Round
 from sparring.interest import Sample, catch_rate, terms
+from sparring.interest.derive import usual_range
 
 FEWEST = 3  # rounds for any figure
 
@@ -17,10 +18,9 @@ class Scorer:
     """Figures for any few of a game's rounds, on one scale. Unstated settings come from `sample`."""
 
     def __init__(self, game: Description, sample: Sequence[Round]) -> None:
-        self._game, stated = game, game.interest
         durations = [round.result.duration for round in finished(sample) if round.result]
-        t_max = stated.t_max or max(float(np.quantile(durations or [0], 0.95)), 2 * (stated.t_min or 0)) or 1
-        self._scale = Scale(cell=1, tick=1, t_min=min(stated.t_min or 0, t_max / 2), t_max=t_max)
+        t_min, t_max = usual_range(np.array(durations or [0]), game.interest, fallback=1)
+        self._game, self._scale = game, Scale(cell=1, tick=1, t_min=t_min, t_max=t_max)
 
     def goal(self, round: Round) -> float:
         return self._game.contexts.get(round.context or "", self._game.goal).catch_rate

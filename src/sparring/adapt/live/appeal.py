@@ -16,6 +16,7 @@ from sparring.core.description import Settings
 from sparring.core.goal import Formula
 from sparring.core.round import CAUGHT
 from sparring.core.simulator import Coverage
+from sparring.interest.derive import usual_range
 from sparring.interest.metric import evenness
 
 FEWEST_PLAYERS = 5
@@ -29,8 +30,8 @@ def shares_of_interest(
     rounds: Rounds, histories: Sequence[History], design: Floats, settings: Settings, formula: Formula
 ) -> Floats:
     """Up to a constant. A round without a trace counts as average for spatial diversity."""
-    t_max = settings.t_max or max(np.quantile(rounds.duration, 0.95), 2 * (settings.t_min or 0), 1e-9)
-    t_min, duration = min(settings.t_min or 0, t_max / 2), np.minimum(rounds.duration, t_max)
+    t_min, t_max = usual_range(rounds.duration, settings, fallback=1e-9)
+    duration = np.minimum(rounds.duration, t_max)
     # Diversity is within one setup's rounds: a setup whose rounds are all equally long has none.
     deviation = np.abs(duration - design @ np.linalg.lstsq(design, duration)[0]) * np.sqrt(np.pi / 2)
 

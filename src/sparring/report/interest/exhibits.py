@@ -10,6 +10,7 @@ import polars as pl
 from sparring.interest.doubt import FEWEST, Difference, compare
 from sparring.interest.logs import Measured, sample_of
 from sparring.interest.score import Score, score
+from sparring.interest.visits import SLACK
 
 BARS, POINTS, WINDOW, PLAYERS = 24, 12, 10, 15  # of the histogram and the trend; rounds a point; rows
 MOST_CELLS = 120  # across a heat map; more are merged
@@ -22,7 +23,7 @@ class Ground:
 
     def __init__(self, measured: Measured) -> None:
         self.cell = measured.scale.cell
-        in_cells = (pl.col("x", "y") / self.cell + 1e-5).floor()
+        in_cells = (pl.col("x", "y") / self.cell + SLACK).floor()
         self.trodden = pl.concat(
             part.select(in_cells).drop_nulls().unique() for part in measured.log.parts
         ).unique()
@@ -93,7 +94,7 @@ class Exhibit:
             & pl.col("index").is_in(ended["index"].implode())
             & pl.col("x").is_not_null()
         )
-        cell = (pl.col("x", "y").get(pl.col("time").arg_max()) / self._measured.scale.cell + 1e-5).floor()
+        cell = (pl.col("x", "y").get(pl.col("time").arg_max()) / self._measured.scale.cell + SLACK).floor()
         return pl.concat(
             part.filter(is_players).group_by("index").agg(cell) for part in self._measured.log.parts
         )

@@ -10,7 +10,6 @@ from typing import Any
 
 from sparring.core.errors import ConflictError, SparringError
 from sparring.director import Director
-from sparring.store import Key
 
 SHORTEST_KEY = 16
 MOST_CALLERS = 100_000  # remembered by a rate limit
@@ -48,7 +47,7 @@ def is_same(secret: str, given: str) -> bool:
 def issue_token(director: Director[Any], player: str) -> str:
     """Only its digest is stored."""
     token = secrets.token_urlsafe(24)
-    with director.store.records(_key(director, player)) as records:
+    with director.store.records(director.key(player)) as records:
         if records.exists():
             raise ConflictError("player: that name is taken. Choose another, or leave it out.")
         records.save_token_digest(_digest(token))
@@ -56,12 +55,8 @@ def issue_token(director: Director[Any], player: str) -> str:
 
 
 def holds_token(director: Director[Any], player: str, token: str) -> bool:
-    with director.store.records(_key(director, player), writing=False) as records:
+    with director.store.records(director.key(player), writing=False) as records:
         return hmac.compare_digest(records.token_digest() or "", _digest(token))
-
-
-def _key(director: Director[Any], player: str) -> Key:
-    return Key(director.game.description.name, director.game.description.variant, player)
 
 
 def _digest(secret: str) -> str:
