@@ -9,16 +9,16 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from sparring.core.batch import DURATION, STAY, opposite
 from sparring.core.luck import uniform
 from sparring.core.pool import run_in_chunks
 from sparring.core.round import UNKNOWN
-from sparring.games.pacman.engine.batch import DURATION, FITNESS, summarise
-from sparring.games.pacman.engine.board import FAR, OPPOSITE, STAY, WALL
+from sparring.games.pacman.engine.batch import summarise
+from sparring.games.pacman.engine.board import FAR, WALL
 from sparring.games.pacman.engine.bots import bot_move
 from sparring.games.pacman.engine.frames import CELL, NORMAL, STATE, record
-from sparring.games.pacman.engine.state import blank_state
+from sparring.games.pacman.engine.state import blank_states, one_of
 from sparring.games.pacman.engine.step import start, step
-from sparring.games.pacman.traces import to_played
 
 STRATEGIES = ("wanderer", "fleer", "forager", "field", "planner", "territory", "scripted")
 WANDERER, FLEER, FORAGER, FIELD, PLANNER, TERRITORY, SCRIPTED = range(7)
@@ -58,24 +58,25 @@ def population(count, seed):
 
 
 def play(game, brains, habits, seeds, traces=False):
-    """As `Simulator.play`, for one setup."""
+    """As `Simulator.play`, for one setup of hunters or scripts."""
     board, team = game.board, game.pack(brains)
-    summaries = np.zeros((len(seeds), FITNESS + len(team)))
+    summaries = game.driver.blank_summaries(len(seeds))
     kept = [None] * len(seeds)
 
     def work(first, last):
-        state, room = blank_state(board), np.zeros((4, len(board.food)), np.int64)
+        states, room = blank_states(board, 1), np.zeros((4, len(board.food)), np.int64)
         frames = np.zeros((board.rules.timeout + 1, 1 + len(team), 2), np.int16)
         for index in range(first, last):
-            _play_round(board, state, team, habits, seeds[index], frames, room, summaries[index])
+            _play_round(board, states, team, habits, seeds[index], frames, room, summaries[index])
             kept[index] = frames[: int(summaries[index, DURATION]) + 1].copy() if traces else None
 
     run_in_chunks(work, len(seeds))
-    return to_played(board, summaries[None], np.concatenate(kept) if traces else None)
+    return game.driver.to_played(summaries[None], np.concatenate(kept) if traces else None)
 
 
 @compiled
-def _play_round(board, state, team, habits, seed, frames, room, summary):
+def _play_round(board, states, team, habits, seed, frames, room, summary):
+    state = one_of(states, 0)
     now, luck = state.now, state.player_luck
     start(board, state, seed)
     record(state, frames[0])
@@ -117,7 +118,7 @@ def _think(board, state, habits, seen, room):
 @compiled
 def _worth(board, state, habits, seen, room, move, cell):
     here, danger, caution = state.now.cell, room[0], habits.caution
-    turning_back = move == OPPOSITE[state.now.heading]
+    turning_back = move == opposite(state.now.heading)
     if habits.strategy == WANDERER:  # any way but back, unless a ghost is just ahead
         return -1.0 * turning_back - 2.0 * (danger[cell] < min(danger[here], caution))
     if habits.strategy == FLEER:  # runs from a near ghost, and otherwise to the nearest pellet
@@ -181,6 +182,6 @@ def _best_path(board, state, danger, cell, heading, depth, deepest):
     onward = -100.0 * 0.8**depth
     for move in range(STAY):
         beside = board.neighbour[cell, move]
-        if beside != WALL and move != OPPOSITE[heading]:
+        if beside != WALL and move != opposite(heading):
             onward = max(onward, _best_path(board, state, danger, beside, move, depth + 1, deepest))
     return (state.food[cell] > 0) * 0.8**depth + onward

@@ -9,7 +9,6 @@ import pytest
 from sparring.core.round import OUTCOMES
 from sparring.core.simulator import Bot, Trail, Twins
 from sparring.games.pacman import PRESETS, Maze, Pacman
-from sparring.games.pacman.brains import network
 from sparring.players.twin import Twin
 
 from plain import lookahead, players
@@ -52,7 +51,7 @@ def team(game, kind, seed):
     if kind == "hunters":
         return game.space.brains(np.array([dice.uniform(axis.low, axis.high) for axis in game.space.axes]))
     if kind == "networks":
-        return {name: network(dice.uniform(-5, 5, 49)) for name in names}
+        return game.network.brains(dice.uniform(-5, 5, (len(names), 49)))
     if kind == "mixed":
         kinds = ["hunters", "networks", "followers", "random"]
         return {name: team(game, kinds[index % 4], seed)[name] for index, name in enumerate(names)}

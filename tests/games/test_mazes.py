@@ -8,7 +8,7 @@ CLEAN = "%%%%%%\n%P.oG%\n%%%%%%\n"
 
 
 def exits(game):
-    return (game.board.neighbour[:, :4] >= 0).sum(axis=1)
+    return np.bitwise_count(game.board.exits)
 
 
 def test_the_2007_maze_has_the_papers_facts(testbed):

@@ -7,7 +7,6 @@ from sparring import Formula, SparringError
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot, Trail, Twins
 from sparring.games.pacman import PRESETS, Maze, Pacman, Rules
-from sparring.games.pacman.brains import network
 from sparring.interest import Sample, score
 
 
@@ -102,8 +101,7 @@ def test_a_match_a_trail_and_the_simulator_play_the_same_round(arcade):
     brains = arcade.space.brains(np.array([axis.start for axis in arcade.space.axes]))
     setups, seeds = arcade.pack(brains)[None], np.array([7], np.uint64)
     simulated = arcade.play(setups, Bot("manager"), seeds, traces=True)
-    replay, moves = arcade.replay(simulated.traces), np.full(int(simulated.duration.item()), 4)
-    moves[replay.times.astype(int)] = replay.steps.made
+    moves = arcade.replay(simulated.traces).trail.moves
     one = arcade.match(brains, seed=7)
     for move in moves:
         one.step([*arcade.moves, None][move])
@@ -112,8 +110,8 @@ def test_a_match_a_trail_and_the_simulator_play_the_same_round(arcade):
 
 
 def test_one_call_plays_thousands_of_setups_alike_on_any_number_of_threads(monkeypatch):
-    game = Pacman(brain="network")
-    setups, seeds = game.space.pack(np.random.default_rng(0).uniform(-5, 5, (2_000, 49))), round_seeds(2)
+    game = Pacman()
+    setups, seeds = game.network.pack(np.random.default_rng(0).uniform(-5, 5, (2_000, 49))), round_seeds(2)
     fitness = []
     for threads in "15":
         monkeypatch.setenv("SPARRING_THREADS", threads)
@@ -140,9 +138,9 @@ def test_performance_follows_table_1(testbed):
     assert np.mean(errors) <= 0.10
 
 
-@pytest.mark.parametrize("brain", ["hunter", "network"])
-def test_a_point_survives_its_json_form(brain):
-    space = Pacman(brain=brain).space
+@pytest.mark.parametrize("name", ["space", "network"])
+def test_a_point_survives_its_json_form(testbed, name):
+    space = getattr(testbed, name)
     point = np.array(
         [np.random.default_rng(index).uniform(a.low, a.high) for index, a in enumerate(space.axes)]
     )
@@ -152,7 +150,7 @@ def test_a_point_survives_its_json_form(brain):
 
 def test_what_the_kernels_could_not_survive_is_refused(testbed):
     setups, seeds = testbed.pack(testbed.scripts["random"])[None], round_seeds(1)
-    renamed = network(np.zeros(49)).model_copy(update={"inputs": list("abcd")})
+    renamed = testbed.network.brains(np.zeros(49))["ghost1"].model_copy(update={"inputs": list("abcd")})
     refused = {
         "Setups must be finite": lambda: testbed.play(setups[:, :2], Bot("advanced"), seeds),
         "Twins must be rows": lambda: testbed.play(setups, Twins(np.zeros((1, 3))), seeds),

@@ -70,6 +70,7 @@ def styled(round, chase_range, company):
 
 
 BOTS = {
+    "random": lambda round: round.player_luck.draw_best(dict.fromkeys(round.grid.exits(round.player), 0)),
     "cost-based": cost_based,
     "rule-based": rule_based,
     "advanced": advanced,

@@ -1,15 +1,19 @@
 """What the director needs of any game, and what a built-in one offers besides."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any, Protocol, TypeGuard
 
 import polars as pl
 
+from sparring.core.arena import Arena, Coach
+from sparring.core.arrays import Floats, Ints
 from sparring.core.description import Description, Scale
+from sparring.core.errors import SparringError
 from sparring.core.replay import Replay
 from sparring.core.round import Outcome, Result, Round
 from sparring.core.setup import Brains, Setup
-from sparring.core.simulator import Feature, Played, Simulator
+from sparring.core.simulator import Feature, Played, Players, Simulator
 
 
 class Described(Protocol):
@@ -40,6 +44,9 @@ class Match(Protocol):
     def steer(self, keys: Sequence[str]) -> None:
         """Advance one step for a person, given the directions they pressed since the last one."""
 
+    def play_out(self, player: Players) -> None:
+        """Let a bot or a twin play to the end."""
+
     def view(self) -> Any:
         """What a Python player sees."""
 
@@ -67,6 +74,22 @@ class Game(Described, Simulator, Protocol):
     def bots(self) -> Sequence[str]: ...
 
     @property
+    def bot(self) -> str:
+        """The one that plays when none is named."""
+
+    @property
+    def npcs(self) -> Sequence[str]:
+        """Those that have brains."""
+
+    @property
+    def opponents(self) -> Brains | None:
+        """The user's own choice of brains to start from."""
+
+    @property
+    def period(self) -> int:
+        """The steps over which online learning judges an NPC."""
+
+    @property
     def scripts(self) -> Mapping[str, Brains]:
         """The scripted opponents, by name."""
 
@@ -83,4 +106,27 @@ class Game(Described, Simulator, Protocol):
     def scenery(self) -> dict[str, Any]:
         """What a page draws that never changes, as JSON."""
 
-    def match(self, brains: Brains, seed: int) -> Match: ...
+    def match(self, brains: Brains, seed: int, coach: Coach | None = None) -> Match: ...
+
+    def arena(self, count: int, *, traces: bool = False) -> Arena: ...
+
+    def steered(self, moves: Ints) -> Floats:
+        """Setups in which each NPC makes the move given, indexed [setup, NPC], or stays if it cannot."""
+
+
+def is_simulated(game: Described) -> TypeGuard[Game]:
+    return hasattr(game, "space")
+
+
+def opponents_of(source: str | Path | Setup, scripts: Mapping[str, Brains]) -> tuple[str, Brains]:
+    """A name for them and their brains, from a script's name, a setup file or a setup."""
+    if isinstance(source, Setup):
+        return "setup", source.brains
+    if isinstance(source, str) and source in scripts:
+        return source, scripts[source]
+    if not Path(source).exists():
+        raise SparringError(
+            f"There are no opponents called {str(source)!r}. "
+            f"Choose from {', '.join(scripts)}, or name a setup file."
+        )
+    return Path(source).stem, Setup.load(source).brains

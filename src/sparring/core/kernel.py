@@ -35,6 +35,11 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = users_own
 
 
+def pasted(function: Function) -> Function:
+    """Code that is pasted into the kernels that call it, so that it can return a record inside a tuple."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 @cache
 def _fingerprint(folder: Path) -> str:
     """Numba alone would not notice a change to a callee in another file."""

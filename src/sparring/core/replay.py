@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from sparring.core.arrays import Bools, Floats, Ints
-from sparring.core.simulator import Choices
+from sparring.core.simulator import Choices, Trail
 
 
 class Replay(Protocol):
@@ -23,6 +23,10 @@ class Replay(Protocol):
     @property
     def times(self) -> Floats:
         """Before the move."""
+
+    @property
+    def trail(self) -> Trail:
+        """A move for every step of the round, with or without a choice."""
 
     @property
     def moved(self) -> Bools:

@@ -25,7 +25,10 @@ class Axis(NamedTuple):
 
 
 class Space(Protocol):
-    """The setups a method may choose from. A point has one number per axis."""
+    """The setups a method may choose from. A point has one number per axis.
+
+    All NPCs share a point; wherever one is taken, a team of them, a row for each NPC, will also do.
+    """
 
     @property
     def axes(self) -> Sequence[Axis]: ...
@@ -35,6 +38,9 @@ class Space(Protocol):
 
     def point(self, brains: Brains) -> Floats | None:
         """The way back, or None for brains from outside this space."""
+
+    def team(self, brains: Brains) -> Floats | None:
+        """The same for NPCs that may differ."""
 
     def pack(self, points: Floats) -> Floats:
         """Rows of points as setups for `Simulator.play`."""
@@ -62,6 +68,14 @@ class Choices(NamedTuple):
     backward: Bools  # [step, move]: whether it undoes the last move
 
     @classmethod
+    def blank(cls, steps: int, moves: int, features: int) -> "Choices":
+        (made, coasting), (legal, backward) = (
+            np.zeros((2, steps), np.int64),
+            np.zeros((2, steps, moves), bool),
+        )
+        return cls(np.zeros((steps, moves, features)), legal, made, coasting, np.zeros(steps, bool), backward)
+
+    @classmethod
     def joined(cls, parts: Sequence["Choices"]) -> "Choices":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -85,7 +99,9 @@ class Twins(NamedTuple):
 
 
 class Trail(NamedTuple):
-    moves: Ints  # played blindly, as recorded; after the last one the player stands still
+    """Moves played blindly, as recorded; after the last the player stands still. Rows take turns."""
+
+    moves: Ints
 
 
 Players = Bot | Twins | Trail
@@ -122,7 +138,12 @@ class Played:
 
 class Simulator(Protocol):
     @property
-    def space(self) -> Space: ...
+    def space(self) -> Space:
+        """What rehearsal adapts."""
+
+    @property
+    def network(self) -> Space:
+        """The papers' network, which their own methods evolve."""
 
     @property
     def features(self) -> Sequence[Feature]: ...

@@ -1,4 +1,4 @@
-"""The shape of a network that evolves in someone's own game."""
+"""The shape of a network that evolves."""
 
 from itertools import pairwise
 
@@ -31,10 +31,7 @@ class Species(Value):
     def brain(self, weights: Floats) -> Brain:
         layers = []
         for rows, columns in self.layers:
-            layer, weights = (
-                weights[: rows * columns].reshape(rows, columns).round(4),
-                weights[rows * columns :],
-            )
+            layer, weights = weights[: rows * columns].reshape(rows, columns), weights[rows * columns :]
             layers.append(
                 Layer(weights=layer[:, :-1].tolist(), biases=layer[:, -1].tolist(), activation="sigmoid")
             )

@@ -10,13 +10,13 @@ import polars as pl
 
 from sparring.core.errors import SparringError
 from sparring.core.files import check_destination
-from sparring.core.game import Game
+from sparring.core.game import Game, opponents_of
 from sparring.core.goal import Formula
 from sparring.core.log import to_log
 from sparring.core.registry import load_game
 from sparring.core.round import OUTCOMES
 from sparring.core.seeds import round_seeds
-from sparring.core.setup import Brains, Setup
+from sparring.core.setup import Setup
 from sparring.core.simulator import Played
 from sparring.core.table import write_csv
 from sparring.experiments.player import Player, PlayerFunction
@@ -50,7 +50,7 @@ def simulate(
     if not 1 <= rounds <= MAX_ROUNDS:
         raise SparringError(f"The number of rounds must be from 1 to {MAX_ROUNDS:,}, not {rounds:,}.")
     chosen = load_game(game) if isinstance(game, str) else game
-    name, brains = _opponents(chosen, opponents)
+    name, brains = opponents_of(opponents, chosen.scripts)
     variant = variant or name
     who, scale, seeds = (
         Player(chosen, player),
@@ -79,19 +79,6 @@ def simulate(
     sample = Sample.of(parts)
     scored = score(variant, sample, scale, formula or chosen.description.goal.formula)
     return Simulation(**dict(scored), steps=int(sample.duration.sum()))
-
-
-def _opponents(game: Game, source: str | Path | Setup) -> tuple[str, Brains]:
-    if isinstance(source, Setup):
-        return "setup", source.brains
-    if isinstance(source, str) and source in game.scripts:
-        return source, game.scripts[source]
-    if not Path(source).exists():
-        raise SparringError(
-            f"There are no opponents called {str(source)!r}. "
-            f"Choose from {', '.join(game.scripts)}, or name a setup file."
-        )
-    return Path(source).stem, Setup.load(source).brains
 
 
 def _facts(played: Played, player: str, variant: str) -> pl.DataFrame:

@@ -23,7 +23,7 @@ class OwnGame:
         for name, species in description.brains.items():
             generator = np.random.default_rng(derive(description.name, name))
             weights = generator.normal(0, FIRST_WEIGHTS, species.size)
-            brains |= dict.fromkeys(species.npcs(name), species.brain(weights))
+            brains |= dict.fromkeys(species.npcs(name), species.brain(weights.round(4)))
         self.start = Setup(knobs={name: one.first for name, one in description.knobs.items()}, brains=brains)
 
     def check(self, round: Round) -> None:

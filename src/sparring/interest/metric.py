@@ -64,11 +64,13 @@ def catch_rate(outcome: Ints) -> Floats:
 
 def performance(outcome: Ints, eaten: Floats, scale: Scale, formula: Formula) -> Floats:
     """Equation 6: how well the opponents catch the player and keep them from eating."""
+    catching, denying = formula.performance_weights
+    if not denying:
+        return catch_rate(outcome)
     if scale.e_min is None or scale.e_max is None:
         return np.full(outcome.shape[:-1], np.nan)
     mean_eaten = _mean_where(eaten, outcome != QUIT)
     denied = np.clip(1 + (scale.e_min - mean_eaten) / (scale.e_max - scale.e_min), 0, 1)
-    catching, denying = formula.performance_weights
     return np.asarray((catching * catch_rate(outcome) + denying * denied) / (catching + denying))
 
 

@@ -49,5 +49,5 @@ class Planner:
             twin = self.twin.fitted(Choices.joined([planner.choices(replay).known for replay in replays]))
             if done == passes - 1:  # keep the paths that these weights were fitted to
                 return replace(planner, twin=twin)
-            planner = Planner(twin, twin.mean[: -len(LAPSES)][-len(self.path_weights) :])
+            planner = Planner(twin, twin.mean[-len(self.path_weights) - len(LAPSES) : -len(LAPSES)])
         return planner

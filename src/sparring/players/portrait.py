@@ -3,6 +3,7 @@
 import numpy as np
 
 from sparring.core.game import Game
+from sparring.core.round import CAUGHT
 from sparring.core.seeds import derive, round_seeds
 from sparring.core.value import Value
 from sparring.players.twin import Twin
@@ -22,7 +23,8 @@ class Style(Value):
 
 
 class Skill(Value):
-    """The share of the maze that the twin clears against the game's scripted opponents.
+    """The share of the maze that the twin clears against the game's scripted opponents or, in a game with
+    nothing to eat, the share of rounds that it survives.
 
     It compares players on one maze under one set of rules. Nine in ten plausible twins of this player score
     from `low` to `high`.
@@ -53,7 +55,11 @@ def style_of(game: Game, twin: Twin, seed: int = 0) -> Style:
 def skill_of(game: Game, twin: Twin, seed: int = 0) -> Skill:
     scripted = np.array([game.pack(brains) for brains in game.scripts.values()])
     twins = twin.sample(TWINS, np.random.default_rng(derive(seed)))
-    eaten = game.play(scripted, twins, round_seeds(TWINS * ROUNDS_EACH, seed, "skill")).measures["eaten"]
-    cleared = eaten.reshape(-1, TWINS).mean(axis=0) / (game.scale.e_max or 1)
+    played, food = (
+        game.play(scripted, twins, round_seeds(TWINS * ROUNDS_EACH, seed, "skill")),
+        game.scale.e_max,
+    )
+    done = played.measures["eaten"] / food if food else played.outcome != CAUGHT
+    cleared = done.reshape(-1, TWINS).mean(axis=0)
     low, high = np.quantile(cleared, [0.05, 0.95])
     return Skill(estimate=cleared.mean(), low=low, high=high)

@@ -67,7 +67,9 @@ class Evolution:
             if len(npcs) > 1:
                 changes -= changes.mean(axis=0)
             mutants = np.clip(parent + MUTATION * goal.max_step * changes, -HEAVIEST, HEAVIEST)
-            brains |= {npc: species.brain(weights) for npc, weights in zip(npcs, mutants, strict=True)}
+            brains |= {
+                npc: species.brain(weights.round(4)) for npc, weights in zip(npcs, mutants, strict=True)
+            }
         if not snapshot:
             return brains, f"The {self._game.opponents} don't know you yet."
         return brains, (
@@ -81,7 +83,7 @@ class Evolution:
 
     def champions(self, pool: Mapping[str, Any]) -> Brains:
         return {
-            npc: species.brain(self._pooled(pool, key))
+            npc: species.brain(self._pooled(pool, key).round(4))
             for key, (species, npcs) in self._species.items()
             for npc in npcs
         }

@@ -8,7 +8,7 @@ from sparring.adapt.live.evolution import Evolution
 from sparring.adapt.live.ladder import ladder_of
 from sparring.adapt.live.tuning import Tuning
 from sparring.core.errors import SparringError
-from sparring.core.game import Described
+from sparring.core.game import Described, is_simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder, Rung, SkillPrior
 from sparring.core.method import Occasion, Snapshot
@@ -21,7 +21,7 @@ GROWTH = 0.1  # of the pooled rounds: this many fresh ones call for a new pool
 
 class Live:
     def __init__(self, game: Described) -> None:
-        if hasattr(game, "space"):
+        if is_simulated(game):
             raise SparringError(f"{game.description.name} has a simulator and no knobs. Use rehearsal.")
         self._game = game.description
         self._tuning, self._evolution = Tuning(game.description), Evolution(game)

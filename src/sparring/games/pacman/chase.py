@@ -8,11 +8,13 @@ from sparring.core.arrays import Floats, Seeds
 from sparring.core.description import Description, Settings
 from sparring.core.errors import SparringError
 from sparring.core.simulator import Played, Players
+from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.hunter import OPENING
 from sparring.games.pacman.engine.rules import Rules
 from sparring.games.pacman.game import Pacman
 from sparring.games.pacman.maze import Maze
 from sparring.games.pacman.replay import PacmanReplay
+from sparring.games.pacman.survey import survey
 
 MOST_STEPS = 20_000  # in a round
 SLACK = 0.25  # of a step: a game's clock is never exact
@@ -30,10 +32,7 @@ class ChaseGame(Pacman):
             )
         period = chase.player_speed / chase.opponent_speed
         rules = Rules(ghost_period=period if period % 1 else int(period), lives=chase.lives)
-        super().__init__(rules, Maze.parse(chase.maze, "chase.maze"))
-        # As stated, not scaled to the maze, so that the game can work out the hunters' inputs by itself.
-        rules = rules._replace(t_max=steps, timeout=steps)
-        self.board = self.board._replace(rules=rules, t_min=min(self.board.t_min, OPENING))
+        super().__init__(rules._replace(t_max=steps, timeout=steps), Maze.parse(chase.maze, "chase.maze"))
         if description.interest != Settings():
             raise SparringError("interest: a chase game's settings follow from its speeds. Remove these.")
         self.scale = self.scale.model_copy(
@@ -44,6 +43,11 @@ class ChaseGame(Pacman):
             }
         )
         self.description = description.model_copy(update={"interest": self.scale})
+
+    def _survey(self, maze: Maze, rules: Rules, ghosts: int) -> Board:
+        """As stated, not scaled to the maze, so that the game can work out the hunters' inputs by itself."""
+        board = survey(maze, rules, ghosts, scaled=False)
+        return board._replace(t_min=min(board.t_min, OPENING))
 
     @property
     def budget(self) -> float:

@@ -2,25 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sparring.core.arrays import Bools, Floats
-from sparring.core.errors import SparringError, choose
-from sparring.core.round import OUTCOMES, UNKNOWN, Event, Outcome, Result
-from sparring.core.simulator import Played
-from sparring.games.pacman.engine.batch import FITNESS, summarise
-from sparring.games.pacman.engine.board import MOVES, PELLET, PILL, STAY, WALL, Board
-from sparring.games.pacman.engine.frames import record
-from sparring.games.pacman.engine.ghosts import HUNTER
+from sparring.core.arena import Coach
+from sparring.core.arrays import Bools
+from sparring.core.batch import HUNTER, MOVES, STAY
+from sparring.core.errors import choose
+from sparring.core.setup import Brains
+from sparring.games.compiled.match import MOVE_CODES, CompiledMatch
+from sparring.games.pacman.engine.board import PELLET, PILL, WALL
 from sparring.games.pacman.engine.hunter import hunters_mood
-from sparring.games.pacman.engine.state import blank_state
-from sparring.games.pacman.engine.step import start, step
 from sparring.games.pacman.replay import PacmanReplay
-from sparring.games.pacman.traces import Recording, to_played
+from sparring.games.pacman.traces import Recording
 
-MOVE_CODES = {name: code for code, name in enumerate(MOVES)}
+if TYPE_CHECKING:
+    from sparring.games.pacman.game import Pacman
 
 
 @dataclass(frozen=True)
@@ -36,23 +34,11 @@ class View:
     step: int
 
 
-class PacmanMatch:
-    def __init__(self, board: Board, brains: Floats, seed: int) -> None:
-        self._board, self._brains = board, brains
-        self._state = blank_state(board)
-        self._now = self._state.now
-        self._frames = np.zeros((board.rules.timeout + 1, 1 + len(brains), 2), np.int16)
-        self._events: list[Event] = []
-        self._wanted = STAY
-        start(board, self._state, np.uint64(seed))
-        record(self._state, self._frames[0])
-
-    @property
-    def outcome(self) -> Outcome | None:
-        return None if self._now["outcome"] == UNKNOWN else OUTCOMES[self._now["outcome"]]
-
-    def step(self, move: str | None) -> None:
-        self._advance(STAY if move is None else choose("move", move, MOVE_CODES))
+class PacmanMatch(CompiledMatch):
+    def __init__(self, game: "Pacman", brains: Brains, seed: int, coach: Coach | None) -> None:
+        super().__init__(game, brains, seed, coach)
+        self._board, self._wanted = game.board, STAY
+        self._ghosts, self._food = self._arena.states.ghosts[0], self._arena.states.food[0]
 
     def steer(self, keys: Sequence[str]) -> None:
         """Keep going until the last key pressed is possible. Two quick taps make two turns."""
@@ -67,23 +53,14 @@ class PacmanMatch:
         if self._now["dying"]:
             self._wanted = STAY
 
-    def _advance(self, move: int) -> None:
-        if self.outcome:
-            raise SparringError("This round is over. Start another match.")
-        now, target = self._now, self._board.neighbour[self._now["cell"], move]
-        takes_pill = target != WALL and self._state.food[target] == PILL and not now["dying"]
-        ghosts_eaten = 0 if takes_pill else int(now["ghosts_eaten"])
-        step(self._board, self._state, self._brains, move)
-        record(self._state, self._frames[now["step"]])
-        counts = {"pill": takes_pill, "ghost": now["ghosts_eaten"] - ghosts_eaten, "catch": now["dying"]}
-        self._events += [
-            Event(time=now["step"], name=name) for name in counts for _ in range(int(counts[name]))
-        ]
+    def _tallies(self) -> dict[str, int]:
+        now = self._now
+        return {"pill": int(now["pills"]), "ghost": int(now["ghosts_eaten"]), "catch": -int(now["lives"])}
 
     def view(self) -> View:
-        board, ghosts = self._board, self._state.ghosts
-        food = np.full((board.height, board.width), WALL)
-        food[board.y, board.x] = self._state.food
+        board, ghosts = self._board, self._ghosts
+        food = np.full((board.height, board.width), WALL, int)
+        food[board.y, board.x] = self._food
         return View(
             walls=food == WALL,
             pellets=food == PELLET,
@@ -97,12 +74,11 @@ class PacmanMatch:
     def frame(self) -> dict[str, Any]:
         now = self._now
         return {
-            **{name: int(now[name]) for name in ("step", "score", "lives")},
+            **self._news(),
+            "lives": int(now["lives"]),
             "player": self._actor(now, "dying"),
-            "ghosts": [self._actor(ghost, "scared", "resting") for ghost in self._state.ghosts],
-            "events": [event.name for event in self._events if event.time == now["step"]],
-            "mood": hunters_mood(self._board, self._state) if (self._brains[:, 0] == HUNTER).all() else 0,
-            "outcome": self.outcome,
+            "ghosts": [self._actor(ghost, "scared", "resting") for ghost in self._ghosts],
+            "mood": hunters_mood(self._board, now) if (self._setup[..., 0] == HUNTER).all() else 0,
         }
 
     def _actor(self, actor: Any, *counters: str) -> dict[str, Any]:
@@ -113,17 +89,9 @@ class PacmanMatch:
     def _place(self, cell: int) -> tuple[int, int]:
         return int(self._board.x[cell]), int(self._board.y[cell])
 
-    def played(self, *, traces: bool = False) -> Played:
-        summaries = np.zeros((1, 1, FITNESS + len(self._brains)))
-        summarise(self._state, summaries[0, 0])
-        return to_played(self._board, summaries, self._frames[: self._now["step"] + 1] if traces else None)
-
     def replay(self) -> PacmanReplay:
         steps = int(self._now["step"])
-        frames = self._frames[np.minimum(np.arange(steps + 2), steps)]
+        frames = self._arena.frames(0)[np.minimum(np.arange(steps + 2), steps)]
         astray = np.zeros(frames.shape[:2], bool)
         astray[-1, 0] = True  # nobody knows yet where the player will be
         return PacmanReplay(self._board, Recording(frames, np.arange(steps + 2.0), astray))
-
-    def result(self) -> Result:
-        return self.played(traces=True).result().model_copy(update={"events": self._events})

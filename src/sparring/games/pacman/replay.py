@@ -3,14 +3,16 @@
 import numpy as np
 
 from sparring.core.arrays import Bools, Floats, Ints
+from sparring.core.batch import STAY
 from sparring.core.errors import SparringError
-from sparring.core.simulator import NO_MOVE, Choices
-from sparring.games.pacman.engine.board import STAY, WALL, Board
+from sparring.core.simulator import NO_MOVE, Choices, Trail
+from sparring.games.compiled.traces import check_jumps
+from sparring.games.pacman.engine.board import WALL, Board
 from sparring.games.pacman.engine.frames import CELL, DYING, SCARED, STATE, foresee, retrace
 from sparring.games.pacman.engine.lookahead import OUTLOOK, blank_horizon
-from sparring.games.pacman.engine.state import blank_state
+from sparring.games.pacman.engine.state import blank_states
 from sparring.games.pacman.engine.twin import DELAYS, FEATURES
-from sparring.games.pacman.traces import FAULTY_SHARE, FEW_FAULTS, Recording
+from sparring.games.pacman.traces import Recording
 
 FOOD = [feature.name for feature in FEATURES].index("food")
 DEEPEST = 8  # steps; in an open room each one quadruples the work
@@ -26,39 +28,29 @@ class PacmanReplay:
         self._alive = alive
         self.steps = self.seen(delay=0)
         self.times: Floats = recording.times[:-1][alive]
+        self.trail = Trail(np.full(len(alive), STAY))
+        self.trail.moves[alive] = np.where(self.steps.made == NO_MOVE, STAY, self.steps.made)
         self.moved = self.steps.made != STAY
         self.situations = _situations(self.steps, before[alive, 0, CELL])
         self.hunting = (before[alive, 1:, STATE] == SCARED).any(axis=1)
 
-        gaps = self.times[self.steps.made == NO_MOVE]
-        if len(gaps) > max(FEW_FAULTS, FAULTY_SHARE * len(self.times)):
-            raise SparringError(
-                f"After time {gaps[0]:g} the player jumps, "
-                f"and does so on {len(gaps)} of {len(self.times)} steps. "
-                "Log every cell that the player enters."
-            )
+        check_jumps(self.times, self.steps)
         leaps = board.distance[before[:, 1:, CELL], after[:, 1:, CELL]] > 1
         sent_home = (before[:, 1:, STATE] == SCARED) | (
             board.distance[after[:, 1:, CELL], board.ghost_starts] <= 1
         )
         self.faults = {
             "positions in a wall": int(recording.astray.sum()),
-            "steps where the player jumps or is in a wall": len(gaps),
+            "steps where the player jumps or is in a wall": int((self.steps.made == NO_MOVE).sum()),
             "jumps by opponents": int((leaps & ~sent_home).sum()),
             "rounds that begin away from the start": int((before[:1, 0, CELL] != board.player_start).sum()),
         }
 
     def seen(self, delay: int) -> Choices:
         cells = self._frames[:-1, 0, CELL]
-        every = Choices(
-            features=np.zeros((len(cells), STAY + 1, len(FEATURES))),
-            legal=self._board.neighbour[cells] != WALL,
-            made=np.zeros(len(cells), np.int64),
-            coasting=np.zeros(len(cells), np.int64),
-            tense=np.zeros(len(cells), bool),
-            backward=np.zeros((len(cells), STAY + 1), bool),
-        )
-        retrace(self._board, blank_state(self._board), self._frames, delay, every)
+        every = Choices.blank(len(cells), STAY + 1, len(FEATURES))
+        every.legal[:] = self._board.neighbour[cells] != WALL
+        retrace(self._board, blank_states(self._board, 1), self._frames, delay, every)
         every.made[self._astray[:-1] | self._astray[1:]] = NO_MOVE
         return every.take(self._alive)
 
@@ -69,7 +61,7 @@ class PacmanReplay:
             )
         alive = self._alive[np.flatnonzero(self._alive)[-last] :] if last else self._alive
         outlooks, board = np.zeros((len(alive), STAY + 1, len(OUTLOOK))), self._board
-        foresee(board, blank_state(board), self._frames, blank_horizon(board, weights, depth), outlooks)
+        foresee(board, blank_states(board, 1), self._frames, blank_horizon(board, weights, depth), outlooks)
         return outlooks[alive]
 
 

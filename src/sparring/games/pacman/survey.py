@@ -1,25 +1,16 @@
 """Measure a maze once, so that the engine only ever looks things up."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 
-from sparring.core.arrays import Ints
-from sparring.games.pacman.engine.board import (
-    DX,
-    DY,
-    EMPTY,
-    FAR,
-    OPPOSITE,
-    PELLET,
-    PILL,
-    STAY,
-    UNSEEN,
-    WALL,
-    Board,
-)
+from sparring.core.arrays import Floats, Ints
+from sparring.core.batch import DX, DY, STAY
+from sparring.games.pacman.engine.board import EMPTY, FAR, PELLET, PILL, UNSEEN, WALL, Board
+from sparring.games.pacman.engine.ghosts import kinds_of_pull
 from sparring.games.pacman.engine.rules import Rules
 from sparring.games.pacman.maze import Maze
 
@@ -28,8 +19,11 @@ PAPER_T_MIN, PAPER_PELLETS = 35, 227
 PAPER_HEAD_START = 66  # steps for the nearest ghost to reach the player's start
 
 
-def survey(maze: Maze, rules: Rules, ghosts: int) -> Board:
-    """The board for this many ghosts, who take the maze's start cells in turn."""
+def survey(maze: Maze, rules: Rules, ghosts: int, scaled: bool = True) -> Board:
+    """The board for this many ghosts, who take the maze's start cells in turn.
+
+    If `scaled`, t_max and the timeout grow with the maze.
+    """
     places = maze.find(".oPG ")
     cells = {place: cell for cell, place in enumerate(places)}
     foods = {".": PELLET, "o": PILL if rules.scared_steps else PELLET}
@@ -43,10 +37,12 @@ def survey(maze: Maze, rules: Rules, ghosts: int) -> Board:
         cause = f"this pellet is unreachable from the player's start ({len(stranded)} in all)"
         raise maze.error_at(*places[int(stranded[0])], f"{cause}. Open a way there or remove it.")
 
-    size = max(1, np.count_nonzero(food) / PAPER_PELLETS)
+    size = max(1, np.count_nonzero(food) / PAPER_PELLETS) if scaled else 1
     rules = rules._replace(t_max=math.ceil(rules.t_max * size), timeout=math.ceil(rules.timeout * size))
     head_start = int(distance[player, homes].min()) * rules.ghost_period
     t_min = round(max(PAPER_T_MIN * head_start / PAPER_HEAD_START, 3 * rules.ghost_period))
+    x, y = np.array(places, np.int16).T
+    across, down = x[:, None] - x, y[:, None] - y
     return Board(
         rules=rules,
         width=len(maze.rows[0]),
@@ -54,15 +50,29 @@ def survey(maze: Maze, rules: Rules, ghosts: int) -> Board:
         t_min=min(t_min, rules.t_max // 2),
         player_start=player,
         ghost_starts=homes,
+        pellets=int(np.isin(food, [PELLET, PILL] if rules.pills_needed else [PELLET]).sum()),
+        ticks=np.arange(rules.timeout + 1) % rules.ghost_period < 1,
+        attraction=_force(maze, lambda offset, length: np.sqrt(np.sqrt(1 - abs(offset) / length))),
+        repulsion=_force(maze, lambda offset, length: (1 - abs(offset - 1) / length) ** 10),
         food=food,
-        x=np.array([x for x, _ in places], np.int64),
-        y=np.array([y for _, y in places], np.int64),
+        exits=((neighbour[:, :STAY] != WALL) @ (1, 2, 4, 8)).astype(np.uint8),
+        x=x.astype(np.int64),
+        y=y.astype(np.int64),
         neighbour=neighbour,
         junction=_junctions(neighbour),
         distance=distance,
+        blocks=(abs(across) + abs(down)).astype(np.uint16),
+        pull=kinds_of_pull(across, down).astype(np.uint8),
         bearing=_bearings(_neighbours(maze, cells, tunnels=False)),
         nearest=np.argsort(distance, kind="stable").astype(np.int16),
     )
+
+
+def _force(maze: Maze, strength: Callable[[Ints, int], Floats]) -> Floats:
+    """Along each axis, as the 2004 paper has it. Negative offsets count from the end."""
+    lengths = len(maze.rows[0]), len(maze.rows)
+    offsets = np.r_[: max(lengths), -max(lengths) : 0]
+    return np.array([np.sign(offsets) * strength(offsets.clip(-one, one), one) for one in lengths])
 
 
 def _neighbours(maze: Maze, cells: dict[tuple[int, int], int], tunnels: bool) -> Ints:
@@ -75,7 +85,7 @@ def _neighbours(maze: Maze, cells: dict[tuple[int, int], int], tunnels: bool) ->
         y = y % height if tunnels and height > 2 else y
         return cells.get((x, y), WALL)
 
-    return np.array([[beside(x, y, move) for move in range(STAY + 1)] for x, y in cells], np.int64)
+    return np.array([[beside(x, y, move) for move in range(STAY + 1)] for x, y in cells], np.uint16)
 
 
 def _distances(neighbour: Ints) -> Ints:
@@ -103,7 +113,7 @@ def _junctions(neighbour: Ints) -> Ints:
             cell = neighbour[cell, move]
             if len(exits[cell]) != 2 or cell == start:
                 break
-            move = sum(exits[cell]) - OPPOSITE[move]  # the other of the two
+            move = sum(exits[cell]) - (move ^ 1)  # the other of the two
         return cell
 
     return np.array(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sparring.core.errors import NotFoundError
+from sparring.core.game import is_simulated
 from sparring.director import Director
 from sparring.server.service.jobs import Recipe
 from sparring.server.service.worker import Worker
@@ -19,7 +20,7 @@ class Games:
         recipe = Recipe.of(sources, place, seed)
         self.store, self.directors = recipe.open()
         for director in self.directors.values():
-            if hasattr(director.game, "space"):
+            if is_simulated(director.game):
                 compile_kernels(director.game)
             director.learn()  # the file may have changed since the pool was fitted
         # Apart, so that the dashboard never waits for learning, nor learning for it.

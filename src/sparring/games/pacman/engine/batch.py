@@ -1,52 +1,56 @@
-"""Whole rounds, many in one call."""
+"""Many rounds, or parts of rounds, in one call."""
 
-import math
-from typing import NamedTuple
+import numpy as np
+from numpy.typing import NDArray
 
-from sparring.core.arrays import Floats, Ints, Seeds
+from sparring.core.arrays import Floats
+from sparring.core.batch import (
+    DURATION,
+    FITNESS,
+    OUTCOME,
+    STAY,
+    TRAIL,
+    TWIN,
+    Batch,
+    summarise_visits,
+    trail_move,
+)
 from sparring.core.kernel import kernel
 from sparring.core.round import UNKNOWN
-from sparring.games.pacman.engine.board import STAY, Board
-from sparring.games.pacman.engine.bots import BOTS, bot_move
+from sparring.games.pacman.engine.board import Board
+from sparring.games.pacman.engine.bots import bot_move
 from sparring.games.pacman.engine.frames import record
-from sparring.games.pacman.engine.state import State
+from sparring.games.pacman.engine.ghosts import legal_moves, sense
+from sparring.games.pacman.engine.network import tabulate
+from sparring.games.pacman.engine.state import INPUTS, State, one_of
 from sparring.games.pacman.engine.step import start, step
 from sparring.games.pacman.engine.twin import twin_move
 
-TWIN, TRAIL = len(BOTS), len(BOTS) + 1
-
-# The columns of a round's summary. Each ghost's fitness follows them.
-DURATION, OUTCOME, EATEN, SCORE, ENTROPY, VISITS, CELLS, FITNESS = range(8)
-
-
-class Batch(NamedTuple):
-    """Round number n plays setup n // len(seeds) with seed n % len(seeds)."""
-
-    setups: Floats  # [setup, ghost, packed brain]
-    seeds: Seeds
-    player: int  # a bot's tag, TWIN or TRAIL
-    twins: Floats  # [twin, feature]
-    trail: Ints
-    summaries: Floats  # [round, column]
-    frames: Ints  # every round's, end to end; empty when not wanted
-    first_frames: Ints  # [round]
+MEASURES = ("eaten", "score")
 
 
 @kernel
-def play_rounds(board: Board, state: State, features: Floats, batch: Batch, first: int, last: int) -> None:
-    now = state.now
+def play_rounds(board: Board, states: State, batch: Batch, first: int, last: int) -> None:
+    tabled = -1
     for number in range(first, last):
-        brains, turn = batch.setups[number // len(batch.seeds)], number % len(batch.seeds)
-        start(board, state, batch.seeds[turn])
+        state, turn = one_of(states, number % len(states.now)), number % len(batch.seeds)
+        now, setup, steps = state.now, number // batch.per_setup, batch.steps[turn % len(batch.steps)]
+        brains = batch.setups[setup]
+        if batch.fresh[turn % len(batch.fresh)]:
+            start(board, state, batch.seeds[turn])
+        if setup != tabled and steps and now.outcome == UNKNOWN:
+            tabulate(board, state, brains)
+            tabled = setup
+        end = now.step + steps
         while True:
             if len(batch.frames):
                 record(state, batch.frames[batch.first_frames[number] + now.step])
-            if now.outcome != UNKNOWN:
+            if now.outcome != UNKNOWN or now.step == end:
                 break
             if batch.player == TWIN:
-                move = twin_move(board, state, batch.twins[turn % len(batch.twins)], features)
+                move = twin_move(board, state, batch.twins[turn % len(batch.twins)])
             elif batch.player == TRAIL:
-                move = batch.trail[now.step] if now.step < len(batch.trail) else STAY
+                move = trail_move(batch, turn, now.step)
             else:
                 move = bot_move(board, state, batch.player)
             step(board, state, brains, move)
@@ -55,16 +59,21 @@ def play_rounds(board: Board, state: State, features: Floats, batch: Batch, firs
 
 @kernel
 def summarise(state: State, summary: Floats) -> None:
-    visits = cells = 0
-    crowding = 0.0
-    for count in state.visits:
-        visits += count
-        cells += count > 0
-        if count > 1:
-            crowding += count * math.log(count)
-    summary[ENTROPY] = max(0.0, math.log(visits) - crowding / visits) if visits else 0.0
-    summary[VISITS], summary[CELLS] = visits, cells
+    summarise_visits(state.visits, summary)
     summary[DURATION], summary[OUTCOME] = state.now.step, state.now.outcome
-    summary[EATEN], summary[SCORE] = state.now.eaten, state.now.score
     for index in range(len(state.ghosts)):
         summary[FITNESS + index] = state.ghosts[index].closed
+    summary[-2], summary[-1] = state.now.eaten, state.now.score
+
+
+@kernel
+def sense_rounds(board: Board, states: State, sensed: NDArray[np.float32]) -> None:
+    for number in range(len(sensed)):
+        state = one_of(states, number)
+        for index in range(len(state.ghosts)):
+            ghost, offsets = state.ghosts[index], sense(board, state, index)
+            for source in range(INPUTS):
+                length = board.height if source % 2 else board.width
+                sensed[number, index, source] = 0.5 * (offsets[source] / length + 1)
+            for move in range(STAY):
+                sensed[number, index, INPUTS + move] = legal_moves(board, ghost, ghost.scared > 0) >> move & 1

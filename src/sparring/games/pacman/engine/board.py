@@ -2,16 +2,11 @@
 
 from typing import NamedTuple
 
-from sparring.core.arrays import Ints
+from sparring.core.arrays import Bools, Floats, Ints
 from sparring.games.pacman.engine.rules import Rules
 
-MOVES = ("up", "down", "left", "right")
-UP, DOWN, LEFT, RIGHT, STAY = range(5)
-OPPOSITE = (DOWN, UP, RIGHT, LEFT, -1)
-DX = (0, 0, -1, 1, 0)
-DY = (-1, 1, 0, 0, 0)
-
-WALL = UNSEEN = -1
+WALL = 0xFFFF  # cells are unsigned, which spares every lookup a test for a negative index
+UNSEEN = -1
 FAR = 30_000  # the distance between cells that no path joins
 EMPTY, PELLET, PILL = range(3)
 
@@ -23,11 +18,18 @@ class Board(NamedTuple):
     t_min: int
     player_start: int
     ghost_starts: Ints
+    pellets: int  # the food that it takes to win
+    ticks: Bools  # [step]: whether ghosts move on it
+    attraction: Floats  # [axis, offset]: how near-optimal ghosts feel the player
+    repulsion: Floats  # and each other
     food: Ints  # [cell]
+    exits: Ints  # [cell]: a bit for each open move
     x: Ints  # [cell]
     y: Ints  # [cell]
     neighbour: Ints  # [cell, move]: where the move leads, or WALL
     junction: Ints  # [cell, move]: where the corridor that way forks or ends
     distance: Ints  # [cell, cell]: along the shortest path
+    blocks: Ints  # [cell, cell]: across and down, through any walls
+    pull: Ints  # [cell, cell]: the `ghosts.kind_of_pull` from the second to the first
     bearing: Ints  # [cell, cell]: the move that leads from one straight to the other, or UNSEEN
     nearest: Ints  # [cell, rank]: all cells, nearest first

@@ -2,21 +2,24 @@
 
 import math
 
+from sparring.core.batch import STAY
 from sparring.core.kernel import kernel
-from sparring.core.luck import draw, draw_best
-from sparring.games.pacman.engine.board import EMPTY, FAR, STAY, WALL, Board
+from sparring.core.luck import draw, draw_best, pick
+from sparring.games.pacman.engine.board import EMPTY, FAR, WALL, Board
 from sparring.games.pacman.engine.senses import food_in_sight, is_watched, threat_distance, threat_in_sight
 from sparring.games.pacman.engine.state import State
 from sparring.games.pacman.engine.styled import styled_move
 
-BOTS = ("cost-based", "rule-based", "advanced", "conqueror", "manager", "wanderer")
-COST_BASED, RULE_BASED, ADVANCED, FIRST_STYLE = range(4)
+BOTS = ("cost-based", "rule-based", "advanced", "random", "conqueror", "manager", "wanderer")
+COST_BASED, RULE_BASED, ADVANCED, RANDOM, FIRST_STYLE = range(5)
 
 FOOD_COST, EMPTY_COST, BESIDE_GHOST_COST, GHOST_COST = 0, 10, 50, 100
 
 
 @kernel
 def bot_move(board: Board, state: State, bot: int) -> int:
+    if bot == RANDOM:
+        return pick(board.exits[state.now.cell], state.player_luck)
     if bot >= FIRST_STYLE:
         return styled_move(board, state, bot - FIRST_STYLE)
     if bot == ADVANCED and is_watched(board, state):
@@ -34,7 +37,6 @@ def _score_neighbours(board: Board, state: State) -> bool:
     """Score each move by minus its cost. True if there is nothing but empty cells around."""
     all_empty = True
     ghost_near = threat_distance(board, state, state.now.cell) <= 2
-    state.scores[STAY] = -math.inf
     for move in range(STAY):
         cell = board.neighbour[state.now.cell, move]
         state.scores[move] = -math.inf

@@ -3,11 +3,12 @@
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints
+from sparring.core.batch import STAY, opposite
 from sparring.core.kernel import kernel
 from sparring.core.simulator import NO_MOVE, Choices
-from sparring.games.pacman.engine.board import OPPOSITE, STAY, Board
+from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.lookahead import Horizon, look_ahead
-from sparring.games.pacman.engine.state import State
+from sparring.games.pacman.engine.state import State, one_of
 from sparring.games.pacman.engine.step import move_player, respawn, send_home, start
 from sparring.games.pacman.engine.twin import coasting_move, describe_moves, is_pressed
 
@@ -27,21 +28,22 @@ def record(state: State, frame: Ints) -> None:
 
 
 @kernel
-def retrace(board: Board, state: State, frames: Ints, delay: int, choices: Choices) -> None:
+def retrace(board: Board, states: State, frames: Ints, delay: int, choices: Choices) -> None:
     """Walk the player through the frames, noting what each step offered and the move made, or NO_MOVE."""
+    state = one_of(states, 0)
     for time in range(len(choices.made)):
         _enter(board, state, frames, time)
         describe_moves(board, state, delay, choices.features[time])
         choices.coasting[time], choices.tense[time] = coasting_move(board, state), is_pressed(board, state)
         if state.now.heading != STAY:
-            choices.backward[time, OPPOSITE[state.now.heading]] = True
+            choices.backward[time, opposite(state.now.heading)] = True
         choices.made[time] = _leave(board, state, frames, time)
 
 
 @kernel
-def foresee(board: Board, state: State, frames: Ints, horizon: Horizon, outlooks: Floats) -> None:
+def foresee(board: Board, states: State, frames: Ints, horizon: Horizon, outlooks: Floats) -> None:
     """The same walk, looking ahead from as many of the last steps as there are `outlooks`."""
-    first = len(frames) - 1 - len(outlooks)
+    state, first = one_of(states, 0), len(frames) - 1 - len(outlooks)
     for time in range(len(frames) - 1):
         _enter(board, state, frames, time)
         if time >= first:

@@ -1,111 +1,81 @@
-"""How a ghost picks its move. A packed brain is a tag followed by its weights."""
+"""How a ghost picks its move. A set of moves is a number with a bit for each."""
 
 import math
+from itertools import product
+from typing import Any
+
+import numpy as np
 
 from sparring.core.arrays import Floats
+from sparring.core.batch import DX, DY, FIRST_SCRIPT, HUNTER, NETWORK, STAY, STEERED, Record, opposite
 from sparring.core.kernel import kernel
-from sparring.core.luck import draw_best, first_best
-from sparring.games.pacman.engine.board import DX, DY, OPPOSITE, STAY, WALL, Board
+from sparring.core.luck import first_best, pick
+from sparring.games.pacman.engine.board import FAR, Board
 from sparring.games.pacman.engine.hunter import score_as_hunter
-from sparring.games.pacman.engine.senses import manhattan
-from sparring.games.pacman.engine.state import Record, State
+from sparring.games.pacman.engine.network import network_move
+from sparring.games.pacman.engine.state import State
 
-RANDOM, FOLLOWER, NEAR_OPTIMAL, NETWORK, HUNTER = range(5)
+SCRIPTS = ("random", "followers", "near-optimal")
+RANDOM, FOLLOWER, NEAR_OPTIMAL = range(FIRST_SCRIPT, FIRST_SCRIPT + 3)
 
-# The paper's network. Each neuron's weights are followed by its bias, hidden neurons first.
-INPUTS, HIDDEN, OUTPUTS = 4, 5, 4
-FIRST_OUTPUT_WEIGHT = HIDDEN * (INPUTS + 1)
-NETWORK_SIZE = FIRST_OUTPUT_WEIGHT + OUTPUTS * (HIDDEN + 1)
-BRAIN_SIZE = 1 + NETWORK_SIZE
 
-ILLEGAL = -math.inf
+def _best_along(x: int, y: int, stronger: int, legal: int) -> int:
+    scores = {m: x * (2 + stronger) * DX[m] + y * 2 * DY[m] for m in range(STAY) if legal >> m & 1}
+    return sum(1 << move for move in scores if scores[move] == max(scores.values()))
+
+
+# The legal moves that best follow each kind of pull: its stronger axis or, if that is walled, the weaker.
+_PULLS = product((-1, 0, 1), (-1, 0, 1), (-1, 0, 1))
+ALONG = np.array([[_best_along(*pull, legal) for legal in range(16)] for pull in _PULLS], np.uint8)
 
 
 @kernel
-def ghost_move(board: Board, state: State, brain: Floats, index: int) -> int:
+def ghost_move(board: Board, state: State, brain: Floats, index: int, is_scared: bool) -> int:
     ghost = state.ghosts[index]
-    tag = RANDOM if ghost.scared else int(brain[0])
-    if not _list_legal_moves(board, state, ghost):
-        return STAY
-    if tag == HUNTER:
+    tag, legal = RANDOM if is_scared else int(brain[0]), legal_moves(board, ghost, is_scared)
+    if tag == NETWORK:
+        return network_move(board, state, brain, index, sense(board, state, index), legal)
+    if tag == FOLLOWER:
+        legal = ALONG[board.pull[state.now.cell, ghost.cell], legal]
+    elif tag == NEAR_OPTIMAL:
+        player_x, player_y, other_x, other_y = sense(board, state, index)
+        x = board.attraction[0, player_x] - board.repulsion[0, other_x]
+        y = board.attraction[1, player_y] - board.repulsion[1, other_y]
+        legal = ALONG[kind_of_pull(x, y), legal]
+    elif tag == STEERED:
+        return int(brain[1]) & 7 if legal >> (int(brain[1]) & 7) & 1 else STAY
+    elif tag == HUNTER and legal:
+        for move in range(STAY + 1):
+            state.scores[move] = 0.0 if legal >> move & 1 else -math.inf
         score_as_hunter(board, state, brain[1:], index)
         return first_best(state.scores)
-    if tag == NETWORK:
-        _score_as_network(board, state, brain[1:], index)
-        return first_best(state.scores)
-    if tag == FOLLOWER:
-        _score_along(state, *_offset(board, ghost.cell, state.now.cell))
-    elif tag == NEAR_OPTIMAL:
-        player_x, player_y = _offset(board, ghost.cell, state.now.cell)
-        other_x, other_y = _offset(board, ghost.cell, _closest_other(board, state, index))
-        _score_along(state, _force(player_x, other_x, board.width), _force(player_y, other_y, board.height))
-    return draw_best(state.scores, state.ghost_luck)
+    return pick(legal, state.ghost_luck)
 
 
 @kernel
-def _list_legal_moves(board: Board, state: State, ghost: Record) -> bool:
-    """Score legal moves 0 and the rest ILLEGAL. False for a ghost that is walled in."""
-    exits = 0
-    for move in range(STAY):
-        is_open = board.neighbour[ghost.cell, move] != WALL
-        state.scores[move] = 0.0 if is_open else ILLEGAL
-        exits += is_open
-    state.scores[STAY] = ILLEGAL
-    if exits > 1 and ghost.heading != STAY and (ghost.scared or not board.rules.ghosts_reverse):
-        state.scores[OPPOSITE[ghost.heading]] = ILLEGAL
-    return exits > 0
+def legal_moves(board: Board, ghost: Record, is_scared: bool) -> int:
+    exits = int(board.exits[ghost.cell])
+    if is_scared or not board.rules.ghosts_reverse:
+        return exits & ~(1 << opposite(ghost.heading)) or exits
+    return exits
 
 
 @kernel
-def _offset(board: Board, own: int, other: int) -> tuple[float, float]:
-    return float(board.x[other] - board.x[own]), float(board.y[other] - board.y[own])
-
-
-@kernel
-def _closest_other(board: Board, state: State, index: int) -> int:
-    """The cell of the closest other ghost; a lone ghost senses itself."""
-    own = state.ghosts[index].cell
-    closest, least = own, board.width + board.height
+def sense(board: Board, state: State, index: int) -> tuple[int, int, int, int]:
+    """The offsets of the player and of the closest other ghost. A lone ghost senses itself."""
+    own, player = state.ghosts[index].cell, state.now.cell
+    closest, least = own, FAR
     for other in range(len(state.ghosts)):
-        apart = manhattan(board, own, state.ghosts[other].cell)
-        if other != index and apart < least:
-            closest, least = state.ghosts[other].cell, apart
-    return int(closest)
+        cell = state.ghosts[other].cell
+        if (other != index) & (board.blocks[own, cell] < least):
+            closest, least = cell, board.blocks[own, cell]
+    x, y = board.x, board.y
+    return x[player] - x[own], y[player] - y[own], x[closest] - x[own], y[closest] - y[own]
 
 
-@kernel
-def _score_along(state: State, x: float, y: float) -> None:
-    """Prefer the stronger axis of a pull and, where that is walled, the weaker."""
-    for move in range(STAY):
-        state.scores[move] += x * DX[move] + y * DY[move]
+def kinds_of_pull(x: Any, y: Any) -> Any:
+    """From 0 to 26, by its signs and by which axis is stronger."""
+    return 9 * (x >= 0) + 9 * (x > 0) + 3 * (y >= 0) + 3 * (y > 0) + (abs(x) >= abs(y)) + (abs(x) > abs(y))
 
 
-@kernel
-def _force(player: float, other: float, length: int) -> float:
-    """Along one axis: attraction to the player less repulsion from the closest ghost (the 2004 paper)."""
-    attraction = math.sqrt(math.sqrt(1 - abs(player) / length))
-    repulsion = (1 - abs(other - 1) / length) ** 10
-    return ((player > 0) - (player < 0)) * attraction - ((other > 0) - (other < 0)) * repulsion
-
-
-@kernel
-def _score_as_network(board: Board, state: State, weights: Floats, index: int) -> None:
-    """The outputs' own sigmoid is left out: it cannot change which is highest."""
-    own = state.ghosts[index].cell
-    player_x, player_y = _offset(board, own, state.now.cell)
-    other_x, other_y = _offset(board, own, _closest_other(board, state, index))
-    inputs = (
-        0.5 * (player_x / board.width + 1),
-        0.5 * (player_y / board.height + 1),
-        0.5 * (other_x / board.width + 1),
-        0.5 * (other_y / board.height + 1),
-    )
-    for neuron in range(HIDDEN):
-        total = weights[neuron * (INPUTS + 1) + INPUTS]
-        for source in range(INPUTS):
-            total += weights[neuron * (INPUTS + 1) + source] * inputs[source]
-        activity = 1 / (1 + math.exp(-total))
-        for move in range(OUTPUTS):
-            state.scores[move] += weights[FIRST_OUTPUT_WEIGHT + move * (HIDDEN + 1) + neuron] * activity
-    for move in range(OUTPUTS):
-        state.scores[move] += weights[FIRST_OUTPUT_WEIGHT + move * (HIDDEN + 1) + HIDDEN]
+kind_of_pull = kernel(kinds_of_pull)  # the same for one, in a kernel

@@ -3,9 +3,10 @@
 import numpy as np
 
 from sparring.core.arrays import Floats
+from sparring.core.batch import STAY, Record, opposite
 from sparring.core.kernel import kernel
-from sparring.core.luck import scramble, uniform
-from sparring.games.pacman.engine.board import OPPOSITE, STAY, WALL, Board
+from sparring.core.luck import GOLDEN, scramble, uniform
+from sparring.games.pacman.engine.board import WALL, Board
 from sparring.games.pacman.engine.senses import closing
 from sparring.games.pacman.engine.state import State
 
@@ -36,7 +37,7 @@ def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> 
     now, ghost = state.now, state.ghosts[index]
     closeness = max(0.0, 1 - board.distance[now.cell, ghost.cell] / CLOSE_RANGE)
     earliness = max(0.0, 1 - (now.life_step / (max(board.t_min, OPENING) + 1)) ** 4)
-    mood = hunters_mood(board, state)
+    mood = hunters_mood(board, now)
     ahead_of_player = board.junction[now.cell, now.heading]
     for move in range(STAY):
         cell = board.neighbour[ghost.cell, move]
@@ -51,10 +52,10 @@ def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> 
             flank,
             spread,
             min(1.0, (now.step - state.footprints[cell]) / (COLD_TRAIL * board.rules.ghost_period)),
-            np.float64(move == OPPOSITE[ghost.heading]),
+            np.float64(move == opposite(ghost.heading)),
             mood * chase * (1 + 3 * closeness),
             chase * closeness * earliness,
-            np.float64(move == OPPOSITE[ghost.heading] and ghost.straight < SETTLED),
+            np.float64(move == opposite(ghost.heading) and ghost.straight < SETTLED),
             uniform(state.ghost_luck),
         )
         for term in range(len(terms)):
@@ -62,17 +63,17 @@ def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> 
 
 
 @kernel
-def hunters_mood(board: Board, state: State) -> float:
+def hunters_mood(board: Board, now: Record) -> float:
     """From -1 to 1, shared by all ghosts: it drifts evenly from one random level to the next."""
-    phase: float = state.now.step * MOOD_SWINGS / board.rules.t_max
+    phase: float = now.step * MOOD_SWINGS / board.rules.t_max
     swing = int(phase)
-    before, after = _mood_level(state, swing), _mood_level(state, swing + 1)
+    before, after = _mood_level(now, swing), _mood_level(now, swing + 1)
     return before + (after - before) * (phase - swing)
 
 
 @kernel
-def _mood_level(state: State, swing: int) -> float:
-    return 2 * scramble(np.uint64(state.now.mood_key) + np.uint64(swing) * np.uint64(0x9E3779B97F4A7C15)) - 1
+def _mood_level(now: Record, swing: int) -> float:
+    return 2 * scramble(np.uint64(now.mood_key) + np.uint64(swing) * GOLDEN) - 1
 
 
 @kernel

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints
+from sparring.core.batch import STAY, opposite
 from sparring.core.kernel import kernel
 from sparring.core.simulator import Feature
-from sparring.games.pacman.engine.board import EMPTY, FAR, OPPOSITE, PELLET, PILL, STAY, WALL, Board
+from sparring.games.pacman.engine.board import EMPTY, FAR, PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.spread import Spread, blank_spread, spread_ghosts
 from sparring.games.pacman.engine.state import State
 
@@ -71,7 +72,7 @@ def blank_horizon(board: Board, weights: Floats, depth: int) -> Horizon:
 def look_ahead(board: Board, state: State, horizon: Horizon, outlook: Floats) -> None:
     """Fill `outlook[move]` with the features of the best path that starts so. Only a first step may stand."""
     depth = len(horizon.cell) - 1
-    state.now.searches += 1
+    state.searches[0] += 1
     spread_ghosts(board, state, horizon.spread)
     for move in range(STAY + 1):
         state.scores[move] = -math.inf
@@ -105,13 +106,13 @@ def _extend(board: Board, state: State, horizon: Horizon, ahead: int, move: int)
     horizon.heading[ahead] = heading if move == STAY else move
 
     prospect = horizon.prospect[ahead, cell, pilled]
-    if horizon.known[ahead, cell, pilled] != state.now.searches:
-        horizon.known[ahead, cell, pilled] = state.now.searches
+    if horizon.known[ahead, cell, pilled] != state.searches[0]:
+        horizon.known[ahead, cell, pilled] = state.searches[0]
         _weigh_up(board, state, horizon, ahead, prospect)
     prospect[DOTS], prospect[PILLS], prospect[REVERSALS] = (
         food == PELLET,
         food == PILL,
-        move == OPPOSITE[heading],
+        move == opposite(heading),
     )
     discount = DISCOUNT ** (ahead - 1)
     for feature in range(OUTLOOK_SIZE):

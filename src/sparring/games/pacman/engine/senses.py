@@ -1,13 +1,16 @@
 """What anyone in the maze can tell by looking."""
 
+import numpy as np
+
+from sparring.core.batch import STAY, Record
 from sparring.core.kernel import kernel
-from sparring.games.pacman.engine.board import EMPTY, FAR, STAY, UNSEEN, WALL, Board
-from sparring.games.pacman.engine.state import Record, State
+from sparring.games.pacman.engine.board import EMPTY, FAR, UNSEEN, WALL, Board
+from sparring.games.pacman.engine.state import State
 
 
 @kernel
 def manhattan(board: Board, one: int, other: int) -> int:
-    return int(abs(board.x[one] - board.x[other]) + abs(board.y[one] - board.y[other]))
+    return np.int64(board.blocks[one, other])  # type: ignore[return-value]  # Numba's int() keeps it unsigned
 
 
 @kernel
@@ -81,8 +84,8 @@ def nearest_food(board: Board, state: State) -> tuple[int, int]:
 @kernel
 def safe_run(board: Board, state: State, first: int, enough: int) -> int:
     """How far the player can get by way of `first`, whatever the threats do, up to `enough` cells."""
-    now, period, steps_to = state.now, board.rules.ghost_period, board.distance[state.now.cell]
-    now.searches += 1
+    period, steps_to = board.rules.ghost_period, board.distance[state.now.cell]
+    state.searches[0] += 1
     state.pending[0], waiting, farthest = first, 1, 0
     while waiting and farthest < enough:
         waiting -= 1
@@ -93,8 +96,8 @@ def safe_run(board: Board, state: State, first: int, enough: int) -> int:
         farthest = max(farthest, steps)
         for move in range(STAY):
             onward = board.neighbour[cell, move]
-            if onward != WALL and steps_to[onward] > steps and state.searched[onward] != now.searches:
-                state.searched[onward], state.pending[waiting] = now.searches, onward
+            if onward != WALL and steps_to[onward] > steps and state.searched[onward] != state.searches[0]:
+                state.searched[onward], state.pending[waiting] = state.searches[0], onward
                 waiting += 1
     return farthest
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints
+from sparring.core.batch import STAY, Record, opposite
 from sparring.core.kernel import kernel
-from sparring.games.pacman.engine.board import OPPOSITE, STAY, WALL, Board
-from sparring.games.pacman.engine.state import Record, State
+from sparring.games.pacman.engine.board import WALL, Board
+from sparring.games.pacman.engine.state import State
 
 
 class Spread(NamedTuple):
@@ -54,7 +55,7 @@ def _advance(board: Board, state: State, spread: Spread, ghost: Record, index: i
         if not is_due or ghost.resting >= ahead or not exits:
             _add(spread, index, ahead, cell, heading, chance)
             continue
-        back = OPPOSITE[heading]
+        back = opposite(heading)
         barred = exits > 1 and heading != STAY and (scared > 0 or not rules.ghosts_reverse)
         for move in range(STAY):
             if board.neighbour[cell, move] != WALL and not (barred and move == back):

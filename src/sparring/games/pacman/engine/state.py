@@ -1,77 +1,105 @@
 """Everything that changes during a round."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints, Seeds
+from sparring.core.batch import STAY, Record, records
+from sparring.core.kernel import pasted
 from sparring.games.pacman.engine.board import Board
 
-Record = Any  # NumPy records, whose fields kernels read and write as attributes
-
-NOW = (
-    "step",
-    "life_step",  # steps since the player last appeared
-    "outcome",
-    "cell",
-    "heading",  # the player's last move, STAY before the first
-    "still",  # steps since the player moved
-    "run",  # moves since the player last turned back
-    "dying",  # caught on this step
-    "lives",
-    "score",
-    "eaten",
-    "food_left",
-    "ghosts_eaten",  # since the last pill
-    "searches",  # ever made in this state; see `searched`
-    "mood_key",  # decides how the hunters' mood drifts in this round
-)
-GHOST = (
-    "home",
-    "cell",
-    "before",  # its cell one step ago
-    "earlier",  # two
-    "earliest",  # and three
-    "heading",
-    "straight",  # moves since it last turned back
-    "scared",  # steps left
-    "resting",  # steps left
-    "closed",  # distance to the player closed by its own moves: equation 7, the online fitness
-)
+NOW = {
+    "step": np.uint32,
+    "life_step": np.uint32,  # steps since the player last appeared
+    "outcome": int,
+    "cell": np.uint16,
+    "heading": np.uint8,  # the player's last move, STAY before the first
+    "still": int,  # steps since the player moved
+    "run": int,  # moves since the player last turned back
+    "dying": int,  # caught on this step
+    "lives": int,
+    "score": int,
+    "eaten": int,
+    "pills": int,
+    "ghosts_eaten": int,
+    "streak": int,  # ghosts eaten since the last pill
+    "mood_key": int,  # decides how the hunters' mood drifts in this round
+}
+GHOST = {
+    "home": np.uint16,
+    "cell": np.uint16,
+    "heading": np.uint8,
+    "past": int,  # its cells one, two and three steps ago, in 16 bits each
+    "straight": int,  # moves since it last turned back
+    "scared": int,  # steps left
+    "resting": int,  # steps left
+    "closed": int,  # distance to the player closed by its own moves: equation 7, the online fitness
+}
 LONG_AGO = -1_000_000
+INPUTS, HIDDEN, FEATURE_COUNT = 4, 5, 32
 
 
 class State(NamedTuple):
+    """One round or, with a first axis on all but the scratch space, many."""
+
     now: Record
     ghosts: Record
     food: Ints  # [cell]
     visits: Ints  # [cell]
     footprints: Ints  # [cell]: the step at which a ghost last entered it
+    moves: Ints  # [step]: the player's
     # Separate streams, so that a recorded trail meets the same ghosts as the player who left it.
     player_luck: Seeds
     ghost_luck: Seeds
     # Scratch space for whoever is choosing.
     scores: Floats  # [move]
+    features: Floats  # [move, feature]
     pending: Ints  # [cell]: a stack of cells to search from
-    searched: Ints  # [cell]: the number of the last search that came by
+    searches: Ints  # one number: how many have been made
+    searched: Ints  # [cell]: the number of the last that came by
+    factors: Record  # see `network`
+    first_factor: Ints  # [ghost]
 
 
-def blank_state(board: Board) -> State:
-    """Room for a round; `step.start` fills it."""
-    cells = len(board.food)
+def blank_states(board: Board, count: int) -> State:
+    """Room for rounds; `step.start` fills it."""
+    cells, ghosts = len(board.food), len(board.ghost_starts)
     return State(
-        now=_records(NOW, 1)[0],
-        ghosts=_records(GHOST, len(board.ghost_starts)),
-        food=np.zeros_like(board.food),
-        visits=np.zeros(cells, np.int32),
-        footprints=np.zeros(cells, np.int32),
-        player_luck=np.zeros(1, np.uint64),
-        ghost_luck=np.zeros(1, np.uint64),
-        scores=np.zeros(5),
+        now=records(count, **NOW),
+        ghosts=records((count, ghosts), **GHOST),
+        food=np.zeros((count, cells), np.int8),
+        visits=np.zeros((count, cells), np.uint32),
+        footprints=np.zeros((count, cells), np.int32),
+        moves=np.full((count, board.rules.timeout), STAY, np.int8),
+        player_luck=np.zeros((count, 1), np.uint64),
+        ghost_luck=np.zeros((count, 1), np.uint64),
+        scores=np.zeros(STAY + 1),
+        features=np.zeros((STAY + 1, FEATURE_COUNT)),
         pending=np.zeros(cells, np.int64),
+        searches=np.zeros(1, np.int64),
         searched=np.zeros(cells, np.int64),
+        factors=records(ghosts * INPUTS * (board.width + board.height), neurons=(float, HIDDEN)),
+        first_factor=np.zeros(ghosts, np.int64),
     )
 
 
-def _records(fields: tuple[str, ...], count: int) -> Record:
-    return np.zeros(count, np.dtype([(field, np.int64) for field in fields], align=True))
+@pasted
+def one_of(states: State, index: int) -> State:
+    return State(
+        states.now[index],
+        states.ghosts[index],
+        states.food[index],
+        states.visits[index],
+        states.footprints[index],
+        states.moves[index],
+        states.player_luck[index],
+        states.ghost_luck[index],
+        states.scores,
+        states.features,
+        states.pending,
+        states.searches,
+        states.searched,
+        states.factors,
+        states.first_factor,
+    )

@@ -3,25 +3,25 @@
 import numpy as np
 
 from sparring.core.arrays import Floats
+from sparring.core.batch import STAY, Record, opposite
 from sparring.core.kernel import kernel
 from sparring.core.round import CAUGHT, TIMEOUT, UNKNOWN, WON
-from sparring.games.pacman.engine.board import EMPTY, OPPOSITE, PELLET, PILL, STAY, WALL, Board
+from sparring.games.pacman.engine.board import EMPTY, PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.ghosts import ghost_move
 from sparring.games.pacman.engine.senses import manhattan
-from sparring.games.pacman.engine.state import LONG_AGO, Record, State
+from sparring.games.pacman.engine.state import LONG_AGO, State
 
 
 @kernel
 def start(board: Board, state: State, seed: np.uint64) -> None:
     now = state.now
-    now.step = now.score = now.eaten = now.food_left = now.ghosts_eaten = 0
+    now.step = now.score = now.eaten = now.pills = now.ghosts_eaten = now.streak = 0
     now.outcome = UNKNOWN
     now.lives = board.rules.lives
     for cell in range(len(board.food)):
         state.food[cell] = board.food[cell]
-        state.visits[cell] = 0
-        state.footprints[cell] = LONG_AGO
-        now.food_left += _needed(board, board.food[cell])
+    state.visits[:] = 0
+    state.footprints[:] = LONG_AGO
     for index in range(len(state.ghosts)):
         state.ghosts[index].home = board.ghost_starts[index]
         state.ghosts[index].closed = 0
@@ -34,6 +34,7 @@ def start(board: Board, state: State, seed: np.uint64) -> None:
 @kernel
 def step(board: Board, state: State, brains: Floats, move: int) -> None:
     now, rules = state.now, board.rules
+    state.moves[now.step] = move
     now.step += 1
     now.score += rules.step_points
     if now.dying:
@@ -42,11 +43,9 @@ def step(board: Board, state: State, brains: Floats, move: int) -> None:
         move_player(board, state, move)
         for ghost in state.ghosts:
             _meet_player(board, state, ghost)
-        is_due = now.life_step % rules.ghost_period < 1
-        for index in range(len(state.ghosts)):
-            if now.outcome == UNKNOWN and not now.dying:
-                _ghosts_turn(board, state, brains, index, is_due)
-    if now.step % rules.ghost_period < 1 and now.step <= rules.t_max:
+        if now.outcome == UNKNOWN and not now.dying:
+            _ghosts_turn(board, state, brains)
+    if board.ticks[now.step] and now.step <= rules.t_max:
         for ghost in state.ghosts:
             state.visits[ghost.cell] += 1
     if now.outcome == UNKNOWN and now.step >= rules.timeout:
@@ -60,7 +59,7 @@ def respawn(board: Board, state: State) -> None:
     now.life_step = now.still = now.run = now.dying = 0
     for ghost in state.ghosts:
         send_home(ghost, 0)
-        ghost.before = ghost.earlier = ghost.earliest = ghost.home
+        ghost.past = ghost.home * 0x1_0001_0001
 
 
 @kernel
@@ -68,11 +67,11 @@ def move_player(board: Board, state: State, move: int) -> None:
     now = state.now
     now.life_step += 1
     for ghost in state.ghosts:
-        ghost.earliest, ghost.earlier, ghost.before = ghost.earlier, ghost.before, ghost.cell
+        ghost.past = ghost.past << 16 | ghost.cell
     if move == STAY or board.neighbour[now.cell, move] == WALL:
         now.still += 1
         return
-    now.run = 0 if move == OPPOSITE[now.heading] else now.run + 1
+    now.run = 0 if move == opposite(now.heading) else now.run + 1
     now.cell, now.heading, now.still = board.neighbour[now.cell, move], move, 0
     if state.food[now.cell] != EMPTY:
         _eat(board, state)
@@ -85,13 +84,12 @@ def _eat(board: Board, state: State) -> None:
     state.food[now.cell] = EMPTY
     now.score += rules.pill_points if food == PILL else rules.pellet_points
     if food == PILL:
-        now.ghosts_eaten = 0
+        now.pills, now.streak = now.pills + 1, 0
         for ghost in state.ghosts:
             ghost.scared = 0 if ghost.resting else rules.scared_steps
     if _needed(board, food):
         now.eaten += 1
-        now.food_left -= 1
-        if now.food_left == 0:
+        if now.eaten == board.pellets:
             now.outcome = WON
             now.score += rules.end_points
 
@@ -102,19 +100,26 @@ def _needed(board: Board, food: int) -> bool:
 
 
 @kernel
-def _ghosts_turn(board: Board, state: State, brains: Floats, index: int, is_due: bool) -> None:
-    now, rules, ghost = state.now, board.rules, state.ghosts[index]
-    if ghost.resting:
-        ghost.resting -= 1
-    elif ghost.scared % rules.scared_period == 0 if ghost.scared else is_due:
-        move = ghost_move(board, state, brains[index], index)
-        cell = board.neighbour[ghost.cell, move]
-        ghost.closed += manhattan(board, ghost.cell, now.cell) - manhattan(board, cell, now.cell)
-        ghost.straight = 0 if move == OPPOSITE[ghost.heading] else ghost.straight + 1
-        ghost.cell, ghost.heading = cell, move
-        state.footprints[cell] = now.step
-    ghost.scared = max(ghost.scared - 1, 0)
-    _meet_player(board, state, ghost)
+def _ghosts_turn(board: Board, state: State, brains: Floats) -> None:
+    is_tick, player = board.ticks[state.now.life_step], state.now.cell
+    for index in range(len(state.ghosts)):
+        ghost = state.ghosts[index]
+        is_due, is_scared = is_tick, False
+        if ghost.scared | ghost.resting:
+            is_scared = ghost.scared > 0
+            is_due = is_scared and ghost.scared % board.rules.scared_period == 0
+            ghost.scared, ghost.resting = max(ghost.scared - 1, 0), max(ghost.resting - 1, 0)
+        if is_due:
+            move = ghost_move(board, state, brains[index], index, is_scared) & 7  # so not negative
+            cell = board.neighbour[ghost.cell, move]
+            ghost.closed += manhattan(board, player, ghost.cell) - manhattan(board, player, cell)
+            ghost.straight = (ghost.straight + 1) * (move != opposite(ghost.heading))
+            ghost.cell, ghost.heading = cell, move
+            state.footprints[cell] = state.now.step
+        if ghost.cell == player:
+            _meet_player(board, state, ghost)
+            if state.now.dying:
+                return
 
 
 @kernel
@@ -123,8 +128,8 @@ def _meet_player(board: Board, state: State, ghost: Record) -> None:
     if ghost.cell != now.cell or ghost.resting or now.dying or now.outcome != UNKNOWN:
         return
     if ghost.scared:
-        now.score += rules.ghost_points << (min(now.ghosts_eaten, 3) if rules.ghost_points_double else 0)
-        now.ghosts_eaten += 1
+        now.score += rules.ghost_points << (min(now.streak, 3) if rules.ghost_points_double else 0)
+        now.ghosts_eaten, now.streak = now.ghosts_eaten + 1, now.streak + 1
         send_home(ghost, rules.rest_steps)
         return
     now.dying = 1

@@ -1,12 +1,13 @@
-"""What a twin notices about each move, and how it chooses. `players.twin` fits the same model."""
+"""What a twin notices about each move."""
 
 import math
 
 from sparring.core.arrays import Floats
+from sparring.core.batch import STAY, opposite
+from sparring.core.choosing import COASTS, SLIPS, attention, slip, think
 from sparring.core.kernel import kernel
-from sparring.core.luck import draw, first_best, uniform
 from sparring.core.simulator import Feature
-from sparring.games.pacman.engine.board import EMPTY, FAR, OPPOSITE, PILL, STAY, WALL, Board
+from sparring.games.pacman.engine.board import EMPTY, FAR, PILL, WALL, Board
 from sparring.games.pacman.engine.senses import (
     closing,
     food_in_sight,
@@ -54,8 +55,7 @@ FEATURES = (
     Feature("threat_in_sight_distance", 0, 1),
     Feature("cramped", -1.5, 2.5),
 )
-FEATURE_COUNT = len(FEATURES)
-TWIN_SIZE = FEATURE_COUNT + 5
+
 DELAYS = range(4)  # steps by which a player may see the ghosts late
 
 # Cowley's three types, as the weights typical of each.
@@ -71,27 +71,15 @@ ESCAPE = 12  # cells of safe running that count as one
 
 
 @kernel
-def twin_move(board: Board, state: State, weights: Floats, features: Floats) -> int:
-    lapses = weights[FEATURE_COUNT + 2 * is_pressed(board, state) :]
-    slips, coasts, attention = lapses[0], lapses[1], uniform(state.player_luck)
-    if attention < coasts:
+def twin_move(board: Board, state: State, weights: Floats) -> int:
+    exits, luck = board.exits[state.now.cell], state.player_luck
+    way = attention(weights, is_pressed(board, state), luck)
+    if way == COASTS:
         return coasting_move(board, state)
-    if attention < coasts + slips:
-        for move in range(STAY + 1):
-            state.scores[move] = move != STAY and board.neighbour[state.now.cell, move] != WALL
-        return draw(state.scores, state.player_luck)
-    describe_moves(board, state, int(weights[-1]), features)
-    for move in range(STAY + 1):
-        utility = -math.inf
-        if board.neighbour[state.now.cell, move] != WALL:
-            utility = 0.0
-            for feature in range(FEATURE_COUNT):
-                utility += weights[feature] * features[move, feature]
-        state.scores[move] = utility
-    best = state.scores[first_best(state.scores)]
-    for move in range(STAY + 1):
-        state.scores[move] = math.exp(state.scores[move] - best) if state.scores[move] > -math.inf else 0.0
-    return draw(state.scores, state.player_luck)
+    if way == SLIPS:
+        return slip(exits, state.scores, luck)
+    describe_moves(board, state, int(weights[-1]) & 3, state.features)
+    return think(weights, state.features, exits, state.scores, luck)
 
 
 @kernel
@@ -115,13 +103,12 @@ def describe_moves(board: Board, state: State, delay: int, features: Floats) -> 
 
 @kernel
 def _swap_with_past(state: State, delay: int) -> None:
-    for ghost in state.ghosts:
-        if delay == 1:
-            ghost.cell, ghost.before = ghost.before, ghost.cell
-        elif delay == 2:
-            ghost.cell, ghost.earlier = ghost.earlier, ghost.cell
-        elif delay == 3:
-            ghost.cell, ghost.earliest = ghost.earliest, ghost.cell
+    if delay:
+        shift = 16 * (delay - 1)
+        for ghost in state.ghosts:
+            difference = (ghost.past >> shift ^ ghost.cell) & 0xFFFF
+            ghost.cell ^= difference
+            ghost.past ^= difference << shift
 
 
 @kernel
@@ -137,7 +124,7 @@ def _describe_moves(board: Board, state: State, features: Floats) -> None:
         cell = board.neighbour[now.cell, move]
         if cell == WALL:
             continue
-        stay, reverse, food = move == STAY, move == OPPOSITE[now.heading], state.food[cell] != EMPTY
+        stay, reverse, food = move == STAY, move == opposite(now.heading), state.food[cell] != EMPTY
         towards_food = to_food > 1 and ways_to_food >> move & 1 == 1
         towards_prey = to_prey != FAR and closing(board, now.cell, cell, prey) > 0
         threat = threat_distance(board, state, cell)

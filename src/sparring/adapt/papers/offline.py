@@ -1,0 +1,87 @@
+"""Offline neuro-evolution: one network drives every NPC, and the quickest killers are cloned."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from pydantic import Field
+
+from sparring.core.arrays import Floats, Seeds
+from sparring.core.description import Scale
+from sparring.core.game import Game
+from sparring.core.round import CAUGHT
+from sparring.core.seeds import derive, round_seeds
+from sparring.core.simulator import Played, Players
+from sparring.core.spread import HERE, Spread
+from sparring.core.value import Share, Value
+
+PARENTS = 0.1  # of the population
+
+Fitness = Callable[[Played, Scale], Floats]
+
+
+class Breeding(Value):
+    """By default, as in the 2007 paper."""
+
+    population: int = Field(default=80, ge=2, le=100_000)
+    rounds: int = Field(default=10, ge=1, le=100_000)  # that each network plays in a generation
+    mutation: Share = 0.02  # the chance that a weight is drawn anew
+
+
+def killing(played: Played, scale: Scale) -> Floats:
+    """A player who is never caught lasts t_max, however soon they win."""
+    lifetime = np.where(played.outcome == CAUGHT, np.minimum(played.duration, scale.t_max), scale.t_max)
+    return np.asarray(((1 - lifetime / scale.t_max) ** 0.25).mean(axis=1))
+
+
+class Evolution:
+    """A generation depends only on the seed, its number and the one before, so a run can resume anywhere."""
+
+    def __init__(
+        self,
+        game: Game,
+        player: Players,
+        breeding: Breeding,
+        seed: int,
+        fitness: Fitness = killing,
+        spread: Spread = HERE,
+    ) -> None:
+        self._judge = partial(_judge, game, player, fitness)
+        self._breeding, self._seed, self._spread = breeding, seed, spread
+        self._low, self._high = np.array([(axis.low, axis.high) for axis in game.network.axes], float).T
+
+    def first(self) -> Floats:
+        return self._random(np.random.default_rng(derive(self._seed, "first")))
+
+    def rank(self, population: Floats, generation: int) -> tuple[Floats, Floats]:
+        """The population and its fitness, best first. All meet the same rounds."""
+        seeds = round_seeds(self._breeding.rounds, self._seed, "generation", generation)
+        parts = np.array_split(population, min(self._spread.workers, len(population)))
+        fitness = np.concatenate(list(self._spread.map(partial(self._judge, seeds), parts)))
+        order = np.argsort(-fitness, kind="stable")
+        return population[order], fitness[order]
+
+    def breed(self, ranked: Floats, generation: int) -> Floats:
+        """The parents live on, and the rest are mutated clones of each in turn."""
+        generator = np.random.default_rng(derive(self._seed, "breed", generation))
+        parents = max(1, round(PARENTS * len(ranked)))
+        clones = ranked[np.arange(len(ranked)) % parents]
+        mutates = generator.random(clones.shape) < self._breeding.mutation
+        mutates[:parents] = False
+        return np.where(mutates, self._random(generator), clones)
+
+    def run(self, generations: int) -> Floats:
+        """The best network of each generation."""
+        population, champions = self.first(), []
+        for generation in range(generations):
+            ranked, _ = self.rank(population, generation)
+            champions.append(ranked[0])
+            population = self.breed(ranked, generation)
+        return np.array(champions)
+
+    def _random(self, generator: np.random.Generator) -> Floats:
+        return generator.uniform(self._low, self._high, (self._breeding.population, len(self._low)))
+
+
+def _judge(game: Game, player: Players, fitness: Fitness, seeds: Seeds, networks: Floats) -> Floats:
+    return fitness(game.play(game.network.pack(networks), player, seeds), game.scale)

@@ -1,0 +1,82 @@
+"""Online learning: the NPCs evolve while a round is played. Many teams can learn side by side."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sparring.core.arena import Arena
+from sparring.core.arrays import Floats, Ints, Seeds
+from sparring.core.game import Game
+from sparring.core.goal import Formula
+from sparring.core.simulator import Players, Space
+from sparring.interest.metric import evenness
+
+MUTATION = 0.02
+
+
+class Parameters(NamedTuple):
+    """One for each team."""
+
+    period: Ints  # steps from one generation to the next
+    mutation: Floats  # the chance that a weight mutates
+
+    @classmethod
+    def usual(cls, game: Game, teams: int) -> "Parameters":
+        return cls(np.full(teams, game.period), np.full(teams, MUTATION))
+
+
+class Learners:
+    """`teams` is indexed [team, NPC, weight]."""
+
+    def __init__(self, network: Space, teams: Floats, formula: Formula, seed: int) -> None:
+        self._network, self._formula, self._generator = network, formula, np.random.default_rng(seed)
+        self.teams = teams.copy()
+
+    @property
+    def setups(self) -> Floats:
+        return self._network.pack(self.teams)
+
+    def play_round(self, arena: Arena, player: Players, seeds: Seeds, parameters: Parameters) -> None:
+        """Each team plays one. Its end also ends a generation."""
+        arena.start(seeds)
+        while not arena.over.all():
+            before = arena.copy()
+            arena.advance(self.setups, player, parameters.period)
+            self.evolve(before, arena, player, parameters.mutation)
+
+    def evolve(self, before: Arena, after: Arena, player: Players, mutation: Floats) -> None:
+        """One generation, on the play between two moments. The mutant's trial uses up `before`."""
+        generator, each = self._generator, np.arange(len(self.teams))
+        played, earlier, steps = after.played(), before.played().fitness[0], after.time - before.time
+        # Step 1: equation 7, the distance that each NPC closed.
+        fitness = played.fitness[0] - earlier
+        fittest, weakest = fitness.argmax(axis=1), fitness.argmin(axis=1)
+        # Step 2: the fittest breeds, the more likely the less evenly the team has covered the ground.
+        unevenness = 1 - evenness(played.coverage, self._formula)[0]
+        breeds = (generator.random(len(each)) < unevenness) & (steps > 0)
+        # Step 3: equation 8, whose second argument is a variance.
+        mutants = self.teams[each, fittest]
+        team, weight = np.nonzero(generator.random(mutants.shape) < mutation[:, None])
+        mutants[team, weight] = generator.normal(mutants[team, weight], np.sqrt(unevenness[team]))
+        # Step 4: the same steps are played again, unseen, with the mutant in the weakest's place.
+        trial = self.teams.copy()
+        trial[each, weakest] = mutants
+        before.advance(self._network.pack(trial), player, steps * breeds)
+        tried = before.played().fitness[0] - earlier
+        is_better = breeds & (tried[each, weakest] > fitness[each, weakest])
+        self.teams[is_better] = trial[is_better]
+
+
+class LiveLearner:
+    """A `Coach` for one round against a person, whose trail the mutants are tried on."""
+
+    def __init__(self, learners: Learners, parameters: Parameters) -> None:
+        self._learners, self._parameters = learners, parameters
+        self._before: Arena | None = None
+
+    def __call__(self, arena: Arena) -> Floats:
+        if not (arena.time % self._parameters.period).any():
+            if self._before:
+                self._learners.evolve(self._before, arena, arena.trail, self._parameters.mutation)
+            self._before = arena.copy()
+        return self._learners.setups

@@ -1,0 +1,40 @@
+"""How a twin chooses, in any game. `players.twin` fits the same model. Sets of moves have a bit for each."""
+
+import math
+
+from sparring.core.arrays import Floats, Seeds
+from sparring.core.kernel import kernel
+from sparring.core.luck import draw, first_best, uniform
+
+THINKS, SLIPS, COASTS = range(3)
+TRAITS = 5  # the numbers that follow a twin's weights; see `simulator.Twins`
+
+
+@kernel
+def attention(twin: Floats, is_tense: bool, luck: Seeds) -> int:
+    first = len(twin) - TRAITS + 2 * is_tense
+    slips, coasts, drawn = twin[first], twin[first + 1], uniform(luck)
+    return COASTS if drawn < coasts else SLIPS if drawn < coasts + slips else THINKS
+
+
+@kernel
+def slip(legal: int, scores: Floats, luck: Seeds) -> int:
+    for move in range(len(scores)):
+        scores[move] = legal >> move & 1
+    return draw(scores, luck)
+
+
+@kernel
+def think(twin: Floats, features: Floats, legal: int, scores: Floats, luck: Seeds) -> int:
+    """A softmax over the legal moves and standing still, which comes last."""
+    for move in range(len(scores)):
+        utility = -math.inf
+        if legal >> move & 1 or move == len(scores) - 1:
+            utility = 0.0
+            for feature in range(features.shape[1]):
+                utility += twin[feature] * features[move, feature]
+        scores[move] = utility
+    best = scores[first_best(scores)]
+    for move in range(len(scores)):
+        scores[move] = math.exp(scores[move] - best) if scores[move] > -math.inf else 0.0
+    return draw(scores, luck)

@@ -1,0 +1,1 @@
+"""What the built-in games share: everything between the seams and an engine's one kernel."""

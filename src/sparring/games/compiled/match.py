@@ -1,0 +1,64 @@
+"""One round, a step at a time."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from sparring.core.arena import Coach
+from sparring.core.batch import MOVES, STAY
+from sparring.core.errors import SparringError, choose
+from sparring.core.round import OUTCOMES, UNKNOWN, Event, Outcome, Result
+from sparring.core.setup import Brains
+from sparring.core.simulator import Played, Players
+from sparring.games.compiled.game import CompiledGame
+
+MOVE_CODES = {name: code for code, name in enumerate(MOVES)}
+
+
+class CompiledMatch:
+    def __init__(self, game: CompiledGame, brains: Brains, seed: int, coach: Coach | None) -> None:
+        self._arena, self._setup, self._coach = game.arena(1, traces=True), game.pack(brains)[None], coach
+        self._arena.start(np.array([seed], np.uint64))
+        self._now = self._arena.states.now[0]
+        self._events: list[Event] = []
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return None if self._now["outcome"] == UNKNOWN else OUTCOMES[self._now["outcome"]]
+
+    def step(self, move: str | None) -> None:
+        self._advance(STAY if move is None else choose("move", move, MOVE_CODES))
+
+    def play_out(self, player: Players) -> None:
+        while not self.outcome:
+            self._advance(player)
+
+    def _advance(self, move: int | Players) -> None:
+        if self.outcome:
+            raise SparringError("This round is over. Start another match.")
+        before = self._tallies()
+        if self._coach:
+            self._setup = self._coach(self._arena)
+        if isinstance(move, int):
+            self._arena.step(self._setup, np.array([move]))
+        else:
+            self._arena.advance(self._setup, move, steps=1)
+        for name, count in self._tallies().items():
+            self._events += [Event(time=int(self._now["step"]), name=name)] * (count - before[name])
+
+    def _tallies(self) -> Mapping[str, int]:
+        """How often each kind of event has happened."""
+        return {}
+
+    def _news(self) -> dict[str, Any]:
+        """What every game's frame holds."""
+        step = int(self._now["step"])
+        events = [event.name for event in self._events if event.time == step]
+        return {"step": step, "score": int(self._now["score"]), "events": events, "outcome": self.outcome}
+
+    def played(self, *, traces: bool = False) -> Played:
+        return self._arena.played(traces=traces)
+
+    def result(self) -> Result:
+        return self.played(traces=True).result().model_copy(update={"events": self._events})

@@ -1,0 +1,47 @@
+"""The engine, as the code that all games share needs it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.arrays import Floats, Ints
+from sparring.core.batch import STAY, Batch
+from sparring.games.compiled import painting
+from sparring.games.compiled.driver import Driver
+from sparring.games.dead_end.engine.batch import MEASURES, STATE, STATES, X, Y, play_rounds, sense_rounds
+from sparring.games.dead_end.engine.cats import BOTS, FEATURES
+from sparring.games.dead_end.engine.dogs import INPUTS
+from sparring.games.dead_end.engine.field import EXIT_REACH, EXIT_X, RADIUS, SIZE, State, blank_states
+
+
+class DeadEndDriver(Driver):
+    avatar, bots, features, measures, actor_states = "cat", BOTS, FEATURES, MEASURES, STATES
+
+    def run(self, states: State, batch: Batch, first: int, last: int) -> None:
+        play_rounds(states, batch, first, last)
+
+    def blank_states(self, count: int) -> State:
+        return blank_states(len(self.npcs), count)
+
+    def blank_frames(self, count: int) -> Floats:
+        return np.zeros((count, 1 + len(self.npcs), 3))
+
+    def locate(self, frames: Floats) -> tuple[Floats, Floats, Ints]:
+        return frames[..., X], frames[..., Y], frames[..., STATE].astype(int)
+
+    def observations(self, states: State) -> NDArray[np.float32]:
+        places = [actors[axis] / SIZE for axis in "xy" for actors in (states.now, states.dogs)]
+        return np.column_stack([*places, states.now["step"] / self.timeout]).astype(np.float32)
+
+    def sensations(self, states: State) -> NDArray[np.float32]:
+        sensed = np.zeros((*states.dogs.shape, INPUTS + STAY), np.float32)
+        sense_rounds(states, sensed)
+        return sensed
+
+    def picture(self, states: State, index: int) -> NDArray[np.uint8]:
+        canvas, cat = painting.Canvas(np.zeros((SIZE, SIZE), bool)), states.now[index]
+        canvas.disc(EXIT_X, 0, EXIT_REACH + RADIUS, painting.WALL)
+        canvas.disc(cat["x"], cat["y"], RADIUS, painting.GOLD)
+        for number, dog in enumerate(states.dogs[index]):
+            canvas.disc(dog["x"], dog["y"], RADIUS, painting.OPPONENTS[number % 4])
+            canvas.disc(dog["x"], dog["y"], 0.15, painting.NIGHT)
+        return canvas.pixels

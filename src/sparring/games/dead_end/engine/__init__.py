@@ -1,0 +1,1 @@
+"""The rules, the Dogs and the Cats, compiled."""

@@ -1,0 +1,65 @@
+"""One round of Dead End, a step at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sparring.core.batch import MOVES, STAY
+from sparring.core.errors import choose
+from sparring.core.round import CAUGHT
+from sparring.games.compiled.match import MOVE_CODES, CompiledMatch
+from sparring.games.dead_end.engine.field import EXIT_X, EXIT_Y, SIZE
+from sparring.games.dead_end.replay import DeadEndReplay
+
+
+@dataclass(frozen=True)
+class View:
+    """What a Python player sees. Places are (x, y), on a square field of this `size`."""
+
+    player: tuple[float, float]
+    dogs: list[tuple[float, float]]
+    step: int
+    exit: tuple[float, float] = (EXIT_X, EXIT_Y)
+    size: int = SIZE
+
+
+class DeadEndMatch(CompiledMatch):
+    _wanted = STAY
+
+    def steer(self, keys: Sequence[str]) -> None:
+        """Keep running the way last pressed. Of two quick taps, the second waits a step."""
+        pressed = [choose("move", key, MOVE_CODES) for key in keys] or [self._wanted]
+        self._wanted = pressed[-1]
+        self._advance(
+            pressed[-2] if len(pressed) > 1 and pressed[-2] != self._now["heading"] else pressed[-1]
+        )
+
+    def _tallies(self) -> dict[str, int]:
+        return {"catch": int(self._now["outcome"] == CAUGHT)}
+
+    def view(self) -> View:
+        dogs = self._arena.states.dogs[0][["x", "y"]].tolist()
+        return View((float(self._now["x"]), float(self._now["y"])), dogs, int(self._now["step"]))
+
+    def frame(self) -> dict[str, Any]:
+        def drawn(actor: Any) -> dict[str, Any]:
+            return {
+                "x": float(actor["x"]),
+                "y": float(actor["y"]),
+                "heading": (*MOVES, None)[actor["heading"]],
+            }
+
+        caught = self.outcome == "caught"
+        return {
+            **self._news(),
+            "lives": int(not caught),
+            "player": {**drawn(self._now), "dying": caught},
+            "dogs": [drawn(dog) for dog in self._arena.states.dogs[0]],
+        }
+
+    def replay(self) -> DeadEndReplay:
+        frames = self._arena.frames(0)
+        unknown = np.full_like(frames[:1], np.nan)  # nobody knows yet where the Cat will be
+        return DeadEndReplay(np.concatenate([frames, unknown]), np.arange(len(frames) + 1.0))

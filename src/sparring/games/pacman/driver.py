@@ -1,0 +1,72 @@
+"""The engine, as the code that all games share needs it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.arrays import Ints
+from sparring.core.batch import STAY, Batch
+from sparring.games.compiled import painting
+from sparring.games.compiled.brains import Repertoire
+from sparring.games.compiled.driver import Driver
+from sparring.games.pacman.engine.batch import MEASURES, play_rounds, sense_rounds
+from sparring.games.pacman.engine.board import PELLET, PILL, Board
+from sparring.games.pacman.engine.bots import BOTS
+from sparring.games.pacman.engine.frames import CELL, STATE, STATES
+from sparring.games.pacman.engine.state import INPUTS, State, blank_states
+from sparring.games.pacman.engine.twin import FEATURES
+
+
+class PacmanDriver(Driver):
+    avatar, bots, features, measures, actor_states = "pacman", BOTS, FEATURES, MEASURES, STATES
+
+    def __init__(self, board: Board, repertoire: Repertoire) -> None:
+        super().__init__(repertoire, board.rules.timeout)
+        self._board = board
+
+    def run(self, states: State, batch: Batch, first: int, last: int) -> None:
+        play_rounds(self._board, states, batch, first, last)
+
+    def blank_states(self, count: int) -> State:
+        return blank_states(self._board, count)
+
+    def blank_frames(self, count: int) -> Ints:
+        return np.zeros((count, 1 + len(self.npcs), 2), np.int16)
+
+    def locate(self, frames: Ints) -> tuple[Ints, Ints, Ints]:
+        return self._board.x[frames[..., CELL]], self._board.y[frames[..., CELL]], frames[..., STATE]
+
+    def observations(self, states: State) -> NDArray[np.float32]:
+        board, rules, now, ghosts = self._board, self._board.rules, states.now, states.ghosts
+        cells = np.column_stack([now["cell"], ghosts["cell"]])
+        columns = [
+            (board.x[cells] + 0.5) / board.width,
+            (board.y[cells] + 0.5) / board.height,
+            ghosts["scared"] / max(rules.scared_steps, 1),
+            ghosts["resting"] / max(rules.rest_steps, 1),
+            np.column_stack([now["step"] / rules.timeout, now["lives"] / rules.lives]),
+            states.food / np.float32(PILL),
+        ]
+        return np.concatenate(columns, axis=1, dtype=np.float32)
+
+    def sensations(self, states: State) -> NDArray[np.float32]:
+        sensed = np.zeros((*states.ghosts.shape, INPUTS + STAY), np.float32)
+        sense_rounds(self._board, states, sensed)
+        return sensed
+
+    def picture(self, states: State, index: int) -> NDArray[np.uint8]:
+        board = self._board
+        walls = np.ones((board.height, board.width), bool)
+        walls[board.y, board.x] = False
+        canvas = painting.Canvas(walls)
+
+        def draw(cell: int, radius: float, colour: painting.Colour) -> None:
+            canvas.disc(board.x[cell] + 0.5, board.y[cell] + 0.5, radius, colour)
+
+        for cell in np.flatnonzero(states.food[index]).tolist():
+            draw(cell, 0.12 if states.food[index, cell] == PELLET else 0.3, painting.CREAM)
+        draw(states.now[index]["cell"], 0.5, painting.GOLD)
+        for number, ghost in enumerate(states.ghosts[index]):
+            colour = painting.BLUE if ghost["scared"] else painting.OPPONENTS[number % 4]
+            draw(ghost["cell"], 0.25 if ghost["resting"] else 0.5, colour)
+            draw(ghost["cell"], 0.3 if ghost["scared"] else 0.15, painting.NIGHT)
+        return canvas.pixels
