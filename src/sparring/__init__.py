@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sparring.experiments.modelling import predict_moves as predict_moves
     from sparring.experiments.papers import reproduce as reproduce
     from sparring.experiments.simulation import simulate as simulate
+    from sparring.experiments.training import make_opponents as make_opponents
+    from sparring.experiments.training import train as train
     from sparring.games.pacman.tiles import load_maze as load_maze
     from sparring.interest import score_logs as score_logs
     from sparring.report.interest import report_logs as report_logs
@@ -40,6 +42,8 @@ _HOMES = {
     "predict_moves": "experiments.modelling",
     "reproduce": "experiments.papers",
     "simulate": "experiments.simulation",
+    "make_opponents": "experiments.training",
+    "train": "experiments.training",
     "load_maze": "games.pacman.tiles",
     "report_logs": "report.interest",
     "score_logs": "interest",

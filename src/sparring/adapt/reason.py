@@ -32,6 +32,14 @@ def explain(who: str, axes: Sequence[Axis], last: Tried, next: Tried, wish: Goal
     return f"The {who} now {changes}, because the last ones would catch you in {before} and {aim}."
 
 
+def explain_network(who: str, last: Tried, next: Tried, wish: Goal) -> str:
+    """A network's weights have no names."""
+    kept = np.array_equal(last.point, next.point)
+    change = "keep their network, still the best" if kept else "have a new network, evolved"
+    outlook = f"they should catch you in {_about(next)}, and the aim is {wish.catch_rate:.0%}"
+    return f"The {who} {change} against your twin; {outlook}."
+
+
 def _could_go_further(axes: Sequence[Axis], steps: Floats, missing: float) -> bool:
     """Whether only the step limit stopped the axis that matters most."""
     index = int(np.argmax([abs(axis.harder) for axis in axes]))

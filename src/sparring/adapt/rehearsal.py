@@ -7,27 +7,27 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.special import logit
 
-from sparring.adapt.reason import explain
-from sparring.adapt.search import Forecast, Search
+from sparring.adapt.reason import explain, explain_network
+from sparring.adapt.search import Forecast, Search, forecast_of
+from sparring.adapt.strategy import Strategy
 from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError
-from sparring.core.game import Game
+from sparring.core.game import Described, Game, simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder, Rung, SkillPrior, reaches
 from sparring.core.method import Occasion, Snapshot
 from sparring.core.pool import serial_algebra
-from sparring.core.round import CAUGHT, Round
+from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.core.simulator import Played
-from sparring.interest.metric import catch_rate, terms
 from sparring.players.calibration import bias_of, calibrate, corrected
 from sparring.players.following import follow
 from sparring.players.skill import DRIFT
 from sparring.players.twin import DOUBT, Twin
 
 LONGEST_RECORD = 60  # rounds; outcomes say far less than moves, so they are kept for longer
-FEWEST_ROUNDS = 8  # per setup tried, however small the budget
+FEWEST_ROUNDS, FEWEST_FOR_NETWORKS = 8, 3  # per setup tried, however small the budget
 RUNGS = 50  # at most
 UNKNOWN_SKILL = 1.5**2  # the variance of a ladder's prior, since a typical twin is only a guess
 
@@ -38,23 +38,30 @@ class Rehearsal:
 
     memory = 12
 
-    def __init__(self, game: Game, budget: float | None = None) -> None:
-        if not hasattr(game, "space"):
-            raise SparringError(f"Rehearsal needs a simulator, and {game.description.name} has none.")
-        self._game, self._budget = game, budget or game.budget
+    def __init__(self, game: Described, budget: float | None = None) -> None:
+        self._game = game = simulated(game, "Rehearsal")
+        if (first := game.space.team(game.start.brains)) is None:
+            raise SparringError(
+                "Rehearsal starts from hunters or networks. To keep these, use --method fixed."
+            )
+        self._start, self._budget = first[0], budget or game.budget
         self._spans = np.array([axis.high - axis.low for axis in game.space.axes], float)
-        self._start = np.array([axis.start for axis in game.space.axes], float)
+
+    def _own(self, snapshot: Snapshot) -> Snapshot:
+        """What was learned with another kind of brain is of no use."""
+        points = [snapshot.get("played"), (snapshot.get("plan") or {}).get("point")]
+        return snapshot if all(len(one) == len(self._start) for one in points if one) else {}
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         """A plan that came too late for this round is still the best so far."""
         if (point := self._game.space.point(round.setup.brains)) is None:
             return snapshot
-        plan = snapshot.get("plan")
+        plan = (snapshot := self._own(snapshot)).get("plan")
         is_used = plan and np.allclose(plan["point"], point)
         return {**snapshot, "played": point.tolist(), "plan": None if is_used else plan}
 
     def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
-        who = self._game.description.opponents
+        who, snapshot = self._game.description.opponents, self._own(snapshot)
         unplanned = "stay the same while they rehearse" if snapshot else "don't know you yet"
         plan = snapshot.get("plan") or {
             "point": snapshot.get("played", self._start),
@@ -69,6 +76,7 @@ class Rehearsal:
     def rehearse(self, snapshot: Snapshot, rounds: Sequence[Round], goal: Goal, seed: int) -> Snapshot:
         if not rounds:
             return snapshot
+        snapshot = self._own(snapshot)
         game, last = self._game, np.array(snapshot.get("played", self._start))
         twin, since = self.model(rounds)
         generator = np.random.default_rng(derive(seed))
@@ -78,8 +86,13 @@ class Rehearsal:
         record = record[-LONGEST_RECORD:]
         _, forecasts, caught = np.reshape(record, (-1, 3)).T
         stage.bias = bias_of(forecasts, caught == 1)
-        before, after = Search(game.space.axes, last, goal, stage.forecast).run(generator)
-        reason = explain(game.description.opponents, game.space.axes, before, after, goal)
+        if any(axis.harder for axis in game.space.axes):
+            before, after = Search(game.space.axes, last, goal, stage.forecast).run(generator)
+            reason = explain(game.description.opponents, game.space.axes, before, after, goal)
+        else:
+            stage.fewest = FEWEST_FOR_NETWORKS
+            before, after = Strategy(game.space, last, goal, stage.forecast).run(generator)
+            reason = explain_network(game.description.opponents, before, after, goal)
         if all(round.finished_trace is None for round in rounds):
             reason = (
                 reason.removesuffix(".")
@@ -128,6 +141,7 @@ class _Stage:
     generator: np.random.Generator
     duration: float  # of a round, going by the latest ones
     bias: float = 0
+    fewest: int = FEWEST_ROUNDS
 
     def calibrate(self, rounds: Sequence[Round], share: float) -> list[list[float]]:
         """Have the twin meet the player's setups. Gives each round's number, forecast and outcome."""
@@ -145,17 +159,12 @@ class _Stage:
         return list(np.column_stack([numbers, forecasts, caught]).tolist())
 
     def forecast(self, points: Floats, share: float) -> Forecast:
-        scale = self.game.scale
         played = self._play(self.game.space.pack(points), self.twin, share)
-        scored = terms(played.duration, played.coverage, scale, self.goal.formula)
-        return Forecast(
-            catch_rate=corrected(catch_rate(played.outcome), self.bias),
-            interest=np.nan_to_num(scored.interest),
-            early=((played.outcome == CAUGHT) & (played.duration < scale.t_min)).mean(axis=1),
-        )
+        forecast = forecast_of(played, self.game.scale, self.goal.formula)
+        return forecast._replace(catch_rate=corrected(forecast.catch_rate, self.bias))
 
     def _play(self, setups: Floats, twin: Twin, share: float) -> Played:
-        count = max(FEWEST_ROUNDS, int(self.budget * share / len(setups) / self.duration))
+        count = max(self.fewest, int(self.budget * share / len(setups) / self.duration))
         # Each round gets another plausible player, so that no setup can live off one twin's quirks.
         twins = twin.sample(count, self.generator, DOUBT)
         played = self.game.play(setups, twins, self.generator.integers(2**48, size=count, dtype=np.uint64))

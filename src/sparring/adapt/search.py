@@ -7,8 +7,11 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from sparring.core.arrays import Floats
-from sparring.core.goal import Goal
-from sparring.core.simulator import Axis
+from sparring.core.description import Scale
+from sparring.core.goal import Formula, Goal
+from sparring.core.round import CAUGHT
+from sparring.core.simulator import Axis, Played
+from sparring.interest.metric import catch_rate, terms
 
 WIDE_LINE, NARROW_LINE = np.linspace(-1, 1, 7), np.array([-0.5, -0.15, 0.15, 0.5])  # in steps
 PROBES_PER_AXIS = 6
@@ -24,7 +27,18 @@ class Forecast(NamedTuple):
 
     catch_rate: Floats
     interest: Floats
-    early: Floats
+    spatial_diversity: Floats
+    early: Floats  # the share of rounds caught before t_min
+
+
+def forecast_of(played: Played, scale: Scale, formula: Formula) -> Forecast:
+    scored = terms(played.duration, played.coverage, scale, formula)
+    return Forecast(
+        catch_rate=catch_rate(played.outcome),
+        interest=np.nan_to_num(scored.interest),
+        spatial_diversity=np.nan_to_num(scored.spatial_diversity),
+        early=((played.outcome == CAUGHT) & (played.duration < scale.t_min)).mean(axis=1),
+    )
 
 
 class Tried(NamedTuple):

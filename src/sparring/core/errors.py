@@ -1,5 +1,6 @@
 """The one kind of error that users see."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -27,6 +28,16 @@ def choose(kind: str, name: str, options: Mapping[str, Choice]) -> Choice:
     if name not in options:
         raise SparringError(f"There is no {kind} called {name!r}. Choose from: {', '.join(options)}.")
     return options[name]
+
+
+@contextmanager
+def needing_extra(name: str) -> Iterator[None]:
+    """Around the imports of an optional dependency."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        command = f'"{sys.executable}" -m pip install ".[{name}]"'
+        raise SparringError(f"This needs {error.name}. In Sparring's folder, run: {command}") from error
 
 
 def explain_invalid(faults: Sequence[Mapping[str, Any]]) -> str:

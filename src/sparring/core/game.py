@@ -118,6 +118,12 @@ def is_simulated(game: Described) -> TypeGuard[Game]:
     return hasattr(game, "space")
 
 
+def simulated(game: Described, method: str) -> Game:
+    if not is_simulated(game):
+        raise SparringError(f"{method} needs a simulator, and {game.description.name} has none.")
+    return game
+
+
 def opponents_of(source: str | Path | Setup, scripts: Mapping[str, Brains]) -> tuple[str, Brains]:
     """A name for them and their brains, from a script's name, a setup file or a setup."""
     if isinstance(source, Setup):

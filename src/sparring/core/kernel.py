@@ -47,6 +47,13 @@ def _fingerprint(folder: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
+@cache
+def fingerprint_of_package() -> str:
+    """The same on two machines only if they run the same code."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"), key=lambda file: file.parts)
+    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()
+
+
 @contextmanager
 def watching_compilation(notify: Callable[[str | None], None]) -> Iterator[None]:
     """Call `notify` with the name of each kernel that starts compiling, and with None when all are done."""

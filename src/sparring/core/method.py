@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from sparring.core.arena import Coach
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder
 from sparring.core.round import Round
@@ -40,6 +41,13 @@ class Rehearsing(Method, Protocol):
 
     def rehearse(self, snapshot: Snapshot, rounds: Sequence[Round], goal: Goal, seed: int) -> Snapshot:
         """Slow work, with a budget in simulated rounds rather than seconds, so that seeds hold."""
+
+
+@runtime_checkable
+class Coaching(Method, Protocol):
+    """A method whose NPCs also change during a round."""
+
+    def coach(self, setup: Setup) -> Coach | None: ...
 
 
 @runtime_checkable

@@ -42,6 +42,9 @@ class Space(Protocol):
     def team(self, brains: Brains) -> Floats | None:
         """The same for NPCs that may differ."""
 
+    def poised(self, points: Floats) -> Floats:
+        """Points like these, but whose moves depend on what they sense. Few random networks' do."""
+
     def pack(self, points: Floats) -> Floats:
         """Rows of points as setups for `Simulator.play`."""
 

@@ -10,11 +10,11 @@ import polars as pl
 from sparring.adapt.fixed import Fixed
 from sparring.core.errors import ConflictError, NotFoundError, SparringError, reported_as
 from sparring.core.files import check_destination, data_place
-from sparring.core.game import Described
+from sparring.core.game import Described, Match, simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder, Situation
 from sparring.core.log import log_of
-from sparring.core.method import Exporting, Method, Occasion
+from sparring.core.method import Coaching, Exporting, Method, Occasion
 from sparring.core.registry import load_method
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
@@ -81,6 +81,11 @@ class Director(Generic[AnyGame]):
                     raise ConflictError("context: this Idempotency-Key has opened a round in another one.")
                 return round.setup
             return self._open(records, round_id, self._propose(records, context), context).setup
+
+    def match(self, setup: Setup) -> Match:
+        """A built-in game's round with this setup. Under online learning its NPCs evolve as it is played."""
+        coach = self._method.coach(setup) if isinstance(self._method, Coaching) else None
+        return simulated(self.game, "A match").match(setup.brains, setup.seed, coach)
 
     def report(self, setup: Setup, result: Result | None = None, /, **fields: Any) -> None:
         """Store how a round went: a `Result`, or its fields, at least `duration` and `outcome`.

@@ -49,11 +49,11 @@ class Adaptation(Value):
 
 def adapt_to(
     game: str | Game,
-    player: str | PlayerFunction,
+    player: str | PlayerFunction | None,
     rounds: int,
     *,
     goal: Goal | None = None,
-    method: str = "rehearsal",
+    method: str | None = None,
     out: str | Path | None = None,
     seed: int = 0,
     progress: Callable[[Stage], None] = lambda stage: None,
@@ -68,10 +68,11 @@ def adapt_to(
     who, stages = Player(chosen, player), []
     if out:
         check_destination(Path(out), who.file)
-    with closing(Director(chosen, load_method(method, chosen), Store(None), goal, seed)) as director:
+    adapting = load_method(method or chosen.method, chosen)
+    with closing(Director(chosen, adapting, Store(None), goal, seed)) as director:
         for number in range(1, rounds + 1):
             setup = director.next_round("bot")
-            result = who.play(setup.brains, np.array([setup.seed], np.uint64), traces=True).result()
+            result = who.finish(director.match(setup), setup.seed).result()
             director.report(setup, result, origin="bot")
             stage = _check(director, who, setup, number, seed)
             stages.append(stage.model_copy(update={"outcome": result.outcome, "duration": result.duration}))

@@ -12,9 +12,10 @@ import numpy as np
 
 from sparring.core.arrays import Seeds
 from sparring.core.errors import SparringError
-from sparring.core.game import Game
+from sparring.core.game import Game, Match
+from sparring.core.seeds import derive
 from sparring.core.setup import Brains
-from sparring.core.simulator import Bot, Played
+from sparring.core.simulator import Bot, Played, Players
 from sparring.experiments.modelling import PlayerModel
 from sparring.players.twin import DOUBT, Twin
 
@@ -22,10 +23,13 @@ PlayerFunction = Callable[[Any], str]
 
 
 class Player:
-    """From a bot's name, `FILE.py:FUNCTION`, a function, or `MODEL.json:PLAYER` for a fitted twin."""
+    """From a bot's name, `FILE.py:FUNCTION`, a function, or `MODEL.json:PLAYER` for a fitted twin.
 
-    def __init__(self, game: Game, source: str | PlayerFunction) -> None:
-        self._game = game
+    None stands for the game's usual bot.
+    """
+
+    def __init__(self, game: Game, source: str | PlayerFunction | None) -> None:
+        self._game, source = game, source or game.bot
         self._function: PlayerFunction | None = None
         self._twin: Twin | None = None
         self.file: Path | None = None
@@ -45,14 +49,33 @@ class Player:
     def is_compiled(self) -> bool:
         return self._function is None
 
+    @property
+    def identity(self) -> str:
+        """It changes when a twin is refitted."""
+        return f"{self.name} ({derive(self._twin.mean.tobytes().hex()):x})" if self._twin else self.name
+
+    def compiled(self, count: int, seed: int, purpose: str = "This") -> Players:
+        """The bot, or this many draws of the twin."""
+        if self._function:
+            raise SparringError(
+                f"{purpose} takes far too many rounds for a Python player. Name a bot, or fit a twin to "
+                "the player's log with `sparring players fit` and give MODEL.json:PLAYER."
+            )
+        generator = np.random.default_rng(derive(seed))
+        return self._twin.sample(count, generator, DOUBT) if self._twin else Bot(self.name)
+
     def play(self, brains: Brains, seeds: Seeds, *, traces: bool = False) -> Played:
         """A round per seed; a Python player takes only one seed at a time."""
+        if self._function:
+            return self.finish(self._game.match(brains, seeds.item()), seed=0).played(traces=traces)
+        players = self.compiled(len(seeds), int(seeds[0]))
+        return self._game.play(self._game.pack(brains)[None], players, seeds, traces=traces)
+
+    def finish(self, match: Match, seed: int) -> Match:
         if self._function is None:
-            twins = self._twin and self._twin.sample(len(seeds), np.random.default_rng(seeds[0]), DOUBT)
-            return self._game.play(
-                self._game.pack(brains)[None], twins or Bot(self.name), seeds, traces=traces
-            )
-        match, step = self._game.match(brains, seeds.item()), 0
+            match.play_out(self.compiled(1, seed))
+            return match
+        step = 0
         while not match.outcome:
             view = match.view()
             with _blaming(f"The player function {self.name} failed at step {step}"):
@@ -64,7 +87,7 @@ class Player:
                 )
             match.step(move)
             step += 1
-        return match.played(traces=traces)
+        return match
 
 
 def _locate(source: str, game: Game) -> tuple[Path, str]:

@@ -32,7 +32,7 @@ class Simulation(Score):
 def simulate(
     game: str | Game,
     opponents: str | Path | Setup,
-    player: str | PlayerFunction,
+    player: str | PlayerFunction | None,
     rounds: int,
     *,
     out: str | Path | None = None,

@@ -1,6 +1,5 @@
 """Offline neuro-evolution: one network drives every NPC, and the quickest killers are cloned."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -16,8 +15,6 @@ from sparring.core.spread import HERE, Spread
 from sparring.core.value import Share, Value
 
 PARENTS = 0.1  # of the population
-
-Fitness = Callable[[Played, Scale], Floats]
 
 
 class Breeding(Value):
@@ -38,15 +35,9 @@ class Evolution:
     """A generation depends only on the seed, its number and the one before, so a run can resume anywhere."""
 
     def __init__(
-        self,
-        game: Game,
-        player: Players,
-        breeding: Breeding,
-        seed: int,
-        fitness: Fitness = killing,
-        spread: Spread = HERE,
+        self, game: Game, player: Players, breeding: Breeding, seed: int, spread: Spread = HERE
     ) -> None:
-        self._judge = partial(_judge, game, player, fitness)
+        self._judge = partial(_judge, game, player)
         self._breeding, self._seed, self._spread = breeding, seed, spread
         self._low, self._high = np.array([(axis.low, axis.high) for axis in game.network.axes], float).T
 
@@ -83,5 +74,5 @@ class Evolution:
         return generator.uniform(self._low, self._high, (self._breeding.population, len(self._low)))
 
 
-def _judge(game: Game, player: Players, fitness: Fitness, seeds: Seeds, networks: Floats) -> Floats:
-    return fitness(game.play(game.network.pack(networks), player, seeds), game.scale)
+def _judge(game: Game, player: Players, seeds: Seeds, networks: Floats) -> Floats:
+    return killing(game.play(game.network.pack(networks), player, seeds), game.scale)

@@ -13,6 +13,7 @@ from sparring.core.simulator import Axis
 from sparring.core.species import Species
 
 FIRST_WEIGHTS = 5  # the papers draw a network's weights from minus this to plus this
+POISE = 0.95  # the rest lets evolution keep a small bias
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,20 @@ class BrainSpace:
     def point(self, brains: Brains) -> Floats | None:
         team = self.team(brains)
         return team[0] if team is not None and (team == team[0]).all() else None
+
+    def poised(self, points: Floats) -> Floats:
+        """Shift a network's biases so that, with every input at its middle, each neuron is nearly at its."""
+        if self.tag != NETWORK:
+            return points
+        layers, first = [], 0
+        for rows, columns in self.repertoire.species.layers:
+            layer = (
+                points[..., first : first + rows * columns].reshape(*points.shape[:-1], rows, columns).copy()
+            )
+            layer[..., -1] -= POISE * (layer[..., -1] + layer[..., :-1].sum(axis=-1) / 2)
+            layers.append(layer.reshape(*points.shape[:-1], -1))
+            first += rows * columns
+        return np.concatenate(layers, axis=-1)
 
     def pack(self, points: Floats) -> Floats:
         setups, end = self.repertoire.blank(len(points)), 1 + len(self.axes)

@@ -1,0 +1,75 @@
+"""Spreading work over a Dask cluster that is already running. Nothing else in Sparring knows Dask."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from sparring.core.errors import SparringError, needing_extra
+from sparring.core.kernel import fingerprint_of_package
+from sparring.core.spread import HERE, Spread
+
+CONNECTING, PATIENCE = 10, 60  # seconds: for the scheduler to answer, and for a cluster to have a worker
+
+
+@contextmanager
+def spreading(address: str | None) -> Iterator[Spread]:
+    """Over the cluster whose scheduler is at `address` or, with None, on this machine."""
+    if address is None:
+        yield HERE
+        return
+    with needing_extra("cluster"):
+        from distributed import Client
+    try:
+        client = Client(address, timeout=CONNECTING, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise SparringError(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address "
+            "that it prints, such as tcp://127.0.0.1:8786."
+        ) from error
+    with client:
+        cluster = _Cluster(client, address)
+        yield Spread(cluster.map, cluster.await_workers(CONNECTING))
+
+
+class _Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+
+    def await_workers(self, seconds: float) -> int:
+        deadline = time.monotonic() + seconds
+        while not (threads := sum(self._client.nthreads().values())):
+            if time.monotonic() > deadline:
+                raise SparringError(
+                    f"The cluster at {self._address} has had no worker for {seconds} seconds. "
+                    f"Start some with `dask worker {self._address}`."
+                )
+            time.sleep(0.2)
+        return int(threads)
+
+    def map(self, function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+        """Dask itself gives a dead worker's tasks to another."""
+        from distributed import KilledWorker, TimeoutError
+
+        checked = partial(_run_checked, fingerprint_of_package(), function)
+        try:
+            for future in self._client.map(checked, list(items), pure=False):
+                while True:
+                    try:
+                        yield future.result(timeout=2)
+                        break
+                    except TimeoutError:
+                        self.await_workers(PATIENCE)
+        except (OSError, CancelledError, KilledWorker, ImportError, RuntimeError) as error:
+            raise SparringError(
+                f"The cluster at {self._address} failed: {str(error).strip() or 'it stopped'}\n"
+                "Check that its scheduler is running, and that it and every worker have Sparring installed."
+            ) from error
+
+
+def _run_checked(ours: str, function: Callable[[Any], Any], item: Any) -> Any:
+    if fingerprint_of_package() != ours:
+        raise SparringError("A worker has another version of Sparring, which could give other results.")
+    return function(item)
