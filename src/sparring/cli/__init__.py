@@ -11,6 +11,7 @@ from sparring.cli.players import players
 from sparring.cli.reproduce import reproduce
 from sparring.cli.serve import export, serve
 from sparring.cli.simulate import simulate
+from sparring.cli.train import opponents, train
 from sparring.core.errors import SparringError
 
 app = typer.Typer(
@@ -20,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (play, history, serve, export, simulate, adapt, interest, reproduce):
+for command in (play, history, serve, export, simulate, adapt, train, opponents, interest, reproduce):
     app.command()(command)
 app.add_typer(players, name="players")
 

@@ -7,31 +7,28 @@ from typer import Option
 
 import sparring
 from sparring.cli import options
-from sparring.cli.mazes import with_maze
+from sparring.cli.games import with_game
 from sparring.core.errors import reported_as
-from sparring.core.files import check_destination
 
 if TYPE_CHECKING:
     from sparring.experiments.adaptation import Stage
 
 
-@with_maze
+@with_game(starting=True)
 def adapt(
-    game: options.GameName,
+    game: options.Game,
     out: Annotated[Path, Option(metavar="FILE", help="Where to save the adapted setup, as JSON.")],
-    player: options.Bot = "advanced",
+    player: options.Bot = None,
     rounds: Annotated[int, Option(metavar="N", help="How many real rounds to learn from.")] = 10,
     catch_rate: Annotated[
         float, Option(metavar="R", help="The share of rounds to catch the player in.")
     ] = 0.5,
-    method: Annotated[str, Option(metavar="NAME", help="rehearsal or fixed.")] = "rehearsal",
+    method: options.Method = None,
+    opponents: options.Starting = None,
     max_step: Annotated[
         float | None,
         Option(metavar="SHARE", help="How far a setup may move per round, as a share of each range."),
     ] = None,
-    rules: options.RulesName = None,
-    maze: options.Maze = None,
-    ghosts: options.Ghosts = None,
     weights: options.Weights = None,
     powers: options.Powers = None,
     entropy: options.Entropy = None,
@@ -41,10 +38,9 @@ def adapt(
     """Let the opponents adapt to a bot, round by round."""
     from sparring.cli.output import messages, print_json, working
 
-    formula = options.formula_from(weights=weights, powers=powers, entropy=entropy)
+    formula = options.formula_for(game, weights=weights, powers=powers, entropy=entropy)
     with reported_as("The goal"):
         goal = sparring.Goal(**options.given(catch_rate=catch_rate, max_step=max_step, formula=formula))
-    check_destination(out, maze)
     with working("Adapting", rounds) as progress:
 
         def show(stage: "Stage") -> None:
@@ -54,9 +50,8 @@ def adapt(
                 messages.print(f"{played}; {_figures(stage)}", style="bold")
                 messages.print(f"  {stage.reason}")
 
-        chosen = sparring.load_game(game, rules=rules, maze=maze, ghosts=ghosts)
         run = sparring.adapt_to(
-            chosen, player, rounds, goal=goal, method=method, out=out, seed=seed, progress=show
+            game, player, rounds, goal=goal, method=method, out=out, seed=seed, progress=show
         )
     if as_json:
         print_json(run.model_dump(exclude={"setup"}))

@@ -2,27 +2,38 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from sparring.core.errors import reported_as
 
 if TYPE_CHECKING:
     from sparring.core.goal import Formula
 
-GameName = Annotated[str, Argument(metavar="GAME", help="The game: pacman.")]
-RulesName = Annotated[str | None, Option("--rules", metavar="NAME", help="2007, arcade or berkeley.")]
-Maze = Any  # `mazes.with_maze` makes options of it; the class is slow to import
-Ghosts = Annotated[
-    int | None, Option("--ghosts", metavar="N", help="How many. Default: one per G in the maze.")
+RulesName = Annotated[
+    str | None, Option("--rules", metavar="NAME", help="Pac-Man's: 2007, arcade or berkeley.")
 ]
+# `games` makes options of these two; their classes are slow to import.
+Game = Any
+Maze = Any
 Bot = Annotated[
-    str,
+    str | None,
     Option(
         "--player",
         metavar="NAME|FILE.py:FUNCTION",
-        help="cost-based, rule-based, advanced, conqueror, manager, wanderer, "
-        "your own function, or MODEL.json:PLAYER for a fitted twin.",
+        help="A bot, your own function, or MODEL.json:PLAYER for a fitted twin. "
+        "Pac-Man's bots: advanced (the default), cost-based, rule-based, random, conqueror, manager, "
+        "wanderer. Dead End's: potential-field (the default), exit-achieving, random.",
     ),
+]
+Method = Annotated[
+    str | None,
+    Option("--method", metavar="NAME", help="rehearsal (the default), online, online-bayesian or fixed."),
+]
+Starting = Annotated[
+    str | None, Option("--opponents", metavar="NAME|FILE", help="Those to start from, such as `train` makes.")
+]
+Cluster = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="A Dask scheduler to spread the work over.")
 ]
 Person = Annotated[str, Option("--player", metavar="NAME", help="Whose history this is.")]
 Data = Annotated[
@@ -38,7 +49,9 @@ Three = tuple[float, float, float] | None
 Weights = Annotated[
     Three,
     Option(
-        "--weights", metavar="T S H", help="Of challenge, behaviour and spatial diversity. Default: 1 2 3."
+        "--weights",
+        metavar="T S H",
+        help="Of challenge, behaviour and spatial diversity. Default: 1 2 3 or the game's.",
     ),
 ]
 Powers = Annotated[Three, Option("--powers", metavar="T S H", help="Of the same terms. Default: 0.5 1 4.")]
@@ -61,3 +74,8 @@ def formula_from(**options: Any) -> "Formula":
 
     with reported_as("The formula"):
         return Formula(**given(**options))
+
+
+def formula_for(game: Game, **options: Any) -> "Formula":
+    """The game's own, but for what the options say."""
+    return formula_from(**dict(game.description.goal.formula) | given(**options))

@@ -7,17 +7,15 @@ from typing import Annotated
 from typer import Option
 
 import sparring
-from sparring.cli.mazes import with_maze
-from sparring.cli.options import Data, GameName, Ghosts, Maze, Person, RulesName, Seed
-from sparring.core.files import check_destination
+from sparring.cli.games import with_game
+from sparring.cli.options import Data, Game, Method, Person, Seed, Starting
 
 
-@with_maze
+@with_game(for_people=True, starting=True)
 def play(
-    game: GameName = "pacman",
-    rules: RulesName = "arcade",
-    maze: Maze = None,
-    ghosts: Ghosts = None,
+    game: Game = "pacman",
+    method: Method = None,
+    opponents: Starting = None,
     player: Person = "me",
     data: Data = None,
     port: Annotated[
@@ -36,23 +34,26 @@ def play(
             starting.close()
             print(f"Play at {address} and press Ctrl-C here to stop.", flush=True)
 
-        chosen = sparring.load_game(game, rules=rules, maze=maze, ghosts=ghosts)
-        sparring.play(chosen, player=player, data=data, port=port, browser=browser, seed=seed, ready=announce)
+        sparring.play(
+            game,
+            method=method,
+            player=player,
+            data=data,
+            port=port,
+            browser=browser,
+            seed=seed,
+            ready=announce,
+        )
 
 
-@with_maze
+@with_game(for_people=True)
 def history(
     out: Annotated[Path, Option(metavar="LOG", help="The CSV file to write.")],
-    game: GameName = "pacman",
-    rules: RulesName = "arcade",
-    maze: Maze = None,
-    ghosts: Ghosts = None,
+    game: Game = "pacman",
     player: Person = "me",
     data: Data = None,
 ) -> None:
     """Export the rounds you have played as a log."""
-    chosen = sparring.load_game(game, rules=rules, maze=maze, ghosts=ghosts)
-    with closing(sparring.Director.open(chosen, data=data)) as director:
-        check_destination(out, maze)
+    with closing(sparring.Director.open(game, data=data)) as director:
         director.export(player, out)
     print(f"Wrote {out}")

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 import sparring
 from sparring.cli import options
-from sparring.cli.mazes import with_maze
+from sparring.cli.games import with_maze
 
 if TYPE_CHECKING:
     from sparring.experiments.modelling.fitting import Fit, Profile

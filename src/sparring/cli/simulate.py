@@ -7,21 +7,18 @@ from typer import Option
 
 import sparring
 from sparring.cli import options
-from sparring.cli.mazes import with_maze
-from sparring.core.files import check_destination
+from sparring.cli.games import with_game
 
 
-@with_maze
+@with_game()
 def simulate(
-    game: options.GameName,
+    game: options.Game,
     opponents: Annotated[
-        str, Option(metavar="NAME|FILE", help="random, followers, near-optimal or a file from adapt.")
+        str,
+        Option(metavar="NAME|FILE", help="random, followers, near-optimal (Pac-Man only) or a setup file."),
     ] = "followers",
-    player: options.Bot = "advanced",
+    player: options.Bot = None,
     rounds: Annotated[int, Option(metavar="N", help="How many to play.")] = 1000,
-    rules: options.RulesName = None,
-    maze: options.Maze = None,
-    ghosts: options.Ghosts = None,
     out: Annotated[Path | None, Option(metavar="LOG", help="Also write the rounds to this CSV file.")] = None,
     variant: Annotated[
         str | None, Option(metavar="NAME", help="Its name in the log. Default: the opponents'.")
@@ -36,15 +33,12 @@ def simulate(
     """Play many rounds with a bot and score them."""
     from sparring.cli.output import print_json, print_scores, working
 
-    formula = options.formula_from(
-        weights=weights, powers=powers, entropy=entropy, performance_weights=performance_weights
+    formula = options.formula_for(
+        game, weights=weights, powers=powers, entropy=entropy, performance_weights=performance_weights
     )
-    if out:
-        check_destination(out, maze)
     with working("Playing", rounds) as progress:
-        chosen = sparring.load_game(game, rules=rules, maze=maze, ghosts=ghosts)
         scored = sparring.simulate(
-            chosen,
+            game,
             opponents,
             player,
             rounds,

@@ -9,15 +9,24 @@ from sparring.core.game import Described, Game
 from sparring.core.method import Method
 
 
-def load_game(name: str, **options: Any) -> Game:
-    """The game registered under `sparring.games`. Options that are None keep the game's defaults."""
-    given = {option: value for option, value in options.items() if value is not None}
+def load_game(name: str, *, for_people: bool = False, **options: Any) -> Game:
+    """The game registered under `sparring.games`. Options that are None keep the game's defaults.
+
+    Those are the papers' or, `for_people`, the ones that are most fun to play.
+    """
     make = _load("game", name)
-    try:
-        inspect.signature(make).bind(**given)
-    except TypeError as error:
-        raise SparringError(f"The game {name} does not take these options: it {error}.") from error
+    given = dict(getattr(make, "for_people", {})) if for_people else {}
+    given |= {option: value for option, value in options.items() if value is not None}
+    known = inspect.signature(make.__init__ if inspect.isclass(make) else make).parameters
+    if (unknown := given.keys() - known.keys()) and all(
+        one.kind != one.VAR_KEYWORD for one in known.values()
+    ):
+        raise SparringError(f"The game {name} has no option called {min(unknown)}.")
     return cast(Game, make(**given))
+
+
+def game_names() -> list[str]:
+    return sorted(entry_points(group="sparring.games").names)
 
 
 def load_method(name: str, game: Described) -> Method:

@@ -64,6 +64,11 @@ class Director(Generic[AnyGame]):
             opened, adapting, data if isinstance(data, Store) else Store(data or data_place()), goal, seed
         )
 
+    @property
+    def aims(self) -> bool:
+        """Whether its method pursues the goal's catch rate."""
+        return not isinstance(self._method, Fixed | Coaching)
+
     def next_round(
         self, player: str, context: str | None = None, *, wait: bool = True, once: str | None = None
     ) -> Setup:
@@ -202,7 +207,7 @@ class Director(Generic[AnyGame]):
             raise SparringError(
                 f"{player} has {lack} in {game.name} {game.variant}, so there is no log to export."
             )
-        return log_of(rounds, game.interest)
+        return log_of(rounds, game)
 
     def export(self, player: str, path: str | Path) -> None:
         """Write the player's rounds as a log."""

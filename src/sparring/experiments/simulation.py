@@ -68,7 +68,7 @@ def simulate(
             parts.append(dataclasses.replace(played, traces=None))
             progress(first + played.duration.size)
             if played.traces is not None:
-                log = to_log(played.traces, _facts(played, who.name, variant), scale)
+                log = to_log(played.traces, _facts(played, who.name, variant), chosen.description)
                 # With the seed in their names, the rounds of several runs can be scored together.
                 yield log.with_columns(round=f"s{seed}r" + (pl.col("round") + first + 1).cast(pl.String))
 

@@ -16,6 +16,7 @@ from sparring.core.game_file import read_description
 from sparring.core.goal import Formula
 from sparring.core.layout import Layout
 from sparring.core.log import Log, read_logs
+from sparring.core.log.reading import WEIGHTS
 from sparring.core.round import OUTCOMES, UNKNOWN
 from sparring.core.simulator import Coverage
 from sparring.core.table import Source
@@ -137,11 +138,25 @@ def measure_logs(
         log,
         scale,
         motion,
-        described.goal.formula.model_copy(update=formula.model_dump(exclude_unset=True) if formula else {}),
+        _formula(log, described.goal.formula, formula or Formula()),
         rounds,
         visited,
         seed,
     )
+
+
+def _formula(log: Log, games: Formula, given: Formula) -> Formula:
+    """What is given, or else what the game's file says, or else the weights that the log states."""
+    fields = games.model_dump(exclude_unset=True) | given.model_dump(exclude_unset=True)
+    stated = [log.stated.get(name, ()) for name in WEIGHTS]
+    if "weights" not in fields and any(stated):
+        if any(len(values) != 1 for values in stated):
+            raise SparringError(
+                f"The logs do not state one value each for {', '.join(WEIGHTS)}. Give --weights."
+            )
+        fields["weights"] = [values[0] for values in stated]
+    with reported_as("The log's weights"):
+        return Formula(**fields)
 
 
 def _measure(log: Log, scale: Scale, motion: Motion) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:

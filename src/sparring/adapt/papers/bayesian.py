@@ -4,10 +4,10 @@ The paper names the idea and no more. The variables, their levels and the traini
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from dataclasses import dataclass
 
 import numpy as np
 

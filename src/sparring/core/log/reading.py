@@ -14,7 +14,8 @@ from sparring.core.layout import Column, Layout
 from sparring.core.round import OUTCOMES, ROLES
 from sparring.core.table import LINE, Table, plain_name
 
-SETTINGS = tuple(Settings.model_fields)
+WEIGHTS = ("challenge_weight", "behaviour_weight", "spatial_weight")
+SETTINGS = (*Settings.model_fields, *WEIGHTS)
 KEY = ("variant", "player", "round")
 ROLE = pl.Enum(ROLES)
 PAIRED = ("{}{axis}", "{axis}{}")  # how a wide table may name an actor's columns

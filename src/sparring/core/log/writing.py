@@ -4,17 +4,22 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from sparring.core.description import Settings
+from sparring.core.description import Description
+from sparring.core.goal import Formula
+from sparring.core.log.reading import WEIGHTS
 from sparring.core.round import Round
 
 
-def to_log(traces: pl.DataFrame, rounds: pl.DataFrame, scale: Settings) -> pl.DataFrame:
+def to_log(traces: pl.DataFrame, rounds: pl.DataFrame, game: Description) -> pl.DataFrame:
     """Join traces to `rounds`, which has a `round`, `player`, `variant`, `outcome` and `eaten` for each."""
+    settings, weights = dict(game.interest), game.goal.formula.weights
+    if weights != Formula().weights:
+        settings |= dict(zip(WEIGHTS, weights, strict=True))
     is_last = (pl.col("role") == "player") & (pl.col("time") == pl.col("time").max().over("round"))
     log = traces.join(rounds, on="round", maintain_order="left").select(
         *("player", "variant", "round", "time", "actor", "role", "x", "y", "state"),
         pl.when(is_last).then(pl.col("outcome", "eaten")),
-        *(pl.lit(value, pl.Float64).alias(name) for name, value in scale),
+        *(pl.lit(value, pl.Float64).alias(name) for name, value in settings.items()),
     )
     return whole_where_possible(log)
 
@@ -25,7 +30,7 @@ def whole_where_possible(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.cast(dict.fromkeys(whole, pl.Int64))
 
 
-def log_of(rounds: Iterable[Round], scale: Settings) -> pl.DataFrame:
+def log_of(rounds: Iterable[Round], game: Description) -> pl.DataFrame:
     """The log of those rounds that have a trace; at least one must."""
     traces, facts = [], []
     for round in rounds:
@@ -37,5 +42,5 @@ def log_of(rounds: Iterable[Round], scale: Settings) -> pl.DataFrame:
             )
     columns = {"round": pl.Int32, "player": pl.String, "variant": pl.String, "outcome": pl.String}
     return to_log(
-        pl.concat(traces), pl.DataFrame(facts, {**columns, "eaten": pl.Float64}, orient="row"), scale
+        pl.concat(traces), pl.DataFrame(facts, {**columns, "eaten": pl.Float64}, orient="row"), game
     )

@@ -35,6 +35,7 @@ class Opponent(Value):
     high: float
     brain: str
     setup: Setup
+    file: str | None = None
 
 
 def make_opponents(
@@ -69,8 +70,9 @@ def make_opponents(
             )
         with reported_as(out):
             Path(out).mkdir(exist_ok=True)
-        for number, opponent in enumerate(opponents, 1):
-            opponent.setup.save(Path(out, f"opponent-{number}.json"))
+        for index, opponent in enumerate(opponents):
+            opponent.setup.save(file := Path(out, f"opponent-{index + 1}.json"))
+            opponents[index] = opponent.model_copy(update={"file": str(file)})
     return opponents
 
 

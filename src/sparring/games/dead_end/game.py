@@ -70,7 +70,7 @@ class DeadEnd(CompiledGame):
     def scenery(self) -> dict[str, Any]:
         gap = {"x": field.EXIT_X, "reach": field.EXIT_REACH}
         rules = {"timeout": field.TIMEOUT}
-        return {"game": "dead-end", "rows": [" " * field.SIZE] * field.SIZE, "exit": gap, "rules": rules}
+        return {"rows": [" " * field.SIZE] * field.SIZE, "exit": gap, "rules": rules}
 
     def match(self, brains: Brains, seed: int, coach: Coach | None = None) -> DeadEndMatch:
         return DeadEndMatch(self, brains, seed, coach)

@@ -42,6 +42,7 @@ class Pacman(CompiledGame):
 
     bot = "advanced"
     period = 50
+    for_people = {"rules": "arcade"}
     outlook = OUTLOOK
     styles = STYLES
 
@@ -96,7 +97,7 @@ class Pacman(CompiledGame):
     def scenery(self) -> dict[str, Any]:
         rules = self.board.rules
         rows = [row if rules.scared_steps else row.replace("o", ".") for row in self.maze.rows]
-        return {"game": "pacman", "rows": rows, "rules": rules._asdict()}
+        return {"rows": rows, "rules": rules._asdict()}
 
     def match(self, brains: Brains, seed: int, coach: Coach | None = None) -> PacmanMatch:
         return PacmanMatch(self, brains, seed, coach)

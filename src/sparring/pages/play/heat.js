@@ -1,4 +1,4 @@
-// Where the ghosts have been.
+// Where the opponents have been.
 
 export function drawHeat(canvas, rows, visits) {
   const cell = Math.ceil(400 / Math.max(rows.length, rows[0].length));

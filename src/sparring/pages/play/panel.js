@@ -4,11 +4,6 @@ import { drawHeat } from "./heat.js";
 import { drawTrend } from "./shared/trend.js";
 
 const CHALLENGES = ["Gentle", "Relaxed", "Even", "Tough", "Fierce"];
-const STYLES = {
-  Conqueror: "You chase every scared ghost.",
-  Manager: "You eat only the ghosts close by.",
-  Wanderer: "You mind the pellets, not the ghosts.",
-};
 const NOTICEABLE = 0.04; // of an axis's range
 
 const element = (id) => document.getElementById(id);
@@ -27,6 +22,12 @@ export class Panel {
     element("challenge").oninput = () => this.nameChallenge();
     element("challenge").onchange = element("freeze").onchange = wish;
     this.nameChallenge();
+  }
+
+  introduce({ rows, words }) {
+    Object.assign(this, { rows, words });
+    for (const name of document.querySelectorAll(".npcs")) name.textContent = words.npcs;
+    element("skill").title = words.skill;
   }
 
   nameChallenge() {
@@ -59,16 +60,17 @@ export class Panel {
     drawHeat(element("heat"), this.rows, heat);
   }
 
-  showPortrait({ style, skill }, hasPills) {
-    const isSure = hasPills && style.is_clear;
-    const unsure = hasPills ? "Too early to tell; pills reveal it." : "Styles show only in games with pills.";
+  showPortrait({ style, skill }) {
+    const { styles, unsure } = this.words;
+    const isSure = style.is_clear && style.name in styles;
     write("style", isSure ? style.name : "–");
-    write("style-note", isSure ? `${STYLES[style.name]} ${Math.min(Math.round(style.confidence * 100), 99)}% sure.` : unsure);
+    write("style-note", isSure ? `${styles[style.name]} ${Math.min(Math.round(style.confidence * 100), 99)}% sure.` : unsure);
     write("skill", skill ? `${Math.round(skill.estimate * 100)} / 100` : "–");
-    element("skill").title = "The share of the maze that your twin clears against scripted ghosts";
   }
 
-  showSetup({ reason, axes }) {
+  showSetup({ reason, aims, axes }) {
+    element("challenge").disabled = !aims;
+    if (!aims) write("challenge-note", `These ${this.words.npcs} aim at no catch rate.`);
     write("reason", reason);
     element("axes").replaceChildren(...axes.map(({ name, now, before }) => {
       const arrow = Math.abs(now - before) < NOTICEABLE ? "" : now > before ? " ↑" : " ↓";

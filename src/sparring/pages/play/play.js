@@ -1,22 +1,21 @@
 // The flow of play: ready → starting → countdown → playing → ending → ready, with pauses in between.
 // The server holds the rules; this page keeps the clock and asks for each step.
 
+import { Scene as DeadEnd } from "./dead-end/scene.js";
 import { listenForInput } from "./input.js";
+import { Scene as Pacman } from "./pacman/scene.js";
 import { Panel } from "./panel.js";
-import { Scene } from "./scene.js";
 import { Sound } from "./sound.js";
 
-const STEP_MS = 140;
+const SCENES = { "pacman": Pacman, "dead-end": DeadEnd };
 const BEAT_MS = 550; // of the countdown
 const ENDING_MS = 1100; // a catch or a win plays out before anything else happens
-const HEADLINES = { caught: "Caught!", won: "Maze cleared!", timeout: "Time's up: you survived" };
 
 const element = (id) => document.getElementById(id);
-const scene = new Scene(element("maze"), STEP_MS);
 const sound = new Sound(element("sound"));
 const panel = new Panel((wish) => send({ type: "prefer", ...wish }));
 
-let socket, rules, frame, upcoming;
+let socket, scene, frame, upcoming;
 let phase = "connecting";
 let due = 0; // when this phase next has something to do
 let beats = 0;
@@ -40,8 +39,8 @@ function enter(next, notice = null) {
 }
 
 function offerRound() {
-  const headline = verdict ?? (panel.hasHistory ? "Welcome back" : "Eat every pellet");
-  if (!upcoming) return enter("waiting", { headline, detail: "The ghosts are rehearsing against your twin…" });
+  const headline = verdict ?? (panel.hasHistory ? "Welcome back" : scene.words.task);
+  if (!upcoming) return enter("waiting", { headline, detail: `The ${scene.words.npcs} are learning from how you played…` });
   scene.reset(upcoming.frame);
   if (!verdict) showScoreboard(upcoming.frame);
   enter("ready", { headline, detail: upcoming.reason, button: verdict ? "Play again" : "Play" });
@@ -72,7 +71,7 @@ function proceed() {
 
 function showScoreboard({ score, lives, step }) {
   best = Math.max(best, score);
-  const seconds = Math.ceil(((rules.timeout - step) * STEP_MS) / 1000);
+  const seconds = Math.ceil(((scene.rules.timeout - step) * scene.stepMs) / 1000);
   element("score").textContent = score;
   element("best").textContent = best;
   element("clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -84,11 +83,10 @@ function showScoreboard({ score, lives, step }) {
 
 const handlers = {
   scenery(message) {
-    rules = message.rules;
     element("player").textContent = message.player;
-    document.body.style.setProperty("--aspect", message.rows[0].length / message.rows.length);
-    scene.build(message);
-    panel.rows = message.rows;
+    document.body.style.setProperty("--aspect", message.scenery.rows[0].length / message.scenery.rows.length);
+    scene = new SCENES[message.game](element("maze"), message.scenery);
+    panel.introduce(scene);
   },
   history(message) {
     best = Math.max(best, message.best ?? 0);
@@ -101,7 +99,7 @@ const handlers = {
     if (["connecting", "waiting", "ready"].includes(phase)) offerRound();
   },
   portrait(message) {
-    panel.showPortrait(message, rules.scared_steps > 0);
+    panel.showPortrait(message);
   },
   started(message) {
     frame = message.frame;
@@ -118,7 +116,7 @@ const handlers = {
     showScoreboard(frame);
     sound.play(frame.outcome === "won" ? "win" : (frame.events.at(-1) ?? (ate ? "pellet" : null)));
     if (frame.outcome || (frame.player.dying && phase !== "paused")) {
-      verdict = HEADLINES[frame.outcome] ?? null;
+      verdict = { caught: "Caught!", won: scene.words.won, timeout: "Time's up: you survived" }[frame.outcome] ?? null;
       keys = [];
       due = performance.now() + ENDING_MS;
       enter("ending");
@@ -155,13 +153,13 @@ function keepTime(now) {
     offerRound();
   } else if (phase === "playing") {
     send({ type: "step", keys: keys.splice(0).slice(-3), guess: element("guess").checked });
-    due = Math.max(due, now - STEP_MS / 2) + STEP_MS; // after a stall, slow down rather than rush
+    due = Math.max(due, now - scene.stepMs / 2) + scene.stepMs; // after a stall, slow down rather than rush
   }
 }
 
 function animate(now) {
   if (now >= due) keepTime(now);
-  scene.draw(now);
+  scene?.draw(now);
   requestAnimationFrame(animate);
 }
 
@@ -176,5 +174,6 @@ listenForInput(element("stage"), {
 });
 element("go").onclick = proceed;
 element("pause").onclick = () => (phase === "paused" ? proceed() : pause());
+new ResizeObserver(() => scene?.fit()).observe(element("maze"));
 connect();
 requestAnimationFrame(animate);

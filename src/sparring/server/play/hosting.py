@@ -21,6 +21,7 @@ LARGEST_MESSAGE = 4_096  # bytes
 def play(
     game: str | Game = "pacman",
     *,
+    method: str | None = None,
     player: str = "me",
     data: str | Path | None = None,
     port: int = 8765,
@@ -30,12 +31,16 @@ def play(
 ) -> None:
     """Serve a game to this machine's browser until Ctrl-C. `ready` is given its address; port 0 picks any.
 
-    A game given by name is played under its arcade rules.
+    Pac-Man, if given by name, is played under the arcade rules.
     """
-    game = load_game(game, rules="arcade") if isinstance(game, str) else game
-    with listen(LOOPBACK, port) as listener, closing(Director.open(game, data=data, seed=seed)) as director:
+    game = load_game(game, for_people=True) if isinstance(game, str) else game
+    with (
+        listen(LOOPBACK, port) as listener,
+        closing(Director.open(game, data=data, method=method, seed=seed)) as director,
+    ):
         director.preferences(player)  # refuses a bad name here rather than in the page
         compile_kernels(game)
+        director.preview(player, wait=False)  # online learning first evolves its networks
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         config = uvicorn.Config(
             create_app(director, player), log_level="warning", ws_max_size=LARGEST_MESSAGE

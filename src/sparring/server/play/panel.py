@@ -67,13 +67,14 @@ def describe_setup(director: Director[Game], player: str) -> dict[str, Any]:
     last = [round.setup for round in director.rounds(player, last=1)] or [setup]
 
     def shares(one: Setup) -> list[float]:
-        point = game.space.point(one.brains)
+        point = None if game.space is game.network else game.space.point(one.brains)  # 49 bars say nothing
         pairs = [] if point is None else zip(game.space.axes, point, strict=True)
         return [(value - axis.low) / (axis.high - axis.low) for axis, value in pairs]
 
-    axes = zip(game.space.axes, shares(setup), shares(last[0]), strict=False)
+    axes = zip(game.space.axes, shares(setup), shares(last[0]) or shares(setup), strict=False)
     return {
         "reason": setup.reason,
+        "aims": director.aims,
         "axes": [{"name": axis.name, "now": now, "before": before} for axis, now, before in axes],
         "frame": game.match(setup.brains, seed=0).frame(),
     }

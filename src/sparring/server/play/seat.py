@@ -57,7 +57,8 @@ class Seat:
                 await self._report()  # as quit: kept, but not learned from
 
     async def _converse(self) -> None:
-        await self._send("scenery", player=self._player, **self._director.game.scenery())
+        game = self._director.game
+        await self._send("scenery", player=self._player, game=game.description.name, scenery=game.scenery())
         await self._between_rounds()
         while True:
             text = await self._socket.receive_text()
@@ -74,7 +75,7 @@ class Seat:
     async def _start(self) -> None:
         if not self._playing:
             setup = await asyncio.to_thread(self._director.next_round, self._player)
-            match = self._director.game.match(setup.brains, setup.seed)
+            match = self._director.match(setup)
             self._playing = setup, match
             await self._send("started", frame=match.frame())
 

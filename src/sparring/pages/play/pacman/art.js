@@ -1,17 +1,6 @@
-// How everything looks. One unit is one cell.
+// How Pac-Man looks.
 
-export const DIRECTIONS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
-
-const GHOST_COLOURS = ["#ff7d8a", "#5fe0cf", "#c79bff", "#a5e869", "#ff9f5a", "#ff9be0"];
-const [NIGHT, GOLD, CREAM] = ["#0c0e21", "#ffc94d", "#ffe9bd"];
-const TURN = 2 * Math.PI;
-
-function disc(pen, x, y, radius, colour) {
-  pen.fillStyle = colour;
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, TURN);
-  pen.fill();
-}
+import { CREAM, DIRECTIONS, GOLD, NIGHT, NPC_COLOURS, TURN, disc } from "../drawing.js";
 
 /** Walls are thick rounded lines from centre to centre; a thinner dark line on top leaves a glowing rim. */
 export function drawWalls(pen, rows, pixelsPerCell) {
@@ -69,7 +58,7 @@ export function drawPlayer(pen, { x, y, heading, moving }, now, fading) {
 /** A one-eyed jellyfish. Scared, it turns hollow and its eye becomes a squiggle, so colour is not the only sign. */
 export function drawGhost(pen, { x, y, heading, scared }, index, now, { blinks, mood, opacity }) {
   const [dx, dy] = DIRECTIONS[heading] ?? [0, 0];
-  const colour = !scared ? GHOST_COLOURS[index % GHOST_COLOURS.length] : blinks ? "#ffffff" : "#7fb2ff";
+  const colour = !scared ? NPC_COLOURS[index % NPC_COLOURS.length] : blinks ? "#ffffff" : "#7fb2ff";
   pen.save();
   pen.translate(x, y + 0.03 * Math.sin(now / 170 + index));
   Object.assign(pen, { globalAlpha: opacity, strokeStyle: colour, lineCap: "round", lineJoin: "round", lineWidth: scared ? 0.07 : 0.14 });
@@ -100,16 +89,6 @@ export function drawGhost(pen, { x, y, heading, scared }, index, now, { blinks, 
     }
     if (mood > 0.15) pen.fill();
   }
-  pen.restore();
-}
-
-export function drawGuess(pen, { x, y }, { move, chance }) {
-  const [dx, dy] = DIRECTIONS[move];
-  pen.save();
-  pen.translate(x + dx * 0.85, y + dy * 0.85);
-  pen.rotate(Math.atan2(dy, dx));
-  Object.assign(pen, { globalAlpha: chance, strokeStyle: "#ffffff", lineWidth: 0.12, lineCap: "round", lineJoin: "round" });
-  pen.stroke(new Path2D("M-0.1 -0.22L0.12 0L-0.1 0.22"));
   pen.restore();
 }
 

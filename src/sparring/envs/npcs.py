@@ -1,0 +1,72 @@
+"""A game as a PettingZoo parallel environment, in which the agents are the NPCs."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Space
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from sparring.core.errors import SparringError
+from sparring.core.game import Game
+from sparring.envs.sides import RENDERING, NpcSide
+
+ByAgent = dict[str, Any]
+
+
+class NpcEnv(ParallelEnv):  # type: ignore[misc]
+    """All get 1 when the bot named `player` is caught, and -1 when the round ends in any other way."""
+
+    metadata = {**RENDERING, "name": "sparring_v0"}
+
+    def __init__(
+        self,
+        game: str | Game = "pacman",
+        player: str | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._side, self.render_mode = NpcSide(game, 1, render_mode, player, **options), render_mode
+        self.possible_agents, self.agents = list(self._side.agents), list[str]()
+        self.state_space = Box(0, 1, self.state().shape, np.float32)
+        self._spaces = {agent: self._side.spaces() for agent in self.possible_agents}
+        self._generator = np.random.default_rng()
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self._spaces[agent][0]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self._spaces[agent][1]
+
+    def reset(self, seed: int | None = None, options: ByAgent | None = None) -> tuple[ByAgent, ByAgent]:
+        if seed is not None:
+            self._generator = np.random.default_rng(seed)
+        self._side.start([self._generator])
+        self.agents = list(self.possible_agents)
+        return self._observe()
+
+    def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        if not self.agents or set(actions) != set(self.agents):
+            wanted = f"an action for each of {', '.join(self.agents)}" if self.agents else "a reset first"
+            raise SparringError(f"A step needs {wanted}.")
+        arrays = self._side.act([actions[agent] for agent in self.agents]), *self._side.endings()
+        rewards, terminated, truncated = (self._by_agent(array[0].tolist()) for array in arrays)
+        observations, infos = self._observe()
+        if self._side.arena.over.item():
+            self.agents = []
+        return observations, rewards, terminated, truncated, infos
+
+    def _observe(self) -> tuple[ByAgent, ByAgent]:
+        sensed, moves = self._side.observe()[0], len(self._side.game.moves)
+        masks = np.append(sensed[:, -moves:], np.ones((len(sensed), 1)), axis=1).astype(np.int8)
+        infos = [{"action_mask": mask, **self._side.info()} for mask in masks]
+        return self._by_agent(sensed), self._by_agent(infos)
+
+    def _by_agent(self, values: Any) -> ByAgent:
+        return dict(zip(self.possible_agents, values, strict=True))
+
+    def state(self) -> NDArray[np.float32]:
+        return self._side.arena.observations()[0]  # type: ignore[no-any-return]
+
+    def render(self) -> NDArray[np.uint8] | None:
+        return self._side.arena.picture(0) if self.render_mode else None

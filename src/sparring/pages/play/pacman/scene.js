@@ -1,0 +1,79 @@
+// Pac-Man on a canvas.
+
+import { DIRECTIONS, Glide, Stage, drawGuess } from "../drawing.js";
+import { drawFood, drawGhost, drawLabel, drawPlayer, drawWalls } from "./art.js";
+
+const LABEL_MS = 900;
+const WARNING_STEPS = 12; // scared ghosts blink for this long before they recover
+
+/** Out of a tunnel an actor comes in from beyond the edge; sent home, it has no heading and just appears. */
+function hop(glide, actor, now, lasts) {
+  const apart = Math.abs(actor.x - glide.to.x) + Math.abs(actor.y - glide.to.y);
+  const [dx, dy] = DIRECTIONS[actor.heading] ?? [0, 0];
+  glide.towards(actor, now, lasts, apart === 1 && actor.heading ? glide.at(now) : { x: actor.x - dx, y: actor.y - dy });
+}
+
+export class Scene extends Stage {
+  stepMs = 140;
+  words = {
+    npcs: "ghosts",
+    task: "Eat every pellet",
+    won: "Maze cleared!",
+    skill: "The share of the maze that your twin clears against scripted ghosts",
+    unsure: this.rules.scared_steps ? "Too early to tell; pills reveal it." : "Styles show only in games with pills.",
+    styles: this.rules.scared_steps ? {
+      Conqueror: "You chase every scared ghost.",
+      Manager: "You eat only the ghosts close by.",
+      Wanderer: "You mind the pellets, not the ghosts.",
+    } : {},
+  };
+
+  drawBackdrop(pen) {
+    drawWalls(pen, this.rows, this.cell);
+  }
+
+  reset(frame) {
+    this.frame = frame;
+    this.player = new Glide(frame.player);
+    this.ghosts = frame.ghosts.map((ghost) => new Glide(ghost));
+    this.labels = [];
+    this.guess = null;
+    this.food = this.rows
+      .flatMap((row, y) => [...row].map((symbol, x) => ({ x, y, symbol, eatenAt: Infinity })))
+      .filter(({ symbol }) => ".o".includes(symbol));
+  }
+
+  /** Take in the next frame. True if the player eats something in it. */
+  advance(frame, now) {
+    const step = this.stepMs * 1.08; // still under way when the next frame comes, so motion never stalls
+    const { x, y } = frame.player;
+    hop(this.player, frame.player, now, step);
+    frame.ghosts.forEach((ghost, index) => {
+      const period = ghost.scared ? this.rules.scared_period : this.rules.ghost_period;
+      hop(this.ghosts[index], ghost, now, step * period);
+      if (frame.player.dying) this.ghosts[index].hurry(now, step);
+    });
+    if (frame.events.includes("ghost")) this.labels.push({ x, y, text: `+${frame.score - this.frame.score}`, since: now });
+    Object.assign(this, { frame, frameAt: now });
+    const food = this.food.find((one) => one.x === x && one.y === y && one.eatenAt === Infinity);
+    if (food) food.eatenAt = now + step * 0.6;
+    return Boolean(food);
+  }
+
+  draw(now) {
+    if (!this.frame) return;
+    const pen = this.begin(now);
+    pen.translate(0.5, 0.5);
+    for (const food of this.food) if (now < food.eatenAt) drawFood(pen, food, now);
+    const fading = this.fading(now);
+    this.ghosts.forEach((glide, index) => {
+      const ghost = glide.at(now);
+      const blinks = ghost.scared <= WARNING_STEPS && now % 400 < 200;
+      drawGhost(pen, ghost, index, now, { blinks, mood: this.frame.mood, opacity: ghost.resting ? 0.3 : 1 - fading * 0.75 });
+    });
+    if (this.guess && !this.frame.player.dying) drawGuess(pen, this.player.at(now), this.guess);
+    drawPlayer(pen, this.player.at(now), now, fading);
+    this.labels = this.labels.filter((label) => now - label.since < LABEL_MS);
+    for (const label of this.labels) drawLabel(pen, label, (now - label.since) / LABEL_MS);
+  }
+}
