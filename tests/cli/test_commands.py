@@ -115,7 +115,7 @@ def test_a_bad_player_function_is_named_and_costs_no_file(command, code, message
         ("players fit ragged.lay --maze 2007 --out ./ragged.lay", "also an input"),
         ("interest missing.csv", "missing.csv: No such file"),
         ("history --out log.csv", "me has no rounds in pacman arcade/arcade"),
-        ("reproduce everything", "Choose from: lookahead"),
+        ("reproduce everything", "Choose from: rounds"),
     ],
 )
 def test_a_mistake_gets_one_message(command, arguments, message):

@@ -95,6 +95,16 @@ def test_twin(game, delay):
     )
 
 
+def test_networks_at_the_limit_of_their_weights(testbed):
+    dice = np.random.default_rng(0)
+    for seed in range(5):
+        points = dice.uniform(-2, 2, (4, 49))
+        points[:, :25] = np.where(
+            dice.random((4, 25)) < 0.5, dice.choice([-150, 150], (4, 25)), points[:, :25]
+        )
+        assert_same_round(testbed, testbed.network.brains(points), Bot("advanced"), players.advanced, seed)
+
+
 def test_trail_walks_into_walls_and_then_stands(game):
     moves = np.random.default_rng(0).integers(5, size=60)
     assert_same_round(

@@ -15,15 +15,19 @@ def chooser(brains):
                 {move: x * STEPS[move][0] + y * STEPS[move][1] for move in exits}
             )
         inputs = network_inputs(round, ghost) if "player.x" in brain.inputs else hunter_inputs(round, ghost)
-        values = [inputs.get(name, 0) for name in brain.inputs]
-        for layer in brain.layers:
-            rows = zip(layer.weights, layer.biases, strict=True)
-            values = [sum(w * v for w, v in zip(row, values, strict=True)) + bias for row, bias in rows]
-            if layer.activation == "sigmoid":
-                values = [1 / (1 + math.exp(-value)) for value in values]
-        return max(exits, key=dict(zip(brain.outputs, values, strict=True)).get)
+        return highest_output(brain, inputs, exits)
 
     return choose
+
+
+def highest_output(brain, inputs, exits):
+    values = [inputs.get(name, 0) for name in brain.inputs]
+    for layer in brain.layers:
+        rows = zip(layer.weights, layer.biases, strict=True)
+        values = [sum(w * v for w, v in zip(row, values, strict=True)) + bias for row, bias in rows]
+        if layer.activation == "sigmoid":
+            values = [1 / (1 + math.exp(-value)) for value in values]
+    return max(exits, key=dict(zip(brain.outputs, values, strict=True)).get)
 
 
 def offsets(round, ghost):

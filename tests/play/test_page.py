@@ -27,6 +27,22 @@ def setup_shown(page):
     return page.locator("#axes .fill").evaluate_all("fills => fills.map((fill) => fill.style.width)")
 
 
+def test_dead_end_with_online_learning(server, open_page, tmp_path):
+    sparring.train("dead-end", generations=5, out=tmp_path / "dogs.json")
+    server.options = ["dead-end", "--method", "online", "--opponents", "dogs.json"]
+    page = open_page(server.start().address)
+    expect(page.locator("#headline")).to_have_text("Reach the Exit, or last the time")
+    expect(page.locator("#reason")).to_contain_text("The Dogs evolve as you play")
+    expect(page.locator("#challenge")).to_be_disabled()
+    page.check("#guess")
+    page.keyboard.press("ArrowUp")
+    reaches(page, "playing")
+    reaches(page, "ready")
+    expect(page.locator("#catch-chart .survived, #catch-chart .caught")).not_to_have_count(0)
+    (round,) = sparring.Director.open("dead-end").rounds("me")
+    assert round.result.trace.filter(role="player")["y"].to_list()[:3] == [15.5, 14.5, 13.5]
+
+
 def test_play_adapt_restart_and_find_the_history(server, open_page, tmp_path):
     page = open_page(server.start().address)
     reaches(page, "ready")

@@ -28,8 +28,8 @@ messages = Console(markup=False, highlight=False, emoji=False, stderr=True, soft
 
 
 @contextmanager
-def working(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """A progress bar that also shows compilation. Yields a function that takes the number done."""
+def working(label: str, total: int | None = None) -> Iterator[Callable[[int | str], None]]:
+    """A progress bar that also shows compilation. Yields a function of the number done, or of a new label."""
     from sparring.core.kernel import watching_compilation
 
     count = [BarColumn(), MofNCompleteColumn()] if total else []
@@ -48,11 +48,16 @@ def working(label: str, total: int | None = None) -> Iterator[Callable[[int], No
         if kernel and compiled % 10 == 0 and not messages.is_terminal:
             messages.print(f"  {compiled} parts compiled")
 
-    def advance(done: int) -> None:
-        nonlocal told
-        progress.update(task, completed=done)
-        if total and not messages.is_terminal and time.monotonic() > told + QUIET_SECONDS:
-            messages.print(f"{label}: {done / total:.0%}")
+    def advance(done: int | str) -> None:
+        nonlocal told, label
+        if isinstance(done, str):
+            progress.update(task, description=(label := done))
+            line = label
+        else:
+            progress.update(task, completed=done)
+            line = f"{label}: {done / total:.0%}" if total else ""
+        if line and not messages.is_terminal and time.monotonic() > told + QUIET_SECONDS:
+            messages.print(line)
             told = time.monotonic()
 
     # A Python player's own prints must not end up among the results.

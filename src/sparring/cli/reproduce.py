@@ -1,31 +1,49 @@
 """`sparring reproduce`."""
 
+from itertools import groupby
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import sparring
 from sparring.cli import options
 
+NAMES = (
+    "rounds, table-1, table-2, 2007-figure-2, 2007-figure-3, 2007-figure-4, 2005-figure-3, 2005-figure-4 "
+    "or lookahead. Default: all."
+)
+
 
 def reproduce(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="lookahead. Default: all.")] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help=NAMES)] = None,
+    html: Annotated[Path, Option("--html", "--out", metavar="FILE", help="The report to write.")] = Path(
+        "sparring-reproduce.html"
+    ),
+    quick: Annotated[
+        bool, Option("--quick", help="A small trial of everything, in under two minutes.")
+    ] = False,
+    cluster: options.Cluster = None,
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
 ) -> None:
-    """Rerun the papers' experiments."""
-    from sparring.cli.output import figure, print_json, results, working
+    """Rerun the papers' experiments, and say which of their claims hold."""
+    from sparring.cli.output import messages, print_json, results, working
+    from sparring.report.claims import figure
 
-    with working("Running"):
-        claims = sparring.reproduce(name, seed=seed)
+    with working("Running") as progress:
+        claims = sparring.reproduce(
+            name, html=html, quick=quick, cluster=cluster, seed=seed, progress=progress
+        )
     if as_json:
-        return print_json([claim.model_dump() for claim in claims])
-    for claim in claims:
-        results.print(
-            f"{claim.experiment}: {claim.claim}: {'holds' if claim.holds else 'does not hold'}", style="bold"
-        )
-        measured = f"measured {figure(claim.measured)} ({figure(claim.low)}-{figure(claim.high)})"
-        results.print(
-            f"  published {figure(claim.published)}, {measured}, {claim.baseline_is} {figure(claim.baseline)}"
-        )
-    return None
+        print_json([claim.model_dump() for claim in claims])
+    for experiment, own in groupby([] if as_json else claims, lambda claim: claim.experiment):
+        results.print(experiment, style="bold")
+        for claim in own:
+            said = [f"published {figure(claim.published)}"] * (claim.published is not None)
+            interval = "" if claim.low is None else f" ({figure(claim.low)} to {figure(claim.high)})"
+            said.append(f"measured {figure(claim.measured)}{interval}")
+            said += [f"{claim.baseline_is} {figure(claim.baseline)}"] * bool(claim.baseline_is)
+            results.print(f"  {'Holds' if claim.holds else 'Fails'}: {claim.claim}", soft_wrap=True)
+            results.print(f"    {', '.join(said)}. {claim.found}".rstrip(), soft_wrap=True)
+    messages.print(f"Wrote {html}" + ". A quick run is no evidence on the claims." * quick)

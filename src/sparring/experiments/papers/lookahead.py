@@ -1,7 +1,4 @@
-"""Cowley, Charles, Black and Hickey (2007): depth 3, weights set by hand, a Conqueror under arcade rules.
-
-Their Conqueror was a person. Ours is a bot, which is far easier to predict.
-"""
+"""Cowley, Charles, Black and Hickey (2007): depth 3, weights set by hand, a Conqueror under arcade rules."""
 
 import numpy as np
 
@@ -9,14 +6,26 @@ from sparring.core.arrays import Bools, Floats, Ints
 from sparring.core.registry import load_game
 from sparring.core.seeds import derive, round_seeds
 from sparring.core.simulator import Bot
-from sparring.experiments.papers.claim import Claim
+from sparring.experiments.papers.lab import Lab
 from sparring.players.planner import hand_set, utilities
+from sparring.report.claims import Claim, Finding
 
 ROUNDS, DEPTH, RESAMPLES = 100, 3, 1_000
 OFFSET = 2  # steps either way
 
 
-def lookahead(seed: int) -> list[Claim]:
+def lookahead(lab: Lab) -> Finding:
+    method = (
+        f"Depth {DEPTH} with weights set by hand, on {ROUNDS} rounds of the Conqueror bot under the arcade "
+        "rules. The paper's Conqueror was a person, and a bot is far easier to predict. Intervals resample "
+        "rounds."
+    )
+    return Finding(
+        title="Cowley and others: predicting moves", method=method, claims=lab.run(_predict, [()])[0]
+    )
+
+
+def _predict(seed: int) -> list[Claim]:
     game, generator = load_game("pacman", rules="arcade"), np.random.default_rng(derive(seed, "lookahead"))
     ghosts = game.pack(game.scripts["random"])[None]
     traces = game.play(ghosts, Bot("conqueror"), round_seeds(ROUNDS, seed, "lookahead"), traces=True).traces
@@ -40,7 +49,6 @@ def lookahead(seed: int) -> list[Claim]:
     ) -> Claim:
         figures = {"measured": measured[index], "low": low[index], "high": high[index], "baseline": baseline}
         return Claim(
-            experiment="lookahead",
             claim=text,
             published=published,
             baseline_is=baseline_is,

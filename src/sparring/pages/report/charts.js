@@ -1,42 +1,10 @@
-const data = JSON.parse(document.querySelector("#data").textContent);
-const theme = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-
-// Colours repeat before dashes and symbols do, so that no variant is told by colour alone.
-const COLOURS = [theme("gold"), theme("mint"), theme("coral"), "#8fa8ff", "#d79bff", theme("ink")];
-const DASHES = ["solid", "dash", "dot", "dashdot", "longdash"];
-const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "cross"];
 const TERMS = ["interest", "challenge", "behaviour_diversity", "spatial_diversity"];
 
-/** Plotly reads tags in labels. */
-const asText = (name) => (name.length > 50 ? `${name.slice(0, 49)}…` : name).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("%", "&#37;");
-
-function styled(index, trace) {
-  const color = COLOURS[index % COLOURS.length];
-  return {
-    name: asText(data.variants[index].name),
-    ...trace,
-    line: { color, dash: DASHES[index % DASHES.length], ...trace.line },
-    marker: { color, symbol: SYMBOLS[index % SYMBOLS.length], size: 8 },
-  };
-}
+const ofVariant = (index, trace) => styled(index, { name: data.variants[index].name, ...trace });
 
 function errors(points) {
   const [array, arrayminus] = ["high", "low"].map((end) => points.map((one) => Math.abs((one[end] ?? one.interest) - one.interest)));
   return { array, arrayminus, thickness: 1.2, width: 3 };
-}
-
-function plot(element, traces, { xaxis, yaxis, ...layout } = {}) {
-  const axis = { gridcolor: theme("line"), zeroline: false, fixedrange: true, automargin: true };
-  const look = {
-    paper_bgcolor: "#0000",
-    plot_bgcolor: "#0000",
-    font: { color: theme("muted"), family: "system-ui, sans-serif" },
-    margin: { l: 8, r: 8, t: 8, b: 8 },
-    showlegend: data.variants.length > 1,
-    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
-  };
-  const axes = { xaxis: { ...axis, ...xaxis }, yaxis: { ...axis, ...yaxis } };
-  Plotly.newPlot(element, traces, { ...look, ...layout, ...axes }, { displayModeBar: false, responsive: true });
 }
 
 function drawScores() {
@@ -46,7 +14,7 @@ function drawScores() {
       return { interest: score[term], low, high };
     });
     const x = TERMS.map((term) => term.replace("_", "<br>"));
-    return styled(index, { x, y: points.map((one) => one.interest), mode: "markers", error_y: errors(points), offsetgroup: index });
+    return ofVariant(index, { x, y: points.map((one) => one.interest), mode: "markers", error_y: errors(points), offsetgroup: index });
   });
   plot("scores", traces, { scattermode: "group", scattergap: 0.6, xaxis: { showgrid: false }, yaxis: { range: [-0.03, 1.03] } });
 }
@@ -54,12 +22,12 @@ function drawScores() {
 function drawLengthsAndTrend() {
   const lengths = data.variants.map(({ lengths: y }, index) => {
     const dx = data.scores[0].scale.t_max / y.length;
-    return styled(index, { x0: dx / 2, dx, y, mode: "lines", line: { shape: "hvh" } });
+    return ofVariant(index, { x0: dx / 2, dx, y, mode: "lines", line: { shape: "hvh" } });
   });
   plot("lengths", lengths, { xaxis: { title: { text: "duration" } }, yaxis: { ticksuffix: "%", rangemode: "tozero" } });
   const trends = data.variants.map(({ trend }, index) => {
     const [x, y] = ["round", "interest"].map((field) => trend.map((point) => point[field]));
-    return styled(index, { x, y, mode: "lines+markers", error_y: errors(trend) });
+    return ofVariant(index, { x, y, mode: "lines+markers", error_y: errors(trend) });
   });
   plot("trend", trends, { xaxis: { title: { text: "rounds so far" }, rangemode: "tozero" }, yaxis: { range: [0, 1] } });
 }
@@ -84,7 +52,7 @@ function drawSensitivity() {
     return Object.assign(figure.appendChild(document.createElement("div")), { className: "plot", role: "img", ariaLabel: name });
   });
   charts.forEach((chart, parameter) => {
-    const traces = interest.map((one, index) => styled(index, { x: changes, y: one[parameter], mode: "lines" }));
+    const traces = interest.map((one, index) => ofVariant(index, { x: changes, y: one[parameter], mode: "lines" }));
     plot(chart, traces, { showlegend: !parameter && traces.length > 1, xaxis: { range: [-58, 58], tickformat: "+", ticksuffix: "%" }, yaxis: { range } });
   });
 }

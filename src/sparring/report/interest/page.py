@@ -1,17 +1,15 @@
-"""One HTML file, with its styles, scripts and data inside."""
+"""The report on a log."""
 
 from pathlib import Path
 from typing import Any
 
-import jinja2
-from plotly.offline import get_plotlyjs
-
-from sparring.core.files import PAGES, check_destination, replacing
+from sparring.core.files import check_destination
 from sparring.core.table import Source, expand
 from sparring.interest.logs import LogScore, Measured, measure_logs, sample_of
 from sparring.interest.sensitivity import CHANGES, sensitivity
 from sparring.report.interest import findings
 from sparring.report.interest.exhibits import Exhibit, Ground
+from sparring.report.page import write_page
 
 
 def report_logs(*logs: Source, out: str | Path, **options: Any) -> list[LogScore]:
@@ -19,22 +17,7 @@ def report_logs(*logs: Source, out: str | Path, **options: Any) -> list[LogScore
     check_destination(Path(out), *expand(logs), options.get("game"))
     measured = measure_logs(*logs, **options)
     scores = measured.scores()
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(PAGES), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    pages.filters |= {
-        "number": findings.number,
-        "score": lambda value: "\N{EN DASH}" if value is None else f"{value:.2f}",
-    }
-    inside = {
-        name: (PAGES / name).read_text(encoding="utf-8")
-        for name in ("shared/theme.css", "report/style.css", "report/charts.js", "report/replay.js")
-    }
-    html = pages.get_template("report/interest.html").render(
-        inside=inside, plotly=get_plotlyjs(), **_contents(measured, scores)
-    )
-    with replacing(Path(out)) as draft:
-        draft.write_text(html, encoding="utf-8")
+    write_page("interest.html", Path(out), {"number": findings.number}, **_contents(measured, scores))
     return scores
 
 

@@ -1,0 +1,69 @@
+"""Published statements beside our measurements of them, and their report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from sparring.core.value import Value
+from sparring.report.page import write_page
+
+
+class Claim(Value):
+    """`claim` states the rule by which it `holds`, and `found` what was seen.
+
+    `published` is None where the paper gives no figure, and `measured` where there was nothing to measure.
+    `low` and `high` are a 95% interval.
+    """
+
+    experiment: str = ""
+    claim: str
+    published: float | None = None
+    measured: float | None
+    low: float | None = None
+    high: float | None = None
+    baseline: float | None = None
+    baseline_is: str | None = None
+    holds: Annotated[bool, BeforeValidator(bool)]
+    found: str = ""
+    quick: bool = False  # and so no evidence
+
+
+class Line(Value):
+    name: str
+    x: Sequence[float]
+    y: list[float]
+    mode: Literal["lines", "markers", "lines+markers"] = "lines+markers"
+
+
+class Chart(Value):
+    title: str
+    x: str
+    y: str
+    lines: list[Line]
+    level: tuple[str, float] | None = None  # a named value of y to mark
+    logarithmic: bool = False  # along x
+
+
+class Finding(Value):
+    """What one experiment gave. The first row of `table` is its header."""
+
+    title: str
+    method: str
+    claims: list[Claim]
+    table: list[list[str]] = []
+    charts: list[Chart] = []
+
+
+def figure(value: float | None) -> str:
+    if value is None:
+        return "\N{EN DASH}"
+    return f"{value:,.0f}" if value % 1 == 0 or abs(value) >= 100 else f"{value:.3g}"
+
+
+def report_findings(findings: Sequence[Finding], out: Path, seed: int, quick: bool) -> None:
+    charts = [chart.model_dump() for finding in findings for chart in finding.charts]
+    claims = [claim for finding in findings for claim in finding.claims]
+    contents = {"findings": findings, "claims": claims, "data": charts, "seed": seed, "quick": quick}
+    write_page("claims.html", out, {"figure": figure}, **contents)
