@@ -40,7 +40,7 @@ def steps():
     game, seeds = sparring.load_game("pacman"), round_seeds(10_000)
     teams = {**game.scripts, "hunters": game.space.brains(np.array([axis.start for axis in game.space.axes]))}
     for name, brains in teams.items():
-        for bot, threads in [("cost-based", "1"), ("advanced", "1"), ("advanced", str(os.cpu_count()))]:
+        for bot, threads in [("advanced", "1"), ("advanced", str(os.cpu_count()))]:
             os.environ["SPARRING_THREADS"], setups = threads, game.pack(brains)[None]
             total = game.play(setups, Bot(bot), seeds).duration.sum()
             seconds = timed(lambda setups=setups, bot=bot: game.play(setups, Bot(bot), seeds), 3)
@@ -49,6 +49,32 @@ def steps():
                 spread([total / one / 1e6 for one in seconds], "M steps/s"),
             )
     del os.environ["SPARRING_THREADS"]
+
+
+def offline():
+    """The paper's whole run, as the command, against each bot."""
+    with tempfile.TemporaryDirectory() as folder:
+        for bot in ("cost-based", "rule-based", "advanced"):
+            command = [*SPARRING, "train", "pacman", "--player", bot, "--out", Path(folder, "ghosts.json")]
+            seconds = timed(
+                lambda command=command: subprocess.run(command, capture_output=True, check=True), 1
+            )
+            report(f"sparring train, against {bot}", spread(seconds, "s"))
+
+
+def environments():
+    import gymnasium
+
+    import sparring.envs  # noqa: F401
+
+    for name in ("pacman", "dead-end"):
+        for mode, count in [("sync", 16), (None, 1_024)]:
+            env = gymnasium.make_vec(f"sparring/{name}-v0", count, vectorization_mode=mode)
+            env.reset(seed=0)
+            actions = np.random.default_rng(0).integers(5, size=(300, count))
+            seconds = timed(lambda env=env, actions=actions: [env.step(one)[1] for one in actions], 3)
+            label = f"{name}, {count} environments {'in a loop' if mode else 'batched'}"
+            report(label, spread([actions.size / one / 1e6 for one in seconds], "M steps/s"))
 
 
 def starting():
@@ -104,7 +130,7 @@ def prediction():
     )
 
 
-PARTS = {part.__name__: part for part in (steps, starting, next_setup, prediction)}
+PARTS = {part.__name__: part for part in (steps, offline, environments, starting, next_setup, prediction)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

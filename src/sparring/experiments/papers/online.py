@@ -71,7 +71,7 @@ def raising_interest(lab: Lab) -> Finding:
                 title=f"From {kind} ghosts",
                 x="rounds",
                 y="interest",
-                lines=[Line(name=bot, x=rounds, y=means[bot, kind]) for bot in BOTS if (bot, kind) in means],
+                lines=[Line(name=bot, x=rounds, y=means.get((bot, kind), [])) for bot in BOTS],
                 level=("the paper's mark", HIGH),
             )
             for kind in KINDS

@@ -124,7 +124,13 @@ def _claims(took: dict[str, Floats], never: int, seed: int) -> list[Claim]:
             names[1],
         ),
         claim("With the Bayesian network it arrives in tens", 10, modelled, modelled[0] < 100, names[2]),
-        claim("Rehearsal arrives in five, which is this project's aim", None, ours, ours[0] <= 5, names[0]),
+        claim(
+            "Rehearsal arrives, at the median, in the five that this project aims for",
+            None,
+            ours,
+            ours[0] <= 5,
+            names[0],
+        ),
         claim(
             "Rehearsal needs at most a hundredth of online learning's rounds",
             None,

@@ -90,13 +90,14 @@ def _shown(ours: Floats, published: Floats) -> list[str]:
 def _near(ghosts: str, figure: int, runs: np.ma.MaskedArray, published: Floats) -> Claim:
     """`runs` is indexed [bot, seed], and masked where no network of the class evolved."""
     name, means = "Performance" if figure == P else "Interest by cells", runs.mean(axis=1)
+    who = ghosts if ghosts == "followers" else f"{ghosts} ghosts"
     figures, found = mean_of(runs.compressed()), "No such ghosts evolved."
     if means.count():
         worst = int(np.ma.abs(means - published).argmax())
         found = f"Furthest against {BOTS[worst]}: {means[worst]:.2f} for the paper's {published[worst]:.2f}."
         found += f" {runs.count()} of {runs.size} runs gave such ghosts." * (ghosts in KINDS)
     return Claim(
-        claim=f"{name} of {ghosts} ghosts, over the three bots, is within {NEAR} of the table's",
+        claim=f"{name} of {who}, over the three bots, is within {NEAR} of the table's",
         published=published.mean(),
         holds=bool(means.count()) and abs(figures["measured"] - published.mean()) <= NEAR,
         found=found,
@@ -163,7 +164,7 @@ def table_2(lab: Lab) -> Finding:
                 **mean_of(values),
             )
         )
-    method = "`sparring opponents` against the advanced bot, by cells, measured on 2,000 fresh rounds."
+    method = "Made for the advanced bot, with interest by cells, and measured on 2,000 fresh rounds."
     return Finding(title="2007, Table 2: five opponents, evenly spread", method=method, claims=claims)
 
 
