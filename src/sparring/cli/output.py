@@ -45,7 +45,7 @@ def working(label: str, total: int | None = None) -> Iterator[Callable[[int | st
             )
         compiled += bool(kernel)
         progress.update(task, description=f"Compiling part {compiled}: {kernel}" if kernel else label)
-        if kernel and compiled % 10 == 0 and not messages.is_terminal:
+        if kernel and compiled % 20 == 0 and not messages.is_terminal:
             messages.print(f"  {compiled} parts compiled")
 
     def advance(done: int | str) -> None:

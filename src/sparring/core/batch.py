@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Bools, Floats, Ints, Seeds
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 
 Record = Any  # NumPy records, whose fields kernels read and write as attributes
 
@@ -48,18 +48,18 @@ def records(shape: int | tuple[int, ...], **fields: Any) -> Record:
     return np.zeros(shape, np.dtype(list(fields.items()), align=True))
 
 
-@kernel
+@inlined
 def opposite(move: int) -> int:
     """That of staying is no move at all."""
     return move ^ 1
 
 
-@kernel
+@inlined
 def trail_move(batch: Batch, turn: int, step: int) -> int:
     return int(batch.trails[turn % len(batch.trails), step]) if step < batch.trails.shape[1] else STAY
 
 
-@kernel
+@inlined
 def summarise_visits(visits: Ints, summary: Floats) -> None:
     total = cells = 0
     crowding = 0.0

@@ -3,28 +3,28 @@
 import math
 
 from sparring.core.arrays import Floats, Seeds
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.luck import draw, first_best, uniform
 
 THINKS, SLIPS, COASTS = range(3)
 TRAITS = 5  # the numbers that follow a twin's weights; see `simulator.Twins`
 
 
-@kernel
+@inlined
 def attention(twin: Floats, is_tense: bool, luck: Seeds) -> int:
     first = len(twin) - TRAITS + 2 * is_tense
     slips, coasts, drawn = twin[first], twin[first + 1], uniform(luck)
     return COASTS if drawn < coasts else SLIPS if drawn < coasts + slips else THINKS
 
 
-@kernel
+@inlined
 def slip(legal: int, scores: Floats, luck: Seeds) -> int:
     for move in range(len(scores)):
         scores[move] = legal >> move & 1
     return draw(scores, luck)
 
 
-@kernel
+@inlined
 def think(twin: Floats, features: Floats, legal: int, scores: Floats, luck: Seeds) -> int:
     """A softmax over the legal moves and standing still, which comes last."""
     for move in range(len(scores)):

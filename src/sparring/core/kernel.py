@@ -1,4 +1,4 @@
-"""The one decorator for compiled code, and a way to watch it compile."""
+"""The decorators for compiled code, and a way to watch it compile."""
 
 import hashlib
 import inspect
@@ -10,16 +10,18 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 from sparring.core.files import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and cache on disk.
 
-    A kernel may use kernels and constants from its own folder and from `core`, because those are the
+    A kernel may use `inlined` parts and constants from its own folder and from `core`, because those are the
     sources its cache is named after. It cannot allocate: callers hand it arrays. That switches reference
     counting off, which otherwise costs more than the rules do.
     """
@@ -27,16 +29,18 @@ def kernel(function: Function) -> Function:
     users_own = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder() / "kernels" / sources)  # read once, when decorating
     try:
-        compile_lazily = numba.njit(
-            nogil=True, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True, forceinline=True
-        )
-        return cast(Function, compile_lazily(function))
+        return cast(Function, numba.njit(nogil=True, cache=True, **OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = users_own
 
 
+def inlined(function: Function) -> Function:
+    """A part of a kernel. It gets no entry from Python, which halves compile time; there it runs as it is."""
+    return cast(Function, register_jitable(no_cpython_wrapper=True, **OPTIONS)(function))
+
+
 def pasted(function: Function) -> Function:
-    """Code that is pasted into the kernels that call it, so that it can return a record inside a tuple."""
+    """A part that is pasted in before its types are known, so that it can return a record inside a tuple."""
     return cast(Function, numba.njit(inline="always")(function))
 
 

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import shortest_path
 from sparring.core.arrays import Floats, Ints
 from sparring.core.batch import DX, DY, STAY
 from sparring.games.pacman.engine.board import EMPTY, FAR, PELLET, PILL, UNSEEN, WALL, Board
-from sparring.games.pacman.engine.ghosts import kinds_of_pull
+from sparring.games.pacman.engine.ghosts import kind_of_pull
 from sparring.games.pacman.engine.rules import Rules
 from sparring.games.pacman.maze import Maze
 
@@ -62,7 +62,7 @@ def survey(maze: Maze, rules: Rules, ghosts: int, scaled: bool = True) -> Board:
         junction=_junctions(neighbour),
         distance=distance,
         blocks=(abs(across) + abs(down)).astype(np.uint16),
-        pull=kinds_of_pull(across, down).astype(np.uint8),
+        pull=kind_of_pull(across, down).astype(np.uint8),
         bearing=_bearings(_neighbours(maze, cells, tunnels=False)),
         nearest=np.argsort(distance, kind="stable").astype(np.int16),
     )

@@ -16,7 +16,7 @@ from sparring.core.batch import (
     summarise_visits,
     trail_move,
 )
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined, kernel
 from sparring.core.round import CAUGHT, UNKNOWN
 from sparring.core.simulator import NO_MOVE, Choices
 from sparring.games.dead_end.engine.cats import bot_move, coasting_move, describe_moves, is_pressed, twin_move
@@ -53,14 +53,14 @@ def play_rounds(states: State, batch: Batch, first: int, last: int) -> None:
         _summarise(state, batch.summaries[number])
 
 
-@kernel
+@inlined
 def _record(state: State, frame: Floats) -> None:
     frame[0, X], frame[0, Y], frame[0, STATE] = state.now.x, state.now.y, state.now.outcome == CAUGHT
     for index in range(len(state.dogs)):
         frame[1 + index, X], frame[1 + index, Y] = state.dogs[index].x, state.dogs[index].y
 
 
-@kernel
+@inlined
 def _summarise(state: State, summary: Floats) -> None:
     summarise_visits(state.visits, summary)
     summary[DURATION], summary[OUTCOME], summary[-1] = state.now.step, state.now.outcome, state.now.score

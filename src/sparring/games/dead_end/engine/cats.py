@@ -5,7 +5,7 @@ import math
 from sparring.core.arrays import Floats
 from sparring.core.batch import DX, DY, STAY, opposite
 from sparring.core.choosing import COASTS, SLIPS, attention, slip, think
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.luck import draw_best
 from sparring.core.simulator import Feature
 from sparring.games.dead_end.engine.field import (
@@ -51,7 +51,7 @@ STYLES = {
 PRESSED = 4  # a Dog within this many cells
 
 
-@kernel
+@inlined
 def bot_move(state: State, bot: int) -> int:
     cat = state.now
     bar_closed_moves(cat, state.scores)
@@ -64,12 +64,12 @@ def bot_move(state: State, bot: int) -> int:
     return draw_best(state.scores, state.cat_luck)
 
 
-@kernel
+@inlined
 def _along_exit(state: State, move: int) -> float:
     return float((EXIT_X - state.now.x) * DX[move] + (EXIT_Y - state.now.y) * DY[move])
 
 
-@kernel
+@inlined
 def _crowding(state: State, x: float, y: float, delay: int) -> float:
     total = 0.0
     for dog in state.dogs:
@@ -78,7 +78,7 @@ def _crowding(state: State, x: float, y: float, delay: int) -> float:
     return total
 
 
-@kernel
+@inlined
 def _clearance(state: State, x: float, y: float, delay: int) -> float:
     least = math.inf
     for dog in state.dogs:
@@ -86,7 +86,7 @@ def _clearance(state: State, x: float, y: float, delay: int) -> float:
     return least
 
 
-@kernel
+@inlined
 def twin_move(state: State, weights: Floats) -> int:
     way = attention(weights, is_pressed(state), state.cat_luck)
     if way == COASTS:
@@ -97,18 +97,18 @@ def twin_move(state: State, weights: Floats) -> int:
     return think(weights, state.features, open_moves(state.now), state.scores, state.cat_luck)
 
 
-@kernel
+@inlined
 def is_pressed(state: State) -> bool:
     return _clearance(state, state.now.x, state.now.y, 0) <= PRESSED
 
 
-@kernel
+@inlined
 def coasting_move(state: State) -> int:
     cat = state.now
     return int(cat.heading) if not cat.still and open_moves(cat) >> cat.heading & 1 else STAY
 
 
-@kernel
+@inlined
 def describe_moves(state: State, delay: int, features: Floats) -> None:
     """In the order of FEATURES, with the Dogs where they were `delay` steps ago."""
     cat = state.now

@@ -4,7 +4,7 @@ import math
 
 from sparring.core.arrays import Floats
 from sparring.core.batch import DX, DY, FIRST_SCRIPT, HUNTER, NETWORK, STAY, STEERED, opposite
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.luck import draw_best, first_best, uniform
 from sparring.games.dead_end.engine.field import (
     DOG_SPEED,
@@ -27,7 +27,7 @@ TERMS = ("chase", "pounce", "guard", "spread", "reverse", "surge", "whim")
 CLOSE_RANGE = 6  # cells within which the Cat counts as close
 
 
-@kernel
+@inlined
 def dog_move(state: State, brain: Floats, index: int) -> int:
     dog, tag = state.dogs[index], int(brain[0])
     if tag == STEERED:
@@ -45,7 +45,7 @@ def dog_move(state: State, brain: Floats, index: int) -> int:
     return draw_best(state.scores, state.dog_luck)
 
 
-@kernel
+@inlined
 def sense(state: State, index: int) -> tuple[float, ...]:
     """The offsets of the Cat, of the nearest other Dog and of the Exit, each from 0 to 1."""
     dog, other = state.dogs[index], state.dogs[_nearest_other(state, index)]
@@ -59,7 +59,7 @@ def sense(state: State, index: int) -> tuple[float, ...]:
     )
 
 
-@kernel
+@inlined
 def _nearest_other(state: State, index: int) -> int:
     """A lone Dog senses itself."""
     dog, nearest, least = state.dogs[index], index, math.inf
@@ -70,7 +70,7 @@ def _nearest_other(state: State, index: int) -> int:
     return nearest
 
 
-@kernel
+@inlined
 def _score_as_network(state: State, weights: Floats, index: int) -> None:
     """Each neuron's weights are followed by its bias. The outputs' sigmoid cannot change which is highest."""
     inputs = sense(state, index)
@@ -85,7 +85,7 @@ def _score_as_network(state: State, weights: Floats, index: int) -> None:
         state.scores[move] += weights[FIRST_OUTPUT + move * (HIDDEN + 1) + HIDDEN]
 
 
-@kernel
+@inlined
 def _score_as_hunter(state: State, weights: Floats, index: int) -> None:
     cat, dog, other = state.now, state.dogs[index], state.dogs[_nearest_other(state, index)]
     closeness = max(0.0, 1 - length(cat.x - dog.x, cat.y - dog.y) / CLOSE_RANGE)
@@ -106,7 +106,7 @@ def _score_as_hunter(state: State, weights: Floats, index: int) -> None:
             state.scores[move] += weights[term] * terms[term]
 
 
-@kernel
+@inlined
 def _closing(from_x: float, from_y: float, x: float, y: float, goal_x: float, goal_y: float) -> float:
     """From 1 for a move straight at the goal to -1 for one straight away."""
     return (length(goal_x - from_x, goal_y - from_y) - length(goal_x - x, goal_y - y)) / DOG_SPEED

@@ -7,7 +7,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats, Ints, Seeds
 from sparring.core.batch import DX, DY, STAY, Record, records
-from sparring.core.kernel import kernel, pasted
+from sparring.core.kernel import inlined, pasted
 
 SIZE, TIMEOUT = 16, 50
 CAT_SPEED, DOG_SPEED = 1.0, 0.75  # cells a step
@@ -61,26 +61,26 @@ def one_of(states: State, index: int) -> State:
     )
 
 
-@kernel
+@inlined
 def ahead(actor: Record, move: int, speed: float) -> tuple[float, float]:
     """Where a move leads. The edges stop it short."""
     x, y = actor.x + speed * DX[move], actor.y + speed * DY[move]
     return min(max(x, RADIUS), SIZE - RADIUS), min(max(y, RADIUS), SIZE - RADIUS)
 
 
-@kernel
+@inlined
 def open_moves(actor: Record) -> int:
     """A bit for each of up, down, left and right."""
     far = SIZE - RADIUS
     return int((actor.y > RADIUS) + 2 * (actor.y < far) + 4 * (actor.x > RADIUS) + 8 * (actor.x < far))
 
 
-@kernel
+@inlined
 def length(x: float, y: float) -> float:
     return math.sqrt(x * x + y * y)
 
 
-@kernel
+@inlined
 def bar_closed_moves(actor: Record, scores: Floats) -> None:
     for move in range(STAY + 1):
         scores[move] = 0.0 if open_moves(actor) >> move & 1 else -math.inf

@@ -4,7 +4,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats, Seeds
 from sparring.core.batch import STAY, Record
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.luck import uniform
 from sparring.core.round import CAUGHT, TIMEOUT, UNKNOWN, WON
 from sparring.games.dead_end.engine import field
@@ -15,7 +15,7 @@ GRAIN = 16  # start places are whole sixteenths, so every place is exact in a lo
 SURVIVAL_POINTS, ESCAPE_POINTS = 50, 100  # escaping also earns a point for each step left
 
 
-@kernel
+@inlined
 def start(state: State, seed: np.uint64) -> None:
     now = state.now
     state.cat_luck[0], state.dog_luck[0] = seed, ~seed
@@ -30,12 +30,12 @@ def start(state: State, seed: np.uint64) -> None:
         dog.heading, dog.closed = STAY, 0
 
 
-@kernel
+@inlined
 def _somewhere(span: int, luck: Seeds) -> float:
     return RADIUS + int(uniform(luck) * ((span - 1) * GRAIN + 1)) / GRAIN
 
 
-@kernel
+@inlined
 def step(state: State, brains: Floats, move: int) -> None:
     now = state.now
     state.moves[now.step] = move
@@ -54,7 +54,7 @@ def step(state: State, brains: Floats, move: int) -> None:
         now.outcome, now.score = TIMEOUT, SURVIVAL_POINTS
 
 
-@kernel
+@inlined
 def move_cat(state: State, move: int) -> None:
     now = state.now
     for dog in state.dogs:
@@ -66,7 +66,7 @@ def move_cat(state: State, move: int) -> None:
         now.still += 1
 
 
-@kernel
+@inlined
 def _move_dog(now: Record, dog: Record, move: int) -> None:
     x, y = ahead(dog, move, field.DOG_SPEED)
     dog.closed += abs(dog.x - now.x) + abs(dog.y - now.y) - abs(x - now.x) - abs(y - now.y)
@@ -74,7 +74,7 @@ def _move_dog(now: Record, dog: Record, move: int) -> None:
     _meet(now, dog)
 
 
-@kernel
+@inlined
 def _meet(now: Record, dog: Record) -> None:
     if now.outcome == UNKNOWN and length(dog.x - now.x, dog.y - now.y) < field.BITE:
         now.outcome = CAUGHT

@@ -15,7 +15,7 @@ from sparring.core.batch import (
     summarise_visits,
     trail_move,
 )
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined, kernel
 from sparring.core.round import UNKNOWN
 from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.bots import bot_move
@@ -57,7 +57,7 @@ def play_rounds(board: Board, states: State, batch: Batch, first: int, last: int
         summarise(state, batch.summaries[number])
 
 
-@kernel
+@inlined
 def summarise(state: State, summary: Floats) -> None:
     summarise_visits(state.visits, summary)
     summary[DURATION], summary[OUTCOME] = state.now.step, state.now.outcome

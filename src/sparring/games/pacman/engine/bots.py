@@ -3,7 +3,7 @@
 import math
 
 from sparring.core.batch import STAY
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.luck import draw, draw_best, pick
 from sparring.games.pacman.engine.board import EMPTY, FAR, WALL, Board
 from sparring.games.pacman.engine.senses import food_in_sight, is_watched, threat_distance, threat_in_sight
@@ -16,7 +16,7 @@ COST_BASED, RULE_BASED, ADVANCED, RANDOM, FIRST_STYLE = range(5)
 FOOD_COST, EMPTY_COST, BESIDE_GHOST_COST, GHOST_COST = 0, 10, 50, 100
 
 
-@kernel
+@inlined
 def bot_move(board: Board, state: State, bot: int) -> int:
     if bot == RANDOM:
         return pick(board.exits[state.now.cell], state.player_luck)
@@ -32,7 +32,7 @@ def bot_move(board: Board, state: State, bot: int) -> int:
     return draw_best(state.scores, state.player_luck)
 
 
-@kernel
+@inlined
 def _score_neighbours(board: Board, state: State) -> bool:
     """Score each move by minus its cost. True if there is nothing but empty cells around."""
     all_empty = True
@@ -47,7 +47,7 @@ def _score_neighbours(board: Board, state: State) -> bool:
     return all_empty
 
 
-@kernel
+@inlined
 def _cost(board: Board, state: State, cell: int, ghost_near: bool) -> int:
     threat = threat_distance(board, state, cell) if ghost_near else FAR
     if threat <= 1:
@@ -55,7 +55,7 @@ def _cost(board: Board, state: State, cell: int, ghost_near: bool) -> int:
     return EMPTY_COST if state.food[cell] == EMPTY else FOOD_COST
 
 
-@kernel
+@inlined
 def _weigh_food(board: Board, state: State) -> None:
     """Odds of 1 / distance to the food in sight; none in sight counts as FAR."""
     state.scores[STAY] = 0
@@ -64,7 +64,7 @@ def _weigh_food(board: Board, state: State) -> None:
         state.scores[move] = 1 / food_in_sight(board, state, move) if is_open else 0.0
 
 
-@kernel
+@inlined
 def _weigh_escapes(board: Board, state: State) -> None:
     """Odds of the distance to the ghost in sight; none counts as the maze's length."""
     state.scores[STAY] = 0

@@ -4,7 +4,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats, Ints
 from sparring.core.batch import STAY, opposite
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined, kernel
 from sparring.core.simulator import NO_MOVE, Choices
 from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.lookahead import Horizon, look_ahead
@@ -17,7 +17,7 @@ STATES = (None, "scared", "resting", "caught")
 NORMAL, SCARED, RESTING, DYING = range(4)
 
 
-@kernel
+@inlined
 def record(state: State, frame: Ints) -> None:
     frame[0, CELL] = state.now.cell
     frame[0, STATE] = DYING if state.now.dying else NORMAL
@@ -51,7 +51,7 @@ def foresee(board: Board, states: State, frames: Ints, horizon: Horizon, outlook
         _leave(board, state, frames, time)
 
 
-@kernel
+@inlined
 def _enter(board: Board, state: State, frames: Ints, time: int) -> None:
     """Put everyone where the frame has them, working out the headings and timers that it leaves out."""
     if time == 0:
@@ -70,7 +70,7 @@ def _enter(board: Board, state: State, frames: Ints, time: int) -> None:
         ghost.resting = max(ghost.resting - 1, 1) if shown == RESTING else 0
 
 
-@kernel
+@inlined
 def _leave(board: Board, state: State, frames: Ints, time: int) -> int:
     if frames[time, 0, STATE] == DYING:
         state.now.lives = max(state.now.lives - 1, 1)
@@ -82,7 +82,7 @@ def _leave(board: Board, state: State, frames: Ints, time: int) -> int:
     return move
 
 
-@kernel
+@inlined
 def _move_between(board: Board, here: int, there: int) -> int:
     for move in range(STAY + 1):
         if board.neighbour[here, move] == there:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats
 from sparring.core.batch import DX, DY, FIRST_SCRIPT, HUNTER, NETWORK, STAY, STEERED, Record, opposite
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.luck import first_best, pick
 from sparring.games.pacman.engine.board import FAR, Board
 from sparring.games.pacman.engine.hunter import score_as_hunter
@@ -29,7 +29,7 @@ _PULLS = product((-1, 0, 1), (-1, 0, 1), (-1, 0, 1))
 ALONG = np.array([[_best_along(*pull, legal) for legal in range(16)] for pull in _PULLS], np.uint8)
 
 
-@kernel
+@inlined
 def ghost_move(board: Board, state: State, brain: Floats, index: int, is_scared: bool) -> int:
     ghost = state.ghosts[index]
     tag, legal = RANDOM if is_scared else int(brain[0]), legal_moves(board, ghost, is_scared)
@@ -52,7 +52,7 @@ def ghost_move(board: Board, state: State, brain: Floats, index: int, is_scared:
     return pick(legal, state.ghost_luck)
 
 
-@kernel
+@inlined
 def legal_moves(board: Board, ghost: Record, is_scared: bool) -> int:
     exits = int(board.exits[ghost.cell])
     if is_scared or not board.rules.ghosts_reverse:
@@ -60,7 +60,7 @@ def legal_moves(board: Board, ghost: Record, is_scared: bool) -> int:
     return exits
 
 
-@kernel
+@inlined
 def sense(board: Board, state: State, index: int) -> tuple[int, int, int, int]:
     """The offsets of the player and of the closest other ghost. A lone ghost senses itself."""
     own, player = state.ghosts[index].cell, state.now.cell
@@ -73,9 +73,7 @@ def sense(board: Board, state: State, index: int) -> tuple[int, int, int, int]:
     return x[player] - x[own], y[player] - y[own], x[closest] - x[own], y[closest] - y[own]
 
 
-def kinds_of_pull(x: Any, y: Any) -> Any:
-    """From 0 to 26, by its signs and by which axis is stronger."""
+@inlined
+def kind_of_pull(x: Any, y: Any) -> Any:
+    """From 0 to 26, by its signs and by which axis is stronger. It takes arrays too."""
     return 9 * (x >= 0) + 9 * (x > 0) + 3 * (y >= 0) + 3 * (y > 0) + (abs(x) >= abs(y)) + (abs(x) > abs(y))
-
-
-kind_of_pull = kernel(kinds_of_pull)  # the same for one, in a kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats
 from sparring.core.batch import STAY, Record, opposite
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined, kernel
 from sparring.core.luck import GOLDEN, scramble, uniform
 from sparring.games.pacman.engine.board import WALL, Board
 from sparring.games.pacman.engine.senses import closing
@@ -32,7 +32,7 @@ SETTLED = 4  # moves after turning back before doing so again stops being dither
 COLD_TRAIL = 60  # ghost moves after which a cell counts as unexplored again
 
 
-@kernel
+@inlined
 def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> None:
     now, ghost = state.now, state.ghosts[index]
     closeness = max(0.0, 1 - board.distance[now.cell, ghost.cell] / CLOSE_RANGE)
@@ -71,12 +71,12 @@ def hunters_mood(board: Board, now: Record) -> float:
     return before + (after - before) * (phase - swing)
 
 
-@kernel
+@inlined
 def _mood_level(now: Record, swing: int) -> float:
     return 2 * scramble(np.uint64(now.mood_key) + np.uint64(swing) * GOLDEN) - 1
 
 
-@kernel
+@inlined
 def _teamwork(board: Board, state: State, index: int, cell: int) -> tuple[float, float]:
     """How far a move leaves the routes of ghosts nearer the player, and how far it leaves the ghosts."""
     own, to_player = state.ghosts[index].cell, board.distance[state.now.cell]

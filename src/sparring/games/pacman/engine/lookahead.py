@@ -11,7 +11,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats, Ints
 from sparring.core.batch import STAY, opposite
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.simulator import Feature
 from sparring.games.pacman.engine.board import EMPTY, FAR, PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.spread import Spread, blank_spread, spread_ghosts
@@ -68,7 +68,7 @@ def blank_horizon(board: Board, weights: Floats, depth: int) -> Horizon:
     )  # fmt: skip
 
 
-@kernel
+@inlined
 def look_ahead(board: Board, state: State, horizon: Horizon, outlook: Floats) -> None:
     """Fill `outlook[move]` with the features of the best path that starts so. Only a first step may stand."""
     depth = len(horizon.cell) - 1
@@ -89,7 +89,7 @@ def look_ahead(board: Board, state: State, horizon: Horizon, outlook: Floats) ->
             _extend(board, state, horizon, ahead, move)
 
 
-@kernel
+@inlined
 def _extend(board: Board, state: State, horizon: Horizon, ahead: int, move: int) -> None:
     cell, heading = board.neighbour[horizon.cell[ahead - 1], move], horizon.heading[ahead - 1]
     food = EMPTY if move == STAY else state.food[cell]
@@ -119,7 +119,7 @@ def _extend(board: Board, state: State, horizon: Horizon, ahead: int, move: int)
         horizon.total[ahead, feature] = horizon.total[ahead - 1, feature] + discount * prospect[feature]
 
 
-@kernel
+@inlined
 def _keep_if_best(state: State, horizon: Horizon, outlook: Floats) -> None:
     first, total, utility = horizon.move[0] - 1, horizon.total[len(horizon.cell) - 1], 0.0
     for feature in range(OUTLOOK_SIZE):
@@ -130,7 +130,7 @@ def _keep_if_best(state: State, horizon: Horizon, outlook: Floats) -> None:
             outlook[first, feature] = total[feature]
 
 
-@kernel
+@inlined
 def _weigh_up(board: Board, state: State, horizon: Horizon, ahead: int, prospect: Floats) -> None:
     """The expected features of being at the path's end, this many steps from now."""
     cell, own, others = horizon.cell[ahead], horizon.sides[0], horizon.sides[1]
@@ -164,7 +164,7 @@ def _weigh_up(board: Board, state: State, horizon: Horizon, ahead: int, prospect
     prospect[PILL_POTENTIAL] = prospect[THREAT] / (1 + to_pill) if to_pill != FAR else 0.0
 
 
-@kernel
+@inlined
 def _approach(
     board: Board, spread: Spread, index: int, ahead: int, cell: int, sides: Floats
 ) -> tuple[float, float]:

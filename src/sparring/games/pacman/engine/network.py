@@ -10,7 +10,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats
 from sparring.core.batch import NETWORK
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.luck import first_of
 from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.state import HIDDEN, INPUTS, State
@@ -20,7 +20,7 @@ FIRST_OUTPUT = 1 + HIDDEN * (INPUTS + 1)
 SILENT = 1e50  # a damping past this makes no difference, and five of them could overflow
 
 
-@kernel
+@inlined
 def tabulate(board: Board, state: State, brains: Floats) -> None:
     """Before a team plays. Ghosts with the same brain share one table, which keeps it in the cache."""
     for index in range(len(brains)):
@@ -34,7 +34,7 @@ def tabulate(board: Board, state: State, brains: Floats) -> None:
             _tabulate_neuron(board, state, index, neuron, brains[index, 1 + neuron * (INPUTS + 1) :])
 
 
-@kernel
+@inlined
 def _are_alike(one: Floats, other: Floats) -> bool:
     for index in range(len(one)):  # noqa: SIM110 - kernels cannot use generators
         if one[index] != other[index]:
@@ -42,7 +42,7 @@ def _are_alike(one: Floats, other: Floats) -> bool:
     return True
 
 
-@kernel
+@inlined
 def _tabulate_neuron(board: Board, state: State, index: int, neuron: int, weights: Floats) -> None:
     """An input is 0.5 + offset / (2 length). The halves and the bias go with the first input's factor."""
     constant = weights[INPUTS] + (weights[0] + weights[1] + weights[2] + weights[3]) / 2
@@ -57,7 +57,7 @@ def _tabulate_neuron(board: Board, state: State, index: int, neuron: int, weight
             row += 1
 
 
-@kernel
+@inlined
 def network_move(
     board: Board, state: State, brain: Floats, index: int, offsets: tuple[int, int, int, int], legal: int
 ) -> int:
@@ -81,7 +81,7 @@ def network_move(
     return chosen
 
 
-@kernel
+@inlined
 def _outscores(brain: Floats, move: int, other: int, dampings: tuple[float, ...]) -> bool:
     """The sign of the difference between two outputs, over a common denominator so that nothing is divided.
 

@@ -3,28 +3,28 @@
 import numpy as np
 
 from sparring.core.batch import STAY, Record
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.games.pacman.engine.board import EMPTY, FAR, UNSEEN, WALL, Board
 from sparring.games.pacman.engine.state import State
 
 
-@kernel
+@inlined
 def manhattan(board: Board, one: int, other: int) -> int:
     return np.int64(board.blocks[one, other])  # type: ignore[return-value]  # Numba's int() keeps it unsigned
 
 
-@kernel
+@inlined
 def closing(board: Board, here: int, there: int, target: int) -> int:
     """1 if stepping from here to there shortens the path to the target, -1 if it lengthens it."""
     return int(board.distance[target, here] - board.distance[target, there])
 
 
-@kernel
+@inlined
 def is_threat(ghost: Record) -> bool:
     return not (ghost.scared or ghost.resting)
 
 
-@kernel
+@inlined
 def threat_distance(board: Board, state: State, cell: int) -> int:
     nearest = FAR
     for ghost in state.ghosts:
@@ -33,7 +33,7 @@ def threat_distance(board: Board, state: State, cell: int) -> int:
     return nearest
 
 
-@kernel
+@inlined
 def is_watched(board: Board, state: State) -> bool:
     """Whether any threat is in a straight line from the player."""
     watched = False
@@ -42,7 +42,7 @@ def is_watched(board: Board, state: State) -> bool:
     return watched
 
 
-@kernel
+@inlined
 def threat_in_sight(board: Board, state: State, move: int) -> int:
     """How far away the nearest threat is in a straight line from the player, or FAR."""
     cell, nearest = state.now.cell, FAR
@@ -52,7 +52,7 @@ def threat_in_sight(board: Board, state: State, move: int) -> int:
     return nearest
 
 
-@kernel
+@inlined
 def food_in_sight(board: Board, state: State, move: int) -> int:
     """How far away the nearest food is in a straight line from the player, or FAR."""
     here = state.now.cell
@@ -64,7 +64,7 @@ def food_in_sight(board: Board, state: State, move: int) -> int:
     return FAR
 
 
-@kernel
+@inlined
 def nearest_food(board: Board, state: State) -> tuple[int, int]:
     """The distance to it, and a bit for each move that leads to food that near."""
     here, least, moves = state.now.cell, FAR, 0
@@ -81,7 +81,7 @@ def nearest_food(board: Board, state: State) -> tuple[int, int]:
     return least, moves
 
 
-@kernel
+@inlined
 def safe_run(board: Board, state: State, first: int, enough: int) -> int:
     """How far the player can get by way of `first`, whatever the threats do, up to `enough` cells."""
     period, steps_to = board.rules.ghost_period, board.distance[state.now.cell]
@@ -102,7 +102,7 @@ def safe_run(board: Board, state: State, first: int, enough: int) -> int:
     return farthest
 
 
-@kernel
+@inlined
 def nearest_prey(board: Board, state: State) -> tuple[int, int]:
     """The distance to the nearest scared ghost, or FAR, and its cell."""
     least, cell = FAR, state.now.cell

@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats, Ints
 from sparring.core.batch import STAY, Record, opposite
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.games.pacman.engine.board import WALL, Board
 from sparring.games.pacman.engine.state import State
 
@@ -28,7 +28,7 @@ def blank_spread(board: Board, depth: int) -> Spread:
     return Spread(whole[0], whole[1], whole[2], np.zeros(shape), whole[3])
 
 
-@kernel
+@inlined
 def spread_ghosts(board: Board, state: State, spread: Spread) -> None:
     for index in range(len(state.ghosts)):
         ghost = state.ghosts[index]
@@ -38,7 +38,7 @@ def spread_ghosts(board: Board, state: State, spread: Spread) -> None:
             _advance(board, state, spread, ghost, index, ahead)
 
 
-@kernel
+@inlined
 def _advance(board: Board, state: State, spread: Spread, ghost: Record, index: int, ahead: int) -> None:
     rules, scared = board.rules, max(ghost.scared - ahead + 1, 0)
     is_due = (
@@ -62,7 +62,7 @@ def _advance(board: Board, state: State, spread: Spread, ghost: Record, index: i
                 _add(spread, index, ahead, board.neighbour[cell, move], move, chance / (exits - barred))
 
 
-@kernel
+@inlined
 def _add(spread: Spread, index: int, ahead: int, cell: int, heading: int, chance: float) -> None:
     at, count = spread.listed_at[cell, heading], spread.size[index, ahead]
     if at < count and spread.cell[index, ahead, at] == cell and spread.heading[index, ahead, at] == heading:

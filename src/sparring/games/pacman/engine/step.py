@@ -4,7 +4,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats
 from sparring.core.batch import STAY, Record, opposite
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.round import CAUGHT, TIMEOUT, UNKNOWN, WON
 from sparring.games.pacman.engine.board import EMPTY, PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.ghosts import ghost_move
@@ -12,7 +12,7 @@ from sparring.games.pacman.engine.senses import manhattan
 from sparring.games.pacman.engine.state import LONG_AGO, State
 
 
-@kernel
+@inlined
 def start(board: Board, state: State, seed: np.uint64) -> None:
     now = state.now
     now.step = now.score = now.eaten = now.pills = now.ghosts_eaten = now.streak = 0
@@ -31,7 +31,7 @@ def start(board: Board, state: State, seed: np.uint64) -> None:
     respawn(board, state)
 
 
-@kernel
+@inlined
 def step(board: Board, state: State, brains: Floats, move: int) -> None:
     now, rules = state.now, board.rules
     state.moves[now.step] = move
@@ -52,7 +52,7 @@ def step(board: Board, state: State, brains: Floats, move: int) -> None:
         now.outcome = TIMEOUT
 
 
-@kernel
+@inlined
 def respawn(board: Board, state: State) -> None:
     now = state.now
     now.cell, now.heading = board.player_start, STAY
@@ -62,7 +62,7 @@ def respawn(board: Board, state: State) -> None:
         ghost.past = ghost.home * 0x1_0001_0001
 
 
-@kernel
+@inlined
 def move_player(board: Board, state: State, move: int) -> None:
     now = state.now
     now.life_step += 1
@@ -77,7 +77,7 @@ def move_player(board: Board, state: State, move: int) -> None:
         _eat(board, state)
 
 
-@kernel
+@inlined
 def _eat(board: Board, state: State) -> None:
     now, rules = state.now, board.rules
     food = state.food[now.cell]
@@ -94,12 +94,12 @@ def _eat(board: Board, state: State) -> None:
             now.score += rules.end_points
 
 
-@kernel
+@inlined
 def _needed(board: Board, food: int) -> bool:
     return food == PELLET or (food == PILL and board.rules.pills_needed)
 
 
-@kernel
+@inlined
 def _ghosts_turn(board: Board, state: State, brains: Floats) -> None:
     is_tick, player = board.ticks[state.now.life_step], state.now.cell
     for index in range(len(state.ghosts)):
@@ -122,7 +122,7 @@ def _ghosts_turn(board: Board, state: State, brains: Floats) -> None:
                 return
 
 
-@kernel
+@inlined
 def _meet_player(board: Board, state: State, ghost: Record) -> None:
     now, rules = state.now, board.rules
     if ghost.cell != now.cell or ghost.resting or now.dying or now.outcome != UNKNOWN:
@@ -139,7 +139,7 @@ def _meet_player(board: Board, state: State, ghost: Record) -> None:
         now.score -= rules.end_points
 
 
-@kernel
+@inlined
 def send_home(ghost: Record, rest: int) -> None:
     ghost.cell, ghost.heading, ghost.straight = ghost.home, STAY, 0
     ghost.scared, ghost.resting = 0, rest

@@ -3,7 +3,7 @@
 import math
 
 from sparring.core.batch import STAY, opposite
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.luck import first_best, uniform
 from sparring.games.pacman.engine.board import FAR, PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.senses import closing, is_threat, nearest_prey, threat_distance
@@ -16,7 +16,7 @@ COMPANY = (3, 1, 0)  # ghosts that must be near before it takes a pill
 NEAR = 9
 
 
-@kernel
+@inlined
 def styled_move(board: Board, state: State, style: int) -> int:
     now = state.now
     company = 0
@@ -37,7 +37,7 @@ def styled_move(board: Board, state: State, style: int) -> int:
     return first_best(state.scores)
 
 
-@kernel
+@inlined
 def _next_meal(board: Board, state: State, wants_pill: bool) -> int:
     """The nearest food that it wants or, when only pills are left, the nearest of those."""
     meal = here = state.now.cell

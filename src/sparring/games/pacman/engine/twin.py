@@ -5,7 +5,7 @@ import math
 from sparring.core.arrays import Floats
 from sparring.core.batch import STAY, opposite
 from sparring.core.choosing import COASTS, SLIPS, attention, slip, think
-from sparring.core.kernel import kernel
+from sparring.core.kernel import inlined
 from sparring.core.simulator import Feature
 from sparring.games.pacman.engine.board import EMPTY, FAR, PILL, WALL, Board
 from sparring.games.pacman.engine.senses import (
@@ -70,7 +70,7 @@ WARY = 14  # and near enough to look for a way out
 ESCAPE = 12  # cells of safe running that count as one
 
 
-@kernel
+@inlined
 def twin_move(board: Board, state: State, weights: Floats) -> int:
     exits, luck = board.exits[state.now.cell], state.player_luck
     way = attention(weights, is_pressed(board, state), luck)
@@ -82,18 +82,18 @@ def twin_move(board: Board, state: State, weights: Floats) -> int:
     return think(weights, state.features, exits, state.scores, luck)
 
 
-@kernel
+@inlined
 def is_pressed(board: Board, state: State) -> bool:
     return threat_distance(board, state, state.now.cell) <= PRESSED
 
 
-@kernel
+@inlined
 def coasting_move(board: Board, state: State) -> int:
     now = state.now
     return STAY if now.still or board.neighbour[now.cell, now.heading] == WALL else int(now.heading)
 
 
-@kernel
+@inlined
 def describe_moves(board: Board, state: State, delay: int, features: Floats) -> None:
     """Fill `features[move]` for each legal move, with the ghosts where they were `delay` steps ago."""
     _swap_with_past(state, delay)
@@ -101,7 +101,7 @@ def describe_moves(board: Board, state: State, delay: int, features: Floats) -> 
     _swap_with_past(state, delay)
 
 
-@kernel
+@inlined
 def _swap_with_past(state: State, delay: int) -> None:
     if delay:
         shift = 16 * (delay - 1)
@@ -111,7 +111,7 @@ def _swap_with_past(state: State, delay: int) -> None:
             ghost.past ^= difference << shift
 
 
-@kernel
+@inlined
 def _describe_moves(board: Board, state: State, features: Floats) -> None:
     """In the order of FEATURES."""
     now = state.now
