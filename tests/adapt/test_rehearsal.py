@@ -119,7 +119,9 @@ def test_the_search_meets_the_goal_climbs_a_real_slope_and_ignores_a_flat_one():
 
     def forecast(points, share):
         rate = 0.2 * points[:, 0] + 0.1 * points[:, 1]
-        return Forecast(rate, 0.1 * points[:, 1] + dice.normal(0, 0.002, len(points)), np.zeros(len(points)))
+        return Forecast(
+            rate, 0.1 * points[:, 1] + dice.normal(0, 0.002, len(points)), *np.zeros((2, len(points)))
+        )
 
     axes = [*AXES, Axis("colour", 0, 4, 2)]
     before, after = Search(axes, np.full(3, 2.0), Goal(catch_rate=0.55), forecast).run(dice)
