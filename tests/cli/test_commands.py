@@ -103,7 +103,7 @@ def test_a_bad_player_function_is_named_and_costs_no_file(command, code, message
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("simulate chess", "no game called 'chess'. Choose from: dead-end, pacman"),
+        ("simulate chess", "no game called 'chess'. Choose from: dead-end, pacman, squad"),
         ("simulate pacman --maze ragged.lay", "ragged.lay, line 2, column 4: the maze is ragged"),
         ("simulate pacman --opponents clever", "Choose from random, followers, near-optimal"),
         ("simulate pacman --player nobody", "no player called 'nobody'"),

@@ -163,6 +163,6 @@ def test_the_pursuit_example():
 def test_a_missing_extra_prints_its_install_command():
     code = "import sys; sys.modules['gymnasium'] = None; import sparring.envs"
     assert (
-        'pip install ".[envs]"'
+        'pip install -e ".[envs]"'
         in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     )

@@ -63,7 +63,7 @@ def test_a_damaged_or_foreign_checkpoint_is_refused_and_left_alone(tmp_path):
     altered = json.loads(sound)
     altered["population"][0][0] += 0.001
     for text, changes, message in [
-        (sound[: len(sound) // 2], {}, "is not a checkpoint.*damaged.*Delete it"),
+        (sound[: len(sound) // 2], {}, "is not a checkpoint.*damaged, delete it"),
         ("", {}, "damaged"),
         (json.dumps(altered), {}, "do not match its checksum"),
         (sound, {"seed": 4}, "another run: its seed is 3, not 4"),
@@ -110,7 +110,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies(cluster, tmp_path
     assert spread == sparring.train("pacman", generations=15, **SMALL)
 
     options = {"generations": 15, "out": tmp_path / "ghosts.json", **SMALL}
-    with pytest.raises(sparring.SparringError, match=f"The cluster at {address} failed"):
+    with pytest.raises(sparring.SparringError, match=f"The scheduler at {address} was lost"):
         sparring.train("pacman", cluster=address, progress=kill(scheduler), **options)
     assert sparring.train("pacman", **options) == spread
 
@@ -120,6 +120,8 @@ def test_an_unreachable_cluster_is_named(monkeypatch):
     address = f"tcp://127.0.0.1:{free_port()}"
     with pytest.raises(sparring.SparringError, match=f"No Dask scheduler answers at {address}"):
         sparring.train("dead-end", generations=1, cluster=address)
+    with pytest.raises(sparring.SparringError, match="not a scheduler's address"):
+        sparring.train("dead-end", generations=1, cluster=address.replace("tcp", "http"))
 
 
 def test_opponents_are_evenly_spread_and_play_as_promised(command, tmp_path):
@@ -130,5 +132,6 @@ def test_opponents_are_evenly_spread_and_play_as_promised(command, tmp_path):
         fresh = sparring.simulate("dead-end", tmp_path / one["file"], None, 2_000, seed=9)
         assert one["interest"] == pytest.approx(one["target"], abs=0.05)
         assert fresh.interest == pytest.approx(one["target"], abs=0.08)
+    assert "already holds opponents" in command.error("opponents", "dead-end", "--count", 2, "--out", "dogs")
     assert "runs from about" in command.error("opponents", "dead-end", "--interest", 0.99, "--out", "none")
     assert not (tmp_path / "none").exists()

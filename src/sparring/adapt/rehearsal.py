@@ -37,10 +37,12 @@ class Rehearsal:
     once rehearsed, the `plan` for the next round."""
 
     memory = 12
+    aims = True
 
     def __init__(self, game: Described, budget: float | None = None) -> None:
         self._game = game = simulated(game, "Rehearsal")
-        if (first := game.space.team(game.start.brains)) is None:
+        usual = np.array([[axis.start for axis in game.space.axes]], float)
+        if (first := game.space.team(game.opponents) if game.opponents else usual) is None:
             raise SparringError(
                 "Rehearsal starts from hunters or networks. To keep these, use --method fixed."
             )

@@ -34,9 +34,9 @@ class Strategy:
         miss = forecast.catch_rate - self._goal.catch_rate
         worth = forecast.interest - MISS_COST * miss**2 - EARLY_COST * forecast.early
         # A dull network is not worth keeping: the way out may take several steps, and begin downhill.
-        worth[0] -= (
-            abs(miss[0]) > FAR_OFF or forecast.spatial_diversity[0] < forecast.spatial_diversity[-1] / 2
-        )
+        is_dull = forecast.spatial_diversity[0] < forecast.spatial_diversity[-1] / 2
+        is_no_nearer = abs(miss[0]) > np.abs(miss[1:]).min() - FAR_OFF / 2
+        worth[0] -= (is_dull or abs(miss[0]) > FAR_OFF) and is_no_nearer
         best = worth.argmax()
         return Tried(self._last, forecast.catch_rate[0]), Tried(finalists[best], forecast.catch_rate[best])
 

@@ -21,8 +21,8 @@ def adapt(
     player: options.Bot = None,
     rounds: Annotated[int, Option(metavar="N", help="How many real rounds to learn from.")] = 10,
     catch_rate: Annotated[
-        float, Option(metavar="R", help="The share of rounds to catch the player in.")
-    ] = 0.5,
+        float | None, Option(metavar="R", help="The share of rounds to catch the player in. Default: 0.5.")
+    ] = None,
     method: options.Method = None,
     opponents: options.Starting = None,
     max_step: Annotated[

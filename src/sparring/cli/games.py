@@ -84,20 +84,30 @@ def with_game(*, for_people: bool = False, starting: bool = False) -> Callable[[
 
     @with_maze
     def load(
-        game: Annotated[str, Argument(metavar="GAME", help="pacman or dead-end.")],
+        game: Annotated[str, Argument(metavar="GAME", help="pacman, dead-end or squad.")],
         rules: RulesName = None,
         maze: Maze = None,
         ghosts: Annotated[
             int | None, Option(metavar="N", help="How many. Default: one per G in the maze.")
         ] = None,
         dogs: Annotated[int | None, Option(metavar="N", help="How many, in Dead End. Default: 4.")] = None,
+        aim: Annotated[
+            str | None, Option(metavar="low-error|goal", help="What Squad's allies adapt towards.")
+        ] = None,
         opponents: Any = None,
         out: Any = None,
     ) -> "Game":
         first = opponents if starting else None
         if out and out.is_file():
             check_destination(out, maze, first)
-        options = {"rules": rules, "maze": maze, "ghosts": ghosts, "dogs": dogs, "opponents": first}
+        options = {
+            "rules": rules,
+            "maze": maze,
+            "ghosts": ghosts,
+            "dogs": dogs,
+            "aim": aim,
+            "opponents": first,
+        }
         return sparring.load_game(game, for_people=for_people, **options)
 
     return _expanding("game", load, shared=("opponents", "out"))

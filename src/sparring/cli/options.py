@@ -22,12 +22,18 @@ Bot = Annotated[
         metavar="NAME|FILE.py:FUNCTION",
         help="A bot, your own function, or MODEL.json:PLAYER for a fitted twin. "
         "Pac-Man's bots: advanced (the default), cost-based, rule-based, random, conqueror, manager, "
-        "wanderer. Dead End's: potential-field (the default), exit-achieving, random.",
+        "wanderer. Dead End's: potential-field (the default), exit-achieving, random. "
+        "Squad's: scripted (the default), shooter, brawler, medic.",
     ),
 ]
 Method = Annotated[
     str | None,
-    Option("--method", metavar="NAME", help="rehearsal (the default), online, online-bayesian or fixed."),
+    Option(
+        "--method",
+        metavar="NAME",
+        help="rehearsal (the default), online, online-bayesian or fixed. "
+        "For Squad's allies: live (its default), adapters-player or adapters-team.",
+    ),
 ]
 Starting = Annotated[
     str | None, Option("--opponents", metavar="NAME|FILE", help="Those to start from, such as `train` makes.")

@@ -55,8 +55,8 @@ def opposite(move: int) -> int:
 
 
 @inlined
-def trail_move(batch: Batch, turn: int, step: int) -> int:
-    return int(batch.trails[turn % len(batch.trails), step]) if step < batch.trails.shape[1] else STAY
+def trail_move(batch: Batch, turn: int, step: int, stay: int) -> int:
+    return int(batch.trails[turn % len(batch.trails), step]) if step < batch.trails.shape[1] else stay
 
 
 @inlined

@@ -1,8 +1,9 @@
-"""How a twin chooses, in any game. `players.twin` fits the same model. Sets of moves have a bit for each."""
+"""How a twin or a network chooses, in any game. `players.twin` fits the twin. A set of moves is bits."""
 
 import math
 
 from sparring.core.arrays import Floats, Seeds
+from sparring.core.batch import STAY
 from sparring.core.kernel import inlined
 from sparring.core.luck import draw, first_best, uniform
 
@@ -38,3 +39,18 @@ def think(twin: Floats, features: Floats, legal: int, scores: Floats, luck: Seed
     for move in range(len(scores)):
         scores[move] = math.exp(scores[move] - best) if scores[move] > -math.inf else 0.0
     return draw(scores, luck)
+
+
+@inlined
+def score_as_network(weights: Floats, inputs: tuple[float, ...], hidden: int, scores: Floats) -> None:
+    """Each neuron's weights are followed by its bias. The outputs' sigmoid cannot change which is highest."""
+    row = len(inputs) + 1
+    for neuron in range(hidden):
+        total = weights[neuron * row + len(inputs)]
+        for source in range(len(inputs)):
+            total += weights[neuron * row + source] * inputs[source]
+        activity = 1 / (1 + math.exp(-total))
+        for move in range(STAY):
+            scores[move] += weights[hidden * row + move * (hidden + 1) + neuron] * activity
+    for move in range(STAY):
+        scores[move] += weights[hidden * row + move * (hidden + 1) + hidden]

@@ -8,11 +8,12 @@ from pydantic import AfterValidator, Field, model_validator
 from sparring.core.goal import Goal
 from sparring.core.knob import Knob
 from sparring.core.layout import Layout
+from sparring.core.personality import MOST_ACTIONS, Aim, Attribute, Personalities, Slot
 from sparring.core.species import Species
 from sparring.core.value import Amount, Count, Name, NameOrEmpty, Share, Value
 
 MOST_KNOBS = 64
-MOST_WEIGHTS = 20_000  # over all the brains of one setup
+MOST_WEIGHTS = 20_000  # over all the brains of one setup, and again over its personalities
 
 Positive = Annotated[Amount, Field(gt=0)]
 
@@ -100,11 +101,44 @@ class Description(Value):
     knobs: dict[Name, Knob] = Field(default={}, max_length=MOST_KNOBS)
     brains: dict[Name, Species] = {}
     chase: Chase | None = None
+    slots: dict[Name, Slot] = Field(default={}, max_length=256)
+    attributes: dict[Name, Attribute] = Field(default={}, max_length=64)
+    actions: list[Name] = Field(default=[], max_length=MOST_ACTIONS)  # the player's
+    method: Name | None = None
+
+    @property
+    def player_actions(self) -> list[str]:
+        """Unless they are listed, those of the allies."""
+        allies = [action for one in self.slots.values() if one.side == "ally" for action in one.actions]
+        return list(dict.fromkeys(self.actions or allies))
+
+    @property
+    def first_personalities(self) -> Personalities:
+        return {
+            npc: one.personality(one.actions) for name, one in self.slots.items() for npc in one.npcs(name)
+        }
+
+    def aim_of(self, slot: Slot) -> Aim:
+        return slot.aim or ("low-error" if slot.side == "ally" and self.attributes else "goal")
+
+    @model_validator(mode="after")
+    def _slots_agree(self) -> Self:
+        npcs = [(npc, one) for name, one in self.slots.items() for npc in one.npcs(name)]
+        if len(dict(npcs)) < len(npcs):
+            raise ValueError("slots: two NPCs would get one name. Do not end a name in a digit")
+        if sum(len(one.actions) + len(one.fixed) for _, one in npcs) > MOST_WEIGHTS:
+            raise ValueError(f"slots: all the NPCs together may have at most {MOST_WEIGHTS:,} weights")
+        for name, one in self.slots.items():
+            if self.aim_of(one) != "goal" and not self.attributes:
+                raise ValueError(f"slots.{name}.aim: there is no error without [attributes]. List some")
+        return self
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
-        if self.chase and (self.knobs or self.brains):
-            raise ValueError("chase: rehearsal cannot know what knobs or brains do, so remove those or it")
+        if self.chase and (self.knobs or self.brains or self.slots):
+            raise ValueError(
+                "chase: rehearsal cannot know what knobs, brains or slots do, so remove those or it"
+            )
         if sum(one.size * one.count for one in self.brains.values()) > MOST_WEIGHTS:
             raise ValueError(f"brains: all the NPCs together may have at most {MOST_WEIGHTS:,} weights")
         npcs = [npc for name, one in self.brains.items() for npc in one.npcs(name)]

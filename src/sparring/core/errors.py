@@ -36,7 +36,7 @@ def needing_extra(name: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        command = f'"{sys.executable}" -m pip install ".[{name}]"'
+        command = f'"{sys.executable}" -m pip install -e ".[{name}]"'
         raise SparringError(f"This needs {error.name}. In Sparring's folder, run: {command}") from error
 
 

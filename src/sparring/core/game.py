@@ -10,6 +10,7 @@ from sparring.core.arena import Arena, Coach
 from sparring.core.arrays import Floats, Ints
 from sparring.core.description import Description, Scale
 from sparring.core.errors import SparringError
+from sparring.core.personality import Personalities
 from sparring.core.replay import Replay
 from sparring.core.round import Outcome, Result, Round
 from sparring.core.setup import Brains, Setup
@@ -42,10 +43,10 @@ class Match(Protocol):
         """Advance one step. With None or a blocked move the player stands still."""
 
     def steer(self, keys: Sequence[str]) -> None:
-        """Advance one step for a person, given the directions they pressed since the last one."""
+        """Advance one step for a person, given the keys that the page sends for this game."""
 
-    def play_out(self, player: Players) -> None:
-        """Let a bot or a twin play to the end."""
+    def play_out(self, player: Players, *, events: bool = True) -> None:
+        """Let a bot or a twin play to the end. That is far faster without noting `events`."""
 
     def view(self) -> Any:
         """What a Python player sees."""
@@ -59,7 +60,7 @@ class Match(Protocol):
     def replay(self) -> Replay:
         """The round so far. Its last step is the one about to be made, with no move known."""
 
-    def result(self) -> Result:
+    def result(self, *, trace: bool = True) -> Result:
         """The round so far, ready to report. An unfinished one counts as quit."""
 
 
@@ -108,6 +109,9 @@ class Game(Described, Simulator, Protocol):
 
     def match(self, brains: Brains, seed: int, coach: Coach | None = None) -> Match: ...
 
+    def with_team(self, personalities: Personalities) -> "Game":
+        """The same game, in which its NPCs have these personalities."""
+
     def arena(self, count: int, *, traces: bool = False) -> Arena: ...
 
     def steered(self, moves: Ints) -> Floats:
@@ -124,15 +128,15 @@ def simulated(game: Described, method: str) -> Game:
     return game
 
 
-def opponents_of(source: str | Path | Setup, scripts: Mapping[str, Brains]) -> tuple[str, Brains]:
-    """A name for them and their brains, from a script's name, a setup file or a setup."""
+def opponents_of(source: str | Path | Setup, scripts: Mapping[str, Brains]) -> tuple[str, Setup]:
+    """A name for them and their setup, from a script's name, a setup file or a setup."""
     if isinstance(source, Setup):
-        return "setup", source.brains
+        return "setup", source
     if isinstance(source, str) and source in scripts:
-        return source, scripts[source]
+        return source, Setup(brains=scripts[source])
     if not Path(source).exists():
         raise SparringError(
             f"There are no opponents called {str(source)!r}. "
             f"Choose from {', '.join(scripts)}, or name a setup file."
         )
-    return Path(source).stem, Setup.load(source).brains
+    return Path(source).stem, Setup.load(source)

@@ -22,7 +22,7 @@ def read_description(path: Path) -> Description:
     if chase := described.chase:
         maze = read_text(path.parent / chase.maze, MAX_FILE_BYTES)
         described = described.model_copy(update={"chase": chase.model_copy(update={"maze": maze})})
-    rules = described.model_dump_json(include={"knobs", "brains", "chase"})
+    rules = described.model_dump_json(include={"knobs", "brains", "chase", "slots", "attributes", "actions"})
     return described.model_copy(update={"version": f"{derive(rules):012x}"})
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from sparring.core.arrays import Floats
 from sparring.core.knob import Setting
+from sparring.core.personality import Personalities
 from sparring.core.setup import Brains
 from sparring.core.value import Document, Value
 
@@ -31,7 +32,8 @@ class Situation(Value):
 
 
 class Ladder(Document):
-    """Setups from easy to hard. `brains` are those of any rung that has none of its own."""
+    """Setups from easy to hard. `brains` are those of any rung that has none of its own, and
+    all rungs have the same `personalities`."""
 
     kind = "ladder"
     max_bytes = 100_000_000
@@ -41,6 +43,7 @@ class Ladder(Document):
     rounds: int = 0  # the real ones that it was learned from
     spans: dict[str, float] = {}  # of the knobs that are numbers, for finding the rung nearest to a setup
     brains: Brains = {}
+    personalities: Personalities = {}
     game: str = ""
     version: str = ""
     catch_rate: float = 0.5

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 import polars as pl
 from pydantic import ConfigDict, Field, field_validator
 
+from sparring.core.personality import Decision
 from sparring.core.setup import Setup
 from sparring.core.value import LARGEST, Amount, Name, Number, Share, Value
 
@@ -48,6 +49,8 @@ class Ending(Value):
     events: list[Event] = []
     measures: dict[Name, Number] = {}
     series: dict[Name, Series] = {}
+    decisions: list[Decision] = Field(default=[], max_length=10_000)
+    absent: list[Name] = Field(default=[], max_length=10_000)  # NPCs with a slot who took no part
 
 
 class Result(Ending):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from sparring.core.knob import Setting
-from sparring.core.value import Document, Name, Number, Value
+from sparring.core.value import Document, Name, Number, Share, Value
 
 
 class Layer(Value):
@@ -60,7 +60,7 @@ class Setup(Document):
     max_bytes = 10_000_000
 
     brains: Brains = {}
-    personalities: dict[str, dict[str, float]] = {}
+    personalities: dict[Name, dict[Name, Share]] = {}
     knobs: dict[Name, Setting] = {}
     reason: str = ""
     forecast: float | None = None

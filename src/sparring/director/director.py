@@ -67,7 +67,7 @@ class Director(Generic[AnyGame]):
     @property
     def aims(self) -> bool:
         """Whether its method pursues the goal's catch rate."""
-        return not isinstance(self._method, Fixed | Coaching)
+        return getattr(self._method, "aims", False)
 
     def next_round(
         self, player: str, context: str | None = None, *, wait: bool = True, once: str | None = None
@@ -90,7 +90,11 @@ class Director(Generic[AnyGame]):
     def match(self, setup: Setup) -> Match:
         """A built-in game's round with this setup. Under online learning its NPCs evolve as it is played."""
         coach = self._method.coach(setup) if isinstance(self._method, Coaching) else None
-        return simulated(self.game, "A match").match(setup.brains, setup.seed, coach)
+        return (
+            simulated(self.game, "A match")
+            .with_team(setup.personalities)
+            .match(setup.brains, setup.seed, coach)
+        )
 
     def report(self, setup: Setup, result: Result | None = None, /, **fields: Any) -> None:
         """Store how a round went: a `Result`, or its fields, at least `duration` and `outcome`.
@@ -205,7 +209,8 @@ class Director(Generic[AnyGame]):
         if not any(round.result and round.result.trace is not None for round in rounds):
             lack = "rounds, but none with a trace," if rounds else "no rounds"
             raise SparringError(
-                f"{player} has {lack} in {game.name} {game.variant}, so there is no log to export."
+                f"{player} has {lack} in {game.name} {game.variant}, so there is no log to export. Each "
+                "game, and each choice of its rules, has its own history."
             )
         return log_of(rounds, game)
 
@@ -259,7 +264,9 @@ class Director(Generic[AnyGame]):
                 kept = last[0].setup if last else method.propose(learned.snapshot, occasion)
             method = Fixed(self.game, kept, UNADAPTED[mode].format(game.opponents))
         versions = {"mode": mode, "version": game.version, "snapshot": learned.version, "pool": pool_version}
-        return method.propose(learned.snapshot, occasion).model_copy(update=versions)
+        setup = method.propose(learned.snapshot, occasion)
+        team = setup.personalities or self.game.start.personalities  # a method may adapt brains alone
+        return setup.model_copy(update={**versions, "personalities": team})
 
     def _open(self, records: Records, round_id: str, setup: Setup, context: str | None) -> Round:
         game, player, number = self.game.description, records.key.player, records.next_number()

@@ -57,7 +57,7 @@ class NpcEnv(ParallelEnv):  # type: ignore[misc]
         return observations, rewards, terminated, truncated, infos
 
     def _observe(self) -> tuple[ByAgent, ByAgent]:
-        sensed, moves = self._side.observe()[0], len(self._side.game.moves)
+        sensed, moves = self._side.observe()[0], len(self._side.moves)
         masks = np.append(sensed[:, -moves:], np.ones((len(sensed), 1)), axis=1).astype(np.int8)
         infos = [{"action_mask": mask, **self._side.info()} for mask in masks]
         return self._by_agent(sensed), self._by_agent(infos)

@@ -41,6 +41,8 @@ class Recorder:
             raise SparringError(
                 f"`positions` must give each opponent's (x, y), not {places!r:.80}."
             ) from error
+        if not self._rows:
+            raise SparringError("`positions` gave no opponents at the start of an episode.")
         if terminated or truncated:
             self._count, self._time = self._count + 1, None
             columns = {"time": pl.Int64, "actor": pl.String, "x": pl.Float64, "y": pl.Float64}
@@ -59,7 +61,7 @@ class Recorder:
         return pl.concat(self._finished)
 
     def interest(self, **options: Any) -> LogScore:
-        """`options` are those of `score_logs`, such as `cell` and `t_max`."""
+        """`options` are those of `score_logs`, such as `cell`, `t_max` and `formula`."""
         return score_logs(self.log(), **options)[0]
 
 

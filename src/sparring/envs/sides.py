@@ -10,6 +10,7 @@ from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Bools, Floats, Ints
+from sparring.core.batch import MOVES
 from sparring.core.errors import SparringError, choose
 from sparring.core.game import Game
 from sparring.core.registry import load_game
@@ -24,12 +25,15 @@ class Side(ABC):
     """Arrays are indexed [round, agent]."""
 
     agents: Sequence[str]
+    moves: Sequence[str]
 
     def __init__(self, game: str | Game, count: int, render_mode: str | None, **options: Any) -> None:
         if render_mode not in (None, "rgb_array"):
             raise SparringError(f"render_mode must be None or 'rgb_array', not {render_mode!r}.")
-        if not 1 <= count <= MOST_ROUNDS:
-            raise SparringError(f"From 1 to {MOST_ROUNDS:,} rounds can be played side by side, not {count}.")
+        if not (isinstance(count, int | np.integer) and 1 <= count <= MOST_ROUNDS):
+            raise SparringError(
+                f"From 1 to {MOST_ROUNDS:,} rounds can be played side by side, not {count!r}."
+            )
         if options and not isinstance(game, str):
             raise SparringError(f"Give {', '.join(options)} to `load_game`, or name the game instead.")
         self.game = load_game(game, **options) if isinstance(game, str) else game
@@ -38,7 +42,7 @@ class Side(ABC):
 
     def spaces(self) -> tuple[Box[np.float32], Discrete[np.int64]]:
         """One agent's. The last action is standing still."""
-        return Box(0, 1, self.observe().shape[-1:], np.float32), Discrete(len(self.game.moves) + 1)
+        return Box(0, 1, self.observe().shape[-1:], np.float32), Discrete(len(self.moves) + 1)
 
     def start(self, generators: Sequence[np.random.Generator], which: Bools | None = None) -> None:
         seeds = np.zeros(self._count, np.uint64)
@@ -49,11 +53,13 @@ class Side(ABC):
 
     def act(self, actions: Any) -> Floats:
         """Play a step and give the rewards."""
-        moves, count = np.asarray(actions), self._count * len(self.agents)
+        moves, count, last = np.asarray(actions), self._count * len(self.agents), len(self.moves)
         if not self._is_started:
             raise SparringError("Call reset before step.")
-        if moves.dtype.kind not in "iu" or moves.size != count or not 0 <= moves.min() <= moves.max() <= 4:
-            raise SparringError(f"A step takes {count} whole numbers from 0 to 4, not {actions!r:.80}.")
+        if moves.dtype.kind not in "iu" or moves.size != count or not 0 <= moves.min() <= moves.max() <= last:
+            raise SparringError(
+                f"A step takes a whole number from 0 to {last} for each agent, not {actions!r:.80}."
+            )
         before = self._worth()
         self._advance(moves.reshape(self._count, -1))
         self._played = self.arena.played()
@@ -91,7 +97,7 @@ class PlayerSide(Side):
 
     def __init__(self, game: str | Game, count: int, render_mode: str | None, **options: Any) -> None:
         super().__init__(game, count, render_mode, **options)
-        self._setup = self.game.pack(self.game.start.brains)[None]
+        self.moves, self._setup = self.game.moves, self.game.pack(self.game.start.brains)[None]
 
     def observe(self) -> NDArray[np.float32]:
         return self.arena.observations()[:, None]
@@ -108,7 +114,7 @@ class NpcSide(Side):
         self, game: str | Game, count: int, render_mode: str | None, player: str | None, **options: Any
     ) -> None:
         super().__init__(game, count, render_mode, **options)
-        self.agents = self.game.npcs
+        self.agents, self.moves = self.game.npcs, MOVES
         self._bot = choose("bot", player or self.game.bot, {name: Bot(name) for name in self.game.bots})
 
     def observe(self) -> NDArray[np.float32]:

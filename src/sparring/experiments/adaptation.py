@@ -10,6 +10,7 @@ from sparring.core.errors import SparringError
 from sparring.core.files import check_destination
 from sparring.core.game import Game
 from sparring.core.goal import Goal
+from sparring.core.method import Coaching
 from sparring.core.registry import load_game, load_method
 from sparring.core.round import Outcome
 from sparring.core.seeds import round_seeds
@@ -69,6 +70,10 @@ def adapt_to(
     if out:
         check_destination(Path(out), who.file)
     adapting = load_method(method or chosen.method, chosen)
+    if goal and isinstance(adapting, Coaching) and goal.model_fields_set & {"catch_rate", "max_step"}:
+        raise SparringError(
+            "Online learning aims at no catch rate and has no limit on its step. Leave them out."
+        )
     with closing(Director(chosen, adapting, Store(None), goal, seed)) as director:
         for number in range(1, rounds + 1):
             setup = director.next_round("bot")
@@ -88,7 +93,7 @@ def adapt_to(
 def _check(director: Director[Game], who: Player, setup: Setup, number: int, seed: int) -> Stage:
     measured = {}
     if who.is_compiled:
-        played = who.play(setup.brains, round_seeds(CHECK_ROUNDS, seed, "check", number))
+        played = who.play(setup, round_seeds(CHECK_ROUNDS, seed, "check", number))
         scored = terms(played.duration, played.coverage, director.game.scale, director.goal.formula)
         measured = {
             "catch_rate": catch_rate(played.outcome).item(),

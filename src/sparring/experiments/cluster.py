@@ -1,5 +1,7 @@
 """Spreading work over a Dask cluster that is already running. Nothing else in Sparring knows Dask."""
 
+import logging
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -12,6 +14,7 @@ from sparring.core.kernel import fingerprint_of_package
 from sparring.core.spread import HERE, Spread
 
 CONNECTING, PATIENCE = 10, 60  # seconds: for the scheduler to answer, and for a cluster to have a worker
+EXAMPLE = "tcp://127.0.0.1:8786"
 
 
 @contextmanager
@@ -22,16 +25,32 @@ def spreading(address: str | None) -> Iterator[Spread]:
         return
     with needing_extra("cluster"):
         from distributed import Client
+    if not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}/?", address):
+        raise SparringError(
+            f"{address!r} is not a scheduler's address, such as {EXAMPLE}. Nor is its dashboard's."
+        )
     try:
-        client = Client(address, timeout=CONNECTING, set_as_default=False)
+        client = Client(address.rstrip("/"), timeout=CONNECTING, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise SparringError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address "
-            "that it prints, such as tcp://127.0.0.1:8786."
+            f"that it prints, such as {EXAMPLE}."
         ) from error
-    with client:
+    with _quietly(), client:
         cluster = _Cluster(client, address)
         yield Spread(cluster.map, cluster.await_workers(CONNECTING))
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Dask logs pages of tracebacks about a lost scheduler, which our own message sums up."""
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 class _Cluster:
@@ -62,10 +81,15 @@ class _Cluster:
                         break
                     except TimeoutError:
                         self.await_workers(PATIENCE)
-        except (OSError, CancelledError, KilledWorker, ImportError, RuntimeError) as error:
+        except (OSError, CancelledError) as error:
             raise SparringError(
-                f"The cluster at {self._address} failed: {str(error).strip() or 'it stopped'}\n"
-                "Check that its scheduler is running, and that it and every worker have Sparring installed."
+                f"The scheduler at {self._address} was lost. Once it is back, run the same command again; "
+                "training resumes from its checkpoint."
+            ) from error
+        except (KilledWorker, ImportError, RuntimeError) as error:
+            raise SparringError(
+                f"The cluster at {self._address} failed: {error}\n"
+                "Check that its scheduler and every worker have Sparring installed."
             ) from error
 
 

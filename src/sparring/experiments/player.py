@@ -14,7 +14,7 @@ from sparring.core.arrays import Seeds
 from sparring.core.errors import SparringError
 from sparring.core.game import Game, Match
 from sparring.core.seeds import derive
-from sparring.core.setup import Brains
+from sparring.core.setup import Setup
 from sparring.core.simulator import Bot, Played, Players
 from sparring.experiments.modelling import PlayerModel
 from sparring.players.twin import DOUBT, Twin
@@ -58,18 +58,19 @@ class Player:
         """The bot, or this many draws of the twin."""
         if self._function:
             raise SparringError(
-                f"{purpose} takes far too many rounds for a Python player. Name a bot, or fit a twin to "
-                "the player's log with `sparring players fit` and give MODEL.json:PLAYER."
+                f"{purpose} takes far too many rounds for a Python player. Name a bot or, in Pac-Man, fit "
+                "a twin to the player's log with `sparring players fit` and give MODEL.json:PLAYER."
             )
         generator = np.random.default_rng(derive(seed))
         return self._twin.sample(count, generator, DOUBT) if self._twin else Bot(self.name)
 
-    def play(self, brains: Brains, seeds: Seeds, *, traces: bool = False) -> Played:
+    def play(self, setup: Setup, seeds: Seeds, *, traces: bool = False) -> Played:
         """A round per seed; a Python player takes only one seed at a time."""
+        game = self._game.with_team(setup.personalities)
         if self._function:
-            return self.finish(self._game.match(brains, seeds.item()), seed=0).played(traces=traces)
+            return self.finish(game.match(setup.brains, seeds.item()), seed=0).played(traces=traces)
         players = self.compiled(len(seeds), int(seeds[0]))
-        return self._game.play(self._game.pack(brains)[None], players, seeds, traces=traces)
+        return game.play(game.pack(setup.brains)[None], players, seeds, traces=traces)
 
     def finish(self, match: Match, seed: int) -> Match:
         if self._function is None:

@@ -50,7 +50,7 @@ def simulate(
     if not 1 <= rounds <= MAX_ROUNDS:
         raise SparringError(f"The number of rounds must be from 1 to {MAX_ROUNDS:,}, not {rounds:,}.")
     chosen = load_game(game) if isinstance(game, str) else game
-    name, brains = opponents_of(opponents, chosen.scripts)
+    name, setup = opponents_of(opponents, chosen.scripts)
     variant = variant or name
     who, scale, seeds = (
         Player(chosen, player),
@@ -64,7 +64,7 @@ def simulate(
 
     def play_and_log() -> Iterator[pl.DataFrame]:
         for first in range(0, rounds, at_once):
-            played = who.play(brains, seeds[first : first + at_once], traces=bool(out))
+            played = who.play(setup, seeds[first : first + at_once], traces=bool(out))
             parts.append(dataclasses.replace(played, traces=None))
             progress(first + played.duration.size)
             if played.traces is not None:

@@ -8,23 +8,23 @@ from sparring.core.game import Described
 from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Brains, Setup
+from sparring.games.slots import check_team
 
 FIRST_WEIGHTS = 0.5  # the spread of a network's weights before any evolution
 
 
 class OwnGame:
-    """Knobs and brains with no simulator: only real rounds tell what they do."""
-
-    method = "live"
+    """Knobs, brains and personalities with no simulator: only real rounds tell what they do."""
 
     def __init__(self, description: Description) -> None:
-        self.description = description
+        self.description, self.method = description, description.method or "live"
         brains: Brains = {}
         for name, species in description.brains.items():
             generator = np.random.default_rng(derive(description.name, name))
             weights = generator.normal(0, FIRST_WEIGHTS, species.size)
             brains |= dict.fromkeys(species.npcs(name), species.brain(weights.round(4)))
-        self.start = Setup(knobs={name: one.first for name, one in description.knobs.items()}, brains=brains)
+        knobs = {name: one.first for name, one in description.knobs.items()}
+        self.start = Setup(knobs=knobs, brains=brains, personalities=description.first_personalities)
 
     def check(self, round: Round) -> None:
         knobs, played = self.description.knobs, round.setup.knobs
@@ -37,6 +37,7 @@ class OwnGame:
         for npc in round.result.fitness if round.result and self.start.brains else ():
             if npc not in self.start.brains:
                 raise SparringError(f"fitness.{npc}: no NPC of that name has a brain.")
+        check_team(self.description, round)
 
 
 def game_of(description: Description) -> Described:

@@ -4,17 +4,14 @@ Interest belongs to a set of rounds, so each round is given its share of it, to 
 regressed on the knobs.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from sparring.adapt.live.difficulty import Difficulty
-from sparring.adapt.live.history import History, Rounds
+from sparring.adapt.live.history import Rounds
 from sparring.adapt.search import EARLY_COST
-from sparring.core.arrays import Floats
+from sparring.core.arrays import Bools, Floats
 from sparring.core.description import Settings
 from sparring.core.goal import Formula
-from sparring.core.round import CAUGHT
 from sparring.core.simulator import Coverage
 from sparring.interest.derive import usual_range
 from sparring.interest.metric import evenness
@@ -27,11 +24,11 @@ LONGEST = 2.25  # standard deviations by which the longest of 50 rounds exceeds 
 
 
 def shares_of_interest(
-    rounds: Rounds, histories: Sequence[History], design: Floats, settings: Settings, formula: Formula
+    durations: Floats, caught: Bools, coverage: Coverage, design: Floats, settings: Settings, formula: Formula
 ) -> Floats:
     """Up to a constant. A round without a trace counts as average for spatial diversity."""
-    t_min, t_max = usual_range(rounds.duration, settings, fallback=1e-9)
-    duration = np.minimum(rounds.duration, t_max)
+    t_min, t_max = usual_range(durations, settings, fallback=1e-9)
+    duration = np.minimum(durations, t_max)
     # Diversity is within one setup's rounds: a setup whose rounds are all equally long has none.
     deviation = np.abs(duration - design @ np.linalg.lstsq(design, duration)[0]) * np.sqrt(np.pi / 2)
 
@@ -44,11 +41,10 @@ def shares_of_interest(
     by_mean = (of_durations(mean + nudge, spread) - of_durations(mean, spread)) / nudge
     by_spread = (of_durations(mean, spread + nudge) - of_durations(mean, spread)) / nudge
     shares = (np.outer(duration, by_mean) + np.outer(deviation, by_spread)) @ formula.weights[:2]
-    covered = np.array([row or [np.nan] * 3 for one in histories for row in one["coverage"]])
-    spatial = np.where(rounds.duration < t_min, np.nan, evenness(Coverage(*covered.T), formula))
+    spatial = np.where(durations < t_min, np.nan, evenness(coverage, formula))
     if has_traces := not np.isnan(spatial).all():
         shares += formula.weights[2] * np.nan_to_num(spatial - np.nanmean(spatial))
-    early = (rounds.outcome == CAUGHT) & (rounds.duration < t_min)
+    early = caught & (durations < t_min)
     return np.asarray(shares / (sum(formula.weights[: 2 + has_traces]) or 1) - EARLY_COST * early)
 
 

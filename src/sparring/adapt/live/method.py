@@ -1,4 +1,4 @@
-"""Knobs and brains together, behind the seam."""
+"""Knobs, brains and personalities together, behind the seam."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,6 +7,9 @@ from sparring.adapt.live import history
 from sparring.adapt.live.evolution import Evolution
 from sparring.adapt.live.ladder import ladder_of
 from sparring.adapt.live.tuning import Tuning
+from sparring.adapt.teams.adapters import Adapters
+from sparring.adapt.teams.teamwork import Teamwork
+from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.core.game import Described, is_simulated
 from sparring.core.goal import Goal
@@ -21,23 +24,38 @@ GROWTH = 0.1  # of the pooled rounds: this many fresh ones call for a new pool
 
 class Live:
     def __init__(self, game: Described) -> None:
-        if is_simulated(game):
-            raise SparringError(f"{game.description.name} has a simulator and no knobs. Use rehearsal.")
-        self._game = game.description
-        self._tuning, self._evolution = Tuning(game.description), Evolution(game)
+        described = game.description
+        if is_simulated(game) and not described.slots:
+            raise SparringError(f"{described.name} has a simulator, and no knobs or slots. Use rehearsal.")
+        self._game, self._first_brains = described, game.start.brains
+        self._tuning, self._evolution = Tuning(described), Evolution(game)
+        self._team = self._team_learner(described) if described.slots else None
+        aims = [described.aim_of(slot) == "goal" for slot in described.slots.values()]
+        self.aims = bool(described.knobs or described.brains or any(aims))
+
+    def _team_learner(self, game: Description) -> Teamwork | Adapters:
+        return Teamwork(game)
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         return {
             "history": history.extended(snapshot.get("history", {}), round, self._game.knobs),
             "brains": self._evolution.update(snapshot.get("brains", {}), round),
+            **({"team": self._team.update(snapshot.get("team", {}), round)} if self._team else {}),
         }
 
     def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
         past = snapshot.get("history", {})
         brains, bred = self._evolution.propose(snapshot.get("brains", {}), past, occasion)
-        if not self._game.knobs:
-            return Setup(brains=brains, reason=bred if brains else "This game has nothing to adapt.")
-        return self._tuning.propose(past, occasion).model_copy(update={"brains": brains})
+        setup = (
+            self._tuning.propose(past, occasion) if self._game.knobs else Setup(reason=bred * bool(brains))
+        )
+        team, teamed = (
+            self._team.propose(snapshot.get("team", {}), setup.knobs, occasion) if self._team else ({}, "")
+        )
+        reason = f"{setup.reason} {teamed}".strip() or "This game has nothing to adapt."
+        return setup.model_copy(
+            update={"brains": brains or self._first_brains, "personalities": team, "reason": reason}
+        )
 
     @serial_algebra()
     def pool(self, snapshots: Sequence[Snapshot], goal: Goal, seed: int) -> Snapshot:
@@ -45,6 +63,7 @@ class Live:
         return {
             "rounds": sum(len(one["outcome"]) for one in histories),
             "brains": self._evolution.pool([snapshot["brains"] for snapshot in snapshots]),
+            **({"team": self._team.pool([one.get("team", {}) for one in snapshots])} if self._team else {}),
             **(self._tuning.pool(histories, goal, seed) if histories and self._game.knobs else {}),
         }
 
@@ -63,4 +82,22 @@ class Live:
         if self._game.knobs:
             ladder = ladder_of(self._tuning.model(occasion), occasion.goal)
         brains = self._evolution.champions(occasion.pool)
-        return ladder.model_copy(update={"brains": brains, "rounds": occasion.pool.get("rounds", 0)})
+        learned = {"brains": brains, "rounds": occasion.pool.get("rounds", 0)}
+        team = self._game.first_personalities
+        if isinstance(self._team, Teamwork):
+            team = self._team.propose({}, ladder.rungs[len(ladder.rungs) // 2].knobs, occasion)[0]
+        return ladder.model_copy(update={**learned, "personalities": team})
+
+
+class PlayerAdapters(Live):
+    """With personalities from the paper's adapters, which see only the people."""
+
+    def _team_learner(self, game: Description) -> Adapters:
+        return Adapters(game, whole_team=False)
+
+
+class TeamAdapters(Live):
+    """The same, seeing every other NPC too."""
+
+    def _team_learner(self, game: Description) -> Adapters:
+        return Adapters(game, whole_team=True)

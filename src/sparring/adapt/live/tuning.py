@@ -17,7 +17,9 @@ from sparring.core.arrays import Floats
 from sparring.core.description import Description
 from sparring.core.goal import Goal
 from sparring.core.method import Occasion
+from sparring.core.round import CAUGHT
 from sparring.core.setup import Setup
+from sparring.core.simulator import Coverage
 
 VARIETY = 0.07  # of each range. Knobs that always moved together could never be told apart
 CURIOSITY = 0.15  # the share of rounds that try another choice, for the same reason
@@ -33,7 +35,9 @@ class Tuning:
         rounds = Rounds.of(histories, self._dials)
         model, trust = fitting.fit(self._dials, rounds, goal.catch_rate)
         design = model.design(rounds.points, rounds.context, rounds.earlier)
-        shares = appeal.shares_of_interest(rounds, histories, design, self._game.interest, goal.formula)
+        covered = np.array([row or [np.nan] * 3 for one in histories for row in one["coverage"]])
+        endings = (rounds.duration, rounds.outcome == CAUGHT, Coverage(*covered.T))
+        shares = appeal.shares_of_interest(*endings, design, self._game.interest, goal.formula)
         home = appeal.find_home(model, rounds, design, shares, trust, np.random.default_rng(seed))
         return replace(model, home=home).to_pool()
 

@@ -35,7 +35,9 @@ class Checkpoint(Document):
         try:
             found = cls.load(path)
         except SparringError as error:
-            raise SparringError(f"{error} It is damaged, or is another kind of file. {way_out}") from error
+            raise SparringError(
+                f"{error} If it is one and is damaged, delete it to start again. Otherwise name another."
+            ) from error
         if found != found.sealed():
             raise SparringError(f"{path} is damaged: its contents do not match its checksum. {way_out}")
         for name, wanted in recipe.items():

@@ -10,6 +10,7 @@ from sparring.adapt.search import Forecast, forecast_of
 from sparring.adapt.strategy import Strategy
 from sparring.core.arrays import Floats, Seeds
 from sparring.core.errors import SparringError, reported_as
+from sparring.core.files import check_destination
 from sparring.core.game import Game
 from sparring.core.goal import Formula, Goal
 from sparring.core.registry import load_game
@@ -49,7 +50,7 @@ def make_opponents(
 ) -> list[Opponent]:
     """For these values of interest or, given a count, for values spread evenly over all that can be reached.
 
-    They are saved in the folder `out`, as opponent-1.json and so on, unless one is out of reach.
+    They are saved as opponent-1.json and so on in `out`, a folder that has none, unless one is out of reach.
     """
     chosen = load_game(game) if isinstance(game, str) else game
     count = targets if isinstance(targets, int) else len(targets)
@@ -57,6 +58,8 @@ def make_opponents(
         isinstance(targets, int) or all(0 <= one <= 1 for one in targets)
     ):
         raise SparringError(f"Ask for 1 to {MOST_OPPONENTS} opponents, each with an interest from 0 to 1.")
+    if out:
+        _check_folder(Path(out))
     players = Player(chosen, player).compiled(SET, seed, "Making opponents")
     library = _Library(chosen, players, formula or chosen.description.goal.formula, seed)
     lowest, highest = library.reach()
@@ -74,6 +77,15 @@ def make_opponents(
             opponent.setup.save(file := Path(out, f"opponent-{index + 1}.json"))
             opponents[index] = opponent.model_copy(update={"file": str(file)})
     return opponents
+
+
+def _check_folder(folder: Path) -> None:
+    """An earlier set may be a study's stimuli, and a mix of two sets would be worse still."""
+    if folder.exists() and not folder.is_dir():
+        raise SparringError(f"{folder} is a file. Name a folder for the opponents.")
+    if any(folder.glob("opponent-*.json")):
+        raise SparringError(f"{folder} already holds opponents. Name another folder, or delete them first.")
+    check_destination(folder / "opponent-1.json" if folder.is_dir() else folder)
 
 
 class _Library:

@@ -12,7 +12,7 @@ from sparring.core.batch import DURATION, OUTCOME, Batch
 from sparring.core.errors import SparringError
 from sparring.core.round import UNKNOWN
 from sparring.core.simulator import Bot, Played, Players, Trail
-from sparring.games.compiled.driver import Driver, Frames, checked_moves
+from sparring.games.compiled.driver import Driver, Frames
 
 
 class CompiledArena:
@@ -46,7 +46,7 @@ class CompiledArena:
         self._run(self._batch(setups, players, steps))
 
     def step(self, setups: Floats, moves: Ints) -> None:
-        going, moves = np.flatnonzero(~self.over), checked_moves(np.asarray(moves), "Moves")
+        going, moves = np.flatnonzero(~self.over), self._driver.checked_moves(np.asarray(moves), "Moves")
         self.states.moves[going, self.time[going]] = moves[going]
         batch = self._batch(setups, Trail(moves[:1]), steps=1)
         self._run(batch._replace(trails=self.states.moves))

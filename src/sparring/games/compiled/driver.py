@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sparring.core import batch
 from sparring.core.arrays import Floats, Ints, Seeds
-from sparring.core.batch import FITNESS, MOVES, STAY, TRAIL, TWIN, Batch
+from sparring.core.batch import FITNESS, MOVES, TRAIL, TWIN, Batch
 from sparring.core.choosing import TRAITS
 from sparring.core.errors import SparringError, choose
 from sparring.core.round import QUIT, UNKNOWN
@@ -18,13 +18,15 @@ from sparring.core.simulator import Bot, Coverage, Feature, Played, Players, Twi
 from sparring.games.compiled.brains import Repertoire
 
 States = Any  # a named tuple of arrays with a first axis for the round, among them `now` and `moves`
-Frames = NDArray[Any]  # [time, actor, column], with the player first
+Frames = NDArray[Any]  # [time, actor, column], with the player first, then any allies
 
 
 class Driver(ABC):
     """Kernels check no bounds, so every shape is checked here."""
 
     avatar: str  # the player's name in a trace
+    allies: Sequence[str] = ()
+    moves: Sequence[str] = MOVES  # the player's; doing nothing comes after them
     bots: Sequence[str]
     features: Sequence[Feature]
     measures: Sequence[str]  # the last columns of a summary
@@ -72,7 +74,7 @@ class Driver(ABC):
             if twins.shape[1:] != (size,) or not twins.size or not (np.abs(twins) < 1e100).all():
                 raise SparringError(f"Twins must be rows of {size} finite numbers, as `Twin.sample` gives.")
         else:
-            player, trails = TRAIL, checked_moves(np.atleast_2d(players.moves), "A trail's moves")
+            player, trails = TRAIL, self.checked_moves(np.atleast_2d(players.moves), "A trail's moves")
         setups = np.array(setups, np.float64, order="C")
         if setups.shape[1:] != self.setup_shape or not (np.abs(setups) < 1e100).all():
             raise SparringError("Setups must be finite, and come from `pack` or `space.pack` of this game.")
@@ -107,20 +109,20 @@ class Driver(ABC):
         lengths, actors = durations.astype(int) + 1, frames.shape[1]
         times = np.arange(len(frames)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
         actor, (x, y, state) = np.tile(np.arange(actors), len(frames)), self.locate(frames)
+        roles = ["player", *["ally"] * len(self.allies), *["opponent"] * len(self.npcs)]
         return pl.DataFrame(
             {
                 "round": np.repeat(np.arange(len(lengths)), lengths * actors),
                 "time": np.repeat(times, actors),
-                "actor": pl.Series([self.avatar, *self.npcs]).gather(actor),
-                "role": pl.Series(["player", "opponent"]).gather(np.minimum(actor, 1)),
+                "actor": pl.Series([self.avatar, *self.allies, *self.npcs]).gather(actor),
+                "role": pl.Series(roles).gather(actor),
                 "x": x.ravel(),
                 "y": y.ravel(),
                 "state": pl.Series(self.actor_states, dtype=pl.String).gather(state.ravel()),
             }
         )
 
-
-def checked_moves(moves: Ints, whose: str) -> Ints:
-    if moves.ndim > 2 or not len(moves) or ((moves < 0) | (moves > STAY)).any():
-        raise SparringError(f"{whose} count from 0 through {', '.join(MOVES)} and staying.")
-    return np.array(moves, np.int8, order="C")
+    def checked_moves(self, moves: Ints, whose: str) -> Ints:
+        if moves.ndim > 2 or not len(moves) or ((moves < 0) | (moves > len(self.moves))).any():
+            raise SparringError(f"{whose} count from 0 through {', '.join(self.moves)} and staying.")
+        return np.array(moves, np.int8, order="C")

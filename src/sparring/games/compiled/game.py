@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Floats, Ints, Seeds
-from sparring.core.batch import DURATION, MOVES
+from sparring.core.batch import DURATION
 from sparring.core.errors import SparringError
 from sparring.core.game import opponents_of
+from sparring.core.personality import Personalities
 from sparring.core.pool import run_in_chunks
 from sparring.core.replay import Replay
 from sparring.core.round import Round
@@ -28,7 +29,6 @@ Opponents = str | Path | Setup | None
 
 class CompiledGame(ABC):
     method = "rehearsal"
-    moves = MOVES
     _recipe: tuple[Any, ...]
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
@@ -43,21 +43,25 @@ class CompiledGame(ABC):
     def __init__(self, driver: Driver, hunters: BrainSpace, opponents: Opponents) -> None:
         self.driver, self._repertoire = driver, hunters.repertoire
         self.npcs, self.bots, self.features = hunters.repertoire.npcs, driver.bots, driver.features
-        self.network = networks(self._repertoire)
+        self.moves, self.network = driver.moves, networks(self._repertoire)
         self.scripts: Mapping[str, Brains] = {
             script: dict.fromkeys(self.npcs, script) for script in self._repertoire.scripts
         }
-        self.opponents = None if opponents is None else opponents_of(opponents, self.scripts)[1]
+        given = Setup() if opponents is None else opponents_of(opponents, self.scripts)[1]
+        self.opponents = None if opponents is None else given.brains
         is_network = self.opponents is not None and self.network.team(self.opponents) is not None
         self.space = self.network if is_network else hunters
         first = np.array([axis.start for axis in hunters.axes])
-        self.start = Setup(brains=self.opponents or hunters.brains(first))
+        self.start = Setup(brains=given.brains or hunters.brains(first), personalities=given.personalities)
 
     @abstractmethod
     def replay(self, trace: Any) -> Replay: ...
 
     def pack(self, brains: Brains) -> Floats:
         return self._repertoire.pack(brains)
+
+    def with_team(self, personalities: Personalities) -> Self:
+        return self
 
     def steered(self, moves: Ints) -> Floats:
         return self._repertoire.steered(moves)

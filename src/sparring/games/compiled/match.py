@@ -6,14 +6,11 @@ from typing import Any
 import numpy as np
 
 from sparring.core.arena import Coach
-from sparring.core.batch import MOVES, STAY
 from sparring.core.errors import SparringError, choose
 from sparring.core.round import OUTCOMES, UNKNOWN, Event, Outcome, Result
 from sparring.core.setup import Brains
 from sparring.core.simulator import Played, Players
 from sparring.games.compiled.game import CompiledGame
-
-MOVE_CODES = {name: code for code, name in enumerate(MOVES)}
 
 
 class CompiledMatch:
@@ -21,6 +18,7 @@ class CompiledMatch:
         self._arena, self._setup, self._coach = game.arena(1, traces=True), game.pack(brains)[None], coach
         self._arena.start(np.array([seed], np.uint64))
         self._now = self._arena.states.now[0]
+        self._driver, self._codes = game.driver, {name: code for code, name in enumerate(game.moves)}
         self._events: list[Event] = []
 
     @property
@@ -28,9 +26,11 @@ class CompiledMatch:
         return None if self._now["outcome"] == UNKNOWN else OUTCOMES[self._now["outcome"]]
 
     def step(self, move: str | None) -> None:
-        self._advance(STAY if move is None else choose("move", move, MOVE_CODES))
+        self._advance(len(self._codes) if move is None else choose("move", move, self._codes))
 
-    def play_out(self, player: Players) -> None:
+    def play_out(self, player: Players, *, events: bool = True) -> None:
+        if not (events or self._coach):
+            self._arena.advance(self._setup, player, self._driver.timeout)
         while not self.outcome:
             self._advance(player)
 
@@ -60,5 +60,5 @@ class CompiledMatch:
     def played(self, *, traces: bool = False) -> Played:
         return self._arena.played(traces=traces)
 
-    def result(self) -> Result:
-        return self.played(traces=True).result().model_copy(update={"events": self._events})
+    def result(self, *, trace: bool = True) -> Result:
+        return self.played(traces=trace).result().model_copy(update={"events": self._events})

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from sparring.core.batch import MOVES, STAY
 from sparring.core.errors import choose
 from sparring.core.round import CAUGHT
-from sparring.games.compiled.match import MOVE_CODES, CompiledMatch
+from sparring.games.compiled.match import CompiledMatch
+from sparring.games.compiled.traces import so_far
 from sparring.games.dead_end.engine.field import EXIT_X, EXIT_Y, SIZE
 from sparring.games.dead_end.replay import DeadEndReplay
 
@@ -30,7 +29,7 @@ class DeadEndMatch(CompiledMatch):
 
     def steer(self, keys: Sequence[str]) -> None:
         """Keep running the way last pressed. Of two quick taps, the second waits a step."""
-        pressed = [choose("move", key, MOVE_CODES) for key in keys] or [self._wanted]
+        pressed = [choose("move", key, self._codes) for key in keys] or [self._wanted]
         self._wanted = pressed[-1]
         self._advance(
             pressed[-2] if len(pressed) > 1 and pressed[-2] != self._now["heading"] else pressed[-1]
@@ -60,6 +59,4 @@ class DeadEndMatch(CompiledMatch):
         }
 
     def replay(self) -> DeadEndReplay:
-        frames = self._arena.frames(0)
-        unknown = np.full_like(frames[:1], np.nan)  # nobody knows yet where the Cat will be
-        return DeadEndReplay(np.concatenate([frames, unknown]), np.arange(len(frames) + 1.0))
+        return DeadEndReplay(*so_far(self._arena.frames(0)))

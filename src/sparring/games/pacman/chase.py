@@ -33,6 +33,8 @@ class ChaseGame(Pacman):
         period = chase.player_speed / chase.opponent_speed
         rules = Rules(ghost_period=period if period % 1 else int(period), lives=chase.lives)
         super().__init__(rules._replace(t_max=steps, timeout=steps), Maze.parse(chase.maze, "chase.maze"))
+        if description.method not in (None, self.method):
+            raise SparringError("method: a chase game is always rehearsed. Remove this.")
         if description.interest != Settings():
             raise SparringError("interest: a chase game's settings follow from its speeds. Remove these.")
         self.scale = self.scale.model_copy(

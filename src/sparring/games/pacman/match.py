@@ -11,7 +11,7 @@ from sparring.core.arrays import Bools
 from sparring.core.batch import HUNTER, MOVES, STAY
 from sparring.core.errors import choose
 from sparring.core.setup import Brains
-from sparring.games.compiled.match import MOVE_CODES, CompiledMatch
+from sparring.games.compiled.match import CompiledMatch
 from sparring.games.pacman.engine.board import PELLET, PILL, WALL
 from sparring.games.pacman.engine.hunter import hunters_mood
 from sparring.games.pacman.replay import PacmanReplay
@@ -42,7 +42,7 @@ class PacmanMatch(CompiledMatch):
 
     def steer(self, keys: Sequence[str]) -> None:
         """Keep going until the last key pressed is possible. Two quick taps make two turns."""
-        pressed = [choose("move", key, MOVE_CODES) for key in keys]
+        pressed = [choose("move", key, self._codes) for key in keys]
         heading = int(self._now["heading"])
         self._wanted = pressed[-1] if pressed else self._wanted
         exits = self._board.neighbour[self._now["cell"]]

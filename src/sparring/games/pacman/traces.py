@@ -21,7 +21,7 @@ class Recording(NamedTuple):
 def to_recording(board: Board, trace: pl.DataFrame) -> Recording:
     """Refuses a trace that is too damaged for its few sound steps to be trusted."""
     actors = 1 + len(board.ghost_starts)
-    trace, times = in_frames(trace, actors)
+    trace, times = in_frames(trace, actors - 1)
     cells = _cells(board, trace).cast(pl.Int16)
     held = trace.with_columns(cells).select(pl.col("cell").forward_fill().over("actor")).to_series()
     if held.has_nulls() or are_too_many(cells.null_count(), len(times)):

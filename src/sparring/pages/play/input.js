@@ -1,10 +1,11 @@
-// Keys, swipes and the pad, as directions.
+// Keys, swipes and the pad, as directions and actions.
 
 // By position on the keyboard, so that WASD sits in the same place in every layout.
 const MOVES = {
   ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
   KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right",
 };
+const ACTIONS = { KeyJ: "shoot", KeyK: "melee", KeyL: "heal", KeyZ: "shoot", KeyX: "melee", KeyC: "heal" };
 const SWIPE_PIXELS = 16;
 
 export function listenForInput(stage, game) {
@@ -14,6 +15,8 @@ export function listenForInput(stage, game) {
     const yieldsTo = (controls) => !game.isSteering() && event.target.matches(controls);
     if (event.code in MOVES && !yieldsTo("[type=range]")) {
       game.move(MOVES[event.code], !event.repeat);
+    } else if (event.code in ACTIONS && game.hasActions()) {
+      game.move(ACTIONS[event.code], false);
     } else if (["Space", "Enter", "KeyP"].includes(event.code) && !yieldsTo("a, button, [type=checkbox]")) {
       if (!event.repeat) game.toggle();
     } else if (event.code === "Escape") {
@@ -22,22 +25,29 @@ export function listenForInput(stage, game) {
     event.preventDefault();
   });
 
+  addEventListener("keyup", (event) => game.release(MOVES[event.code] ?? ACTIONS[event.code]));
+
   // A control that was clicked gives the keys back to the game.
   addEventListener("pointerup", () => setTimeout(() => document.activeElement?.blur()));
 
   // One finger can steer through many turns without lifting.
-  let finger = null;
+  let finger, swiped;
   stage.addEventListener("pointerdown", (event) => (finger = event));
   stage.addEventListener("pointermove", (event) => {
     if (!finger || !event.buttons || !game.isSteering()) return;
     const [dx, dy] = [event.clientX - finger.clientX, event.clientY - finger.clientY];
     if (Math.hypot(dx, dy) < SWIPE_PIXELS) return;
-    game.move(Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "right" : "left") : dy > 0 ? "down" : "up", false);
+    game.release(swiped);
+    swiped = Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "right" : "left") : dy > 0 ? "down" : "up";
+    game.move(swiped, false);
     finger = event;
   });
+  stage.addEventListener("pointerleave", () => game.release(swiped));
+  stage.addEventListener("pointerup", () => game.release(swiped));
 
   for (const button of document.querySelectorAll("[data-move]")) {
     button.addEventListener("pointerdown", () => game.move(button.dataset.move, true));
+    for (const end of ["pointerup", "pointerleave"]) button.addEventListener(end, () => game.release(button.dataset.move));
   }
 
   addEventListener("blur", game.away);

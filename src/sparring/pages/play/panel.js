@@ -16,6 +16,19 @@ function make(tag, className, ...children) {
   return made;
 }
 
+const trend = (now, before) => (Math.abs(now - before) < NOTICEABLE ? "" : now > before ? " ↑" : " ↓");
+
+function drawAxis({ name, now, before }) {
+  const fill = make("div", "fill");
+  fill.style.width = `${(now * 100).toFixed(1)}%`;
+  return make("div", "axis", make("span", "", name + trend(now, before)), make("div", "track", fill));
+}
+
+function drawPersonality({ name, actions }) {
+  const bars = actions.map(([action, now, before]) => drawAxis({ name: `${action} ${Math.round(100 * now)}%`, now, before }));
+  return make("div", "member", make("b", "", name), ...bars);
+}
+
 export class Panel {
   constructor(prefer) {
     const wish = () => prefer({ catch_rate: element("challenge").value / 100, frozen: element("freeze").checked });
@@ -36,13 +49,15 @@ export class Panel {
     write("challenge-note", `Aim: caught in ${percent}% of rounds.`);
   }
 
-  showHistory({ rounds, goal, frozen, interval, heat, best, window, fewest }) {
+  showHistory({ rounds, goal, aims, frozen, interval, heat, best, window, fewest }) {
     // Once on screen the controls are the player's; a late reply must not undo their next change.
     if (this.hasHistory === undefined) {
       element("challenge").value = goal * 100;
       element("freeze").checked = frozen;
       this.nameChallenge();
     }
+    element("challenge").disabled = !aims;
+    if (!aims) write("challenge-note", "This way of adapting aims at no catch rate.");
     this.hasHistory = rounds.length > 0;
     element("export").hidden = best === null;
 
@@ -51,12 +66,15 @@ export class Panel {
     const tooFew = `Too few rounds for a figure: play ${fewest - rounds.length} more.`;
     write("catch-rate", interval ? `${Math.round(last.catch_rate * 100)}%` : "–");
     write("interest", interval ? last.interest.toFixed(2) : "–");
-    write("catch-note", interval ? `${span}. × caught, ○ not; the dashes are the aim.` : tooFew);
+    write("catch-note", interval ? `${span}. × caught, ○ not${aims ? "; the dashes are the aim" : ""}.` : tooFew);
     write("interest-note", interval ? `${span}. 95% interval: ${interval.map((end) => end.toFixed(2)).join(" to ")}.` : tooFew);
     write("heat-note", last ? `${span}. Brighter is more.` : "Appears once you finish a round.");
-    drawTrend(element("catch-chart"), rounds, "catch_rate", { goal, labels: ["0%", "50%", "100%"] });
+    drawTrend(element("catch-chart"), rounds, "catch_rate", { goal: aims ? goal : undefined, labels: ["0%", "50%", "100%"] });
     const caption = rounds.length > 1 ? `rounds ${rounds[0].number} to ${rounds.at(-1).number}` : "";
     drawTrend(element("interest-chart"), rounds, "interest", { labels: ["0", "0.5", "1"], caption });
+    const errors = rounds.slice(-window).map((round) => round.error).filter((error) => error !== null);
+    const mean = errors.reduce((sum, error) => sum + error, 0) / errors.length;
+    write("error", errors.length ? `Error, where 0 is a clean sweep: ${errors.at(-1).toFixed(2)} last round, ${mean.toFixed(2)} over the last ${errors.length}.` : "");
     drawHeat(element("heat"), this.rows, heat);
   }
 
@@ -68,15 +86,9 @@ export class Panel {
     write("skill", skill ? `${Math.round(skill.estimate * 100)} / 100` : "–");
   }
 
-  showSetup({ reason, aims, axes }) {
-    element("challenge").disabled = !aims;
-    if (!aims) write("challenge-note", `These ${this.words.npcs} aim at no catch rate.`);
+  showSetup({ reason, axes, personalities }) {
+    element("team").replaceChildren(...personalities.map(drawPersonality));
     write("reason", reason);
-    element("axes").replaceChildren(...axes.map(({ name, now, before }) => {
-      const arrow = Math.abs(now - before) < NOTICEABLE ? "" : now > before ? " ↑" : " ↓";
-      const fill = make("div", "fill");
-      fill.style.width = `${(now * 100).toFixed(1)}%`;
-      return make("div", "axis", make("span", "", name + arrow), make("div", "track", fill));
-    }));
+    element("axes").replaceChildren(...axes.map(drawAxis));
   }
 }

@@ -6,8 +6,9 @@ import { listenForInput } from "./input.js";
 import { Scene as Pacman } from "./pacman/scene.js";
 import { Panel } from "./panel.js";
 import { Sound } from "./sound.js";
+import { Scene as Squad } from "./squad/scene.js";
 
-const SCENES = { "pacman": Pacman, "dead-end": DeadEnd };
+const SCENES = { "pacman": Pacman, "dead-end": DeadEnd, "squad": Squad };
 const BEAT_MS = 550; // of the countdown
 const ENDING_MS = 1100; // a catch or a win plays out before anything else happens
 
@@ -19,7 +20,8 @@ let socket, scene, frame, upcoming;
 let phase = "connecting";
 let due = 0; // when this phase next has something to do
 let beats = 0;
-let keys = [];
+let keys = []; // pressed since the last step
+const held = new Set();
 let best = 0;
 let verdict = null; // on the round just played
 
@@ -40,7 +42,7 @@ function enter(next, notice = null) {
 
 function offerRound() {
   const headline = verdict ?? (panel.hasHistory ? "Welcome back" : scene.words.task);
-  if (!upcoming) return enter("waiting", { headline, detail: `The ${scene.words.npcs} are learning from how you played…` });
+  if (!upcoming) return enter("waiting", { headline, detail: `The ${scene.words.learners ?? scene.words.npcs} are learning from how you played…` });
   scene.reset(upcoming.frame);
   if (!verdict) showScoreboard(upcoming.frame);
   enter("ready", { headline, detail: upcoming.reason, button: verdict ? "Play again" : "Play" });
@@ -87,6 +89,9 @@ const handlers = {
     document.body.style.setProperty("--aspect", message.scenery.rows[0].length / message.scenery.rows.length);
     scene = new SCENES[message.game](element("maze"), message.scenery);
     panel.introduce(scene);
+    element("actions").hidden = !scene.hasActions;
+    element("lives").parentElement.hidden = !scene.rules.lives;
+    if (scene.words.keys) element("keys").textContent = scene.words.keys;
   },
   history(message) {
     best = Math.max(best, message.best ?? 0);
@@ -152,7 +157,8 @@ function keepTime(now) {
   } else if (phase === "ending") {
     offerRound();
   } else if (phase === "playing") {
-    send({ type: "step", keys: keys.splice(0).slice(-3), guess: element("guess").checked });
+    const pressed = keys.splice(0).slice(-3);
+    send({ type: "step", keys: scene.hasActions ? [...new Set([...held, ...pressed])] : pressed, guess: element("guess").checked });
     due = Math.max(due, now - scene.stepMs / 2) + scene.stepMs; // after a stall, slow down rather than rush
   }
 }
@@ -168,9 +174,15 @@ listenForInput(element("stage"), {
   move(direction, fresh) {
     if (fresh && phase !== "failed") proceed();
     if (keys.at(-1) !== direction) keys.push(direction);
+    held.add(direction);
   },
+  release: (direction) => held.delete(direction),
+  hasActions: () => scene?.hasActions,
   toggle: () => (["ready", "paused"].includes(phase) ? proceed() : pause()),
-  away: pause,
+  away() {
+    held.clear(); // their release will not be heard
+    pause();
+  },
 });
 element("go").onclick = proceed;
 element("pause").onclick = () => (phase === "paused" ? proceed() : pause());

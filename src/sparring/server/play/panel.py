@@ -4,7 +4,10 @@ from typing import Any
 
 import polars as pl
 
+from sparring.adapt.teams.roster import Roster
+from sparring.core.description import Description
 from sparring.core.game import Game
+from sparring.core.personality import error_of
 from sparring.core.setup import Setup
 from sparring.director import Director
 from sparring.interest import Sample, catch_rate, score, terms
@@ -24,6 +27,7 @@ def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
     )
     history: dict[str, Any] = {
         "goal": director.goal_for(player).catch_rate,
+        "aims": director.aims,
         "frozen": chosen.frozen,
         "best": director.best(player, "score"),
         "window": WINDOW,
@@ -45,6 +49,7 @@ def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
             {
                 "number": round.setup.number,
                 "outcome": round.result.outcome,
+                "error": error_of(director.game.description.attributes, round.result.measures),
                 "catch_rate": float(catch_rate(window.outcome)) if enough else None,
                 "interest": float(terms(window.duration, window.coverage, scale, formula).interest)
                 if enough
@@ -61,6 +66,18 @@ def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
     return history
 
 
+def _personalities(game: Description, setup: Setup, last: Setup) -> list[dict[str, Any]]:
+    """Each NPC's chance of each adaptable action, now and in the last round."""
+    shown = []
+    if game.slots:
+        roster = Roster(game)
+        now, before = (roster.chances(one.personalities) for one in (setup, last))
+        for (name, slot), *chances in zip(game.slots.items(), now, before, strict=True):
+            for npc, *rows in zip(slot.npcs(name), *chances, strict=True):
+                shown.append({"name": npc, "actions": list(zip(slot.actions, *rows, strict=True))})
+    return shown
+
+
 def describe_setup(director: Director[Game], player: str) -> dict[str, Any]:
     """The coming round, with each axis as a share of its range, now and in the last round."""
     game, setup = director.game, director.preview(player)
@@ -74,7 +91,7 @@ def describe_setup(director: Director[Game], player: str) -> dict[str, Any]:
     axes = zip(game.space.axes, shares(setup), shares(last[0]) or shares(setup), strict=False)
     return {
         "reason": setup.reason,
-        "aims": director.aims,
+        "personalities": _personalities(director.game.description, setup, last[0]),
         "axes": [{"name": axis.name, "now": now, "before": before} for axis, now, before in axes],
         "frame": game.match(setup.brains, seed=0).frame(),
     }

@@ -46,7 +46,7 @@ def play_rounds(states: State, batch: Batch, first: int, last: int) -> None:
             if batch.player == TWIN:
                 move = twin_move(state, batch.twins[turn % len(batch.twins)])
             elif batch.player == TRAIL:
-                move = trail_move(batch, turn, now.step)
+                move = trail_move(batch, turn, now.step, STAY)
             else:
                 move = bot_move(state, batch.player)
             step(state, brains, move)

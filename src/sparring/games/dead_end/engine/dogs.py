@@ -4,6 +4,7 @@ import math
 
 from sparring.core.arrays import Floats
 from sparring.core.batch import DX, DY, FIRST_SCRIPT, HUNTER, NETWORK, STAY, STEERED, opposite
+from sparring.core.choosing import score_as_network
 from sparring.core.kernel import inlined
 from sparring.core.luck import draw_best, first_best, uniform
 from sparring.games.dead_end.engine.field import (
@@ -21,7 +22,6 @@ from sparring.games.dead_end.engine.field import (
 SCRIPTS = ("random", "followers")
 FOLLOWER = FIRST_SCRIPT + 1
 INPUTS, HIDDEN = 6, 5
-FIRST_OUTPUT = HIDDEN * (INPUTS + 1)
 
 TERMS = ("chase", "pounce", "guard", "spread", "reverse", "surge", "whim")
 CLOSE_RANGE = 6  # cells within which the Cat counts as close
@@ -34,7 +34,7 @@ def dog_move(state: State, brain: Floats, index: int) -> int:
         return int(brain[1]) & 7 if open_moves(dog) >> (int(brain[1]) & 7) & 1 else STAY
     bar_closed_moves(dog, state.scores)
     if tag == NETWORK:
-        _score_as_network(state, brain[1:], index)
+        score_as_network(brain[1:], sense(state, index), HIDDEN, state.scores)
         return first_best(state.scores)
     if tag == HUNTER:
         _score_as_hunter(state, brain[1:], index)
@@ -68,21 +68,6 @@ def _nearest_other(state: State, index: int) -> int:
         if other != index and apart < least:
             nearest, least = other, apart
     return nearest
-
-
-@inlined
-def _score_as_network(state: State, weights: Floats, index: int) -> None:
-    """Each neuron's weights are followed by its bias. The outputs' sigmoid cannot change which is highest."""
-    inputs = sense(state, index)
-    for neuron in range(HIDDEN):
-        total = weights[neuron * (INPUTS + 1) + INPUTS]
-        for source in range(INPUTS):
-            total += weights[neuron * (INPUTS + 1) + source] * inputs[source]
-        activity = 1 / (1 + math.exp(-total))
-        for move in range(STAY):
-            state.scores[move] += weights[FIRST_OUTPUT + move * (HIDDEN + 1) + neuron] * activity
-    for move in range(STAY):
-        state.scores[move] += weights[FIRST_OUTPUT + move * (HIDDEN + 1) + HIDDEN]
 
 
 @inlined

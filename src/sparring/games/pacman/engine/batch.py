@@ -50,7 +50,7 @@ def play_rounds(board: Board, states: State, batch: Batch, first: int, last: int
             if batch.player == TWIN:
                 move = twin_move(board, state, batch.twins[turn % len(batch.twins)])
             elif batch.player == TRAIL:
-                move = trail_move(batch, turn, now.step)
+                move = trail_move(batch, turn, now.step, STAY)
             else:
                 move = bot_move(board, state, batch.player)
             step(board, state, brains, move)

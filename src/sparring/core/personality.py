@@ -1,0 +1,87 @@
+"""Tan and Cheng's terms: the NPCs that have personalities, what the player decided, and the error E."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from sparring.core.value import Amount, Count, Name, Number, Share, Value
+
+Personality = dict[str, float]  # a weight from 0 to 1 for each action
+Personalities = dict[str, Personality]  # by NPC
+Aim = Literal["low-error", "high-error", "goal"]
+
+MOST_ACTIONS = 64
+
+
+def _with_even_weights(given: object) -> object:
+    if not (isinstance(given, list) and all(isinstance(name, str) for name in given)):
+        return given
+    if len(set(given)) < len(given):
+        raise ValueError("an action is listed twice")
+    return dict.fromkeys(given, round(1 / max(len(given), 1), 4))
+
+
+class Slot(Value):
+    """NPCs of one kind. `actions` are adaptable, with their first weights; `fixed` ones always weigh 1."""
+
+    side: Literal["ally", "opponent"] = "ally"
+    count: Annotated[Count, Field(gt=0, le=256)] | None = None
+    actions: Annotated[dict[Name, Share], BeforeValidator(_with_even_weights)] = Field(
+        min_length=2, max_length=MOST_ACTIONS
+    )
+    fixed: list[Name] = Field(default=[], max_length=MOST_ACTIONS)
+    aim: Aim | None = None
+
+    @model_validator(mode="after")
+    def _actions_differ(self) -> Self:
+        if both := set(self.actions) & set(self.fixed):
+            raise ValueError(f"{min(both)} cannot be both in actions and fixed")
+        return self
+
+    def npcs(self, name: str) -> list[str]:
+        """With a count they are numbered: medic1, medic2 and so on."""
+        return [f"{name}{number}" for number in range(1, self.count + 1)] if self.count else [name]
+
+    def personality(self, weights: Mapping[str, float]) -> Personality:
+        return {**weights, **dict.fromkeys(self.fixed, 1.0)}
+
+
+class Attribute(Value):
+    """A measure that is best at `target` and as bad as can be at `worst`."""
+
+    weight: Amount = Field(default=1, gt=0)
+    target: Number = 0
+    worst: Number = 1
+
+    @model_validator(mode="after")
+    def _has_a_range(self) -> Self:
+        if self.worst == self.target:
+            raise ValueError("worst must differ from target")
+        return self
+
+
+class Decision(Value):
+    """The action that a person took, `count` times, when these were `available`; by default, all were."""
+
+    chosen: Name
+    available: list[Name] | None = Field(default=None, max_length=2 * MOST_ACTIONS)
+    count: Count = Field(default=1, gt=0, le=10**6)
+    player: Name | None = None  # who, if several people share the round
+
+    @model_validator(mode="after")
+    def _was_available(self) -> Self:
+        if self.available is not None and self.chosen not in self.available:
+            raise ValueError(f"{self.chosen} was chosen, so it must be among those available")
+        return self
+
+
+def error_of(attributes: Mapping[str, Attribute], measures: Mapping[str, float]) -> float | None:
+    """Equation 6, from 0 to 1. It is unknown if any attribute is missing."""
+    if not attributes or attributes.keys() - measures.keys():
+        return None
+    misses = [
+        one.weight * min(abs((measures[name] - one.target) / (one.worst - one.target)), 1)
+        for name, one in attributes.items()
+    ]
+    return sum(misses) / sum(one.weight for one in attributes.values())

@@ -1,0 +1,6 @@
+"""Squad: `engine` holds the compiled rules, and the modules beside it translate to and from them."""
+
+from sparring.games.squad.game import Squad
+from sparring.games.squad.match import View
+
+__all__ = ["Squad", "View"]

@@ -1,0 +1,60 @@
+"""The engine, as the code that all games share needs it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.arrays import Floats, Ints
+from sparring.core.batch import MOVES, STAY, Batch
+from sparring.games.compiled import painting
+from sparring.games.compiled.brains import Repertoire
+from sparring.games.compiled.driver import Driver
+from sparring.games.squad.engine import field
+from sparring.games.squad.engine.batch import MEASURES, STATE, STATES, X, Y, play_rounds, sense_rounds
+from sparring.games.squad.engine.field import ACTIONS, HEIGHT, WIDTH, Field, State, blank_states
+from sparring.games.squad.engine.marines import BOTS, FEATURES
+from sparring.games.squad.engine.soldiers import FULL
+from sparring.games.squad.engine.zombies import INPUTS
+
+
+class SquadDriver(Driver):
+    avatar, bots, features, measures, actor_states = "marine", tuple(BOTS), FEATURES, MEASURES, STATES
+    moves = (*MOVES, *ACTIONS)
+    allies = tuple(f"ally{number}" for number in range(1, field.ALLIES + 1))
+
+    def __init__(self, ground: Field, repertoire: Repertoire) -> None:
+        super().__init__(repertoire, field.TIMEOUT)
+        self.field = ground
+
+    def run(self, states: State, batch: Batch, first: int, last: int) -> None:
+        play_rounds(self.field, states, batch, first, last)
+
+    def blank_states(self, count: int) -> State:
+        return blank_states(count)
+
+    def blank_frames(self, count: int) -> Floats:
+        return np.zeros((count, 1 + field.ALLIES + field.ZOMBIES, 3))
+
+    def locate(self, frames: Floats) -> tuple[Floats, Floats, Ints]:
+        return frames[..., X], frames[..., Y], frames[..., STATE].astype(int)
+
+    def observations(self, states: State) -> NDArray[np.float32]:
+        sizes, step = {"x": WIDTH, "y": HEIGHT, "health": FULL}, states.now["step"]
+        bodies = [
+            side[name] / size for name, size in sizes.items() for side in (states.squad, states.zombies)
+        ]
+        wait = (states.squad["ready_at"][:, 0] - step) / self.field.rules.recovery
+        return np.column_stack([*bodies, step / self.timeout, wait]).clip(0, 1).astype(np.float32)
+
+    def sensations(self, states: State) -> NDArray[np.float32]:
+        sensed = np.zeros((*states.zombies.shape, INPUTS + STAY), np.float32)
+        sense_rounds(states, sensed)
+        return sensed
+
+    def picture(self, states: State, index: int) -> NDArray[np.uint8]:
+        canvas = painting.Canvas(np.zeros((HEIGHT, WIDTH), bool))
+        colours = [painting.GOLD, *[painting.BLUE] * field.ALLIES, *[painting.OPPONENTS[0]] * field.ZOMBIES]
+        for body, colour in zip([*states.squad[index], *states.zombies[index]], colours, strict=True):
+            if body["health"] > 0:
+                canvas.disc(body["x"], body["y"], field.RADIUS, colour)
+                canvas.disc(body["x"], body["y"], 0.4 * (1 - body["health"] / FULL), painting.NIGHT)
+        return canvas.pixels

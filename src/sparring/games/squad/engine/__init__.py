@@ -1,0 +1,1 @@
+"""The rules, the squad and the zombies, compiled."""

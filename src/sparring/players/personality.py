@@ -1,0 +1,51 @@
+"""A player's personality, from what they chose among the actions that were open to them.
+
+An action is chosen in proportion to its weight among those available (Luce's rule). So its weight is how
+often it was chosen over how much chance it had, and each of those two depends on the other.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sparring.core.arrays import Floats
+from sparring.core.personality import Decision, Personality
+
+PRIOR = 1.0  # imagined choices of each action, with all of them open
+PASSES = 50
+
+Tally = dict[str, list[float]]  # by action: the times that it was chosen, and its exposure
+
+
+def estimate_personality(decisions: Sequence[Decision], actions: Sequence[str]) -> Personality:
+    """Weights that add up to 1. Actions that are not listed, such as fixed ones, are left out."""
+    return personality_of(tallied({}, decisions, actions), actions)
+
+
+def tallied(
+    before: Mapping[str, Sequence[float]],
+    decisions: Sequence[Decision],
+    actions: Sequence[str],
+    fading: float = 1,
+) -> Tally:
+    """With these decisions added. The earlier ones count `fading` times as much as they did."""
+    known = [one for one in decisions if one.chosen in actions]
+    offered = [[one.available is None or name in one.available for name in actions] for one in known]
+    is_open = np.reshape(offered, (len(known), len(actions)))
+    counts = np.array([one.count for one in known], float) * (is_open.sum(axis=1) > 1)
+    wins, earlier = float(fading) * np.reshape([before.get(name, (0, 0)) for name in actions], (-1, 2)).T
+    np.add.at(wins, [actions.index(one.chosen) for one in known], counts)
+    exposure = earlier
+    for _ in range(PASSES):
+        exposure = earlier + (counts / (is_open @ _weights(wins, exposure))) @ is_open
+    return dict(zip(actions, np.column_stack([wins, exposure]).round(4).tolist(), strict=True))
+
+
+def personality_of(tally: Mapping[str, Sequence[float]], actions: Sequence[str]) -> Personality:
+    wins, exposure = np.reshape([tally.get(name, (0, 0)) for name in actions], (-1, 2)).T
+    return dict(zip(actions, _weights(wins, exposure).tolist(), strict=True))
+
+
+def _weights(wins: Floats, exposure: Floats) -> Floats:
+    weights = (wins + PRIOR) / (exposure + PRIOR * len(wins))
+    return np.asarray(weights / weights.sum())
