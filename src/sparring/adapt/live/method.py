@@ -6,9 +6,9 @@ from typing import Any
 from sparring.adapt.live import history
 from sparring.adapt.live.evolution import Evolution
 from sparring.adapt.live.ladder import ladder_of
+from sparring.adapt.live.teams.adapters import Adapters
+from sparring.adapt.live.teams.teamwork import Teamwork
 from sparring.adapt.live.tuning import Tuning
-from sparring.adapt.teams.adapters import Adapters
-from sparring.adapt.teams.teamwork import Teamwork
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.core.game import Described, is_simulated

@@ -58,7 +58,7 @@ def frames_on_field(
     trace, times = in_frames(trace, opponents, allies)
     places = trace.select("x", "y").to_numpy()
     if (outside := ((places < 0) | (places >= size)).any(axis=1)).any():
-        time, actor, x, y = trace.filter(pl.Series(outside)).select("time", "actor", "x", "y").row(0)
+        time, actor, x, y = trace.filter(np.asarray(outside)).select("time", "actor", "x", "y").row(0)
         raise SparringError(f"At time {time:g} the trace has {actor} at ({x:g}, {y:g}), off the field.")
     codes = {state: code for code, state in enumerate(states) if state}
     shown = trace["state"].replace_strict(codes, default=0, return_dtype=pl.Float64)

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from sparring.adapt.teams.roster import Roster
+from sparring.adapt.live.teams.roster import Roster
 from sparring.core.description import Description
 from sparring.core.game import Game
 from sparring.core.personality import error_of

@@ -7,12 +7,12 @@ import numpy as np
 
 from sparring.adapt.live.appeal import shares_of_interest
 from sparring.adapt.live.dials import Dials
+from sparring.adapt.live.teams import ledger
+from sparring.adapt.live.teams.party import Party, joined, leanings_of
+from sparring.adapt.live.teams.reason import explain
+from sparring.adapt.live.teams.roster import Plan, Roster
+from sparring.adapt.live.teams.surface import Rounds, Surface
 from sparring.adapt.search import MISS_COST
-from sparring.adapt.teams import ledger
-from sparring.adapt.teams.party import Party, joined, leanings_of
-from sparring.adapt.teams.reason import explain
-from sparring.adapt.teams.roster import Plan, Roster
-from sparring.adapt.teams.surface import Rounds, Surface
 from sparring.core.arrays import Bools, Floats
 from sparring.core.description import Description
 from sparring.core.knob import Setting
@@ -24,9 +24,9 @@ from sparring.core.simulator import Coverage
 
 REMEMBERED, POOLED, POOLED_EACH = 80, 240, 20  # rounds
 # The distances over which a result may change altogether.
-MIX_SCALE, ROLES_SCALE, PEOPLE_SCALE, SETTINGS_SCALE = 0.5, 1.5, 0.5, 0.6
+MIX_SCALE, ROLES_SCALE, PEOPLE_SCALE, SETTINGS_SCALE = 0.8, 1.5, 0.5, 0.6
 CANDIDATES, LEAST = 120, 0.01  # and the least share of any action
-CURIOSITY, SETTLING = 1.5, 20  # standard errors of hope at first, and the rounds in which they halve
+CURIOSITY, SETTLING = 2.5, 20  # standard errors of hope at first, and the rounds in which they halve
 ENDING = ("caught", "duration", *Coverage._fields)
 
 
@@ -85,7 +85,7 @@ class Teamwork:
             return self._game.first_personalities, "Nobody has played yet, so the NPCs are as they start."
         evidence = self._evidence([own, pool], party, knobs, occasion.context or "")
         generator, played = np.random.default_rng(occasion.seed), len(own.get("rows", []))
-        curiosity = CURIOSITY * bool(last) / (1 + played / SETTLING)
+        curiosity = CURIOSITY / (1 + played / SETTLING) if last else -1  # a first impression should be safe
         before = plan = roster.plan_of(last or {}, absent)
         for side, aim in sorted(set(zip(roster.sides, roster.aims, strict=True)), reverse=True):
             worth = self._worth(aim, evidence, occasion, curiosity)

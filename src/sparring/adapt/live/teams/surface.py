@@ -10,6 +10,8 @@ NOISES = np.array([0.05, 0.15, 0.4, 1, 2.5])  # of a round, over the variance of
 # How a team's effect is shared: by everybody, by people of like personality, and by this player alone.
 EVERYBODY, ALIKE, ALONE = 0.4, 0.45, 0.15
 OWN_LEVEL = 0.5  # the variance of what a player brings, whatever the team
+# And of the game's own. A plain mean would come mostly from good teams, and flatter the untried ones.
+GAME_LEVEL = 2.0
 
 
 class Rounds(NamedTuple):
@@ -30,17 +32,17 @@ class Surface:
     def __init__(self, rounds: Rounds, results: Floats, usual: float) -> None:
         known = ~np.isnan(results)
         self._rounds, results = rounds.take(known), results[known]
-        self._level = (results.sum() + usual) / (len(results) + 1)
         sizes, self._axes = np.linalg.eigh(_covariance(self._rounds, self._rounds))
-        along, spreads = self._axes.T @ (results - self._level), sizes + NOISES[:, None]
+        along, spreads = self._axes.T @ (results - usual), sizes + NOISES[:, None]
         scales = ((along**2 / spreads).sum(axis=1) + 0.05) / (len(results) + 2)
         likeliest = ((len(results) + 2) * np.log(scales) + np.log(spreads).sum(axis=1)).argmin()
-        self._spreads, self._scale, self._along = spreads[likeliest], scales[likeliest], along
+        self._spreads, self._scale = spreads[likeliest], scales[likeliest]
+        self._level, self._along = usual, along
 
     def at(self, candidates: Rounds) -> tuple[Floats, Floats]:
         """The expected results, and how unsure each is."""
         linked = _covariance(candidates, self._rounds) @ self._axes
-        unexplained = EVERYBODY + ALIKE + ALONE + OWN_LEVEL - linked**2 @ (1 / self._spreads)
+        unexplained = EVERYBODY + ALIKE + ALONE + OWN_LEVEL + GAME_LEVEL - linked**2 @ (1 / self._spreads)
         return self._level + linked @ (self._along / self._spreads), np.sqrt(
             self._scale * unexplained.clip(0)
         )
@@ -51,7 +53,7 @@ def _covariance(ours: Rounds, theirs: Rounds) -> Floats:
     teams, people, settings = (_likeness(*pair) for pair in zip(ours[:3], theirs[:3], strict=True))
     same = ours.players[:, None] == theirs.players
     sharing = EVERYBODY + ALIKE * people + ALONE * same
-    return np.asarray((0.5 + 0.5 * settings) * (teams * sharing + OWN_LEVEL * (people + same) / 2))
+    return np.asarray(GAME_LEVEL + (1 + settings) / 2 * (teams * sharing + OWN_LEVEL * (people + same) / 2))
 
 
 def _likeness(ours: Floats, theirs: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from sparring.adapt.teams.party import Party, joined, leanings_of
+from sparring.adapt.live.teams.party import Party, joined, leanings_of
 from sparring.core.arrays import Floats
 from sparring.core.description import Description
 from sparring.core.knob import Setting

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sparring.adapt.teams.party import Party, leanings_of
-from sparring.adapt.teams.roster import Plan, Roster
+from sparring.adapt.live.teams.party import Party, leanings_of
+from sparring.adapt.live.teams.roster import Plan, Roster
 from sparring.core.description import Description
 
 NOTICEABLE, LEANING = 0.03, 1.25  # a change of share; and times an even share, for a player's favourite
