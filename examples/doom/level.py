@@ -1,0 +1,50 @@
+"""The map: an empty round hall with four pillars. ViZDoom's own maps script monsters of their own."""
+
+import math
+import struct
+
+RADIUS = 1024  # in Doom's units, of which a player is 32 wide
+PILLARS = [(x, y) for x in (-256, 256) for y in (-256, 256)]
+DAMAGE = {1: 0.4, 2: 0.55, 3: 0.7, 4: 0.85, 5: 1.0}  # by skill: the share of a hit that the player takes
+
+
+def ring(x, y, radius, corners, turn):
+    """A wall faces to its right, so a hall runs clockwise (`turn` -1) and a pillar the other way."""
+    angles = (turn * math.tau * corner / corners for corner in range(corners))
+    return [(round(x + radius * math.cos(angle)), round(y + radius * math.sin(angle))) for angle in angles]
+
+
+def text_map():
+    """In the Universal Doom Map Format, for which the engine builds the rest."""
+    blocks = [
+        'namespace="zdoom";',
+        "thing {x=0.0; y=0.0; type=1; single=true;}",
+        'sector {heightceiling=192; texturefloor="FLOOR0_5"; textureceiling="F_SKY1"; lightlevel=208;}',
+    ]
+    first = 0
+    for corners in [ring(0, 0, RADIUS, 16, -1), *(ring(x, y, 48, 4, 1) for x, y in PILLARS)]:
+        for step, (x, y) in enumerate(corners):
+            here, ahead = first + step, first + (step + 1) % len(corners)
+            blocks += [
+                f"vertex {{x={x}.0; y={y}.0;}}",
+                'sidedef {sector=0; texturemiddle="STONE2";}',
+                f"linedef {{v1={here}; v2={ahead}; sidefront={here}; blocking=true;}}",
+            ]
+        first += len(corners)
+    return "\n".join(blocks)
+
+
+def map_info():
+    """Doom's own skills 2 to 4 differ only in which things a map holds, so the hall defines five."""
+    skills = [f'skill s{skill} {{ name="{skill}" damagefactor={share} }}' for skill, share in DAMAGE.items()]
+    return "\n".join(["clearskills", *skills, 'map MAP01 "Sparring" { sky1="SKY1" noinfighting }'])
+
+
+def wad():
+    """The map as a file: a header, the lumps, and their directory."""
+    body, directory = b"", b""
+    lumps = {b"MAPINFO": map_info().encode(), b"MAP01": b"", b"TEXTMAP": text_map().encode(), b"ENDMAP": b""}
+    for name, lump in lumps.items():
+        directory += struct.pack("<ii8s", 12 + len(body), len(lump), name)
+        body += lump
+    return struct.pack("<4sii", b"PWAD", len(lumps), 12 + len(body)) + body + directory
