@@ -24,7 +24,7 @@ PERSONS_BUTTONS = [
     *(Button.MOVE_FORWARD, Button.MOVE_RIGHT, Button.TURN_LEFT, Button.TURN_RIGHT, Button.SPEED),
 ]
 KEYS = {"w": "+forward", "s": "+back", "a": "+moveleft", "d": "+moveright", "space": "+attack"}
-STOPPED = (KeyboardInterrupt, vizdoom.ViZDoomUnexpectedExitException, vizdoom.ViZDoomIsNotRunningException)
+CLOSED = (vizdoom.ViZDoomUnexpectedExitException, vizdoom.ViZDoomIsNotRunningException)
 
 
 def horde(knobs, dice):
@@ -49,6 +49,7 @@ class Arena:
 
     def __init__(self, window=False):
         self.game = game = vizdoom.DoomGame()
+        self.stopped = False
         self.folder = tempfile.TemporaryDirectory()
         scenario = Path(self.folder.name, "hall.wad")
         scenario.write_bytes(level.wad())
@@ -84,6 +85,10 @@ class Arena:
         self.game.close()
         self.folder.cleanup()
 
+    def stop(self, *_):
+        """Quit the round at its next step. It can serve as a signal's handler."""
+        self.stopped = True
+
     def play(self, knobs, seed, bot=None):
         """A round, as the fields of `Director.report`. With no bot, the person at the window plays."""
         dice, rows, now, outcome, health = random.Random(seed), [], 0, None, 0
@@ -103,13 +108,15 @@ class Arena:
                 rows += [row_of(now, names[thing.id], thing) for thing in actors]
                 if not alive:
                     outcome = "won"
+                elif self.stopped:
+                    outcome = "quit"
                 elif now >= TIME_LIMIT:
                     outcome = "timeout"
                 else:
                     self._step(bot and bot.act(player, alive, dice))
                     if self.game.is_player_dead():
                         outcome, health = "caught", 0
-        except STOPPED:
+        except CLOSED:
             outcome = "quit"
         return {
             "duration": round(now, 3),

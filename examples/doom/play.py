@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import itertools
+import signal
 import tempfile
 import time
 from pathlib import Path
@@ -37,7 +38,11 @@ def read_options():
 
 def play(director, player, bot, rounds):
     with Arena(window=not bot) as arena:
+        # Raised at any moment, KeyboardInterrupt could lose a round between its end and its report.
+        usual = signal.signal(signal.SIGINT, arena.stop)
         for _ in itertools.islice(itertools.count(), rounds):
+            if arena.stopped:
+                break
             setup = director.next_round(player)
             knobs = ", ".join(f"{name} {value:.2g}" for name, value in setup.knobs.items())
             print(f"Round {setup.number}: {knobs}. {setup.reason}", flush=True)
@@ -45,9 +50,10 @@ def play(director, player, bot, rounds):
             director.report(setup, **result)
             print(f"  {result['outcome']} after {result['duration']:.0f} s", flush=True)
             if result["outcome"] == "quit":
-                return
+                break
             if not bot:
                 time.sleep(1.5)  # to see how it ended
+    signal.signal(signal.SIGINT, usual)
 
 
 def main(options):
@@ -55,8 +61,7 @@ def main(options):
     with tempfile.TemporaryDirectory() as scratch:
         data = options.data or (scratch if options.bot else None)
         with contextlib.closing(sparring.Director.open(GAME, data=data, seed=options.seed)) as director:
-            with contextlib.suppress(KeyboardInterrupt):
-                play(director, player, BOTS.get(options.bot), options.rounds)
+            play(director, player, BOTS.get(options.bot), options.rounds)
             if options.log:
                 director.export(player, options.log)
             if options.html:
