@@ -1,0 +1,140 @@
+"""The Doom example, on the real ViZDoom."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import sparring
+
+from fixtures.programs import program
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "doom"
+sys.path.append(str(EXAMPLE))
+from arena import TOUGH, Arena  # noqa: E402
+from doom_bots import BOTS, Bot  # noqa: E402
+
+GAME, PLAY = EXAMPLE / "doom.toml", [sys.executable, EXAMPLE / "play.py"]
+EASY = {"skill": 1, "monsters": 3, "tough_share": 0.0}
+HARD = {"skill": 5, "monsters": 20, "tough_share": 0.8}
+
+
+@pytest.fixture(scope="module")
+def arena():
+    with Arena() as arena:
+        yield arena
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The user's working folder."""
+    (tmp_path / "work").mkdir()
+    return tmp_path / "work"
+
+
+@contextlib.contextmanager
+def running(*command, **options):
+    """In a group of its own, as a terminal runs it, so that Ctrl-C reaches the engine too."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, start_new_session=True, **pipes, **options) as process:
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGTERM)
+
+
+def catch_rate(arena, knobs, bot, rounds):
+    return sum(arena.play(knobs, seed, BOTS[bot])["outcome"] == "caught" for seed in range(rounds)) / rounds
+
+
+def test_the_knobs_place_the_monsters_round_the_hall(arena):
+    result = arena.play(HARD, 1, BOTS["weak"])
+    assert (result["outcome"], result["margin"]) == ("caught", 0)
+    first = pl.DataFrame(result["trace"]).filter(time=0)
+    assert first.filter(role="player").select("x", "y").rows() == [(0, 0)]
+    monsters = first.filter(role="opponent")
+    assert len(monsters) == 20
+    assert sum(name.startswith(TOUGH) for name in monsters["actor"]) == 16
+    assert (monsters["x"] ** 2 + monsters["y"] ** 2).min() > 500**2
+    assert len({(x > 0, y > 0) for x, y in monsters.select("x", "y").rows()}) == 4
+
+
+def test_a_won_round_ends_with_every_monster_dead(arena):
+    result = arena.play(EASY, 1, BOTS["strong"])
+    assert result["outcome"] == "won"
+    assert 0 < result["margin"] <= 1
+    assert result["trace"]["time"][-1] == result["duration"]
+    for monster in pl.DataFrame(result["trace"]).filter(role="opponent").partition_by("actor"):
+        assert monster["state"].rle().struct["value"].to_list() == ["normal", "dead"]
+
+
+def test_each_skill_kills_sooner_than_the_last(arena):
+    still = Bot(turn_rate=0, shake=0, agility=0)
+    lives = [
+        sum(arena.play({**HARD, "skill": skill}, seed, still)["duration"] for seed in range(3))
+        for skill in range(1, 6)
+    ]
+    assert lives == sorted(set(lives), reverse=True)
+
+
+def test_a_round_depends_on_its_seed_and_not_on_the_last_round(arena):
+    first = arena.play(EASY, 2**47, BOTS["weak"])
+    arena.play(HARD, 1, BOTS["weak"])
+    assert arena.play(EASY, 2**47, BOTS["weak"]) == first
+    assert arena.play(EASY, 3, BOTS["weak"])["trace"] != first["trace"]
+
+
+def test_each_bot_gets_monsters_that_suit_it_and_not_the_other(arena, tmp_path):
+    knobs = {}
+    for bot in BOTS:
+        with contextlib.closing(sparring.Director.open(GAME, data=tmp_path / bot)) as director:
+            for _ in range(30):
+                setup = director.next_round(bot)
+                director.report(setup, **arena.play(setup.knobs, setup.seed, BOTS[bot]))
+            late = [round.result.outcome for round in director.rounds(bot)[10:]]
+        assert 0.25 <= late.count("caught") / len(late) <= 0.75  # wide, for so few rounds
+        knobs[bot] = setup.knobs
+    assert catch_rate(arena, knobs["strong"], "weak", 10) >= 0.9
+    assert catch_rate(arena, knobs["weak"], "strong", 10) <= 0.1
+
+
+def test_the_command_leaves_a_log_and_a_report_and_nothing_else(folder):
+    command = [*PLAY, "--bot", "weak", "--rounds", "4", "--log", "log.csv", "--html", "report.html"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
+    assert sorted(file.name for file in folder.iterdir()) == ["log.csv", "report.html"]
+    (score,) = sparring.score_logs(folder / "log.csv")
+    assert score.rounds == 4
+    assert score.spatial_diversity > 0
+    assert "DoomImp" in (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_ctrl_c_in_the_window_quits_the_round(folder):
+    with running(program("Xvfb"), "-displayfd", "1", "-screen", "0", "1024x768x24") as screen:
+        env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+        with running(*PLAY, "--log", "log.csv", cwd=folder, env=env) as game:
+            assert game.stdout.readline().startswith("Round 1")
+            keys = "search --sync --name VIZDOOM windowfocus --sync sleep 0.5 keydown w sleep 1 keyup w"
+            subprocess.run([program("xdotool"), *keys.split()], env=env, check=True, timeout=60)
+            os.killpg(game.pid, signal.SIGINT)
+            errors = game.communicate(timeout=60)[1]
+    assert game.returncode == 0, errors
+    assert [file.name for file in folder.iterdir()] == ["log.csv"]
+    log = pl.read_csv(folder / "log.csv")
+    assert set(log["outcome"].drop_nulls()) == {"quit"}
+    assert log.filter(role="player")["x"].max() > 20
+
+
+def test_without_vizdoom_it_says_how_to_install_it():
+    code = "import sys; sys.modules['vizdoom'] = None; import play"
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", code], cwd=EXAMPLE, capture_output=True, text=True, timeout=120
+    )
+    assert done.returncode == 1
+    assert 'pip install ".[doom]"' in done.stderr
+    assert "Traceback" not in done.stderr
