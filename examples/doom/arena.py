@@ -11,7 +11,7 @@ import level
 try:
     import vizdoom
 except ModuleNotFoundError:
-    raise SystemExit('This needs ViZDoom. In Sparring\'s folder, run: pip install ".[doom]"') from None
+    raise SystemExit('This needs ViZDoom. In Sparring\'s folder, run: pip install -e ".[doom]"') from None
 
 from vizdoom import Button, GameVariable
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sparring.experiments.training import train as train
     from sparring.games.pacman.tiles import load_maze as load_maze
     from sparring.interest import score_logs as score_logs
+    from sparring.players.personality import estimate_personality as estimate_personality
     from sparring.report.interest import report_logs as report_logs
     from sparring.server.play.hosting import play as play
     from sparring.server.service.app import serve as serve
@@ -45,6 +46,7 @@ _HOMES = {
     "make_opponents": "experiments.training",
     "train": "experiments.training",
     "load_maze": "games.pacman.tiles",
+    "estimate_personality": "players.personality",
     "report_logs": "report.interest",
     "score_logs": "interest",
     "play": "server.play.hosting",

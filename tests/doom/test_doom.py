@@ -136,5 +136,5 @@ def test_without_vizdoom_it_says_how_to_install_it():
         [sys.executable, "-B", "-c", code], cwd=EXAMPLE, capture_output=True, text=True, timeout=120
     )
     assert done.returncode == 1
-    assert 'pip install ".[doom]"' in done.stderr
+    assert 'pip install -e ".[doom]"' in done.stderr
     assert "Traceback" not in done.stderr

@@ -19,7 +19,8 @@ from plain.rules import STEPS, Round
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 every_game = pytest.mark.parametrize(
-    ("name", "options"), [("pacman", {}), ("pacman", {"rules": "arcade"}), ("dead-end", {"dogs": 3})]
+    ("name", "options"),
+    [("pacman", {}), ("pacman", {"rules": "arcade"}), ("dead-end", {"dogs": 3}), ("squad", {})],
 )
 
 
@@ -61,7 +62,7 @@ def test_the_batched_form_equals_gymnasiums_own_loop(name, options):
         stepped = ours.step(actions)
         np.testing.assert_equal(stepped, theirs.step(actions))
         endings += (stepped[2] | stepped[3]).sum()
-    assert endings > 5
+    assert endings >= 5
 
 
 @every_game

@@ -6,6 +6,7 @@ import signal
 from playwright.sync_api import expect
 
 import sparring
+from sparring.core.simulator import Bot
 
 
 def reaches(page, phase):
@@ -41,6 +42,28 @@ def test_dead_end_with_online_learning(server, open_page, tmp_path):
     expect(page.locator("#catch-chart .survived, #catch-chart .caught")).not_to_have_count(0)
     (round,) = sparring.Director.open("dead-end").rounds("me")
     assert round.result.trace.filter(role="player")["y"].to_list()[:3] == [15.5, 14.5, 13.5]
+
+
+def test_squad_shows_each_allys_personality_as_it_changes(server, open_page):
+    server.options = ["squad"]
+    director = sparring.Director.open("squad")
+    page = open_page(server.start().address)
+    expect(page.locator("#team .member")).to_have_count(5)
+    first = page.locator("#team").inner_text()
+    assert "shoot 33%" in first
+    page.keyboard.down("KeyK")
+    page.keyboard.down("ArrowRight")
+    page.wait_for_function("() => document.getElementById('score').textContent !== '0'")
+    page.reload()
+    reaches(page, "ready")
+    assert {one.chosen for one in director.rounds("me")[0].result.decisions} == {"melee"}
+
+    match = director.match(setup := director.next_round("me"))
+    match.play_out(Bot("shooter"))
+    director.report(setup, match.result())
+    page.reload()
+    expect(page.locator("#error")).to_contain_text("last round")
+    expect(page.locator("#team")).to_contain_text(re.compile("[↑↓]"))
 
 
 def test_play_adapt_restart_and_find_the_history(server, open_page, tmp_path):

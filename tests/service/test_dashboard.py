@@ -26,6 +26,23 @@ def test_it_follows_play_and_names_stay_text(serve, open_page):
     expect(page.get_by_text("No rounds yet")).to_be_visible()
 
 
+def test_it_shows_personalities_and_the_error(serve, open_page):
+    slots = '[slots."<i>medic"]\ncount = 2\nactions = ["shoot", "heal"]\n[attributes.losses]\nworst = 4\n'
+    service = serve(DUNGEON.format(keys="") + slots)
+    decisions = [{"chosen": "heal", "count": 9}, {"chosen": "shoot", "player": "<b>bo", "count": 5}]
+    setups = [service.play("ann", "won", measures={"losses": 1}, decisions=decisions) for _ in range(4)]
+    listed = service.ok("GET", "/v1/games/dungeon/players/ann/rounds")["rounds"]
+    assert [one["personalities"] for one in listed] == [one["personalities"] for one in setups]
+    page = open_page(service.url + "/")
+    expect(page.get_by_role("img", name="Error: now 0.25")).to_be_visible()
+    page.get_by_role("link", name="ann").click()
+    expect(page.locator(".personality b")).to_have_text(["<i>medic1", "<i>medic2", "ann", "<b>bo"])
+    heal = setups[-1]["personalities"]["<i>medic1"]["heal"]
+    expect(page.locator(".personality").first).to_contain_text(f"heal {heal:.2f}")
+    expect(page.locator(".personality").nth(2)).to_contain_text("heal 0.97")
+    page.screenshot(path="/tmp/dash.png", full_page=True)
+
+
 def test_it_asks_for_the_admin_key(locked, open_page):
     page = open_page(locked.url + "/")
     for key, shown in ((GAME_KEY, "That is not the admin key."), (ADMIN_KEY, "No rounds yet")):

@@ -63,4 +63,6 @@ def _figures(stage: "Stage") -> str:
     said = [] if stage.forecast is None else [f"forecast catch rate {stage.forecast:.2f}"]
     if stage.catch_rate is not None:
         said.append(f"true catch rate {stage.catch_rate:.2f}, interest {stage.interest:.2f}")
+    if stage.error is not None:
+        said.append(f"error {stage.error:.2f}")
     return ", ".join(said) or "no forecast"

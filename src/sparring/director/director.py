@@ -208,8 +208,9 @@ class Director(Generic[AnyGame]):
         game, rounds = self.game.description, self.rounds(player)
         if not any(round.result and round.result.trace is not None for round in rounds):
             lack = "rounds, but none with a trace," if rounds else "no rounds"
+            name = f"{game.name} {game.variant}".strip()
             raise SparringError(
-                f"{player} has {lack} in {game.name} {game.variant}, so there is no log to export. Each "
+                f"The player {player} has {lack} in {name}, so there is no log to export. Each "
                 "game, and each choice of its rules, has its own history."
             )
         return log_of(rounds, game)

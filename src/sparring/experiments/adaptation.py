@@ -11,6 +11,7 @@ from sparring.core.files import check_destination
 from sparring.core.game import Game
 from sparring.core.goal import Goal
 from sparring.core.method import Coaching
+from sparring.core.personality import error_of
 from sparring.core.registry import load_game, load_method
 from sparring.core.round import Outcome
 from sparring.core.seeds import round_seeds
@@ -28,7 +29,7 @@ CHECK_ROUNDS = 1_000
 class Stage(Value):
     """A setup on the way, and the real round played with it; the last setup has none.
 
-    `catch_rate` and `interest` are measured on fresh rounds that the director never sees. That is done for
+    `catch_rate`, `interest` and any `error` are measured on fresh rounds that the director never sees, for
     the game's own bots only, because a Python player is called for the real rounds alone.
     """
 
@@ -37,6 +38,7 @@ class Stage(Value):
     forecast: float | None
     catch_rate: float | None = None
     interest: float | None = None
+    error: float | None = None
     outcome: Outcome | None = None
     duration: float | None = None
 
@@ -70,6 +72,13 @@ def adapt_to(
     if out:
         check_destination(Path(out), who.file)
     adapting = load_method(method or chosen.method, chosen)
+    if (
+        goal
+        and "catch_rate" in goal.model_fields_set
+        and chosen.description.slots
+        and not getattr(adapting, "aims", True)
+    ):
+        raise SparringError("These allies aim at the lowest error, not at a catch rate. Add --aim goal.")
     if goal and isinstance(adapting, Coaching) and goal.model_fields_set & {"catch_rate", "max_step"}:
         raise SparringError(
             "Online learning aims at no catch rate and has no limit on its step. Leave them out."
@@ -95,9 +104,11 @@ def _check(director: Director[Game], who: Player, setup: Setup, number: int, see
     if who.is_compiled:
         played = who.play(setup, round_seeds(CHECK_ROUNDS, seed, "check", number))
         scored = terms(played.duration, played.coverage, director.game.scale, director.goal.formula)
+        means = {name: values.mean() for name, values in played.measures.items()}
         measured = {
             "catch_rate": catch_rate(played.outcome).item(),
             "interest": np.nan_to_num(scored.interest).item(),
+            "error": error_of(director.game.description.attributes, means),
         }
     return Stage.model_validate(
         {"round": number, "reason": setup.reason, "forecast": setup.forecast, **measured}

@@ -5,10 +5,12 @@ often it was chosen over how much chance it had, and each of those two depends o
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from sparring.core.arrays import Floats
+from sparring.core.errors import reported_as
 from sparring.core.personality import Decision, Personality
 
 PRIOR = 1.0  # imagined choices of each action, with all of them open
@@ -17,9 +19,13 @@ PASSES = 50
 Tally = dict[str, list[float]]  # by action: the times that it was chosen, and its exposure
 
 
-def estimate_personality(decisions: Sequence[Decision], actions: Sequence[str]) -> Personality:
+def estimate_personality(
+    decisions: Sequence[Decision | Mapping[str, Any]], actions: Sequence[str]
+) -> Personality:
     """Weights that add up to 1. Actions that are not listed, such as fixed ones, are left out."""
-    return personality_of(tallied({}, decisions, actions), actions)
+    with reported_as("A decision"):
+        checked = [Decision.model_validate(one) for one in decisions]
+    return personality_of(tallied({}, checked, actions), actions)
 
 
 def tallied(

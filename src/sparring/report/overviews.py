@@ -8,6 +8,7 @@ from typing import Any
 from sparring.core.description import Description
 from sparring.core.round import Round
 from sparring.report.rounds import Scorer
+from sparring.report.teams import mean_weights, people_in
 from sparring.store import Key, Store
 
 GAME_ROUNDS, PLAYER_ROUNDS = 1_000, 100  # the latest
@@ -32,6 +33,7 @@ def of_game(store: Store, game: Description) -> dict[str, Any]:
         "rounds": len(rounds),
         **scorer.figures(rounds),
         "rounds_per_point": size,
+        "team": mean_weights(game, rounds[-size:]),
         "trend": [{**scorer.figures(part), "knobs": _typical_knobs(game, part)} for part in parts],
         "contexts": [
             {"name": name, "rounds": count, **scorer.figures([one for one in rounds if one.context == name])}
@@ -57,6 +59,8 @@ def of_player(store: Store, game: Description, player: str) -> dict[str, Any]:
     return {
         "player": player,
         "window": WINDOW,
+        "team": mean_weights(game, rounds[-1:]),
+        "people": people_in(game, rounds[-WINDOW:]),
         **scorer.figures(rounds[-2 * WINDOW :]),
         "trend": [
             {**_summary(round), **scorer.figures(rounds[max(0, count - WINDOW) : count])}

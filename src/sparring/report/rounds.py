@@ -10,6 +10,7 @@ from sparring.core.description import Description, Scale
 from sparring.core.round import Round
 from sparring.interest import Sample, catch_rate, terms
 from sparring.interest.derive import usual_range
+from sparring.report.teams import mean_error
 
 FEWEST = 3  # rounds for any figure
 
@@ -28,7 +29,7 @@ class Scorer:
     def figures(self, rounds: Sequence[Round]) -> dict[str, float | None]:
         rounds = finished(rounds)
         if len(rounds) < FEWEST:
-            return {"catch_rate": None, "goal": None, "interest": None}
+            return {"catch_rate": None, "goal": None, "interest": None, "error": None}
         sample = Sample.of_rounds(rounds)
         interest = float(
             terms(sample.duration, sample.coverage, self._scale, self._game.goal.formula).interest
@@ -37,6 +38,7 @@ class Scorer:
             "catch_rate": float(catch_rate(sample.outcome)),
             "goal": float(np.mean([self.goal(round) for round in rounds])),
             "interest": None if np.isnan(interest) else interest,
+            "error": mean_error(self._game, rounds),
         }
 
 
@@ -45,7 +47,7 @@ def finished(rounds: Sequence[Round]) -> list[Round]:
 
 
 def table_of_rounds(rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
-    """From the rounds in `Director.dump`, with a column for each knob."""
+    """From the rounds in `Director.dump`, with a column for each knob and each weight of a personality."""
     columns = {
         **{name: [row[name] for row in rows] for name in ("player", "number", "id", "opened_at", "context")},
         **{
@@ -56,4 +58,8 @@ def table_of_rounds(rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
     }
     for name in dict.fromkeys(name for row in rows for name in row["setup"]["knobs"]):
         columns[f"knob {name}"] = [row["setup"]["knobs"].get(name) for row in rows]
+    teams = [row["setup"]["personalities"] for row in rows]
+    pairs = [(npc, action) for team in teams for npc in team for action in team[npc]]
+    for npc, action in dict.fromkeys(pairs):
+        columns[f"weight {npc} {action}"] = [team.get(npc, {}).get(action) for team in teams]
     return pl.DataFrame(columns, strict=False)

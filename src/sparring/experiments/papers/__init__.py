@@ -13,6 +13,7 @@ from sparring.experiments.papers.lookahead import lookahead
 from sparring.experiments.papers.online import changing_players, raising_interest
 from sparring.experiments.papers.race import race
 from sparring.experiments.papers.sensitivity import sensitivity_of_interest
+from sparring.experiments.papers.squad import squad
 from sparring.experiments.papers.tables import table_1, table_2
 from sparring.report.claims import Claim, report_findings
 
@@ -26,6 +27,7 @@ EXPERIMENTS = {
     "2005-figure-3": performance_and_interest,
     "2005-figure-4": changing_players_often,
     "lookahead": lookahead,
+    "squad": squad,
 }
 
 

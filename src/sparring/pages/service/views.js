@@ -18,7 +18,7 @@ const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count =
 export const linkTo = (...names) => `#${names.map(encodeURIComponent).join("/")}`;
 
 export function gameView(game, { players }, comparison, paging) {
-  const { name, mode, control, knobs } = game.description;
+  const { name, mode, control } = game.description;
   const heading = [
     make("h2", { className: "title" }, name),
     note(`${MODES[mode]}${control ? `, but for a control group of ${percent(control)}, which the charts leave out` : ""}. ${counted(game.players, "player")}.`),
@@ -31,7 +31,8 @@ export function gameView(game, { players }, comparison, paging) {
   const caption = `last ${counted(game.rounds, "round")}, ${game.rounds_per_point} to a point`;
   return [
     ...heading,
-    charts(game, game.trend, knobs, caption),
+    charts(game, game.trend, game.description, caption),
+    personalitiesCard(`Personalities, mean of the last ${game.rounds_per_point} rounds`, game.team),
     comparison && (comparison.control || control) ? comparisonCard(comparison) : null,
     game.contexts.some((one) => one.name !== null) ? contextsCard(game.contexts) : null,
     card(
@@ -61,12 +62,14 @@ export function playerView({ description }, player, actions) {
   return [
     title,
     note(`Each point covers ${player.window} rounds. A cross is a catch and a ring is any other ending.`),
-    charts(player, shown, description.knobs, `rounds ${shown[0].number} to ${shown.at(-1).number}`),
+    charts(player, shown, description, `rounds ${shown[0].number} to ${shown.at(-1).number}`),
+    personalitiesCard("Personalities in the last round", player.team),
+    personalitiesCard(`The player's own, from ${player.window} rounds of decisions`, player.people.map(([name, weights]) => [name ?? player.player, weights])),
     card("Rounds, latest first", table(["Round", "Context", "Outcome", "Duration", ...knobs, "Reason"], rows, true)),
   ];
 }
 
-function charts(now, trend, knobs, caption) {
+function charts(now, trend, { knobs, attributes }, caption) {
   const hasOutcomes = trend.some((point) => point.outcome);
   const goal = now.goal ?? undefined;
   const cards = [
@@ -75,6 +78,9 @@ function charts(now, trend, knobs, caption) {
     }),
     chart("Interest", decimal(now.interest), "interest", trend, "interest", { labels: ["0", "0.5", "1"], caption }),
   ];
+  if (Object.keys(attributes).length) {
+    cards.push(chart("Error", decimal(now.error), "knob", trend, "error", { labels: ["0", "0.5", "1"], caption }));
+  }
   for (const [name, { low, high, choices }] of Object.entries(knobs)) {
     const place = (value) => (choices.length ? choices.indexOf(value) / (choices.length - 1) : (value - low) / (high - low));
     const places = trend.map((point) => place(point.knobs[name])).map((one) => ({ one: one >= 0 && one <= 1 ? one : null }));
@@ -92,6 +98,12 @@ function chart(title, figure, colour, points, field, options) {
   Object.assign(svg, { role: "img", ariaLabel: `${title}: now ${figure}` });
   drawTrend(svg, points, field, options);
   return card([title, make("b", {}, figure)], svg);
+}
+
+function personalitiesCard(title, members) {
+  const weight = ([action, value]) => make("label", {}, make("span", {}, `${action} ${decimal(value)}`), make("meter", { value }));
+  const member = ([name, weights]) => make("div", { className: "personality" }, make("b", {}, name), Object.entries(weights).map(weight));
+  return members.length ? card(title, make("div", { className: "personalities" }, members.map(member))) : null;
 }
 
 function contextsCard(contexts) {

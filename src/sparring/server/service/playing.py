@@ -66,7 +66,7 @@ def playing_routes(games: Games) -> APIRouter:
         rounds = await asyncio.to_thread(games[game].page, player, after, limit + 1)
         listed = [
             Listed(
-                **round.setup.model_dump(include={"id", "number", "knobs", "reason"}),
+                **round.setup.model_dump(include={"id", "number", "knobs", "personalities", "reason"}),
                 context=round.context,
                 outcome=round.result.outcome if round.result else None,
                 duration=round.result.duration if round.result else None,

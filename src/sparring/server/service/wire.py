@@ -93,6 +93,7 @@ class Listed(Value):
     outcome: Outcome | None
     duration: float | None
     knobs: dict[str, Setting]
+    personalities: dict[str, dict[str, float]]
     reason: str
 
 

@@ -1,0 +1,42 @@
+"""Personalities, as the dashboard shows them."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from sparring.core.description import Description
+from sparring.core.personality import error_of
+from sparring.core.round import Round
+from sparring.players.personality import estimate_personality
+
+PEOPLE = 16  # at most, of those who shared one player's rounds
+
+
+def mean_error(game: Description, rounds: Sequence[Round]) -> float | None:
+    errors = [error_of(game.attributes, round.result.measures) for round in rounds if round.result]
+    known = [error for error in errors if error is not None]
+    return fmean(known) if known else None
+
+
+def mean_weights(game: Description, rounds: Sequence[Round]) -> list[tuple[str, dict[str, float]]]:
+    """Each NPC's adaptable weights, over the rounds in which it had them."""
+    found = []
+    for name, slot in game.slots.items():
+        for npc in slot.npcs(name):
+            had = [
+                one
+                for round in rounds
+                if (one := round.setup.personalities.get(npc, {})).keys() >= slot.actions.keys()
+            ]
+            if had:
+                found.append((npc, {action: fmean(one[action] for one in had) for action in slot.actions}))
+    return found
+
+
+def people_in(game: Description, rounds: Sequence[Round]) -> list[tuple[str | None, dict[str, Any]]]:
+    """The personality that each person's decisions show. The player's own name is None."""
+    decisions = [one for round in rounds if round.result and game.slots for one in round.result.decisions]
+    return [
+        (name, estimate_personality([one for one in decisions if one.player == name], game.player_actions))
+        for name in list(dict.fromkeys(one.player for one in decisions))[:PEOPLE]
+    ]
