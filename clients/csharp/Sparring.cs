@@ -17,9 +17,11 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
+using System.Linq;
 using System.Net;
 using System.Security.Cryptography;
 using System.Text;
+using System.Text.RegularExpressions;
 using System.Threading;
 using System.Threading.Tasks;
 using Items = System.Collections.Generic.List<object>;
@@ -38,6 +40,7 @@ namespace Sparring
         public string Reason => (string)Fields["reason"];
         public bool Offline => (bool)Fields["offline"];
         public Map Knobs => Fields.Part("knobs");
+        public Map Personalities => Fields.Part("personalities");
 
         public double Number(string knob) => Knobs.Number(knob);
         public int Whole(string knob) => (int)Math.Round(Number(knob));
@@ -46,6 +49,14 @@ namespace Sparring
         /// <summary>What an NPC's brain does, given a number for each of its inputs.</summary>
         public string Decide(string npc, IDictionary<string, double> inputs, ICollection<string> legal = null) =>
             Brain.Decide(Fields.Part("brains").Part(npc), inputs, legal);
+
+        /// <summary>An NPC's weight for each of its actions.</summary>
+        public Dictionary<string, double> Personality(string npc) =>
+            ((Map)Personalities[npc]).ToDictionary(one => one.Key, one => (double)one.Value);
+
+        /// <summary>One of the available actions, by an NPC's personality.</summary>
+        public string Pick(string npc, IEnumerable<string> available = null, double? roll = null) =>
+            Brain.Pick(Personality(npc), available, roll);
     }
 
     /// <summary>One player of one game.</summary>
@@ -77,7 +88,7 @@ namespace Sparring
             this.ladder = ladder == null ? null : Json.ObjectOrEmpty(ladder);
             if (ladder != null && !(Equals(this.ladder.Get("format"), 1.0) && Equals(this.ladder.Get("game"), game)))
                 throw new ArgumentException($"This is not a ladder of {game}. Make one with `sparring export`.");
-            if (url != null && !System.Text.RegularExpressions.Regex.IsMatch(url, "^https?://"))
+            if (url != null && !Regex.IsMatch(url, "^https?://"))
                 throw new ArgumentException($"The url must start with http:// or https://, unlike {url}.");
             this.game = game;
             this.player = player;
@@ -114,19 +125,21 @@ namespace Sparring
                 if (!coming.Task.IsCompleted && Upload() && !coming.Task.IsCompleted)
                     Call("POST", "/rounds?wait=" + Json.Write(wait), Json.Write(new Map { ["context"] = context }), out reply);
                 var isSetup = reply?.Get("id") is string && reply.Get("knobs") is Map;
+                if (isSetup && !coming.Task.IsCompleted) Remember(reply);
                 return coming.TrySetResult(Finished(isSetup ? reply : null, context));
             });
             return coming.Task;
         }
 
-        /// <summary>`more` may hold "fitness", "trace" and the rest. It is saved when this returns.</summary>
+        /// <summary>`more` may hold "trace", "measures", "decisions", "absent" and so on. Saved on return.</summary>
         public void Report(Setup setup, double duration, string outcome, double? margin = null, Map more = null)
         {
             if (Array.IndexOf(Outcomes, outcome) < 0)
                 throw new ArgumentException("outcome must be one of " + string.Join(", ", Outcomes) + ".");
             if (!(duration >= 0)) throw new ArgumentException("duration must be a finite number from 0 up.");
             var played = new Map();
-            foreach (var name in new[] { "knobs", "brains", "mode", "version" }) played[name] = setup.Fields.Get(name);
+            foreach (var name in new[] { "knobs", "brains", "personalities", "mode", "version" })
+                played[name] = setup.Fields.Get(name);
             var body = new Map
             {
                 ["duration"] = duration, ["outcome"] = outcome, ["context"] = setup.Fields["context"], ["setup"] = played,
@@ -168,11 +181,15 @@ namespace Sparring
             var id = Guid.NewGuid().ToString("N");
             var last = state.Part("last");
             if (last != null && (ladder == null || Array.IndexOf(new[] { "watch", "freeze", "control" }, last["mode"]) >= 0))
-                return new Map(last) { ["id"] = id, ["reason"] = "With no server, the last setup is played again." };
+                return new Map(last)
+                {
+                    ["id"] = id, ["personalities"] = Personalities(last),
+                    ["reason"] = "With no server, the last setup is played again.",
+                };
             if (ladder == null)
                 return new Map
                 {
-                    ["id"] = id, ["knobs"] = new Map(), ["brains"] = new Map(),
+                    ["id"] = id, ["knobs"] = new Map(), ["brains"] = new Map(), ["personalities"] = Personalities(null),
                     ["reason"] = "With no server and no ladder, the game decides.",
                 };
             double[] skill = Skill();
@@ -192,12 +209,30 @@ namespace Sparring
                 ["id"] = id,
                 ["knobs"] = new Map(Rung(index).Part("knobs")),
                 ["brains"] = (Rung(index).Part("brains").Count > 0 ? Rung(index) : ladder)["brains"],
+                ["personalities"] = Personalities(ladder),
                 ["reason"] = $"Rung {index + 1} of {count} suits how you have played so far.",
                 ["mode"] = "ladder",
                 ["version"] = ladder["version"],
                 ["rung"] = index,
             };
         }
+
+        void Remember(Map setup)
+        {
+            var version = (ladder ?? setup).Get("version");
+            var served = new Map { ["personalities"] = Copy(setup.Part("personalities")), ["version"] = version };
+            lock (state) { state["served"] = served; Save(); }
+        }
+
+        // A server's last, unless the ladder's version has changed since: the game may have other NPCs.
+        Map Personalities(Map otherwise)
+        {
+            var served = state.Part("served");
+            var holds = served != null && (ladder == null || Equals(served["version"], ladder["version"]));
+            return Copy((holds ? served : otherwise)?.Part("personalities"));
+        }
+
+        static Map Copy(Map map) => Json.ObjectOrEmpty(Json.Write(map ?? new Map()));
 
         // From a server's rounds too, so that the ladder takes over where the server left off.
         void Learn(Setup setup, string outcome)
@@ -354,6 +389,8 @@ namespace Sparring
 
     public static class Brain
     {
+        static readonly Random Dice = new Random();
+
         /// <summary>The first highest of a brain's legal outputs, by name.</summary>
         public static string Decide(Map brain, IDictionary<string, double> inputs, ICollection<string> legal = null)
         {
@@ -375,6 +412,22 @@ namespace Sparring
                 if ((legal == null || legal.Contains(outputs[index])) && (best < 0 || totals[index] > totals[best])) best = index;
             return best < 0 ? null : outputs[best];
         }
+
+        /// <summary>One of the available actions, in proportion to weight. A roll from 0 to 1 makes it reproducible.</summary>
+        public static string Pick(IDictionary<string, double> personality, IEnumerable<string> available = null, double? roll = null)
+        {
+            var all = (available ?? personality.Keys.OrderBy(SortKey, StringComparer.Ordinal)).ToList();
+            var liked = all.FindAll(action => personality.ContainsKey(action) && personality[action] > 0);
+            var actions = liked.Count > 0 ? liked : all;
+            double total = 0, point;
+            var ends = actions.ConvertAll(action => total += liked.Count > 0 ? personality[action] : 1);
+            lock (Dice) point = (roll ?? Dice.NextDouble()) * total;
+            var index = ends.FindIndex(end => point < end);
+            return index < 0 ? actions.LastOrDefault() : actions[index];
+        }
+
+        // By code point, as the other clients sort.
+        static string SortKey(string name) => Regex.Replace(name, @"\p{Cs}", "\uffff$&");
 
         internal static double Sigmoid(double value) => 1 / (1 + Math.Exp(Math.Min(-value, 700)));
     }

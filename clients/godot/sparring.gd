@@ -30,7 +30,7 @@ var _key = ""
 var _file = ""
 var _patience = 1.0
 var _wait = 0.0
-var _state = {"skill": null, "anchors": {}, "anchor": null, "last": null, "outbox": [], "account": null}
+var _state = {"skill": null, "anchors": {}, "anchor": null, "last": null, "served": null, "outbox": [], "account": null}
 var _asks = []  # calls to next_round that have no setup yet
 var _should_upload = false
 var _request = null  # the one under way
@@ -69,21 +69,21 @@ func open(game, player, options = {}):
 	flush()
 
 
-# Emits round_ready on a later frame, with `knobs`, `brains`, `reason` and whether it is `offline`.
+# Emits round_ready on a later frame, with `knobs`, `brains`, `personalities`, `reason` and whether it is `offline`.
 func next_round(context = null):
 	var seconds = 0.0 if _url == "" else _patience + _wait
 	_asks.append({"context": null if context == null else str(context), "until": _now() + seconds})
 	flush()
 
 
-# The result may also hold `margin`, `fitness`, `trace` and the rest. It is saved when this returns true.
+# The result may also hold `margin`, `trace`, `measures`, `decisions`, `absent` and so on. True once it is saved.
 func report(setup, result):
 	var duration = result.get("duration")
 	if not result.get("outcome") in OUTCOMES or not (duration is float or duration is int) or duration < 0:
 		push_error("A result needs a duration from 0 up, and an outcome from %s." % str(OUTCOMES))
 		return false
 	var played = {}
-	for field in ["knobs", "brains", "mode", "version"]:
+	for field in ["knobs", "brains", "personalities", "mode", "version"]:
 		played[field] = setup.get(field)
 	var body = {"duration": duration, "outcome": result["outcome"], "context": setup["context"], "setup": played}
 	var more = result.duplicate()
@@ -151,6 +151,28 @@ static func decide(brain, inputs, legal = null):
 	return null if best < 0 else brain["outputs"][best]
 
 
+# One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible.
+static func pick(personality, available = null, roll = null):
+	if available == null:
+		available = personality.keys()
+		available.sort()
+	var liked = []
+	for action in available:
+		if personality.get(action, 0) > 0:
+			liked.append(action)
+	var actions = liked if liked.size() > 0 else available
+	var total = 0.0
+	var ends = []
+	for action in actions:
+		total += personality[action] if liked.size() > 0 else 1.0
+		ends.append(total)
+	var point = (randf() if roll == null else roll) * total
+	for index in range(ends.size()):
+		if point < ends[index] or index == ends.size() - 1:
+			return actions[index]
+	return null
+
+
 # The ladder.
 
 
@@ -177,11 +199,27 @@ func _fall_back(context):
 			"reason": "Rung %d of %d suits how you have played so far." % [index + 1, rungs.size()],
 			"mode": "ladder",
 			"version": _ladder["version"],
+			"personalities": _ladder.get("personalities", {}),
 			"rung": index,
 		}
+	setup["personalities"] = _personalities(setup)
 	setup["id"] = _random_hex(16)
 	setup["offline"] = true
 	return setup
+
+
+func _remember(setup):
+	var version = (setup if _ladder == null else _ladder).get("version")
+	_state["served"] = {"personalities": setup.get("personalities", {}).duplicate(true), "version": version}
+	_save()
+
+
+# A server's last, unless the ladder's version has changed since: the game may have other NPCs.
+func _personalities(otherwise):
+	var served = _state["served"]
+	var holds = served != null and (_ladder == null or served["version"] == _ladder["version"])
+	var found = (served if holds else otherwise).get("personalities")
+	return {} if found == null else found.duplicate(true)
 
 
 # From a server's rounds too, so that the ladder takes over where the server left off.
@@ -362,6 +400,7 @@ func _take(purpose, subject, status, reply):
 	elif purpose == "round" and reply.has("id") and reply.has("knobs"):
 		reply["offline"] = false
 		if _asks.size() > 0 and _asks[0]["until"] == subject:  # otherwise it came too late
+			_remember(reply)
 			_settle(reply)
 	else:
 		return false

@@ -14,7 +14,7 @@ const REFUSED = [400, 409, 413, 422]; // sending it again would not help
 
 export class Client {
   #game; #player; #ladder; #url; #key; #storage; #slot; #patience; #wait;
-  #state = { skill: null, anchors: {}, anchor: null, last: null, outbox: [], account: null };
+  #state = { skill: null, anchors: {}, anchor: null, last: null, served: null, outbox: [], account: null };
   #saved = null;
   #jobs = Promise.resolve();
 
@@ -36,12 +36,13 @@ export class Client {
     this.flush();
   }
 
-  /** The setup: `knobs`, `brains`, `reason` and whether it is `offline`. It never rejects. */
+  /** The setup: `knobs`, `brains`, `personalities`, `reason` and whether it is `offline`. It never rejects. */
   nextRound(context = null) {
     context = context === null ? null : String(context);
     return new Promise((resolve) => {
       let isDone = false;
       const settle = (setup) => {
+        if (!isDone && setup) this.#remember(setup);
         if (!isDone) resolve({ ...(setup ?? this.#fallBack(context)), context });
         isDone = true;
         clearTimeout(timer);
@@ -56,14 +57,14 @@ export class Client {
     });
   }
 
-  /** The result may also hold `margin`, `fitness`, `trace` and the rest. It is saved when this returns. */
+  /** The result may also hold `margin`, `trace`, `measures`, `decisions`, `absent` and so on. Saved on return. */
   report(setup, { duration, outcome, trace, ...more }) {
     if (!OUTCOMES.includes(outcome)) throw new Error(`outcome must be one of ${OUTCOMES.join(", ")}.`);
     if (!(Number.isFinite(duration) && duration >= 0)) {
       throw new Error("duration must be a finite number from 0 up.");
     }
-    const { id, context, knobs, brains, mode, version } = setup;
-    const played = { knobs, brains, mode, version };
+    const { id, context, knobs, brains, personalities, mode, version } = setup;
+    const played = { knobs, brains, personalities, mode, version };
     const body = toJson({ duration, outcome, context, setup: played });
     const entry = { id, body, more: toJson(more), trace: trace && toJson(trace) };
     const state = this.#load();
@@ -91,8 +92,9 @@ export class Client {
 
   #fallBack(context) {
     const [ladder, { last, anchors, anchor }] = [this.#ladder, this.#load()];
-    const made = { id: randomHex(16), offline: true };
-    if (last && (!ladder || ["watch", "freeze", "control"].includes(last.mode))) {
+    const repeats = last && (!ladder || ["watch", "freeze", "control"].includes(last.mode));
+    const made = { id: randomHex(16), offline: true, personalities: this.#personalities(repeats ? last : ladder) };
+    if (repeats) {
       return { ...structuredClone(last), ...made, reason: "With no server, the last setup is played again." };
     }
     if (!ladder) return { ...made, knobs: {}, brains: {}, reason: "With no server and no ladder, the game decides." };
@@ -111,6 +113,19 @@ export class Client {
       version: ladder.version,
       rung: index,
     };
+  }
+
+  #remember(setup) {
+    const { version } = this.#ladder ?? setup;
+    this.#load().served = { personalities: structuredClone(setup.personalities), version };
+    this.#save();
+  }
+
+  /** A server's last, unless the ladder's version has changed since: the game may have other NPCs. */
+  #personalities(otherwise) {
+    const { served } = this.#state;
+    const holds = served && (!this.#ladder || served.version === this.#ladder.version);
+    return structuredClone((holds ? served : otherwise)?.personalities ?? {});
   }
 
   /** From a server's rounds too, so that the ladder takes over where the server left off. */
@@ -234,6 +249,18 @@ export function decide(brain, inputs, legal = brain.outputs) {
   return allowed.length ? brain.outputs[allowed[least((at) => -totals[allowed[at]], 0, allowed.length - 1)]] : null;
 }
 
+/** One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible. */
+export function pick(personality, available = null, roll = null) {
+  const all = [...(available ?? Object.keys(personality).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1)))];
+  const liked = all.filter((action) => own(personality, action) > 0);
+  const actions = liked.length ? liked : all;
+  let total = 0;
+  const ends = actions.map((action) => (total += liked.length ? personality[action] : 1));
+  const point = (roll ?? Math.random()) * total;
+  return actions.find((_, index) => point < ends[index]) ?? actions.at(-1) ?? null;
+}
+
+const sortKey = (name) => name.replace(/[\ud800-\udfff]/g, "\uffff$&"); // by code point, as the other clients sort
 const sigmoid = (value) => 1 / (1 + Math.exp(Math.min(-value, 700)));
 const sureness = (variance) => 1 / Math.sqrt(1 + (Math.PI * variance) / 8);
 const nearest = (rungs, wanted, low, high) => least((index) => Math.abs(rungs[index].difficulty - wanted), low, high);

@@ -16,15 +16,19 @@ import logging
 import math
 import os
 import queue
+import random
 import socket
 import threading
 import uuid
 from concurrent.futures import Future
 from contextlib import suppress
+from copy import deepcopy
+from itertools import accumulate
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 OUTCOMES = ("caught", "won", "timeout", "quit")
+PLAYED = ("knobs", "brains", "personalities", "mode", "version")  # what a result tells of its setup
 MOST_WAITING, MOST_TRACES = 500, 5  # rounds kept for a server, and the latest of those that keep their trace
 REQUEST_SECONDS = 5
 REFUSED = (400, 409, 413, 422)  # sending it again would not help
@@ -58,6 +62,7 @@ class Client:
             "anchors": {},
             "anchor": None,
             "last": None,
+            "served": None,
             "outbox": [],
             "account": None,
         }
@@ -69,12 +74,14 @@ class Client:
             self.flush()
 
     def next_round(self, context=None):
-        """A Future of the setup: a dict with `knobs`, `brains`, `reason` and whether it is `offline`."""
+        """A Future of the setup: a dict with `knobs`, `brains`, `personalities`, `reason` and `offline`."""
         coming, context = Future(), None if context is None else str(context)
 
         def settle(setup=None):
             with self._lock:
                 if not coming.done():
+                    if setup:
+                        self._remember(setup)
                     coming.set_result({**(setup or self._fall_back(context)), "context": context})
 
         def ask():
@@ -91,12 +98,12 @@ class Client:
         return coming
 
     def report(self, setup, duration, outcome, **more):
-        """`more` may hold `margin`, `fitness`, `trace` and the rest. It is saved when this returns."""
+        """`more` may hold `margin`, `trace`, `measures`, `decisions`, `absent` and so on. Saved on return."""
         if outcome not in OUTCOMES:
             raise ValueError(f"outcome must be one of {', '.join(OUTCOMES)}, not {outcome!r}.")
         if not 0 <= duration < math.inf:
             raise ValueError(f"duration must be a finite number from 0 up, not {duration!r}.")
-        played = {name: setup[name] for name in ("knobs", "brains", "mode", "version") if name in setup}
+        played = {name: setup[name] for name in PLAYED if name in setup}
         trace = more.pop("trace", None)
         body = {"duration": duration, "outcome": outcome, "context": setup["context"], "setup": played}
         entry = {"id": setup["id"], "body": json.dumps(body), "more": json.dumps(more, allow_nan=False)}
@@ -136,8 +143,10 @@ class Client:
 
     def _fall_back(self, context):
         ladder, last = self._ladder, self._state["last"]
-        made = {"id": uuid.uuid4().hex, "offline": True}
-        if last and (not ladder or last.get("mode") in ("watch", "freeze", "control")):
+        repeats = last and (not ladder or last.get("mode") in ("watch", "freeze", "control"))
+        personalities = self._personalities(last if repeats else ladder or {})
+        made = {"id": uuid.uuid4().hex, "offline": True, "personalities": personalities}
+        if repeats:
             return {**last, **made, "reason": "With no server, the last setup is played again."}
         if not ladder:
             return {
@@ -163,6 +172,20 @@ class Client:
             "version": ladder["version"],
             "rung": index,
         }
+
+    def _remember(self, setup):
+        version = (self._ladder or setup).get("version")
+        self._state["served"] = {
+            "personalities": deepcopy(setup.get("personalities", {})),
+            "version": version,
+        }
+        self._save()
+
+    def _personalities(self, otherwise):
+        """A server's last, unless the ladder's version has changed since: the game may have other NPCs."""
+        served = self._state["served"]
+        holds = served and (not self._ladder or served["version"] == self._ladder["version"])
+        return deepcopy((served if holds else otherwise).get("personalities", {}))
 
     def _learn(self, setup, outcome):
         """From a server's rounds too, so that the ladder takes over where the server left off."""
@@ -291,6 +314,18 @@ def decide(brain, inputs, legal=None):
     # Before the last activation, which keeps the order but can round two outputs into a tie.
     allowed = [index for index, name in enumerate(brain["outputs"]) if legal is None or name in legal]
     return brain["outputs"][max(allowed, key=totals.__getitem__)] if allowed else None
+
+
+def pick(personality, available=None, roll=None):
+    """One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible."""
+    actions = sorted(personality) if available is None else list(available)
+    liked = [action for action in actions if personality.get(action, 0) > 0]
+    actions = liked or actions
+    if not actions:
+        return None
+    ends = list(accumulate(personality[action] if liked else 1 for action in actions))
+    point = (random.random() if roll is None else roll) * ends[-1]
+    return next((actions[index] for index, end in enumerate(ends) if point < end), actions[-1])
 
 
 def _sigmoid(value):

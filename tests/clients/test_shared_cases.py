@@ -10,7 +10,7 @@ from sparring.players.skill import Belief
 from sparring.store import Store
 
 from fixtures.programs import free_port
-from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY
+from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY, Service
 
 FLUSH = {"do": "flush"}
 TRACE = {
@@ -20,6 +20,23 @@ TRACE = {
     "x": [1.5, 1e-7],
     "y": [0, 2],
 }
+# Slots and no knobs.
+TEAM = """
+name = "dungeon"
+{keys}
+slots.medic = {{ count = 2, actions = {{ shoot = 0.5, melee = 0.3, heal = 0.2 }}, fixed = ["goto"] }}
+slots.brute = {{ side = "opponent", actions = ["bite", "lurk"] }}
+attributes.allies_dead = {{ weight = 0.3, worst = 5 }}
+"""
+TEAMWORK = {
+    "measures": {"allies_dead": 2},
+    "decisions": [
+        {"chosen": "heal", "available": ["heal", "shoot"], "count": 10, "player": "zoë"},
+        {"chosen": "melee"},
+    ],
+    "absent": ["medic2"],
+}
+ABANDON = {"do": "abandon", "npc": "brute"}  # picks at roll 0, empties the personality and reports nothing
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +45,21 @@ def ladder(tmp_path_factory):
     (toml := tmp_path_factory.mktemp("game") / "game.toml").write_text(DUNGEON.format(keys=""))
     ladder = Director.open(toml, data=Store(None)).ladder().model_dump(mode="json")
     ladder["contexts"]["boss"]["difficulty"] = 2.5
+    return ladder
+
+
+@pytest.fixture(scope="module")
+def team_service(tmp_path_factory, site):
+    service = Service(tmp_path_factory.mktemp("team"), TEAM.format(keys=f'origins = ["{site}"]')).start()
+    yield service
+    service.finish()
+
+
+@pytest.fixture
+def team_ladder(team_service):
+    """With a brute that no server would give."""
+    ladder = Director.open(team_service.toml, data=Store(None)).ladder().model_dump(mode="json")
+    ladder["personalities"]["brute"] = {"bite": 0, "lurk": 0.125}
     return ladder
 
 
@@ -201,3 +233,85 @@ def test_with_keys_a_player_keeps_one_account_until_erased(drive, ladder, servic
 
 def test_the_queue_is_bounded(drive, ladder):
     assert drive([opening(ladder=ladder), *[round()] * 503, FLUSH])[-1]["waiting"] == 500
+
+
+def picking(personality, available=None, roll=None):
+    return {"do": "pick", "personality": personality, "available": available, "roll": roll}
+
+
+def test_picks_at_the_edges(drive):
+    medic = {"shoot": 0.5, "melee": 0.25, "heal": 0.25, "flee": 0, "wait": 0}
+    rolls = (0, 0.25, 0.49, 0.5, 1)
+    ordered = ["10", "9", "Z", "a", "é", "\uff5a", "🔥"]  # by code point, not by number, locale or UTF-16
+    cases = [
+        (medic, None, ["heal", "melee", "melee", "shoot", "shoot"]),
+        (medic, ["shoot", "heal"], ["shoot"] * 4 + ["heal"]),
+        (medic, ["flee", "constructor", "heal", "wait", "fly"], ["heal"] * 5),
+        (medic, ["wait", "constructor"], ["wait"] * 3 + ["constructor"] * 2),
+        ({"b": 0, "a": 0}, None, ["a"] * 3 + ["b"] * 2),
+        ({}, ["fly"], ["fly"] * 5),
+        (medic, [], [None] * 5),
+        ({}, None, [None] * 5),
+    ]
+    steps = [picking(personality, available, roll) for personality, available, _ in cases for roll in rolls]
+    steps += [picking(dict.fromkeys(ordered[::-1], 1), roll=(index + 0.5) / 7) for index in range(7)]
+    assert drive(steps) == [action for *_, expected in cases for action in expected] + ordered
+
+
+def test_a_roll_picks_alike_everywhere(drive):
+    dice, steps, expected = np.random.default_rng(0), [], []
+    for _ in range(300):
+        # Tenths put many rolls on a boundary, where the order of the sums matters.
+        weights, roll = dice.integers(1, 11, 6) / 10, dice.integers(10) / 10
+        available = dice.permutation(6)[: dice.integers(1, 7)]
+        ends = weights[available].cumsum()
+        expected.append(str(available[ends.searchsorted(roll * ends[-1], side="right")]))
+        steps.append(picking(dict(zip("012345", weights, strict=True)), list(map(str, available)), roll))
+    assert drive(steps) == expected
+
+
+def test_with_no_roll_picks_follow_the_weights(drive):
+    picked = drive([picking({"shoot": 0.6, "heal": 0.2, "flee": 0})] * 2000)
+    assert set(picked) == {"shoot", "heal"}
+    assert picked.count("shoot") / 2000 == pytest.approx(0.75, abs=0.06)  # six standard errors
+
+
+def test_personalities_travel_online_and_offline(drive, team_ladder, team_service):
+    player, played = f"team-{drive.language}", round(**TEAMWORK)
+    offline = opening(player, ladder=team_ladder)
+    online = opening(player, ladder=team_ladder, url=team_service.url, wait=10)
+    _, first = drive([offline, played])
+    *served, _ = drive([online, *[played] * 3, FLUSH])[1:]
+    later = drive([offline, played, played])[1:] + drive([opening(player), played])[1:]
+    assert drive([online, FLUSH])[1]["waiting"] == 0
+    setups = [first, *served, *later]
+    assert [one["offline"] for one in setups] == [True] + [False] * 3 + [True] * 3
+    assert first["personalities"] == team_ladder["personalities"] != served[-1]["personalities"]
+    assert [one["personalities"] for one in later] == [served[-1]["personalities"]] * 3
+    stored = team_service.ok("GET", f"{player}/export")["rounds"]
+    assert [one["setup"]["personalities"] for one in stored] == [one["personalities"] for one in setups]
+    assert [{name: one["result"][name] for name in TEAMWORK} for one in stored] == [TEAMWORK] * 7
+
+
+def test_a_served_personality_outlasts_an_unreported_round(drive, team_ladder, team_service):
+    player = f"leaver-{drive.language}"
+    drive([opening(player, ladder=team_ladder, url=team_service.url), ABANDON, FLUSH])
+    (stored,) = team_service.ok("GET", f"{player}/export")["rounds"]
+    for options in ({}, {"ladder": team_ladder}):
+        setup = drive([opening(player, **options), ABANDON, round()])[2]
+        assert setup["personalities"] == stored["setup"]["personalities"]
+
+
+def test_a_new_version_of_the_game_has_its_ladders_personalities(drive, team_ladder, team_service):
+    player = f"updater-{drive.language}"
+    drive([opening(player, ladder=team_ladder, url=team_service.url), round(), FLUSH])
+    updated = {**team_ladder, "version": "next", "personalities": {"sniper": {"aim": 1, "hide": 0.5}}}
+    assert drive([opening(player, ladder=updated), round()])[1]["personalities"] == updated["personalities"]
+
+
+def test_personalities_when_no_server_has_given_any(drive, team_ladder):
+    assert drive([opening(), round()])[1]["personalities"] == {}
+    _, picked, setup = drive([opening(ladder=team_ladder), ABANDON, round()])
+    assert (picked, setup["personalities"]) == ("lurk", team_ladder["personalities"])
+    del team_ladder["personalities"]
+    assert drive([opening(ladder=team_ladder), round()])[1]["personalities"] == {}

@@ -39,6 +39,16 @@ static class Driver
                     foreach (var input in step.Part("inputs")) inputs[input.Key] = (double)input.Value;
                     answer = Brain.Decide(step.Part("brain"), inputs, step.List("legal")?.ConvertAll(name => (string)name));
                     break;
+                case "pick":
+                    var weights = new Dictionary<string, double>();
+                    foreach (var weight in step.Part("personality")) weights[weight.Key] = (double)weight.Value;
+                    answer = Brain.Pick(weights, step.List("available")?.ConvertAll(name => (string)name), (double?)step["roll"]);
+                    break;
+                case "abandon":
+                    var setup = client.NextRound().Result;
+                    answer = setup.Pick((string)step["npc"], roll: 0);
+                    setup.Personalities.Part((string)step["npc"]).Clear();
+                    break;
                 case "report_nan":
                     try { client.Report(client.NextRound().Result, 1, "won", double.NaN); }
                     catch (ArgumentException) { answer = "refused"; }

@@ -32,6 +32,13 @@ func _initialize():
 			answer = {"waiting": client.waiting(), "name": client.player_name()}
 		elif step["do"] == "decide":
 			answer = Client.decide(step["brain"], step["inputs"], step["legal"])
+		elif step["do"] == "pick":
+			answer = Client.pick(step["personality"], step["available"], step["roll"])
+		elif step["do"] == "abandon":
+			client.next_round()
+			var setup = yield(client, "round_ready")
+			answer = Client.pick(setup["personalities"][step["npc"]], null, 0)
+			setup["personalities"][step["npc"]].clear()
 		elif step["do"] == "report_nan":
 			client.next_round()
 			if not client.report(yield(client, "round_ready"), {"duration": 1, "outcome": "won", "margin": NAN}):

@@ -1,4 +1,4 @@
-import { Client, decide } from "/clients/javascript/sparring.js";
+import { Client, decide, pick } from "/clients/javascript/sparring.js";
 
 export async function run(steps) {
   let client;
@@ -16,6 +16,12 @@ export async function run(steps) {
       answer = { waiting: await client.flush(), name: client.name };
     } else if (step.do === "decide") {
       answer = decide(step.brain, step.inputs, step.legal ?? undefined);
+    } else if (step.do === "pick") {
+      answer = pick(step.personality, step.available ?? undefined, step.roll ?? undefined);
+    } else if (step.do === "abandon") {
+      const personality = (await client.nextRound()).personalities[step.npc];
+      answer = pick(personality, null, 0);
+      for (const action in personality) delete personality[action];
     } else if (step.do === "report_nan") {
       try {
         client.report(await client.nextRound(), { duration: 1, outcome: "won", margin: NaN });

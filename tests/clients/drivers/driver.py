@@ -5,7 +5,7 @@ import math
 import sys
 from pathlib import Path
 
-from sparring_client import Client, decide
+from sparring_client import Client, decide, pick
 
 answers = []
 for step in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
@@ -20,6 +20,12 @@ for step in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
         answer = {"waiting": client.flush().result(), "name": client.name}
     elif step["do"] == "decide":
         answer = decide(step["brain"], step["inputs"], step["legal"])
+    elif step["do"] == "pick":
+        answer = pick(step["personality"], step["available"], step["roll"])
+    elif step["do"] == "abandon":
+        setup = client.next_round().result()
+        answer = pick(setup["personalities"][step["npc"]], roll=0)
+        setup["personalities"][step["npc"]].clear()
     elif step["do"] == "report_nan":
         try:
             client.report(client.next_round().result(), 1, "won", margin=math.nan)
