@@ -40,7 +40,6 @@ def test_it_shows_personalities_and_the_error(serve, open_page):
     heal = setups[-1]["personalities"]["<i>medic1"]["heal"]
     expect(page.locator(".personality").first).to_contain_text(f"heal {heal:.2f}")
     expect(page.locator(".personality").nth(2)).to_contain_text("heal 0.97")
-    page.screenshot(path="/tmp/dash.png", full_page=True)
 
 
 def test_it_asks_for_the_admin_key(locked, open_page):

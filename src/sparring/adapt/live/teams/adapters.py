@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from sparring.adapt.live.teams.packing import packed, unpacked
 from sparring.adapt.live.teams.party import Party, joined, leanings_of
 from sparring.core.arrays import Floats
 from sparring.core.description import Description
@@ -108,8 +109,7 @@ class Adapters:
             targets = outputs + np.clip(TRUST * merits[self._game.aim_of(slot)], -1, 1) * (tried - outputs)
             adapters[npc] = adapters[npc].trained(inputs, targets.clip(0, 1), PASSES)
         networks = {
-            npc: [list(self._npcs[npc].actions), *(layer.round(4).tolist() for layer in adapter)]
-            for npc, adapter in adapters.items()
+            npc: [list(self._npcs[npc].actions), *map(packed, adapter)] for npc, adapter in adapters.items()
         }
         return {
             "party": party,
@@ -135,11 +135,13 @@ class Adapters:
     def _adapters(self, snapshot: Snapshot) -> dict[str, Adapter]:
         """A newcomer, or an NPC whose actions changed, starts pre-trained. A new input starts unheard."""
         places = {tuple(pair): index for index, pair in enumerate(snapshot.get("inputs", []))}
-        rows, adapters = [places.get(pair, -1) for pair in self._inputs], {}
+        rows, adapters = np.array([places.get(pair, -1) for pair in self._inputs]), {}
         for npc, slot in self._npcs.items():
             actions, hidden, output = snapshot.get("networks", {}).get(npc, (None, None, None))
             if actions == list(slot.actions):
-                adapters[npc] = Adapter(np.vstack([hidden, np.zeros(HIDDEN)])[rows], np.array(output))
+                adapters[npc] = Adapter(
+                    np.vstack([unpacked(hidden), np.zeros(HIDDEN)])[rows], unpacked(output)
+                )
             else:
                 adapters[npc] = self._pretrained(npc)
         return adapters

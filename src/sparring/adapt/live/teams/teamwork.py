@@ -67,8 +67,8 @@ class Teamwork:
             *map(result.measures.get, self._game.attributes),
             *(float(result.outcome == "caught"), result.duration, *(round.coverage or [None] * 3)),
         ]
-        row = dict(zip(self._columns, values, strict=True))
-        rounds = ledger.extended(snapshot.get("ledger", {}), row, round.context or "", REMEMBERED)
+        row, context = np.array(values, float), round.context or ""
+        rounds = ledger.extended(snapshot.get("ledger", {}), self._columns, row, context, REMEMBERED)
         return {"party": party, "ledger": rounds}
 
     def pool(self, snapshots: Sequence[Snapshot]) -> Snapshot:
@@ -81,10 +81,10 @@ class Teamwork:
         """With a reason. Opponents choose first, so that allies can answer them."""
         roster, party, own = self._roster, snapshot.get("party", {}), snapshot.get("ledger", {})
         last, absent, pool = party.get("last"), party.get("absent", ()), occasion.pool.get("team", {})
-        if not (last or pool.get("rows")):
+        if not (last or pool):
             return self._game.first_personalities, "Nobody has played yet, so the NPCs are as they start."
         evidence = self._evidence([own, pool], party, knobs, occasion.context or "")
-        generator, played = np.random.default_rng(occasion.seed), len(own.get("rows", []))
+        generator, played = np.random.default_rng(occasion.seed), len(own.get("contexts", []))
         curiosity = CURIOSITY / (1 + played / SETTLING) if last else -1  # a first impression should be safe
         before = plan = roster.plan_of(last or {}, absent)
         for side, aim in sorted(set(zip(roster.sides, roster.aims, strict=True)), reverse=True):
@@ -119,7 +119,7 @@ class Teamwork:
         )
         elsewhere = [name != context for one in ledgers for name in one.get("contexts", [])]
         players = [
-            number for one in ledgers for number in one.get("players", [-1] * len(one.get("rows", [])))
+            number for one in ledgers for number in one.get("players", [-1] * len(one.get("contexts", [])))
         ]
         rounds = Rounds(
             self._embedded(Plan(self._roster.normalised(mix + 1e-9), roles)),
