@@ -8,7 +8,7 @@ from sparring.core.description import Description
 
 NOTICEABLE, LEANING = 0.03, 1.25  # a change of share; and times an even share, for a player's favourite
 PURPOSES = {
-    "low-error": "to do better together",
+    "low-error": "in search of a better team",
     "high-error": "to make it harder for you",
     "goal": "to keep the game at your level",
 }

@@ -6,7 +6,7 @@ import { drawEffect, drawFallen, drawGround, drawReach, drawSoldier, drawZombie 
 const EFFECT_MS = 380;
 
 export class Scene extends Stage {
-  stepMs = 110;
+  stepMs = 150;
   hasActions = true;
   words = {
     npcs: "zombies",
