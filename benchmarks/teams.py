@@ -54,12 +54,14 @@ def large_team():
     for shape, slots in shapes.items():
         for method in ("live", "adapters-player", "adapters-team"):
             with tempfile.TemporaryDirectory() as folder:
-                Path(folder, "army.toml").write_text(f'name = "army"\n{slots}[attributes.losses]\n')
+                Path(folder, "army.toml").write_text(
+                    f'name = "army"\n{slots}[attributes.losses]\nworst = 1\n'
+                )
                 with closing(
                     sparring.Director.open(Path(folder, "army.toml"), data=folder, method=method)
                 ) as director:
                     seconds = []
-                    for player in [*range(12)] * 20 * (method == "live") + ["ann"] * (
+                    for player in [*range(40)] * 8 * (method == "live") + ["ann"] * (
                         120 if method == "live" else 15
                     ):
                         start, decisions = (

@@ -98,7 +98,7 @@ def test_the_default_finds_each_players_team_in_small_steps_and_newcomers_gain(o
 @pytest.mark.parametrize("method", METHODS[1:])
 def test_the_papers_adapters_learn_and_explore_one_time_in_five(method):
     game = teams.with_marine((1, 0.1, 0.1))
-    errors, played = teams.learning(game, method, 500, seed=0)
+    errors, played, _ = teams.learning(game, method, 500, seed=0)
     assert errors[-200:].mean() < errors[:50].mean() - 0.05
     weights = np.array([[list(one.values()) for one in team.values()] for team in played[-200:]])
     usual = median_filter(weights, size=(7, 1, 1))
@@ -155,6 +155,34 @@ def test_opponents_meet_the_catch_rate_and_allies_answer_them(open_game, goal):
     assert np.mean(misses[-25:]) < 0.2
 
 
+def test_each_context_gets_its_own_team_and_goal(open_game):
+    director, dice = (
+        open_game(RAID + BOSS + "[contexts]\ncave.catch_rate = 0.1\nlair.catch_rate = 0.9"),
+        np.random.default_rng(0),
+    )
+    seen = {"cave": [], "lair": []}
+    for context, best in [("cave", 0), ("lair", 2)] * 30:
+        setup = director.next_round("ann", context)
+        smash, miss = setup.personalities["boss"]["smash"], 1 - mix_of(setup)[best]
+        seen[context].append((smash, miss))
+        outcome = "caught" if dice.random() < smash else "won"
+        director.report(setup, duration=9, outcome=outcome, measures={"losses": 10 * miss})
+    (cave, cave_miss), (lair, lair_miss) = (np.mean(rows[-10:], axis=0) for rows in seen.values())
+    assert cave < 0.25 and lair > 0.75 and max(cave_miss, lair_miss) < 0.15
+
+
+def test_a_newcomer_starts_with_what_suits_most_and_an_absent_slot_waits(open_game):
+    director, dice = open_game(), np.random.default_rng(0)
+    for number, favourite in enumerate([0, 0, 0, 0, 0, 1]):
+        raid(director, f"early {number}", favourite, 20, dice)
+    first = director.next_round("new")
+    assert mix_of(first).argmax() == 1 and "other players" in first.reason
+    director.report(
+        first, duration=9, outcome="won", measures={"losses": 9}, absent=list(first.personalities)
+    )
+    assert mix_of(director.preview("new")) == pytest.approx(mix_of(first), abs=1e-3)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_npcs_and_people_come_and_go(open_game, method):
     director, dice = open_game(method=method), np.random.default_rng(0)
@@ -196,7 +224,7 @@ def test_odd_rounds_have_their_documented_outcomes(open_game, method):
     after = director.preview("ann")
     json.dumps(director.dump("ann"), allow_nan=False)
     if method == "live":
-        assert "needs the measures losses" in after.reason
+        assert "lacked one of the measures losses" in after.reason
         assert mix_of(after) == pytest.approx([1 / 3] * 3, abs=1e-3)
 
 
@@ -216,6 +244,7 @@ def test_knobs_and_slots_together_and_a_restart(open_game):
     [
         ('"guard", "mend"', '"strike"', "slots.knight.actions: an action is listed twice"),
         ('["goto"]', '["mend"]', "mend cannot be both"),
+        ("worst = 10", "", "attributes.losses.worst: this field is missing"),
         ("worst = 10", "worst = 0", "attributes.losses: worst must differ"),
         ("[attributes.losses]\nworst = 10", 'aim = "low-error"', "no error without"),
         ('name = "raid"', 'name = "raid"\nmethod = "magic"', "no method called 'magic'"),

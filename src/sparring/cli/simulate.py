@@ -52,3 +52,5 @@ def simulate(
         print_json(scored.model_dump())
     else:
         print_scores([scored])
+        if scored.error is not None:
+            print(f"Mean error E: {scored.error:.3f}")

@@ -52,7 +52,7 @@ class Attribute(Value):
 
     weight: Amount = Field(default=1, gt=0)
     target: Number = 0
-    worst: Number = 1
+    worst: Number
 
     @model_validator(mode="after")
     def _has_a_range(self) -> Self:

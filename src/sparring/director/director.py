@@ -263,7 +263,7 @@ class Director(Generic[AnyGame]):
             if mode == "freeze":
                 last = records.reported(game.version, last=1, traces=False)
                 kept = last[0].setup if last else method.propose(learned.snapshot, occasion)
-            method = Fixed(self.game, kept, UNADAPTED[mode].format(game.opponents))
+            method = Fixed(self.game, kept, UNADAPTED[mode].format("NPCs" if game.slots else game.opponents))
         versions = {"mode": mode, "version": game.version, "snapshot": learned.version, "pool": pool_version}
         setup = method.propose(learned.snapshot, occasion)
         team = setup.personalities or self.game.start.personalities  # a method may adapt brains alone

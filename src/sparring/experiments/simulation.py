@@ -13,6 +13,7 @@ from sparring.core.files import check_destination
 from sparring.core.game import Game, opponents_of
 from sparring.core.goal import Formula
 from sparring.core.log import to_log
+from sparring.core.personality import error_of
 from sparring.core.registry import load_game
 from sparring.core.round import OUTCOMES
 from sparring.core.seeds import round_seeds
@@ -27,6 +28,7 @@ MAX_ROUNDS = 1_000_000
 
 class Simulation(Score):
     steps: int
+    error: float | None  # in a game with attributes
 
 
 def simulate(
@@ -78,7 +80,9 @@ def simulate(
         deque(play_and_log())
     sample = Sample.of(parts)
     scored = score(variant, sample, scale, formula or chosen.description.goal.formula)
-    return Simulation(**dict(scored), steps=int(sample.duration.sum()))
+    means = {name: np.hstack([one.measures[name] for one in parts]).mean() for name in parts[0].measures}
+    error = error_of(chosen.description.attributes, means)
+    return Simulation(**dict(scored), steps=int(sample.duration.sum()), error=error)
 
 
 def _facts(played: Played, player: str, variant: str) -> pl.DataFrame:

@@ -21,7 +21,10 @@ def check_team(game: Description, round: Round) -> None:
     if not (round.result and game.slots):
         return
     if unknown := set(round.result.absent) - game.first_personalities.keys():
-        raise SparringError(f"absent: no slot has an NPC called {min(unknown)}.")
+        raise SparringError(
+            f"absent: no slot has an NPC called {min(unknown)}. They are: "
+            f"{', '.join(game.first_personalities):.200}."
+        )
     actions = {*game.player_actions, *(action for slot in game.slots.values() for action in slot.fixed)}
     for index, decision in enumerate(round.result.decisions):
         if unknown := {decision.chosen, *(decision.available or ())} - actions:

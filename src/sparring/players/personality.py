@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sparring.core.arrays import Floats
-from sparring.core.errors import reported_as
+from sparring.core.errors import SparringError, reported_as
 from sparring.core.personality import Decision, Personality
 
 PRIOR = 1.0  # imagined choices of each action, with all of them open
@@ -25,6 +25,8 @@ def estimate_personality(
     """Weights that add up to 1. Actions that are not listed, such as fixed ones, are left out."""
     with reported_as("A decision"):
         checked = [Decision.model_validate(one) for one in decisions]
+    if checked and not any(one.chosen in actions for one in checked):
+        raise SparringError(f"No decision is for one of the actions {', '.join(actions)}.")
     return personality_of(tallied({}, checked, actions), actions)
 
 

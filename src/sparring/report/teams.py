@@ -35,7 +35,8 @@ def mean_weights(game: Description, rounds: Sequence[Round]) -> list[tuple[str, 
 
 def people_in(game: Description, rounds: Sequence[Round]) -> list[tuple[str | None, dict[str, Any]]]:
     """The personality that each person's decisions show. The player's own name is None."""
-    decisions = [one for round in rounds if round.result and game.slots for one in round.result.decisions]
+    made = [one for round in rounds if round.result for one in round.result.decisions]
+    decisions = [one for one in made if one.chosen in game.player_actions]
     return [
         (name, estimate_personality([one for one in decisions if one.player == name], game.player_actions))
         for name in list(dict.fromkeys(one.player for one in decisions))[:PEOPLE]

@@ -63,7 +63,11 @@ class Live:
         return {
             "rounds": sum(len(one["outcome"]) for one in histories),
             "brains": self._evolution.pool([snapshot["brains"] for snapshot in snapshots]),
-            **({"team": self._team.pool([one.get("team", {}) for one in snapshots])} if self._team else {}),
+            **(
+                {"team": self._team.pool([one.get("team", {}) for one in snapshots], goal)}
+                if self._team
+                else {}
+            ),
             **(self._tuning.pool(histories, goal, seed) if histories and self._game.knobs else {}),
         }
 

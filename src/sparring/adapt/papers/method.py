@@ -25,7 +25,7 @@ from sparring.core.setup import Setup
 from sparring.core.simulator import Bot
 from sparring.core.value import Share, Value
 
-FIRST_GENERATIONS = 200  # of offline evolution, when no networks are given to start from
+FIRST_BUDGETS, MOST_GENERATIONS = 15, 200  # of offline evolution, when no networks are given to start from
 ADVISER_TEAMS, ADVISER_BLOCKS = 25, 20
 
 
@@ -95,7 +95,11 @@ class Online:
 
     @cached_property
     def _champions(self) -> Floats:
-        return Evolution(self._game, Bot(self._game.bot), Breeding(), seed=0).run(FIRST_GENERATIONS)
+        game, breeding = self._game, Breeding()
+        affordable = FIRST_BUDGETS * game.budget / game.scale.t_max / (breeding.population * breeding.rounds)
+        return Evolution(game, Bot(game.bot), breeding, seed=0).run(
+            int(np.clip(affordable, 1, MOST_GENERATIONS))
+        )
 
     @property
     def _first_team(self) -> Floats:
@@ -115,7 +119,7 @@ class ModelledOnline(Online):
         if not (notes := notes[: len(notes) - len(notes) % bayesian.BLOCK]):
             return Parameters.usual(game, 1)
         if formula not in self._advisers:
-            networks = self._champions[:: FIRST_GENERATIONS // ADVISER_TEAMS]
+            networks = self._champions[np.linspace(0, len(self._champions) - 1, ADVISER_TEAMS).astype(int)]
             teams = networks[:, None].repeat(len(game.npcs), axis=1)
             self._advisers[formula] = bayesian.train_adviser(
                 game, teams, game.bots[:3], formula, ADVISER_BLOCKS, seed=0

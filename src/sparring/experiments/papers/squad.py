@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sparring.core.arrays import Floats
+from sparring.core.method import Snapshot
 from sparring.core.personality import Personalities
 from sparring.core.seeds import derive
 from sparring.experiments.papers import teams
@@ -21,6 +22,7 @@ PUBLISHED = {
 }
 WEIGHTS, EVEN = (0, 0.25, 0.5, 0.75, 1), (0.5, 0.5, 0.5)
 SEEDS, SMOOTHED, EARLY, RATIO = 20, 20, 50, 0.6
+EARLIER_PLAYERS = 40
 
 
 def squad(lab: Lab) -> Finding:
@@ -38,9 +40,12 @@ def squad(lab: Lab) -> Finding:
         "Figure 6": figure([(weight, 0.5, 0.5) for weight in WEIGHTS], short),
         "Figure 7": figure([(0.5, 0.5, weight) for weight in WEIGHTS], short),
     }
-    differing = teams.population(3 * seeds, derive(lab.seed, "players")).tolist()
-    marines, early = [EVEN] * seeds + differing, effort.of(EARLY)
-    afterwards = np.array(lab.run(_after_learning, [(marine, fixed, early) for marine in marines]))
+    differing, early = teams.population(5 * seeds, derive(lab.seed, "players")).tolist(), effort.of(EARLY)
+    (pool,) = lab.run(teams.pool_of, [(effort.of(EARLIER_PLAYERS, least=2), early)])
+    even, alone, pooled = (
+        np.array(lab.run(_after_learning, [(marine, fixed, early, known) for marine in marines]))
+        for marines, known in [([EVEN] * seeds, {}), (differing, {}), (differing, pool)]
+    )
 
     claims = [claim for name, errors in runs.items() for claim in _published(name, errors.mean(axis=(0, 3)))]
     gains = runs["Figure 7"].mean(axis=3)
@@ -62,10 +67,11 @@ def squad(lab: Lab) -> Finding:
             f"Mean error E in Squad over {seeds} seeds: {long} rounds with a marine whose weights are all "
             f"0.5 (Figure 5), and {short} at each of five shooting (6) and healing (7) weights. Scripted "
             "teams have random fixed weights. The best fixed team is one team for everybody, searched for "
-            f"on other differing players. Our default is then measured frozen, after {early} rounds with no "
-            "other players to learn from."
+            "on other differing players. In the figures every learner starts from nothing. Our default is "
+            f"then measured frozen after {early} rounds, both so and with what it has pooled from "
+            f"{effort.of(EARLIER_PLAYERS, least=2)} other players."
         ),
-        claims=claims + _ours(afterwards[:seeds], afterwards[seeds:], early),
+        claims=claims + _ours(even, alone, pooled, early),
         table=[["mean E", *ARMS], *means],
         charts=_charts(runs),
     )
@@ -80,10 +86,12 @@ def _arms(marine: Sequence[float], fixed: Personalities, rounds: int, seed: int)
     return np.array([scripted, *(teams.learning(game, method, rounds, seed)[0] for method in METHODS), best])
 
 
-def _after_learning(marine: Sequence[float], fixed: Personalities, rounds: int, seed: int) -> list[float]:
+def _after_learning(
+    marine: Sequence[float], fixed: Personalities, rounds: int, pool: Snapshot, seed: int
+) -> list[float]:
     """The error of scripted teams, of the last team played, of the best fixed team, and while learning."""
     game, fresh = teams.with_marine(marine), derive(seed, "fresh")
-    errors, played = teams.learning(game, "live", rounds, seed)
+    errors, played, _ = teams.learning(game, "live", rounds, seed, pool)
     scripted = [
         teams.frozen(game, teams.random_team(game, derive(seed, n)), 10, derive(fresh, n)) for n in range(30)
     ]
@@ -120,12 +128,18 @@ def _published(name: str, errors: Floats) -> list[Claim]:
     return claims
 
 
-def _ours(even: Floats, differing: Floats, rounds: int) -> list[Claim]:
-    claims = []
-    for who, runs in {"Figure 5's marine": even, f"{len(differing)} differing players": differing}.items():
-        scripted, learned, _, meanwhile = runs.mean(axis=0)
-        ratio = mean_of(runs[:, 1] / scripted)
-        claims.append(
+def _ours(even: Floats, alone: Floats, pooled: Floats, rounds: int) -> list[Claim]:
+    """Each has a row from `_after_learning` for each player."""
+    ratios, leads = [], []
+    first, later = "each the first to play", "after others have played"
+    for who, runs in {
+        "Figure 5's marine, playing first": even,
+        f"differing players, {first}": alone,
+        f"differing players, {later}": pooled,
+    }.items():
+        scripted, learned, fixed, meanwhile = runs.mean(axis=0)
+        ratio, gain = mean_of(runs[:, 1] / scripted), mean_of(runs[:, 2] - runs[:, 1])
+        ratios.append(
             Claim(
                 claim=f"By round {rounds} our default has at most {RATIO} of the scripted error, for {who}",
                 published=0.393 / 0.628,
@@ -137,16 +151,17 @@ def _ours(even: Floats, differing: Floats, rounds: int) -> list[Claim]:
                 **ratio,
             )
         )
-    gain = mean_of(differing[:, 2] - differing[:, 1])
-    beats = Claim(
-        claim="It then beats the best fixed team over the differing players, by an interval above 0",
-        baseline=differing[:, 2].mean(),
-        baseline_is=ARMS[FIXED],
-        holds=gain["low"] > 0,
-        found=f"It is lower by {gain['measured']:.3f} ({gain['low']:.3f} to {gain['high']:.3f}).",
-        **mean_of(differing[:, 1]),
-    )
-    return [*claims, beats]
+        leads.append(
+            Claim(
+                claim=f"It then beats the best fixed team by an interval above 0, for {len(runs)} {who}",
+                baseline=fixed,
+                baseline_is=ARMS[FIXED],
+                holds=gain["low"] > 0,
+                found=f"It is lower by {gain['measured']:.3f} ({gain['low']:.3f} to {gain['high']:.3f}).",
+                **mean_of(runs[:, 1]),
+            )
+        )
+    return ratios + leads[1:]  # one marine is no population
 
 
 def _charts(runs: dict[str, Floats]) -> list[Chart]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
+from sparring.adapt.live import Live
 from sparring.adapt.live.teams.roster import Plan, Roster
 from sparring.core.arrays import Floats
 from sparring.core.game import Game
@@ -46,12 +48,20 @@ def frozen(game: Game, team: Personalities, rounds: int, seed: int) -> Floats:
     return np.array([error_of(attributes, dict(zip(attributes, row, strict=True))) for row in rows], float)
 
 
-def learning(game: Game, method: str, rounds: int, seed: int) -> tuple[Floats, list[Personalities]]:
-    """The error and the team of each round, for a lone player. The rounds are those of `frozen`."""
+class Learned(NamedTuple):
+    errors: Floats  # of each round
+    teams: list[Personalities]
+    snapshot: Snapshot
+
+
+def learning(game: Game, method: str, rounds: int, seed: int, pool: Snapshot | None = None) -> Learned:
+    """The rounds are those of `frozen`."""
     learner, described, errors, teams = load_method(method, game), game.description, [], []
     snapshot: Snapshot = {}
     for number, round_seed in enumerate(round_seeds(rounds, seed).tolist()):
-        setup = learner.propose(snapshot, Occasion(described.goal, derive(seed, method, number)))
+        setup = learner.propose(
+            snapshot, Occasion(described.goal, derive(seed, method, number), pool=pool or {})
+        )
         match = game.with_team(setup.personalities).match(setup.brains, round_seed)
         match.play_out(Bot(game.bot), events=False)
         result = match.result(trace=False)
@@ -59,7 +69,18 @@ def learning(game: Game, method: str, rounds: int, seed: int) -> tuple[Floats, l
         snapshot = learner.update(snapshot, round)
         errors.append(error_of(described.attributes, result.measures))
         teams.append(setup.personalities)
-    return np.array(errors, float), teams
+    return Learned(np.array(errors, float), teams, snapshot)
+
+
+def pool_of(players: int, rounds: int, seed: int) -> Snapshot:
+    """What the default method has pooled once these have played, one after another."""
+    pool: Snapshot = {}
+    snapshots: list[Snapshot] = []
+    for number, marine in enumerate(population(players, seed)):
+        game = with_marine(marine)
+        snapshots.insert(0, learning(game, "live", rounds, derive(seed, number), pool).snapshot)
+        pool = Live(game).pool(snapshots, game.description.goal, seed)
+    return pool
 
 
 def best_fixed_team(players: int, generations: int, seed: int) -> Personalities:

@@ -57,7 +57,7 @@ export class Panel {
       this.nameChallenge();
     }
     element("challenge").disabled = !aims;
-    if (!aims) write("challenge-note", "This way of adapting aims at no catch rate.");
+    if (!aims) write("challenge-note", this.words.aimless ?? "This way of adapting aims at no catch rate.");
     this.hasHistory = rounds.length > 0;
     element("export").hidden = best === null;
 

@@ -8,9 +8,10 @@ import numpy as np
 from scipy.special import expit
 
 from sparring.adapt.live.teams.packing import packed, unpacked
-from sparring.adapt.live.teams.party import Party, joined, leanings_of
+from sparring.adapt.live.teams.party import Party, joined, last_team, leanings_of
 from sparring.core.arrays import Floats
 from sparring.core.description import Description
+from sparring.core.goal import Goal
 from sparring.core.knob import Setting
 from sparring.core.method import Occasion, Snapshot
 from sparring.core.personality import Personalities, error_of
@@ -64,7 +65,10 @@ class Adapters:
     def propose(
         self, snapshot: Snapshot, knobs: Mapping[str, Setting], occasion: Occasion
     ) -> tuple[Personalities, str]:
-        generator, seen = np.random.default_rng(occasion.seed), self._seen(snapshot.get("party", {}))
+        generator, seen = (
+            np.random.default_rng(occasion.seed),
+            self._seen(snapshot.get("party", {}), occasion.context),
+        )
         team, explorers = {}, []
         for npc, adapter in self._adapters(snapshot).items():
             weights, slot = adapter(seen * (self._owners != npc))[1], self._npcs[npc]
@@ -101,7 +105,7 @@ class Adapters:
         error, harder = surprises.get("error", 0), np.sign(self._game.goal.catch_rate - usual["caught"][0])
         merits = {"low-error": -error, "high-error": error, "goal": harder * surprises["caught"]}
 
-        adapters, seen = self._adapters(snapshot), self._seen(snapshot.get("party", {}))
+        adapters, seen = self._adapters(snapshot), self._seen(snapshot.get("party", {}), round.context)
         for npc in played.keys() & adapters.keys() - set(result.absent):
             slot, inputs = self._npcs[npc], (seen * (self._owners != npc))[None]
             outputs = adapters[npc](inputs)[1]
@@ -118,14 +122,14 @@ class Adapters:
             "networks": networks,
         }
 
-    def pool(self, snapshots: Sequence[Snapshot]) -> Snapshot:
+    def pool(self, snapshots: Sequence[Snapshot], goal: Goal) -> Snapshot:
         """The paper shares nothing between players."""
         return {}
 
-    def _seen(self, party: Party) -> Floats:
+    def _seen(self, party: Party, context: str | None) -> Floats:
         """The people's personality now, and each NPC's in the last round."""
         leanings = leanings_of(party, self._game.player_actions)
-        absent, last = set(party.get("absent", ())), party.get("last", {})
+        absent, last = set(party.get("absent", ())), last_team(party, context or "") or {}
         others = [
             0.5 if npc in absent else last.get(npc, {}).get(action, 0.5)
             for npc, action in self._inputs[1 + len(leanings) :]

@@ -11,9 +11,9 @@ from sparring.core.round import Round
 from sparring.players.personality import personality_of, tallied
 
 FADING = 0.85  # how much a round's decisions count, relative to the next's
-REMEMBERED = 64  # people
+REMEMBERED, CONTEXTS = 64, 16  # people; and contexts whose last team is kept
 
-Party = Mapping[str, Any]  # `tallies` by person, who was `present`, the NPCs `absent`, and the `last` team
+Party = Mapping[str, Any]  # `tallies` by person, who was `present`, the NPCs `absent`, and the last `teams`
 
 
 def joined(party: Party, round: Round, actions: Sequence[str]) -> dict[str, Any]:
@@ -24,12 +24,20 @@ def joined(party: Party, round: Round, actions: Sequence[str]) -> dict[str, Any]
     for person in present:
         own = [one for one in result.decisions if (one.player or "") == person]
         tallies[person] = tallied(tallies.pop(person, {}), own, actions, FADING)
+    context = round.context or ""
+    others = [pair for pair in party.get("teams", []) if pair[0] != context]
     return {
         "tallies": dict(list(tallies.items())[-REMEMBERED:]),
         "present": present or party.get("present", []),
         "absent": result.absent,
-        "last": round.setup.personalities,
+        "teams": [*others, [context, round.setup.personalities]][-CONTEXTS:],
     }
+
+
+def last_team(party: Party, context: str) -> Personalities | None:
+    """In this context, or else in any."""
+    teams = party.get("teams", [])
+    return dict(teams).get(context, teams[-1][1]) if teams else None
 
 
 def people_of(party: Party, actions: Sequence[str]) -> Personalities:

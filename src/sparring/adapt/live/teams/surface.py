@@ -1,8 +1,10 @@
 """How a result depends on the team and on who it plays with: a Gaussian process."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sparring.core.arrays import Bools, Floats, Ints
 
@@ -11,49 +13,60 @@ NOISES = np.array([0.05, 0.15, 0.4, 1, 2.5])  # of a round, over the variance of
 EVERYBODY, ALIKE, ALONE = 0.4, 0.45, 0.15
 OWN_LEVEL = 0.5  # the variance of what a player brings, whatever the team
 # And of the game's own. A plain mean would come mostly from good teams, and flatter the untried ones.
-GAME_LEVEL = 2.0
+GAME_LEVEL = 1.0
+ELSEWHERE = 0.4  # the share of all that which carries over to another context, or to far other settings
 
 
 class Rounds(NamedTuple):
-    """Distances are in units over which a result may change altogether. The player at hand is -1."""
+    """A row is the mean of `counts` like rounds. Distances are in units over which a result may change
+    altogether, and the player at hand is -1."""
 
     teams: Floats
     people: Floats
-    settings: Floats  # knobs, turnout and context
+    settings: Floats  # knobs and turnout
+    contexts: NDArray[Any]
     players: Ints
+    counts: Floats
+    results: Floats  # [row, result], or NaN
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rounds"]) -> "Rounds":
+        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
     def take(self, which: Bools) -> "Rounds":
         return Rounds._make(column[which] for column in self)
 
 
 class Surface:
-    """Fitted to the rounds whose result is known. With none it is flat, at `usual`."""
+    """Of one result, fitted to the rounds in which it is known. With none it is flat, at `usual`."""
 
-    def __init__(self, rounds: Rounds, results: Floats, usual: float) -> None:
-        known = ~np.isnan(results)
-        self._rounds, results = rounds.take(known), results[known]
-        sizes, self._axes = np.linalg.eigh(_covariance(self._rounds, self._rounds))
-        along, spreads = self._axes.T @ (results - usual), sizes + NOISES[:, None]
-        scales = ((along**2 / spreads).sum(axis=1) + 0.05) / (len(results) + 2)
-        likeliest = ((len(results) + 2) * np.log(scales) + np.log(spreads).sum(axis=1)).argmin()
+    def __init__(self, rounds: Rounds, result: int, usual: float) -> None:
+        self._rounds = rounds = rounds.take(~np.isnan(rounds.results[:, result]))
+        trust, count = np.sqrt(rounds.counts), len(rounds.counts) + 2
+        sizes, axes = np.linalg.eigh(_covariance(rounds, rounds) * np.outer(trust, trust))
+        self._axes, self._usual = axes * trust[:, None], usual
+        self._along, spreads = self._axes.T @ (rounds.results[:, result] - usual), sizes + NOISES[:, None]
+        scales = ((self._along**2 / spreads).sum(axis=1) + 0.05) / count
+        likeliest = (count * np.log(scales) + np.log(spreads).sum(axis=1)).argmin()
         self._spreads, self._scale = spreads[likeliest], scales[likeliest]
-        self._level, self._along = usual, along
 
     def at(self, candidates: Rounds) -> tuple[Floats, Floats]:
         """The expected results, and how unsure each is."""
         linked = _covariance(candidates, self._rounds) @ self._axes
         unexplained = EVERYBODY + ALIKE + ALONE + OWN_LEVEL + GAME_LEVEL - linked**2 @ (1 / self._spreads)
-        return self._level + linked @ (self._along / self._spreads), np.sqrt(
+        return self._usual + linked @ (self._along / self._spreads), np.sqrt(
             self._scale * unexplained.clip(0)
         )
 
 
 def _covariance(ours: Rounds, theirs: Rounds) -> Floats:
-    """Any of our columns may have one row, for all."""
+    """Any of our columns may have one row, for all. Unknown people are any of theirs."""
     teams, people, settings = (_likeness(*pair) for pair in zip(ours[:3], theirs[:3], strict=True))
-    same = ours.players[:, None] == theirs.players
-    sharing = EVERYBODY + ALIKE * people + ALONE * same
-    return np.asarray(GAME_LEVEL + (1 + settings) / 2 * (teams * sharing + OWN_LEVEL * (people + same) / 2))
+    if np.isnan(ours.people).any():
+        people = _likeness(theirs.people, theirs.people).sum(axis=0) / max(len(theirs.people), 1)
+    same, here = ours.players[:, None] == theirs.players, ours.contexts[:, None] == theirs.contexts
+    shared = teams * (EVERYBODY + ALIKE * people + ALONE * same) + OWN_LEVEL * (people + same) / 2
+    return np.asarray(GAME_LEVEL + (ELSEWHERE + (1 - ELSEWHERE) * settings * here) * shared)
 
 
 def _likeness(ours: Floats, theirs: Floats) -> Floats:

@@ -11,6 +11,7 @@ export class Scene extends Stage {
   words = {
     npcs: "zombies",
     learners: "NPCs",
+    aimless: "Applies when you start with --aim goal or --method rehearsal.",
     task: "Kill every zombie",
     won: "All clear!",
     keys: "Hold the arrows or WASD to walk, and J to shoot, K for melee or L to heal (or Z, X, C) with a zombie in your ring. Allies hit hardest with the attack that you are not using",
