@@ -106,6 +106,15 @@ def test_its_log_scores_as_it_did_and_a_saved_team_plays_again(tmp_path):
     assert sparring.score_logs(tmp_path / "log.csv")[0].interest == pytest.approx(run.interest, abs=1e-9)
 
 
+def test_a_catch_rate_becomes_the_allies_aim(command):
+    def adapted(*options):
+        return command.json("adapt", "squad", "--player", "brawler", "--out", "team.json", *options)
+
+    run = adapted("--rounds", 40, "--catch-rate", 0.6)
+    assert run["aims"] and not adapted("--rounds", 0)["aims"]
+    assert np.mean([stage["catch_rate"] for stage in run["rounds"][-10:]]) == pytest.approx(0.6, abs=0.2)
+
+
 def test_the_zombies_learn_too():
     rehearsed = sparring.adapt_to("squad", "brawler", 6, method="rehearsal")
     assert rehearsed.rounds[0].catch_rate > 0.75 and abs(rehearsed.final.catch_rate - 0.5) < 0.2

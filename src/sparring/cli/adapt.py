@@ -53,6 +53,8 @@ def adapt(
         run = sparring.adapt_to(
             game, player, rounds, goal=goal, method=method, out=out, seed=seed, progress=show
         )
+    if catch_rate is not None and not run.aims:
+        messages.print("--catch-rate had no effect, because this method aims at none.")
     if as_json:
         print_json(run.model_dump(exclude={"setup"}))
     else:

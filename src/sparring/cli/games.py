@@ -96,8 +96,11 @@ def with_game(*, for_people: bool = False, starting: bool = False) -> Callable[[
         ] = None,
         opponents: Any = None,
         out: Any = None,
+        catch_rate: Any = None,
     ) -> "Game":
         first = opponents if starting else None
+        if game == "squad" and catch_rate is not None:
+            aim = aim or "goal"
         if out and out.is_file():
             check_destination(out, maze, first)
         options = {
@@ -110,4 +113,4 @@ def with_game(*, for_people: bool = False, starting: bool = False) -> Callable[[
         }
         return sparring.load_game(game, for_people=for_people, **options)
 
-    return _expanding("game", load, shared=("opponents", "out"))
+    return _expanding("game", load, shared=("opponents", "out", "catch_rate"))

@@ -10,7 +10,6 @@ from sparring.core.errors import SparringError
 from sparring.core.files import check_destination
 from sparring.core.game import Game
 from sparring.core.goal import Goal
-from sparring.core.method import Coaching
 from sparring.core.personality import error_of
 from sparring.core.registry import load_game, load_method
 from sparring.core.round import Outcome
@@ -45,6 +44,7 @@ class Stage(Value):
 
 class Adaptation(Value):
     goal: float
+    aims: bool  # whether the method pursues it
     rounds: list[Stage]
     final: Stage
     setup: Setup
@@ -72,17 +72,6 @@ def adapt_to(
     if out:
         check_destination(Path(out), who.file)
     adapting = load_method(method or chosen.method, chosen)
-    if (
-        goal
-        and "catch_rate" in goal.model_fields_set
-        and chosen.description.slots
-        and not getattr(adapting, "aims", True)
-    ):
-        raise SparringError("These allies aim at the lowest error, not at a catch rate. Add --aim goal.")
-    if goal and isinstance(adapting, Coaching) and goal.model_fields_set & {"catch_rate", "max_step"}:
-        raise SparringError(
-            "Online learning aims at no catch rate and has no limit on its step. Leave them out."
-        )
     with closing(Director(chosen, adapting, Store(None), goal, seed)) as director:
         for number in range(1, rounds + 1):
             setup = director.next_round("bot")
@@ -96,7 +85,9 @@ def adapt_to(
         setup.save(out)
     final = _check(director, who, setup, rounds + 1, seed)
     progress(final)
-    return Adaptation(goal=director.goal.catch_rate, rounds=stages, final=final, setup=setup)
+    return Adaptation(
+        goal=director.goal.catch_rate, aims=director.aims, rounds=stages, final=final, setup=setup
+    )
 
 
 def _check(director: Director[Game], who: Player, setup: Setup, number: int, seed: int) -> Stage:
