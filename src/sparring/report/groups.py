@@ -38,7 +38,7 @@ def of_groups(store: Store, game: Description) -> dict[str, Any]:
 
 
 def _measure(scorer: Scorer, rounds: Sequence[Round], played: int) -> list[float | None]:
-    rate, goal, interest = scorer.figures(rounds).values()
+    rate, goal, interest = map(scorer.figures(rounds).get, ("catch_rate", "goal", "interest"))
     distance = None if rate is None or goal is None else abs(rate - goal)
     return [played, 1 - len(finished(rounds)) / len(rounds), rate, distance, interest]
 
