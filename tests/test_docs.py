@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sparring import Setup
+from sparring import Setup, dry_run
 from sparring.core.game_file import read_description
 
 ROOT = Path(__file__).parents[1]
@@ -30,9 +30,16 @@ def test_python_examples(page, tmp_path, monkeypatch, capsys):
         assert capsys.readouterr().out
 
 
-def test_the_readmes_commands(command):
-    for line in blocks(PAGES[0], "sh")[1].splitlines():
+@pytest.mark.parametrize(("page", "block"), [("README.md", 1), ("docs/studies.md", 0)])
+def test_commands(command, page, block):
+    for line in blocks(ROOT / page, "sh")[block].splitlines():
         assert command.output(*line.split()[1:])
+
+
+def test_the_example_study(tmp_path):
+    (tmp_path / "dungeon.toml").write_text(blocks(ROOT / "docs" / "own-game.md", "toml")[0])
+    (tmp_path / "study.toml").write_text(blocks(ROOT / "docs" / "study-file.md", "toml")[0])
+    assert dry_run(tmp_path / "study.toml", tmp_path / "dry", participants=1)["answers"] == 2
 
 
 def test_the_example_setup(testbed):

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from sparring.core.setup import Setup as Setup
     from sparring.director import Director as Director
     from sparring.director.shipping import export_ladder as export_ladder
+    from sparring.director.study import export_study as export_study
     from sparring.experiments.adaptation import adapt_to as adapt_to
+    from sparring.experiments.dry_run import dry_run as dry_run
     from sparring.experiments.modelling import fit_players as fit_players
     from sparring.experiments.modelling import predict_moves as predict_moves
     from sparring.experiments.papers import reproduce as reproduce
@@ -25,8 +27,13 @@ if TYPE_CHECKING:
     from sparring.interest import score_logs as score_logs
     from sparring.players.personality import estimate_personality as estimate_personality
     from sparring.report.interest import report_logs as report_logs
+    from sparring.report.study import report_study as report_study
     from sparring.server.play.hosting import play as play
     from sparring.server.service.app import serve as serve
+    from sparring.server.study.app import run_study as run_study
+    from sparring.study.analysis import analyse_study as analyse_study
+    from sparring.study.analysis import participants_needed as participants_needed
+    from sparring.study.plan_file import new_study as new_study
 
 _HOMES = {
     "ConflictError": "core.errors",
@@ -52,6 +59,13 @@ _HOMES = {
     "play": "server.play.hosting",
     "serve": "server.service.app",
     "export_ladder": "director.shipping",
+    "export_study": "director.study",
+    "dry_run": "experiments.dry_run",
+    "report_study": "report.study",
+    "run_study": "server.study.app",
+    "analyse_study": "study.analysis",
+    "participants_needed": "study.analysis",
+    "new_study": "study.plan_file",
 }
 
 

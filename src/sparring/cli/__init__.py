@@ -11,6 +11,7 @@ from sparring.cli.players import players
 from sparring.cli.reproduce import reproduce
 from sparring.cli.serve import export, serve
 from sparring.cli.simulate import simulate
+from sparring.cli.study import study
 from sparring.cli.train import opponents, train
 from sparring.core.errors import SparringError
 
@@ -24,6 +25,7 @@ app = typer.Typer(
 for command in (play, history, serve, export, simulate, adapt, train, opponents, interest, reproduce):
     app.command()(command)
 app.add_typer(players, name="players")
+app.add_typer(study, name="study")
 
 
 def main() -> None:

@@ -37,10 +37,8 @@ def interest(
     skip_spoiled: Annotated[
         bool, Option("--skip-spoiled", help="Leave out and count cells that cannot be read.")
     ] = False,
-    decimal: Annotated[str | None, Option(metavar=".|,", help="The decimal mark, if it is in doubt.")] = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="If not UTF-8 or UTF-16, such as cp1252.")
-    ] = None,
+    decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
     cell: Annotated[
         float | None, Option(metavar="SIZE", help="The side of a cell, in the log's units.")
     ] = None,

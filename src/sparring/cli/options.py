@@ -48,6 +48,13 @@ Data = Annotated[
         "--data", metavar="DIR|URL", help="A folder or PostgreSQL URL for rounds. Default: your data folder."
     ),
 ]
+Port = Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="0 picks a free one.")]
+Decimal = Annotated[
+    str | None, Option("--decimal", metavar=".|,", help="The decimal mark, if it is in doubt.")
+]
+Encoding = Annotated[
+    str | None, Option("--encoding", metavar="NAME", help="If not UTF-8 or UTF-16, such as cp1252.")
+]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Write only JSON to standard output.")]
 

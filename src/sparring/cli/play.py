@@ -8,7 +8,7 @@ from typer import Option
 
 import sparring
 from sparring.cli.games import with_game
-from sparring.cli.options import Data, Game, Method, Person, Seed, Starting
+from sparring.cli.options import Data, Game, Method, Person, Port, Seed, Starting, Weights, formula_for
 
 
 @with_game(for_people=True, starting=True)
@@ -16,11 +16,10 @@ def play(
     game: Game = "pacman",
     method: Method = None,
     opponents: Starting = None,
+    weights: Weights = None,
     player: Person = "me",
     data: Data = None,
-    port: Annotated[
-        int, Option(metavar="N", min=0, max=65535, help="On 127.0.0.1; 0 picks a free one.")
-    ] = 8765,
+    port: Port = 8765,
     browser: Annotated[bool, Option(help="Open the page.")] = True,
     seed: Seed = 0,
 ) -> None:
@@ -37,6 +36,7 @@ def play(
         sparring.play(
             game,
             method=method,
+            goal=game.description.goal.model_copy(update={"formula": formula_for(game, weights=weights)}),
             player=player,
             data=data,
             port=port,

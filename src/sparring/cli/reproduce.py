@@ -10,8 +10,8 @@ import sparring
 from sparring.cli import options
 
 NAMES = (
-    "rounds, table-1, table-2, 2007-figure-2, 2007-figure-3, 2007-figure-4, 2005-figure-3, 2005-figure-4, "
-    "lookahead or squad. Default: all."
+    "rounds, table-1, table-2, playtest, 2007-figure-2, 2007-figure-3, 2007-figure-4, 2005-figure-3, "
+    "2005-figure-4, lookahead or squad. Default: all."
 )
 
 

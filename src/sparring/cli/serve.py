@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import sparring
-from sparring.cli.options import AsJson, Data, Seed
+from sparring.cli.options import AsJson, Data, Port, Seed
 
 
 def serve(
@@ -15,7 +15,7 @@ def serve(
         list[str] | None, Argument(metavar="[GAME.toml]...", help="Your games. Default: the built-in pacman.")
     ] = None,
     host: Annotated[str, Option(metavar="ADDRESS", help="Any but 127.0.0.1 needs both keys.")] = "127.0.0.1",
-    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 picks a free one.")] = 8750,
+    port: Port = 8750,
     data: Data = None,
     game_key: Annotated[
         str | None,

@@ -1,11 +1,23 @@
 """The one kind of error that users see."""
 
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 Choice = TypeVar("Choice")
+
+CAUSES = {  # in place of Pydantic's wording
+    "extra_forbidden": "there is no such field",
+    "missing": "this field is missing",
+    "model_type": "must be a table of named fields",
+    "dict_type": "must be a table of named fields",
+    "string_type": "must be text, in quotes",
+    "int_type": "must be a whole number",
+    "int_parsing": "must be a whole number",
+    "tuple_type": "must be a list",
+}
 
 
 class SparringError(Exception):
@@ -43,9 +55,11 @@ def needing_extra(name: str) -> Iterator[None]:
 def explain_invalid(faults: Sequence[Mapping[str, Any]]) -> str:
     """One of Pydantic's faults. An unknown field comes first, since a misspelling also leaves one missing."""
     fault = min(faults, key=lambda one: one["type"] != "extra_forbidden")
-    field = ".".join(str(part)[:80] for part in fault["loc"])
-    causes = {"extra_forbidden": "there is no such field", "missing": "this field is missing"}
-    cause = causes.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+    field = ".".join(str(part)[:80] for part in fault["loc"] if part != "[key]")
+    cause = CAUSES.get(fault["type"]) or re.sub(
+        r"^(Input|String|List|Dictionary|Tuple) should", "must", fault["msg"]
+    )
+    cause = cause.removeprefix("Value error, ").replace(" after validation", "").replace("a valid ", "a ")
     return ": ".join(filter(None, [field, cause])) + "."
 
 

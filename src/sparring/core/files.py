@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -29,6 +32,16 @@ def read_text(path: Path, limit: int) -> str:
             raise SparringError(f"{path}: the file is larger than the limit of {limit:,} bytes.")
         raw = path.read_bytes()
         return raw.decode(json.detect_encoding(raw))
+
+
+def read_toml(path: Path, limit: int) -> dict[str, Any]:
+    text = read_text(path, limit)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.rstrip().split("\n")[: int(number[1]) if number else None][-1].strip()
+        raise SparringError(f"{path}: {error}, in: {line[:200]}") from error
 
 
 def check_destination(path: Path, *inputs: object) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 import polars as pl
 
 from sparring.adapt.fixed import Fixed
+from sparring.core.description import Description
 from sparring.core.errors import ConflictError, NotFoundError, SparringError, reported_as
 from sparring.core.files import check_destination, data_place
 from sparring.core.game import Described, Match, simulated
@@ -39,11 +40,18 @@ class Director(Generic[AnyGame]):
     """Hands out setups and learns from reported rounds. Threads may share one."""
 
     def __init__(
-        self, game: AnyGame, method: Method, store: Store, goal: Goal | None = None, seed: int = 0
+        self,
+        game: AnyGame,
+        method: Method,
+        store: Store,
+        goal: Goal | None = None,
+        seed: int = 0,
+        description: Description | None = None,
     ) -> None:
-        self.game, self.store, self.goal = game, store, goal or game.description.goal
-        self._method, self._seed = method, seed
-        self._memory = Memory(game.description, method, store, self.goal, seed)
+        """Another `description` than the game's own keeps a history apart, as a study does."""
+        self.game, self.store, self.description = game, store, description or game.description
+        self.goal, self._method, self._seed = goal or self.description.goal, method, seed
+        self._memory = Memory(self.description, method, store, self.goal, seed)
 
     @staticmethod
     def open(
@@ -80,8 +88,12 @@ class Director(Generic[AnyGame]):
         if wait:
             self.learn(player, context)
         round_id = (uuid.uuid4() if once is None else uuid.uuid5(uuid.NAMESPACE_OID, repr((key, once)))).hex
-        with self.store.records(key) as records:
-            if once is not None and (round := records.find(round_id)):
+        return self.hand_out(player, round_id, context)
+
+    def hand_out(self, player: str, round_id: str, context: str | None = None) -> Setup:
+        """The setup of the round with this id, which is opened if it is new."""
+        with self.store.records(self.key(player, context, round_id)) as records:
+            if round := records.find(round_id):
                 if round.context != context:
                     raise ConflictError("context: this Idempotency-Key has opened a round in another one.")
                 return round.setup
@@ -117,7 +129,7 @@ class Director(Generic[AnyGame]):
     ) -> Round | None:
         """`report` by id. An offline round brings the setup `played`. Gives the round if `learn` is due."""
         key = self.key(player, context, round_id)
-        coverage = None if result.trace is None else coverage_of(result.trace, self.game.description.interest)
+        coverage = None if result.trace is None else coverage_of(result.trace, self.description.interest)
         with self.store.records(key) as records:
             round = records.find(round_id)
             if round:
@@ -132,7 +144,7 @@ class Director(Generic[AnyGame]):
                     "`next_round`, or send the setup with a round that was played offline."
                 )
             round = round.model_copy(update={"result": result, "coverage": coverage})
-            if round.version == self.game.description.version:  # an older build may have had other rules
+            if round.version == self.description.version:  # an older build may have had other rules
                 self.game.check(round)
             return round if self._memory.take_in(records, round) else None
 
@@ -165,7 +177,7 @@ class Director(Generic[AnyGame]):
 
     def ladder(self) -> Ladder:
         """What has been learned so far, for a game that adapts with no server."""
-        game = self.game.description
+        game = self.description
         if not isinstance(self._method, Exporting):
             raise SparringError(f"The method {type(self._method).__name__} has no ladder to export.")
         self._memory.refit_pool(None)
@@ -191,7 +203,7 @@ class Director(Generic[AnyGame]):
     def rounds(self, player: str, last: int | None = None) -> list[Round]:
         """The player's reported rounds, oldest first: all of them, or the last few under today's rules."""
         with self.store.records(self.key(player), writing=False) as records:
-            return records.reported(None if last is None else self.game.description.version, last)
+            return records.reported(None if last is None else self.description.version, last)
 
     def page(self, player: str, after: int, size: int) -> list[Round]:
         """The rounds that follow a number, open ones too, without their traces."""
@@ -205,7 +217,7 @@ class Director(Generic[AnyGame]):
 
     def log(self, player: str) -> pl.DataFrame:
         """Those of the player's rounds that have a trace, as a log."""
-        game, rounds = self.game.description, self.rounds(player)
+        game, rounds = self.description, self.rounds(player)
         if not any(round.result and round.result.trace is not None for round in rounds):
             lack = "rounds, but none with a trace," if rounds else "no rounds"
             name = f"{game.name} {game.variant}".strip()
@@ -241,10 +253,10 @@ class Director(Generic[AnyGame]):
                     check_name(name)
             except ValueError as error:
                 raise SparringError(f"{field}: {error}, not {name!r:.80}.") from error
-        return Key(self.game.description.name, self.game.description.variant, player)
+        return Key(self.description.name, self.description.variant, player)
 
     def _wish(self, records: Records, context: str | None) -> tuple[Mode, Goal]:
-        game, chosen = self.game.description, records.preferences()
+        game, chosen = self.description, records.preferences()
         rate = chosen.catch_rate
         if rate is None and context in game.contexts:
             rate = game.contexts[context].catch_rate
@@ -254,7 +266,7 @@ class Director(Generic[AnyGame]):
         return "freeze" if chosen.frozen and game.mode == "adapt" else game.mode, goal
 
     def _propose(self, records: Records, context: str | None) -> Setup:
-        game, (mode, goal) = self.game.description, self._wish(records, context)
+        game, (mode, goal) = self.description, self._wish(records, context)
         learned, (pool_version, pool) = self._memory.learned(records), self._memory.pool(records.crowd)
         occasion = Occasion(goal, self._memory.seed(records.key.player, learned), context, pool)
         method = self._method
@@ -270,7 +282,7 @@ class Director(Generic[AnyGame]):
         return setup.model_copy(update={**versions, "personalities": team})
 
     def _open(self, records: Records, round_id: str, setup: Setup, context: str | None) -> Round:
-        game, player, number = self.game.description, records.key.player, records.next_number()
+        game, player, number = self.description, records.key.player, records.next_number()
         seed = derive(self._seed, game.version, player, number)
         round = Round(
             setup=setup.model_copy(update={"id": round_id, "player": player, "number": number, "seed": seed}),

@@ -1,6 +1,6 @@
 """A log's scale: what the caller gives, else what the log says, else what its rows suggest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -9,6 +9,7 @@ from sparring.core.arrays import Floats
 from sparring.core.description import Scale, Settings
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.log import Log
+from sparring.core.round import Round
 from sparring.interest.visits import Motion, Tracks
 
 SMALL_GRID, LARGEST_GRID = 40, 250  # cells across. Between these, steady gliding can pass for a grid
@@ -50,6 +51,13 @@ def usual_range(durations: Floats, stated: Settings, *, fallback: float) -> tupl
     t_min = stated.t_min or 0
     t_max = stated.t_max or max(float(np.quantile(durations, 0.95)), 2 * t_min) or fallback
     return min(t_min, t_max / 2), t_max
+
+
+def usual_scale(rounds: Sequence[Round], stated: Settings) -> Scale:
+    """For stored rounds, whose coverage is already measured."""
+    durations = [one.result.duration for one in rounds if one.result and one.result.outcome != "quit"]
+    t_min, t_max = usual_range(np.array(durations or [0]), stated, fallback=1)
+    return Scale(cell=1, tick=1, t_min=t_min, t_max=t_max)
 
 
 def pace_of(tracks: Tracks, cell: float, motion: Motion) -> float:

@@ -50,7 +50,7 @@ class Sample(NamedTuple):
         duration, outcome, eaten, *coverage = np.array(rows, float).reshape(-1, 6).T
         return cls(duration, outcome.astype(int), Coverage(*coverage), eaten)
 
-    def take(self, which: slice | Bools) -> "Sample":
+    def take(self, which: slice | Bools | Ints) -> "Sample":
         coverage = Coverage(*(column[which] for column in self.coverage))
         return Sample(self.duration[which], self.outcome[which], coverage, self.eaten[which])
 

@@ -59,7 +59,7 @@ class Finding(Value):
 def figure(value: float | None) -> str:
     if value is None:
         return "\N{EN DASH}"
-    return f"{value:,.0f}" if value % 1 == 0 or abs(value) >= 100 else f"{round(value, 4):.3g}"
+    return f"{value:,.0f}" if value % 1 == 0 or abs(value) >= 100 else f"{round(value, 12):.4g}"
 
 
 def report_findings(findings: Sequence[Finding], out: Path, seed: int, quick: bool) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparring.core.description import Description, Scale
+from sparring.core.description import Description
 from sparring.core.round import Round
 from sparring.interest import Sample, catch_rate, terms
-from sparring.interest.derive import usual_range
+from sparring.interest.derive import usual_scale
 from sparring.report.teams import mean_error
 
 FEWEST = 3  # rounds for any figure
@@ -19,9 +19,7 @@ class Scorer:
     """Figures for any few of a game's rounds, on one scale. Unstated settings come from `sample`."""
 
     def __init__(self, game: Description, sample: Sequence[Round]) -> None:
-        durations = [round.result.duration for round in finished(sample) if round.result]
-        t_min, t_max = usual_range(np.array(durations or [0]), game.interest, fallback=1)
-        self._game, self._scale = game, Scale(cell=1, tick=1, t_min=t_min, t_max=t_max)
+        self._game, self._scale = game, usual_scale(sample, game.interest)
 
     def goal(self, round: Round) -> float:
         return self._game.contexts.get(round.context or "", self._game.goal).catch_rate

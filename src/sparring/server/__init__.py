@@ -1,1 +1,1 @@
-"""Two servers and their pages: `play` hosts a built-in game, and `service` directs people's own."""
+"""Three servers: `play` hosts a built-in game, `service` directs people's own, `study` runs a playtest."""

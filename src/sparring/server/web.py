@@ -1,16 +1,24 @@
-"""What both servers share: listening, and serving pages."""
+"""What the servers share: listening, and serving pages."""
 
+import asyncio
 import errno
 import mimetypes
 import socket
+from collections.abc import Awaitable, Callable
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.types import Message, Receive, Scope
 
 from sparring.core.errors import SparringError
 from sparring.core.files import PAGES
 
 LOOPBACK = "127.0.0.1"
+LARGEST_BODY = 10_000_000  # bytes
+SLOWEST_BODY = 60  # seconds
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -30,6 +38,49 @@ def listen(host: str, port: int) -> socket.socket:
     # Connections inherit this. Without it a reply's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def address_of(listener: socket.socket, host: str) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+
+
+def is_own_page(connection: HTTPConnection) -> bool:
+    """Browsers let any site open a WebSocket, but they say which site it is."""
+    host = connection.headers.get("host")
+    return connection.headers.get("origin") in (None, f"http://{host}", f"https://{host}")
+
+
+async def add_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+    response = await respond(request)
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+async def buffered(scope: Scope, receive: Receive) -> Receive:
+    """A body within its limits. It is read as JSON however it is labelled, as engines and `curl -d` need."""
+    headers = MutableHeaders(scope=scope)
+    headers["Content-Type"] = "application/json"
+    too_large = HTTPException(413, f"body: the limit is {LARGEST_BODY:,} bytes. Send a shorter trace.")
+    if int(headers.get("content-length", 0)) > LARGEST_BODY:
+        raise too_large
+    body = bytearray()
+    message: Message = {"more_body": True}
+    try:
+        async with asyncio.timeout(SLOWEST_BODY):
+            while message.get("more_body"):
+                message = await receive()
+                body += message.get("body", b"")
+                if len(body) > LARGEST_BODY:
+                    raise too_large
+    except TimeoutError as error:
+        raise HTTPException(408, f"body: it took over {SLOWEST_BODY} seconds to arrive.") from error
+    waiting = [{**message, "body": bytes(body)}]
+
+    async def replay() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return replay
 
 
 def mount_pages(app: FastAPI, folder: str) -> None:

@@ -67,6 +67,10 @@ class Crowd:
         """Those of other versions of the game, which nothing would refit."""
         self._run(pools.delete().where(matching(pools, *GAME), pools.c.stale, pools.c.maker != maker))
 
+    def drop_pools_of(self, player: str) -> None:
+        """Where a study keeps learning apart, each participant has a variant that ends in their name."""
+        self._run(pools.delete().where(matching(pools, "game"), pools.c.variant.endswith(f"/{player}")))
+
     def snapshots(self, maker: str, count: int) -> list[Snapshot]:
         """Of those who played last, latest first."""
         query = self._latest(snapshots.c.snapshot).where(snapshots.c.maker == maker).limit(count)

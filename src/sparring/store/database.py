@@ -12,6 +12,7 @@ from alembic.util import CommandError
 from sparring.core.errors import StoreError
 from sparring.store.crowd import Crowd
 from sparring.store.engines import Postgres, Sqlite
+from sparring.store.participants import Roll
 from sparring.store.records import Key, Records
 
 
@@ -36,11 +37,26 @@ class Store:
         with self._begin(game if writing else None) as connection:
             yield Crowd(connection, game, variant)
 
+    @contextmanager
+    def roll(self, study: str, *, writing: bool = True) -> Iterator[Roll]:
+        """A study's participants, in one transaction."""
+        with self._begin(study if writing else None) as connection:
+            yield Roll(connection, study)
+
+    def withdraw(self, study: str, participant: str) -> None:
+        """Delete a participant with their rounds and all that was learned from those."""
+        with self.records(key := Key(study, "", participant)) as records:
+            records.roll.erase(participant)
+            if records.exists():
+                records.erase()
+                records.crowd.drop_pools_of(key.player)
+        self._database.scrub(at_any_size=True)
+
     def erase(self, key: Key) -> int:
         """Delete all that a game holds on a player, in every variant. Gives the number of rounds."""
         with self.records(key) as records:
             count = records.erase()
-        self._database.scrub()
+        self._database.scrub(at_any_size=False)
         return count
 
     def ping(self) -> None:

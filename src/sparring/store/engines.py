@@ -16,6 +16,7 @@ from sparring.core.seeds import derive
 
 FILE_NAME = "sparring.sqlite"
 PATIENCE = 30  # seconds to wait for another process's transaction
+QUICKLY_REWRITTEN = 8_000  # pages, of 4 kB; everybody waits while the file is rewritten
 COMMON: dict[str, Any] = {
     "json_serializer": lambda value: pydantic_core.to_json(value).decode(),
     "json_deserializer": pydantic_core.from_json,
@@ -48,9 +49,12 @@ class Sqlite:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if writer else "BEGIN")
             yield connection
 
-    def scrub(self) -> None:
-        """Deleted rows linger in the write-ahead log until it is emptied."""
+    def scrub(self, *, at_any_size: bool) -> None:
+        """Deleted rows linger in the write-ahead log, and in the gaps of pages that were split."""
         with self._turn, self.engine.connect() as connection:
+            pages = connection.exec_driver_sql("PRAGMA page_count").scalar_one()
+            if at_any_size or pages <= QUICKLY_REWRITTEN:
+                connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
@@ -93,5 +97,5 @@ class Postgres:
                 connection.execute(self._LOCK, {"key": derive(writer)})
             yield connection
 
-    def scrub(self) -> None:
+    def scrub(self, *, at_any_size: bool) -> None:
         """Autovacuum does this."""

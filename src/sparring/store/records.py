@@ -10,6 +10,7 @@ from sparring.core.method import Snapshot
 from sparring.core.round import Round
 from sparring.core.value import Share, Value
 from sparring.store.crowd import Crowd
+from sparring.store.participants import Roll
 from sparring.store.queries import WITHOUT_TRACE, matching, to_rounds
 from sparring.store.schema import preferences, rounds, snapshots, tokens
 
@@ -52,7 +53,7 @@ class Records:
     def __init__(self, connection: sa.Connection, key: Key) -> None:
         self._connection, self.key = connection, key
         self._its = {f"its_{name}": value for name, value in key._asdict().items()}
-        self.crowd = Crowd(connection, key.game, key.variant)
+        self.crowd, self.roll = Crowd(connection, key.game, key.variant), Roll(connection, key.game)
 
     def next_number(self) -> int:
         return (self._run(HIGHEST).scalar() or 0) + 1
@@ -91,6 +92,13 @@ class Records:
         """Open rounds too, oldest first, without their traces."""
         query = WITHOUT_TRACE.where(matching(rounds), rounds.c.number > after)
         return to_rounds(self._run(query.order_by(rounds.c.number).limit(size)).all())
+
+    def outcomes(self, prefix: str) -> list[str]:
+        """Of the reported rounds whose ids start so."""
+        query = sa.select(rounds.c.result["outcome"].as_string()).where(
+            matching(rounds), rounds.c.id.startswith(prefix), rounds.c.result.is_not(None)
+        )
+        return list(self._run(query).scalars())
 
     def best(self, measure: str) -> float | None:
         values = rounds.c.result[("measures", measure)].as_float()

@@ -62,3 +62,18 @@ pools = sa.Table(
 )
 
 tokens = sa.Table("tokens", metadata, *_key("game", "player"), sa.Column("digest", sa.Text, nullable=False))
+
+# `Participant` explains these. Their rounds are stored as a game that is named after the study.
+participants = sa.Table(
+    "participants",
+    metadata,
+    *_key("study", "id"),
+    *(sa.Column(name, sa.Text, nullable=False) for name in ("cohort", "version", "code", "group")),
+    sa.Column("outside_id", sa.Text),
+    sa.Column("order", sa.Integer),
+    sa.Column("step", sa.Integer, nullable=False),
+    *(sa.Column(name, sa.JSON, nullable=False) for name in ("link", "steps", "answers")),
+    *(sa.Column(name, sa.Double, nullable=False) for name in ("consented_at", "held_until")),
+    sa.Column("finished_at", sa.Double),
+    sa.Index("participants_by_outside_id", "study", "cohort", "outside_id", unique=True),
+)

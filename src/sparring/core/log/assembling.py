@@ -71,7 +71,7 @@ def read_logs(
         files.append(table.name)
         has_clock |= table.notation.has_clock
     if not layout.skip_spoiled:
-        faults.refuse()
+        faults.refuse(", or pass --skip-spoiled")
     if not any(len(batch.rows) for batch in batches):
         raise SparringError(f"{files[0]}: the log has a header but no {'sound ' * bool(faults.count)}rows.")
     checks.refuse_upright(np.max([batch.heights for batch in batches], axis=0), files[0])

@@ -1,7 +1,18 @@
 """The one reader and writer of tables. `sources` gives any file as batches; `cells` reads their values."""
 
 from sparring.core.table.cells import LINE, Faults, Table, plain_name
-from sparring.core.table.sources import Source, expand, read_batches
+from sparring.core.table.sources import Source, expand, name_of, read_batches
 from sparring.core.table.writing import to_csv, write_csv
 
-__all__ = ["LINE", "Faults", "Source", "Table", "expand", "plain_name", "read_batches", "to_csv", "write_csv"]
+__all__ = [
+    "LINE",
+    "Faults",
+    "Source",
+    "Table",
+    "expand",
+    "name_of",
+    "plain_name",
+    "read_batches",
+    "to_csv",
+    "write_csv",
+]

@@ -43,11 +43,11 @@ class Faults:
     count: int = 0
     listed: list[tuple[str, int, str]] = field(default_factory=list)
 
-    def refuse(self) -> None:
+    def refuse(self, otherwise: str = "") -> None:
         if self.count:
             lines = [f"{name}, line {line}, {cause}." for name, line, cause in sorted(self.listed)[:LISTED]]
             more = [f"and {self.count - LISTED:,} more."] * (self.count > LISTED)
-            fix = f"Mend {f'these {self.count:,} cells' if self.count > 1 else 'it'}, or pass --skip-spoiled."
+            fix = f"Mend {f'these {self.count:,} cells' if self.count > 1 else 'it'}{otherwise}."
             raise SparringError("\n".join([*lines, *more, fix]))
 
 

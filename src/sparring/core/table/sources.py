@@ -39,6 +39,10 @@ def expand(sources: Sequence[Source]) -> list[Source]:
     return found
 
 
+def name_of(source: Source) -> str:
+    return str(source) if isinstance(source, str | Path) else "The data frame"
+
+
 def read_batches(
     source: Source,
     is_wanted: Callable[[str], bool],
@@ -49,7 +53,7 @@ def read_batches(
 ) -> Iterator[tuple[Table, float]]:
     """At least one, each with the share read so far. The header is the line with most wanted names."""
     path, is_empty = source if isinstance(source, Path) else None, True
-    name, notation = str(path or "The data frame"), Notation(decimal)
+    name, notation = name_of(source), Notation(decimal)
     with reported_as(name):
         try:
             for rows, share in _file(path, is_wanted, notation, encoding) if path else _frame(source):

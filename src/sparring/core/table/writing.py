@@ -8,10 +8,16 @@ import polars as pl
 from sparring.core.files import replacing
 
 
-def to_csv(rows: pl.DataFrame, *, header: bool = True) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+def to_csv(rows: pl.DataFrame, *, header: bool = True, has_prose: bool = False) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front.
+
+    Prose also needs a byte order mark, or Excel garbles its accents, and in many countries Excel starts a new
+    cell at each of its semicolons.
+    """
     safe = pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1")
-    return rows.with_columns(safe).write_csv(include_header=header)
+    if has_prose:
+        safe = safe.str.replace_all(r"([;\n]\s*)([=@]|[+-]\w+[(|])", "$1'$2")
+    return rows.with_columns(safe).write_csv(include_header=header, include_bom=has_prose)
 
 
 def write_csv(parts: Iterable[pl.DataFrame], path: Path) -> None:

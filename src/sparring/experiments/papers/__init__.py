@@ -11,6 +11,7 @@ from sparring.experiments.papers.dead_end import performance_and_interest
 from sparring.experiments.papers.lab import FULL, QUICK, Lab
 from sparring.experiments.papers.lookahead import lookahead
 from sparring.experiments.papers.online import changing_players, raising_interest
+from sparring.experiments.papers.playtest import playtest
 from sparring.experiments.papers.race import race
 from sparring.experiments.papers.sensitivity import sensitivity_of_interest
 from sparring.experiments.papers.squad import squad
@@ -21,6 +22,7 @@ EXPERIMENTS = {
     "rounds": race,
     "table-1": table_1,
     "table-2": table_2,
+    "playtest": playtest,
     "2007-figure-2": sensitivity_of_interest,
     "2007-figure-3": raising_interest,
     "2007-figure-4": changing_players,

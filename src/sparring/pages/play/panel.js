@@ -1,6 +1,7 @@
 // The figures and controls beside the maze.
 
 import { drawHeat } from "./heat.js";
+import { make } from "./shared/elements.js";
 import { drawTrend } from "./shared/trend.js";
 
 const CHALLENGES = ["Gentle", "Relaxed", "Even", "Tough", "Fierce"];
@@ -10,23 +11,17 @@ const element = (id) => document.getElementById(id);
 const write = (id, text) => (element(id).textContent = text);
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-function make(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
 const trend = (now, before) => (Math.abs(now - before) < NOTICEABLE ? "" : now > before ? " ↑" : " ↓");
 
 function drawAxis({ name, now, before }) {
-  const fill = make("div", "fill");
+  const fill = make("div", { className: "fill" });
   fill.style.width = `${(now * 100).toFixed(1)}%`;
-  return make("div", "axis", make("span", "", name + trend(now, before)), make("div", "track", fill));
+  return make("div", { className: "axis" }, make("span", {}, name + trend(now, before)), make("div", { className: "track" }, fill));
 }
 
 function drawPersonality({ name, actions }) {
   const bars = actions.map(([action, now, before]) => drawAxis({ name: `${action} ${Math.round(100 * now)}%`, now, before }));
-  return make("div", "member", make("b", "", name), ...bars);
+  return make("div", { className: "member" }, make("b", {}, name), bars);
 }
 
 export class Panel {

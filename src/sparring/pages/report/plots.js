@@ -4,7 +4,7 @@ const data = JSON.parse(document.querySelector("#data").textContent);
 const theme = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 // Colours repeat before dashes and symbols do, so that no variant is told by colour alone.
-const COLOURS = [theme("gold"), theme("mint"), theme("coral"), "#8fa8ff", "#d79bff", theme("ink")];
+const colours = () => [theme("gold"), theme("mint"), theme("coral"), "#8fa8ff", "#d79bff", theme("ink")];
 const DASHES = ["solid", "dash", "dot", "dashdot", "longdash"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "cross"];
 
@@ -12,7 +12,7 @@ const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "cro
 const asText = (name) => (name.length > 50 ? `${name.slice(0, 49)}…` : name).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("%", "&#37;");
 
 function styled(index, trace) {
-  const color = COLOURS[index % COLOURS.length];
+  const color = colours()[index % colours().length];
   return {
     ...trace,
     name: asText(trace.name),
@@ -32,5 +32,5 @@ function plot(element, traces, { xaxis, yaxis, ...layout } = {}) {
     legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
   };
   const axes = { xaxis: { ...axis, ...xaxis }, yaxis: { ...axis, ...yaxis } };
-  Plotly.newPlot(element, traces, { ...look, ...layout, ...axes }, { displayModeBar: false, responsive: true });
+  Plotly.newPlot(element, traces, { ...look, ...layout, ...axes }, { modeBarButtons: [["toImage"]], toImageButtonOptions: { format: "svg" }, displaylogo: false, responsive: true });
 }

@@ -1,6 +1,6 @@
 // Fetching what the address asks for, again every few seconds.
 
-import { button, make } from "./elements.js";
+import { button, make, save } from "./shared/elements.js";
 import { gameView, linkTo, playerView } from "./views.js";
 
 const [PERIOD, COMPARISON_PERIOD] = [3000, 30000]; // milliseconds
@@ -46,10 +46,7 @@ async function load() {
 }
 
 function actionsOn(address, game, player) {
-  const download = (format) => async () => {
-    const href = URL.createObjectURL(await (await call(`${address}/export?format=${format}`)).blob());
-    make("a", { href, download: `player.${format}` }).click();
-  };
+  const download = (format) => async () => save(await (await call(`${address}/export?format=${format}`)).blob(), `player.${format}`);
   const erase = async () => {
     if (!confirm(`Delete everything stored about ${player}? This cannot be undone.`)) return;
     await call(address, "DELETE");

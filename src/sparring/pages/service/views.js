@@ -1,6 +1,6 @@
 // What the dashboard shows of a game and of a player.
 
-import { card, make, note, table } from "./elements.js";
+import { card, make, note, table } from "./shared/elements.js";
 import { drawTrend } from "./shared/trend.js";
 
 const SHOWN = 30; // a player's rounds, on charts

@@ -1,8 +1,6 @@
 """The routes."""
 
-from collections.abc import Awaitable, Callable
-
-from fastapi import FastAPI, Request, Response, WebSocket
+from fastapi import FastAPI, Response, WebSocket
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import PlainTextResponse
 
@@ -10,8 +8,8 @@ from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.core.table import to_csv
 from sparring.director import Director
-from sparring.server.play.seat import Seat
-from sparring.server.web import HEADERS, mount_pages
+from sparring.server.play.seat import PlayerSeat
+from sparring.server.web import add_headers, is_own_page, mount_pages
 
 
 def create_app(director: Director[Game], player: str) -> FastAPI:
@@ -19,18 +17,13 @@ def create_app(director: Director[Game], player: str) -> FastAPI:
     # Another site could otherwise point its own name at this machine and read the rounds.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
 
-    @app.middleware("http")
-    async def add_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
-        response = await respond(request)
-        response.headers.update(HEADERS)
-        return response
+    app.middleware("http")(add_headers)
 
     @app.websocket("/play")
     async def play(socket: WebSocket) -> None:
-        # Browsers let any site open a WebSocket, but they say which site it is.
-        if socket.headers.get("origin") in (None, f"http://{socket.headers['host']}"):
+        if is_own_page(socket):
             await socket.accept()
-            await Seat(director, player, socket).serve()
+            await PlayerSeat(director, player, socket).serve()
         else:
             await socket.close()
 

@@ -9,11 +9,12 @@ from pathlib import Path
 import uvicorn
 
 from sparring.core.game import Game
+from sparring.core.goal import Goal
 from sparring.core.registry import load_game
 from sparring.director import Director
 from sparring.server.play.app import create_app
 from sparring.server.warming import compile_kernels
-from sparring.server.web import LOOPBACK, listen
+from sparring.server.web import LOOPBACK, address_of, listen
 
 LARGEST_MESSAGE = 4_096  # bytes
 
@@ -22,6 +23,7 @@ def play(
     game: str | Game = "pacman",
     *,
     method: str | None = None,
+    goal: Goal | None = None,
     player: str = "me",
     data: str | Path | None = None,
     port: int = 8765,
@@ -36,12 +38,12 @@ def play(
     game = load_game(game, for_people=True) if isinstance(game, str) else game
     with (
         listen(LOOPBACK, port) as listener,
-        closing(Director.open(game, data=data, method=method, seed=seed)) as director,
+        closing(Director.open(game, data=data, method=method, goal=goal, seed=seed)) as director,
     ):
         director.preferences(player)  # refuses a bad name here rather than in the page
         compile_kernels(game)
         director.preview(player, wait=False)  # online learning first evolves its networks
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        address = address_of(listener, LOOPBACK)
         config = uvicorn.Config(
             create_app(director, player), log_level="warning", ws_max_size=LARGEST_MESSAGE
         )

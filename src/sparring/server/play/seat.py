@@ -1,31 +1,21 @@
-"""One page's conversation with the game. The page keeps the clock, so pausing is simply not asking."""
+"""The seat of someone who plays for fun, and sees everything in the panel."""
 
 import asyncio
-from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from fastapi import WebSocket, WebSocketDisconnect
+from fastapi import WebSocket
 from pydantic import Field, TypeAdapter
 
-from sparring.core.errors import SparringError, reported_as
 from sparring.core.game import Game, Match
+from sparring.core.round import Result
 from sparring.core.setup import Setup
 from sparring.core.value import Value
 from sparring.director import Director
 from sparring.server.play.onlooker import Onlooker
 from sparring.server.play.panel import describe_history, describe_setup
+from sparring.server.seat import Playing, Seat, Start, Step
 
 PORTRAIT_PERIOD = 40  # steps
-
-
-class Start(Value):
-    type: Literal["start"]
-
-
-class Step(Value):
-    type: Literal["step"]
-    keys: list[str] = []  # the directions pressed since the last step
-    guess: bool = False  # whether to predict the move after this one
 
 
 class Prefer(Value):
@@ -34,75 +24,36 @@ class Prefer(Value):
     frozen: bool
 
 
-Message = Annotated[Start | Step | Prefer, Field(discriminator="type")]
-MESSAGE: TypeAdapter[Message] = TypeAdapter(Message)
-
-
-class Seat:
+class PlayerSeat(Seat):
+    messages = TypeAdapter(Annotated[Start | Step | Prefer, Field(discriminator="type")])
     _onlooker: Onlooker
 
     def __init__(self, director: Director[Game], player: str, socket: WebSocket) -> None:
-        self._director, self._player, self._socket = director, player, socket
-        self._playing: tuple[Setup, Match] | None = None
+        super().__init__(socket)
+        self._director, self._player = director, player
 
-    async def serve(self) -> None:
-        try:
-            with suppress(WebSocketDisconnect):
-                try:
-                    await self._converse()
-                except SparringError as error:
-                    await self._send("error", message=str(error))
-        finally:
-            if self._playing and self._playing[1].result().duration:
-                await self._report()  # as quit: kept, but not learned from
-
-    async def _converse(self) -> None:
-        game = self._director.game
-        await self._send("scenery", player=self._player, game=game.description.name, scenery=game.scenery())
+    async def _greet(self) -> None:
+        await self._send("player", name=self._player)
+        await self._show_scenery(self._director.game)
         await self._between_rounds()
-        while True:
-            text = await self._socket.receive_text()
-            with reported_as("The message"):
-                message = MESSAGE.validate_json(text)
-            match message:
-                case Start():
-                    await self._start()
-                case Step():
-                    await self._step(message)
-                case Prefer():
-                    await self._prefer(message)
 
-    async def _start(self) -> None:
+    async def _hear(self, message: Prefer) -> None:
+        await asyncio.to_thread(self._director.prefer, self._player, **message.model_dump(exclude={"type"}))
         if not self._playing:
-            setup = await asyncio.to_thread(self._director.next_round, self._player)
-            match = self._director.match(setup)
-            self._playing = setup, match
-            await self._send("started", frame=match.frame())
+            await self._offer_round()
 
-    async def _step(self, step: Step) -> None:
-        if not self._playing:  # a step or two may be on their way when a round ends
-            return
-        _, match = self._playing
-        match.steer(step.keys)
+    async def _open_round(self) -> Playing:
+        setup = await asyncio.to_thread(self._director.next_round, self._player)
+        return Playing(setup, self._director.match(setup))
+
+    async def _show_frame(self, match: Match, step: Step) -> None:
         frame = match.frame()
-        if match.outcome:
-            await self._report()  # before the page hears of it
-            await self._send("frame", frame=frame)
-            await self._between_rounds()
-            return
         await self._send("frame", frame=frame, guess=self._onlooker.guess(match) if step.guess else None)
         if frame["step"] % PORTRAIT_PERIOD == 0:
             await self._send("portrait", **await asyncio.to_thread(self._onlooker.portrait, match))
 
-    async def _prefer(self, wish: Prefer) -> None:
-        await asyncio.to_thread(self._director.prefer, self._player, **wish.model_dump(exclude={"type"}))
-        if not self._playing:
-            await self._offer_round()
-
-    async def _report(self) -> None:
-        assert self._playing
-        (setup, match), self._playing = self._playing, None
-        await asyncio.to_thread(self._director.report, setup, match.result())
+    async def _store(self, setup: Setup, result: Result) -> None:
+        await asyncio.to_thread(self._director.report, setup, result)
 
     async def _between_rounds(self) -> None:
         await self._offer_round()
@@ -112,6 +63,3 @@ class Seat:
     async def _offer_round(self) -> None:
         await self._send("history", **await asyncio.to_thread(describe_history, self._director, self._player))
         await self._send("ready", **await asyncio.to_thread(describe_setup, self._director, self._player))
-
-    async def _send(self, kind: str, **fields: Any) -> None:
-        await self._socket.send_json({"type": kind, **fields})

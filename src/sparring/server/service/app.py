@@ -10,21 +10,19 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from starlette.exceptions import HTTPException
+from fastapi import FastAPI
 
 from sparring.core.errors import SparringError
 from sparring.core.files import data_place
+from sparring.server.journal import log, logging_to_stderr
 from sparring.server.service.access import HOW_TO_SET_KEYS, Keys
 from sparring.server.service.games import Games
 from sparring.server.service.gate import Gate
-from sparring.server.service.journal import log, logging_to_stderr
 from sparring.server.service.managing import managing_routes
 from sparring.server.service.playing import playing_routes
-from sparring.server.service.refusals import refusal
+from sparring.server.service.refusals import refuse_in_json
 from sparring.server.service.wire import Refusal
-from sparring.server.web import LOOPBACK, listen, mount_pages
+from sparring.server.web import LOOPBACK, address_of, listen, mount_pages
 
 ABOUT = """Open a round, play it with the setup you get, and report its result.
 
@@ -70,7 +68,7 @@ def serve(
             timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=5,
         )
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        address = address_of(listener, host)
         log(
             "started",
             address=address,
@@ -106,11 +104,7 @@ def create_app(games: Games) -> FastAPI:
         await asyncio.to_thread(games.store.ping)
         return {"status": "ok"}
 
-    async def refuse(_: Request, error: Exception) -> Response:
-        return refusal(error)
-
-    for kind in (SparringError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, refuse)
+    refuse_in_json(app)
     schema = app.openapi()
     schema["components"]["securitySchemes"] = {"secret": {"type": "http", "scheme": "bearer"}}
     schema["security"] = [{}, {"secret": []}]

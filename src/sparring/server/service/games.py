@@ -9,8 +9,8 @@ from sparring.core.errors import NotFoundError
 from sparring.core.game import is_simulated
 from sparring.director import Director
 from sparring.server.service.jobs import Recipe
-from sparring.server.service.worker import Worker
 from sparring.server.warming import compile_kernels
+from sparring.server.worker import Worker
 
 Answer = TypeVar("Answer")
 

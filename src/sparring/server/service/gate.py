@@ -16,13 +16,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sparring.core.errors import StoreError
 from sparring.core.value import check_name
 from sparring.director import Director
+from sparring.server.journal import log
 from sparring.server.service.access import Keys, RateLimit, holds_token, is_same
-from sparring.server.service.journal import log
 from sparring.server.service.refusals import refusal
-from sparring.server.web import HEADERS
+from sparring.server.web import HEADERS, buffered
 
-LARGEST_BODY = 10_000_000  # bytes
-SLOWEST_BODY = 60  # seconds
 OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 PLAYING = re.compile(r"/v1/games/([^/]+)/players(?:/([^/]+)/rounds(?:/[^/]+/result)?)?")
 PREFLIGHT = {
@@ -69,9 +67,7 @@ class Gate:
             if scope["method"] == "OPTIONS" and "Access-Control-Allow-Origin" in added:
                 return await Response(status_code=204, headers=PREFLIGHT)(scope, receive, respond)
             await (self._check_key(scope, headers, play, self._keys) if self._keys else _check_host(headers))
-            # Whatever a body is labelled, it is read as JSON: engines and `curl -d` label it otherwise.
-            MutableHeaders(scope=scope)["Content-Type"] = "application/json"
-            await self._app(scope, await _buffered(receive, headers), respond)
+            await self._app(scope, await buffered(scope, receive), respond)
         except (HTTPException, StoreError) as error:
             await refusal(error)(scope, receive, respond)
         finally:
@@ -97,13 +93,13 @@ class Gate:
         secret, address = secret.strip() * (scheme.lower() == "bearer"), (scope.get("client") or [""])[0]
         is_game_key = is_same(keys.game, secret)
         if is_same(keys.admin, secret):
-            _spend(self._admin, None)
+            spend(self._admin, None)
         elif play and not play.player and is_game_key:
-            _spend(self._newcomers, address)
+            spend(self._newcomers, address)
         elif play and secret and await self._is_players(play, secret):
-            _spend(self._players, play)
+            spend(self._players, play)
         else:
-            _spend(self._strangers, address)
+            spend(self._strangers, address)
             if not scope["path"].startswith("/v1/") or scope["path"] == "/v1/health":
                 return
             needed = "this player's token" if play and play.player else "the game key"
@@ -146,30 +142,7 @@ async def _check_host(headers: Headers) -> None:
         )
 
 
-def _spend(limit: RateLimit, caller: object) -> None:
+def spend(limit: RateLimit, caller: object) -> None:
     if delay := limit.delay(caller):
         detail = f"Too many requests: the limit is {limit.burst} at once, then {limit.per_second:g} a second."
         raise HTTPException(429, detail, {"Retry-After": str(math.ceil(delay))})
-
-
-async def _buffered(receive: Receive, headers: Headers) -> Receive:
-    too_large = HTTPException(413, f"body: the limit is {LARGEST_BODY:,} bytes. Send a shorter trace.")
-    if int(headers.get("content-length", 0)) > LARGEST_BODY:
-        raise too_large
-    body = bytearray()
-    message: Message = {"more_body": True}
-    try:
-        async with asyncio.timeout(SLOWEST_BODY):
-            while message.get("more_body"):
-                message = await receive()
-                body += message.get("body", b"")
-                if len(body) > LARGEST_BODY:
-                    raise too_large
-    except TimeoutError as error:
-        raise HTTPException(408, f"body: it took over {SLOWEST_BODY} seconds to arrive.") from error
-    waiting = [{**message, "body": bytes(body)}]
-
-    async def replay() -> Message:
-        return waiting.pop() if waiting else await receive()
-
-    return replay

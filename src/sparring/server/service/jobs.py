@@ -1,16 +1,8 @@
-"""What a worker process runs. It ends with its standard input, so it never outlives its service."""
+"""What a worker process runs."""
 
-import json
-import os
-import signal
-import sys
-import traceback
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
-
-import pydantic_core
 
 from sparring import report
 from sparring.core.description import Description
@@ -19,6 +11,7 @@ from sparring.core.table import to_csv
 from sparring.core.value import Value
 from sparring.director import Director
 from sparring.director.opening import is_built_in, open_game
+from sparring.server.worker import work
 from sparring.store import Store
 
 JOBS: dict[str, Callable[..., object]] = {
@@ -57,24 +50,10 @@ class Recipe(Value):
         }
 
 
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the service too, which then ends this
-    if hasattr(os, "nice"):
-        os.nice(10)
-    _, directors = Recipe.model_validate_json(sys.stdin.readline()).open()
-    replies, sys.stdout = sys.stdout, sys.stderr  # a method's own prints are no reply
-    for line in sys.stdin:
-        job, game, *arguments = json.loads(line)
-        try:
-            result = JOBS[job](directors[game], *arguments)
-            reply = [None, result if isinstance(result, str) else pydantic_core.to_json(result).decode()]
-        except SparringError as error:
-            reply = [type(error).__name__, str(error)]
-        except Exception:
-            reply = ["Bug", traceback.format_exc()]
-        with suppress(BrokenPipeError):
-            print(json.dumps(reply), file=replies, flush=True)
+def _prepare(recipe: str) -> Callable[..., object]:
+    _, directors = Recipe.model_validate_json(recipe).open()
+    return lambda job, game, *arguments: JOBS[job](directors[game], *arguments)
 
 
 if __name__ == "__main__":
-    main()
+    work(_prepare)

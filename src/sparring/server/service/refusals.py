@@ -3,14 +3,23 @@
 import json
 import re
 
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from sparring.core.errors import ConflictError, NotFoundError, StoreError, explain_invalid
-from sparring.server.service.journal import log
+from sparring.core.errors import ConflictError, NotFoundError, SparringError, StoreError, explain_invalid
+from sparring.server.journal import log
 
 STATUSES: dict[type[Exception], int] = {ConflictError: 409, NotFoundError: 404}
+
+
+def refuse_in_json(app: FastAPI) -> None:
+    async def refuse(_: Request, error: Exception) -> Response:
+        return refusal(error)
+
+    for kind in (SparringError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, refuse)
 
 
 def refusal(error: Exception) -> Response:

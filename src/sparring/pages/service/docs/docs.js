@@ -1,6 +1,6 @@
 // The OpenAPI description as a page, with nothing from a CDN.
 
-import { card, make, note, table } from "../elements.js";
+import { card, make, note, table } from "../shared/elements.js";
 
 const api = await (await fetch("../openapi.json")).json();
 

@@ -10,14 +10,14 @@ const SWIPE_PIXELS = 16;
 
 export function listenForInput(stage, game) {
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || !stage.offsetParent) return;
     // Between rounds, a control with the focus keeps its own keys.
     const yieldsTo = (controls) => !game.isSteering() && event.target.matches(controls);
     if (event.code in MOVES && !yieldsTo("[type=range]")) {
       game.move(MOVES[event.code], !event.repeat);
     } else if (event.code in ACTIONS && game.hasActions()) {
       game.move(ACTIONS[event.code], false);
-    } else if (["Space", "Enter", "KeyP"].includes(event.code) && !yieldsTo("a, button, [type=checkbox]")) {
+    } else if (["Space", "Enter", "KeyP"].includes(event.code) && !yieldsTo("a, button, summary, [type=checkbox]")) {
       if (!event.repeat) game.toggle();
     } else if (event.code === "Escape") {
       game.away();
@@ -28,7 +28,7 @@ export function listenForInput(stage, game) {
   addEventListener("keyup", (event) => game.release(MOVES[event.code] ?? ACTIONS[event.code]));
 
   // A control that was clicked gives the keys back to the game.
-  addEventListener("pointerup", () => setTimeout(() => document.activeElement?.blur()));
+  addEventListener("pointerup", () => stage.offsetParent && setTimeout(() => document.activeElement?.blur()));
 
   // One finger can steer through many turns without lifting.
   let finger, swiped;

@@ -3,15 +3,20 @@
 import asyncio
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
+import traceback
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
+import pydantic_core
+
 from sparring.core import errors
-from sparring.server.service.jobs import Recipe
-from sparring.server.service.journal import log
+from sparring.core.value import Value
+from sparring.server.journal import log
 
 
 def _is_fault(error: BaseException) -> bool:
@@ -20,9 +25,12 @@ def _is_fault(error: BaseException) -> bool:
 
 
 class Worker:
-    """Does jobs one at a time, by lines of JSON on its pipes. It starts when needed, and again if it dies."""
+    """Does jobs one at a time, by lines of JSON on its pipes. It starts when needed, and again if it dies.
 
-    def __init__(self, recipe: Recipe) -> None:
+    It runs the module that defines its `recipe`, which must call `work`.
+    """
+
+    def __init__(self, recipe: Value) -> None:
         self._recipe, self._queue = recipe, ThreadPoolExecutor(1, "worker")
         self._process: subprocess.Popen[str] | None = None
         self._waiting: dict[str, Future[str]] = {}
@@ -63,7 +71,7 @@ class Worker:
     def _running(self) -> subprocess.Popen[str]:
         if not self._process or self._process.poll() is not None:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "sparring.server.service.jobs"],
+                [sys.executable, "-P", "-m", type(self._recipe).__module__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
@@ -86,3 +94,25 @@ class Worker:
         if kind:
             raise getattr(errors, kind, RuntimeError)(text)
         return str(text)
+
+
+def work(prepare: Callable[[str], Callable[..., object]]) -> None:
+    """The worker's side. It ends with its standard input, so it never outlives its server.
+
+    `prepare` takes the recipe's JSON, and gives the function that does a job.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the server too, which then ends this
+    if hasattr(os, "nice"):
+        os.nice(10)
+    replies, sys.stdout = sys.stdout, sys.stderr  # a method's own prints are no reply
+    do = prepare(sys.stdin.readline())
+    for line in sys.stdin:
+        try:
+            result = do(*json.loads(line))
+            reply = [None, result if isinstance(result, str) else pydantic_core.to_json(result).decode()]
+        except errors.SparringError as error:
+            reply = [type(error).__name__, str(error)]
+        except Exception:
+            reply = ["Bug", traceback.format_exc()]
+        with suppress(BrokenPipeError):
+            print(json.dumps(reply), file=replies, flush=True)

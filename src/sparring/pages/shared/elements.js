@@ -19,3 +19,4 @@ export function table(header, rows, endsInWords = false) {
 
 export const note = (text) => make("p", { className: "note" }, text);
 export const button = (id, label, onclick) => make("button", { id, className: "quiet", onclick }, label);
+export const save = (blob, download) => make("a", { href: URL.createObjectURL(blob), download }).click();

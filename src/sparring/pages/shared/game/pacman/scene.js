@@ -7,10 +7,10 @@ const LABEL_MS = 900;
 const WARNING_STEPS = 12; // scared ghosts blink for this long before they recover
 
 /** Out of a tunnel an actor comes in from beyond the edge; sent home, it has no heading and just appears. */
-function hop(glide, actor, now, lasts) {
-  const apart = Math.abs(actor.x - glide.to.x) + Math.abs(actor.y - glide.to.y);
+function hop(glide, actor, now, lasts, last = glide.to) {
+  const apart = Math.abs(actor.x - last.x) + Math.abs(actor.y - last.y);
   const [dx, dy] = DIRECTIONS[actor.heading] ?? [0, 0];
-  glide.towards(actor, now, lasts, apart === 1 && actor.heading ? glide.at(now) : { x: actor.x - dx, y: actor.y - dy });
+  glide.towards(actor, now, lasts, apart <= 1 && actor.heading ? glide.at(now) : { x: actor.x - dx, y: actor.y - dy });
 }
 
 export class Scene extends Stage {
@@ -37,17 +37,28 @@ export class Scene extends Stage {
     this.player = new Glide(frame.player);
     this.ghosts = frame.ghosts.map((ghost) => new Glide(ghost));
     this.labels = [];
-    this.guess = null;
+    this.guess = this.wanted = null;
     this.food = this.rows
       .flatMap((row, y) => [...row].map((symbol, x) => ({ x, y, symbol, eatenAt: Infinity })))
       .filter(({ symbol }) => ".o".includes(symbol));
+  }
+
+  /** Set off towards where the keys will most likely lead, without waiting for the server, whose frame decides.
+   * A player who was drawn late would reach each corner on screen after the moment to turn had passed. */
+  anticipate(keys, now) {
+    const { x, y, heading, dying } = this.frame.player;
+    const ahead = (move) => ({ x: x + DIRECTIONS[move][0], y: y + DIRECTIONS[move][1], heading: move });
+    const isOpen = (move) => move && (this.rows[ahead(move).y]?.[ahead(move).x] ?? "%") !== "%";
+    this.wanted = dying ? null : (keys.at(-1) ?? this.wanted);
+    const move = [...[...keys, this.wanted].filter((key) => key !== heading), heading].find(isOpen);
+    if (move && !dying) this.player.towards({ ...this.frame.player, ...ahead(move) }, now, this.stepMs * 1.08);
   }
 
   /** Take in the next frame. True if the player eats something in it. */
   advance(frame, now) {
     const step = this.stepMs * 1.08; // still under way when the next frame comes, so motion never stalls
     const { x, y } = frame.player;
-    hop(this.player, frame.player, now, step);
+    hop(this.player, frame.player, now, step, this.frame.player);
     frame.ghosts.forEach((ghost, index) => {
       const period = ghost.scared ? this.rules.scared_period : this.rules.ghost_period;
       hop(this.ghosts[index], ghost, now, step * period);
@@ -69,7 +80,7 @@ export class Scene extends Stage {
     this.ghosts.forEach((glide, index) => {
       const ghost = glide.at(now);
       const blinks = ghost.scared <= WARNING_STEPS && now % 400 < 200;
-      drawGhost(pen, ghost, index, now, { blinks, mood: this.frame.mood, opacity: ghost.resting ? 0.3 : 1 - fading * 0.75 });
+      drawGhost(pen, ghost, index, now, { blinks, mood: this.isBlind ? 0 : this.frame.mood, opacity: ghost.resting ? 0.3 : 1 - fading * 0.75 });
     });
     if (this.guess && !this.frame.player.dying) drawGuess(pen, this.player.at(now), this.guess);
     drawPlayer(pen, this.player.at(now), now, fading);

@@ -1,0 +1,34 @@
+function drawForest(element, { axis, rows, level, form }) {
+  const column = (index) => rows.map((row) => row[index]);
+  const reach = (index) => rows.map((row) => Math.abs((row[index] ?? row[1]) - row[1]));
+  const error_x = { array: reach(3), arrayminus: reach(2), symmetric: false, thickness: 1.5, width: 3, color: theme("gold") };
+  const trace = styled(0, { name: "", x: column(1), y: rows.map((_, index) => index), mode: "markers", error_x, hoverinfo: "x" });
+  const shapes = level === null ? [] : [{ type: "line", yref: "paper", y0: 0, y1: 1, x0: level, x1: level, line: { color: theme("ink"), width: 1, dash: "dot" } }];
+  const isNarrow = element.clientWidth < 520;
+  const label = (name) => asText(isNarrow && name.length > 24 ? `${name.slice(0, 11)}…${name.slice(-12)}` : name);
+  element.style.height = `${80 + 26 * rows.length}px`;
+  const yaxis = { tickvals: trace.y, ticktext: column(0).map(label), range: [rows.length - 0.4, -0.6] };
+  plot(element, [trace], { xaxis: { title: { text: axis }, tickformat: form }, yaxis, shapes });
+}
+
+function drawJudges(element, { judges }) {
+  const traces = ["score", "interest", "other"].map((kind, index) => {
+    const spots = [...Map.groupBy(judges.filter((one) => one[0] === kind), String).values()];
+    const marker = { size: spots.map((alike) => Math.min(9 * Math.sqrt(alike.length), 40)) };
+    const [x, y] = [1, 2].map((axis) => spots.map(([one]) => one[axis]));
+    return styled(index, { name: kind === "other" ? "by something else" : `by ${kind}`, x, y, marker, mode: "markers", text: spots.map((alike) => `${alike.length} here`) });
+  });
+  const axis = (text) => ({ title: { text }, range: [-1.2, 1.2], dtick: 0.5 });
+  element.style.height = "360px";
+  plot(element, traces, { xaxis: axis("A participant's c with interest"), yaxis: axis("Their c with score") });
+}
+
+function draw(isPaper) {
+  document.documentElement.classList.toggle("paper", isPaper);
+  document.querySelector("#paper").ariaPressed = isPaper;
+  document.querySelectorAll(".plot").forEach((element, index) => (data[index].judges ? drawJudges : drawForest)(element, data[index]));
+}
+
+document.querySelector("#paper").onclick = ({ target }) => draw(target.ariaPressed !== "true");
+addEventListener("beforeprint", () => draw(true));
+draw(false);

@@ -1,0 +1,58 @@
+// The experimenter's view. The admin key is the link's fragment, which browsers never send.
+
+import { button, card, make, note, save, table } from "../shared/elements.js";
+
+const REFRESH_MS = 2000;
+const COHORTS = { main: "Participants", pilot: "Pilots" };
+const TABLES = ["participants", "answers", "ratings", "rounds"];
+
+const trouble = document.getElementById("trouble");
+let cohort = "main";
+let shown;
+
+async function call(path, method = "GET") {
+  const headers = { Authorization: `Bearer ${decodeURIComponent(location.hash.slice(1))}` };
+  const response = await fetch(`../v1/study/${path}`, { method, headers }).catch(() => {
+    throw new Error("The study's server does not answer.");
+  });
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
+}
+
+const guarded = (action) => async () => {
+  try {
+    await action();
+    trouble.hidden = true;
+  } catch (error) {
+    Object.assign(trouble, { hidden: false, textContent: error.message });
+  }
+};
+
+const download = (name) => guarded(async () => save(await (await call(`${cohort}/${name}.csv`)).blob(), `${name}.csv`));
+const erase = (id) => guarded(async () => confirm(`Erase ${id}, with all their answers and rounds?`) && (await call(`participants/${id}`, "DELETE")) && refresh());
+
+function view({ title, places, counts, orders, participants }) {
+  const person = ({ id, outside_id, group, order, state, step, steps, minutes }) =>
+    [id, outside_id ?? "", group, order ?? "", state, steps ? `${step} of ${steps}` : "", minutes.toFixed(0), button(`erase-${id}`, "Erase", erase(id))];
+  return [
+    make("div", { className: "row" }, make("h2", { className: "title" }, title), TABLES.map((name) => button(name, `${name}.csv`, download(name)))),
+    make("p", { id: "counts" }, `${counts.finished}${places && cohort === "main" ? ` of ${places}` : ""} finished, ${counts.playing} playing, ${counts.away} away.`),
+    card("Orders", note("Whoever comes next gets the order that fewest in their group have finished or are playing."),
+      table(["Group", "Order", "Finished", "Playing", "Away", "Plays"], orders.map((one) => [one.group, one.order, one.finished, one.playing, one.away, one.plays]), true)),
+    card(COHORTS[cohort], table(["Participant", "Id in the link", "Group", "Order", "State", "Steps done", "Minutes", "Data"], participants.map(person))),
+  ];
+}
+
+const refresh = guarded(async () => {
+  const progress = await (await call(cohort)).json();
+  const [now, focused] = [JSON.stringify([cohort, progress], (name, value) => (name === "minutes" ? Math.round(value) : value)), document.activeElement.id];
+  if (now === shown) return;
+  shown = now;
+  const tab = ([name, label]) => Object.assign(button(name, label, () => ((cohort = name), refresh())), { ariaCurrent: String(name === cohort) });
+  document.querySelector("nav").replaceChildren(...Object.entries(COHORTS).map(tab));
+  document.querySelector("main").replaceChildren(...view(progress));
+  document.getElementById(focused)?.focus();
+});
+
+refresh();
+setInterval(refresh, REFRESH_MS);

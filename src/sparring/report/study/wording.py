@@ -1,0 +1,58 @@
+"""How figures are written."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sparring.study.analysis.tally import Tally, Tested
+
+DASH = "\N{EN DASH}"
+MOST_PLOTTED = 25
+
+
+class Section(NamedTuple):
+    """The first row of `table` is its header. A `caution` qualifies what it says."""
+
+    title: str
+    lines: Sequence[str]
+    table: Sequence[Sequence[str]] = ()
+    plot: dict[str, Any] | None = None
+    method: str = ""
+    caution: str | None = None
+
+
+def p_value(p: float | None) -> str:
+    return DASH if p is None else f"{p:.2e}" if p < 0.0001 else f"{p:.4f}"
+
+
+def verdict(test: Tested | None) -> str:
+    """The p that allows for participants and for the number of pairs, starred at 5%."""
+    if not test:
+        return DASH
+    return p_value(test.fair_p if test.p_corrected is None else test.p_corrected) + "*" * test.is_significant
+
+
+def spread(value: float, low: float | None, high: float | None, form: str = ".2f") -> str:
+    return f"{value:{form}}" + ("" if low is None or high is None else f" ({low:{form}} to {high:{form}})")
+
+
+def share(tally: Tally | None) -> str:
+    return spread(*tally.shares, ".0%") if tally else DASH
+
+
+def evidence(tally: Tally) -> str:
+    allowing = (
+        "" if tally.p_by_participant is None else f", or {p_value(tally.p_by_participant)} by participant"
+    )
+    return f"p = {p_value(tally.p)}{allowing}"
+
+
+def forest(
+    axis: str,
+    rows: Sequence[tuple[str, float, float | None, float | None]],
+    level: float | None,
+    form: str = "",
+) -> dict[str, Any] | None:
+    """Estimates with their intervals, one to a line. Too many would say less than their table."""
+    return (
+        {"axis": axis, "rows": rows, "level": level, "form": form} if 0 < len(rows) <= MOST_PLOTTED else None
+    )

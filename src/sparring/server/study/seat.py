@@ -1,0 +1,149 @@
+"""A participant's conversation with the study. The server says which screen they are on."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from fastapi import WebSocket, WebSocketDisconnect
+from pydantic import Field, TypeAdapter
+
+from sparring.core.errors import ConflictError, NotFoundError, SparringError, StoreError
+from sparring.core.game import is_simulated
+from sparring.core.round import Result
+from sparring.core.seeds import derive
+from sparring.core.setup import Setup
+from sparring.core.value import Count, Value
+from sparring.director.study.runner import FullError, participant_of
+from sparring.server.seat import Playing, Seat, Start, Step
+from sparring.server.study.hall import Hall
+from sparring.server.study.screens import screen_of
+from sparring.study.plan import Cohort
+
+
+class Hello(Value):
+    """With a key to carry on, or with none to see the consent form."""
+
+    type: Literal["hello"]
+    key: str | None = None
+
+
+class Consent(Value):
+    """The page makes up the key, so a resent consent is the same participant's."""
+
+    type: Literal["consent"]
+    key: str
+    link: dict[str, str] = {}
+
+
+class Answer(Value):
+    type: Literal["answer"]
+    number: Count
+    answers: dict[str, Any]
+
+
+class Withdraw(Value):
+    type: Literal["withdraw"]
+
+
+class ParticipantSeat(Seat):
+    messages = TypeAdapter(
+        Annotated[Start | Step | Hello | Consent | Answer | Withdraw, Field(discriminator="type")]
+    )
+
+    def __init__(self, hall: Hall, socket: WebSocket) -> None:
+        super().__init__(socket)
+        self._hall, self._runner, self._participant = hall, hall.runner, ""
+        self._cohort: Cohort = "pilot" if "pilot" in socket.query_params else "main"
+
+    async def serve(self) -> None:
+        try:
+            await super().serve()
+        finally:
+            if self._hall.seats.get(self._participant) is self:
+                del self._hall.seats[self._participant]
+                await asyncio.to_thread(self._runner.leave, self._participant)
+
+    async def show(self) -> None:
+        position = await asyncio.to_thread(self._runner.position, self._participant)
+        await self._send("screen", **screen_of(self._hall.study, position))
+
+    async def dismiss(self, kind: str) -> None:
+        """This page is no longer theirs. A round under way here is kept, unless they have been erased."""
+        await self._quit()
+        if self._hall.seats.get(self._participant) is self:
+            del self._hall.seats[self._participant]
+        self._participant = ""
+        with suppress(WebSocketDisconnect):
+            await self._send("screen", kind=kind)
+
+    async def _greet(self) -> None:
+        game = self._runner.conditions.game
+        is_built_in = isinstance(self._hall.study.game, str) and is_simulated(game)
+        await self._send(
+            "study",
+            **self._hall.study.model_dump(include={"title", "link_id"}),
+            name=f"{derive(self._hall.study.name):x}",
+            is_built_in=is_built_in,
+        )
+        if is_built_in and is_simulated(game):
+            await self._show_scenery(game)
+            await self._send("opening", frame=game.match(game.start.brains, seed=0).frame())
+
+    async def _hear(self, message: Hello | Consent | Answer | Withdraw) -> None:
+        try:
+            match message:
+                case Hello(key=None):
+                    await self._ask_consent()
+                case Hello(key=str(key)):
+                    await self._sit(participant_of(key))
+                case Consent():
+                    await self._enrol(message)
+                case Answer():
+                    await asyncio.to_thread(
+                        self._runner.answer, self._participant, message.number, message.answers
+                    )
+                    await self.show()
+                case Withdraw():
+                    await self._hall.withdraw(self._participant)
+                    await self.dismiss("withdrawn")
+        except FullError:
+            await self.dismiss("full")
+        except NotFoundError as error:
+            await self._ask_consent(problem=str(error))
+        except StoreError:
+            raise
+        except SparringError as error:
+            await self._send("refusal", message=str(error))
+
+    async def _ask_consent(self, problem: str | None = None) -> None:
+        is_full = await asyncio.to_thread(self._runner.is_full, self._cohort)
+        kind, text = ("full", None) if is_full else ("consent", self._hall.study.consent)
+        await self._send("screen", kind=kind, text=text, problem=problem, cohort=self._cohort)
+
+    async def _enrol(self, consent: Consent) -> None:
+        if self._hall.newcomers.delay(self._socket.client and self._socket.client.host):
+            raise SparringError("Too many people have just joined from your address. Try again in a minute.")
+        participant = participant_of(consent.key)
+        await asyncio.to_thread(self._runner.enrol, participant, self._cohort, consent.link)
+        await self._sit(participant)
+
+    async def _sit(self, participant: str) -> None:
+        """Their newest page takes over."""
+        await asyncio.to_thread(self._runner.position, participant)  # refuses a stranger
+        if self._participant not in ("", participant):
+            raise ConflictError("This page already belongs to another participant. Reload it.")
+        if (other := self._hall.seats.get(participant)) and other is not self:
+            await other.dismiss("elsewhere")
+        self._participant, self._hall.seats[participant] = participant, self
+        await self.show()
+
+    async def _open_round(self) -> Playing:
+        director, setup = await self._hall.next_round(self._participant)
+        return Playing(setup, director.match(setup))
+
+    async def _store(self, setup: Setup, result: Result) -> None:
+        with suppress(NotFoundError):  # they have been erased meanwhile
+            await self._hall.report(setup.player, setup.id, result)
+
+    async def _between_rounds(self) -> None:
+        await self.show()

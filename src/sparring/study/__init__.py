@@ -1,0 +1,1 @@
+"""Playtests. A `plan` is ordered into each person's `schedule`, and `analysis` reads the answers."""

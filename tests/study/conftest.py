@@ -1,0 +1,65 @@
+import pytest
+from studies import StudyServer
+
+MAZE = "%%%%%%%\n%P.  G%\n%%%%%%%\n"
+STUDY = """
+name = "tiny"
+title = "A <b>tiny</b> study"
+game = "pacman"
+options = {{ rules = "2007", maze = "tiny.lay" }}
+interest = "rounds"
+consent = "We record <i>your</i> answers."
+completion_code = "SECRET42"
+redirect = "https://example.org/done?cc={{code}}&who={{id}}"
+before = ["liking"]
+group_by = "liking"
+after = ["why"]
+{keys}
+
+[questions]
+liking = {{ text = "Do you like it?", choices = ["Yes", "No"] }}
+fun = {{ text = "How fun?", scale = 5 }}
+why = {{ text = "Why?" }}
+
+[conditions]
+dull = {{ opponents = "random" }}
+keen = {{ opponents = "followers" }}
+sharp = {{ opponents = "near-optimal" }}
+{conditions}
+
+{parts}
+"""
+PAIRS = """
+[[parts]]
+name = "fun"
+kind = "pairs"
+conditions = ["dull", "keen"]
+both_orders = true
+rounds = 1
+"""
+
+
+@pytest.fixture
+def study_file(tmp_path):
+    def write(keys="", parts=PAIRS, conditions="", maze=MAZE):
+        (tmp_path / "tiny.lay").write_text(maze)
+        (file := tmp_path / "study.toml").write_text(
+            STUDY.format(keys=keys, parts=parts, conditions=conditions)
+        )
+        return file
+
+    return write
+
+
+@pytest.fixture
+def run_study(tmp_path):
+    servers = []
+
+    def start(file):
+        servers.append(StudyServer(file).start())
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        assert server.process.poll() is not None or server.stop() == 0
+        assert "Traceback" not in (server.file.parent / "errors.txt").read_text()

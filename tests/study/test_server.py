@@ -1,0 +1,250 @@
+"""A study's real server, with a browser, a crowd of bots and a game's own client."""
+
+import asyncio
+import csv
+import json
+import signal
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect
+from sparring_client import Client
+from studies import DELAYED, TURN_AT, Visitor, comb_study, crowd
+
+import sparring
+from sparring.director.study import Runner
+
+WORDS = '=HYPERLINK("x");=1+1 <img src=x onerror=alert(1)> é'
+MISS_A_SCREEN = """() => {
+  const parse = JSON.parse;
+  JSON.parse = (text) =>
+    (text.includes('"number":4') ? ((JSON.parse = parse), (window.missed = {})) : parse(text));
+}"""
+THREE = (
+    '[[parts]]\nname = "fun"\nkind = "pairs"\nconditions = ["dull", "keen", "sharp"]\neach = 2\nrounds = 1\n'
+)
+
+
+def stored(server, cohort="main"):
+    runner = Runner.open(server.file, server.data)
+    everyone = runner.everyone(cohort)
+    runner.close()
+    return everyone
+
+
+def exported(server, table):
+    sparring.export_study(server.file, server.file.parent / "out", data=server.data)
+    return pl.read_csv(server.file.parent / "out" / f"{table}.csv")
+
+
+def answer(page, label):
+    page.get_by_label(label, exact=True).check()
+    page.get_by_role("button", name="Continue").click()
+
+
+def play(page, heading):
+    expect(page.locator("#heading")).to_have_text(f"{heading} · Round 1 of 1")
+    expect(page.locator("body")).to_have_attribute("data-phase", "ready")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#heading")).not_to_contain_text(heading)
+
+
+def test_a_whole_study_through_a_reload_and_a_restart(study_file, run_study, open_page):
+    (file := study_file()).write_text(
+        file.read_text().replace('opponents = "followers"', 'method = "rehearsal"')
+    )
+    server = run_study(file)
+    page, heard = open_page(server.url + "?PROLIFIC_PID=a%26b&STUDY_ID=s1&other=no"), []
+    page.on("websocket", lambda socket: socket.on("framereceived", heard.append))
+    page.reload()
+    expect(page.locator("#sheet")).to_contain_text("We record <i>your</i> answers.")
+    assert stored(server) == [] and page.evaluate("localStorage.length") == 0
+    page.click("#agree")
+    answer(page, "No")
+    play(page, "Pair 1 of 2 · First set")
+    page.reload()
+    play(page, "Pair 1 of 2 · Second set")
+
+    # The answer is stored, but the server dies before the page hears of it, so the page sends it again.
+    page.evaluate(MISS_A_SCREEN)
+    answer(page, "The second set")
+    page.wait_for_function("() => window.missed")
+    server.stop(signal.SIGKILL)
+    expect(page.locator("#trouble")).to_contain_text("connection is lost")
+    server.start()
+    play(page, "Pair 2 of 2 · First set")
+    assert (
+        sum('"number":4' in message for message in heard) == 3
+    )  # the missed one, the greeting and the resend
+    play(page, "Pair 2 of 2 · Second set")
+    answer(page, "The second set")
+
+    page.get_by_label("Why?").press_sequentially("wasd p")  # the game leaves these keys alone
+    expect(page.get_by_label("Why?")).to_have_value("wasd p")
+    page.get_by_label("Why?").fill(WORDS)
+    server.stop()
+    page.get_by_role("button", name="Continue").click()
+    assert not any(
+        secret in message
+        for message in heard
+        for secret in ("SECRET42", "dull", "keen", "reason", 'interest"')
+    )
+    server.start()
+    expect(page.locator("#code")).to_have_text("SECRET42")
+    expect(page.get_by_role("link")).to_have_attribute(
+        "href", "https://example.org/done?cc=SECRET42&who=a%26b"
+    )
+
+    assert exported(server, "answers").select("group", "trial", "first", "chosen").rows() == [
+        ("No", 1, "dull", "keen"),
+        ("No", 2, "keen", "dull"),
+    ]
+    reasons = exported(server, "rounds").filter(condition="keen")["reason"]
+    assert ["don't know you yet" in reason for reason in reasons] == [True, False]
+    with (server.file.parent / "out" / "participants.csv").open(encoding="utf-8-sig") as file:
+        (row,) = csv.DictReader(file)
+    assert row["after why"] == "'" + WORDS.replace(";=", ";'=")
+    assert {name: value for name, value in row.items() if "link" in name} == {
+        "link PROLIFIC_PID": "a&b",
+        "link STUDY_ID": "s1",
+    }
+
+
+def test_the_experimenter_watches_a_participant_come_move_and_withdraw(study_file, run_study, open_page):
+    server, phone = run_study(study_file()), {"viewport": {"width": 360, "height": 700}}
+    with pytest.raises(HTTPError, match="401"):
+        urlopen(server.url + "v1/study/main/participants.csv")
+    watching, link = open_page(server.progress_url, **phone), server.url + "?id=<b>ann</b>"
+    pilot, first, second = (open_page(address, **phone) for address in (server.pilot_url, link, link))
+    for page in (pilot, first):
+        page.click("#agree")
+        answer(page, "Yes")
+    expect(pilot.locator("#pilot")).to_be_visible()
+    expect(watching.locator("#counts")).to_have_text("0 finished, 1 playing, 0 away.")
+    expect(watching.locator("main")).to_contain_text("<b>ann</b>")
+    assert all(
+        page.evaluate("document.documentElement.scrollWidth") <= 360 for page in (watching, first, second)
+    )
+    with watching.expect_download() as download:
+        watching.get_by_role("button", name="participants.csv").click()
+    assert pl.read_csv(download.value.path())["link id"].to_list() == ["<b>ann</b>"]
+
+    second.click("#agree")
+    expect(second.locator("#trouble")).to_contain_text("already been used")
+    second.click("summary")
+    second.get_by_label("Your key").fill(first.text_content("#key").lower())
+    second.keyboard.press("Enter")
+    expect(second.locator("#heading")).to_contain_text("Pair 1 of 2")
+    expect(first.locator("#sheet")).to_contain_text("another window")
+    second.on("dialog", lambda dialog: dialog.accept())
+    second.click("#withdraw")
+    expect(second.locator("#sheet")).to_contain_text("erased")
+    expect(watching.locator("#counts")).to_have_text("0 finished, 0 playing, 0 away.")
+    assert (len(stored(server)), len(stored(server, "pilot"))) == (0, 1)
+
+
+def test_forty_at_once_lose_and_cross_no_answer(study_file, run_study):
+    server = run_study(study_file())
+    visitors = [Visitor(server.port, number) for number in range(40)]
+    assert in_a_thread(crowd(visitors)) == ["done"] * 40
+    people, answers = exported(server, "participants"), exported(server, "answers")
+    for visitor in visitors:
+        person = people.row(by_predicate=pl.col("link id") == f"v{visitor.number}", named=True)
+        own = answers.filter(participant=person["participant"]).iter_rows(named=True)
+        assert ["first" if row["chosen"] == row["first"] else "second" for row in own] == visitor.choices
+        assert person["after why"] == f"said by v{visitor.number}"
+    assert Counter(exported(server, "rounds")["participant"]) == dict.fromkeys(people["participant"], 4)
+
+
+def test_dropouts_are_replaced_in_their_own_orders(study_file, run_study):
+    server, numbers = run_study(study_file("places = 30", THREE)), iter(range(100))
+
+    async def fill_a_place():
+        while True:
+            number = next(numbers)
+            ending = await Visitor(server.port, number, leaves_at=2 if number % 6 == 0 else None).take_part()
+            if ending == "done":
+                return
+            await asyncio.sleep(0.2)
+
+    async def recruit():
+        await asyncio.gather(*(fill_a_place() for _ in range(30)))
+        return await Visitor(server.port, 101).take_part()
+
+    assert in_a_thread(recruit()) == "full"
+    everyone = stored(server)
+    assert sum(one.finished_at is None for one in everyone) >= 5
+    assert Counter(one.order for one in everyone if one.finished_at) == dict.fromkeys(range(6), 5)
+
+
+def in_a_thread(work):
+    """Playwright keeps an event loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, work).result()
+
+
+def test_a_turn_cut_fine_is_made_under_100_ms_of_delay_which_the_round_records(
+    tmp_path, run_study, open_page
+):
+    """On the page's own clock, which moves only once the server has answered."""
+    server = run_study(comb_study(tmp_path))
+    page = open_page("about:blank", also=[server.url])
+    page.clock.install(time=0)
+    page.add_init_script(DELAYED.replace("DELAY", "100"))
+    page.goto(server.url)
+    page.click("#agree")
+    page.wait_for_selector("[data-phase=ready]")
+    page.clock.pause_at(600)
+    page.evaluate(TURN_AT, 5)
+    page.wait_for_selector("[data-phase=countdown]")
+    while page.evaluate("game.frame.step") < 6:
+        page.clock.run_for(32)
+        while page.evaluate("underWay"):
+            pass
+    assert page.evaluate("game.frame.player").items() >= {"x": 5, "y": 3}.items()
+    page.close()
+    server.stop()
+    assert exported(server, "rounds")["measure delay_ms"].item() == pytest.approx(100, abs=1)
+
+
+def test_someones_own_game_takes_part_through_its_client(tmp_path, run_study, open_page):
+    (tmp_path / "cave.toml").write_text(
+        'name = "cave"\nknobs.speed = { low = 1.0, high = 6.0, start = 3.0, harder = "up" }'
+    )
+    (file := tmp_path / "caves.toml").write_text(
+        'name = "caves"\ngame = "cave.toml"\ninterest = "rounds"\nconsent = "Yes?"\n'
+        'conditions = { adaptive.method = "live", fixed = {} }\n'
+        'parts = [{ name = "fun", kind = "pairs", conditions = ["adaptive", "fixed"], '
+        "rounds = 2, alternatives = 4 }]"
+    )
+    server = run_study(file)
+    page = open_page(server.url)
+    page.click("#agree")
+    client = Client("cave", page.text_content(".code"), url=server.url, folder=tmp_path, patience=60)
+    setups = []
+    for _ in range(4):
+        setups.append(client.next_round().result())
+        client.report(
+            setups[-1], duration=10 + len(setups) ** 2, outcome="caught", measures={"score": len(setups)}
+        )
+    expect(page.locator("legend")).to_contain_text("more interesting")
+    early = client.next_round().result()
+    client.report(early, duration=1, outcome="won")
+    assert early["offline"] and client.flush().result() == 0
+    answer(page, "Both equally")
+    expect(page.locator("#code")).to_be_visible()
+
+    speeds = [setup["knobs"]["speed"] for setup in setups]
+    assert speeds[1] < speeds[0] == speeds[2] == speeds[3]
+    assert setups[1]["reason"] == "Pair 1 of 1 · First set: round 2 of 2."
+    assert (
+        len({json.dumps({**one, **dict.fromkeys(("id", "seed", "knobs", "reason"))}) for one in setups}) == 1
+    )
+    row = exported(server, "answers").row(0, named=True)
+    assert (row["chosen"], row["first_score"], row["second_score"]) == ("both", 1.5, 3.5)
+    assert 0 < row["first_interest"] != row["second_interest"]
+    assert len(exported(server, "rounds")) == 4
