@@ -11,7 +11,7 @@ from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot
 from sparring.games.pacman import Pacman
 
-pytest_plugins = ["fixtures.programs", "fixtures.service"]
+pytest_plugins = ["fixtures.programs", "fixtures.face", "fixtures.service"]
 
 
 def pytest_addoption(parser):
