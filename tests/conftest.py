@@ -11,7 +11,7 @@ from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot
 from sparring.games.pacman import Pacman
 
-pytest_plugins = ["fixtures.programs", "fixtures.face", "fixtures.service"]
+pytest_plugins = ["fixtures.programs", "fixtures.face", "fixtures.play", "fixtures.service", "fixtures.study"]
 
 
 def pytest_addoption(parser):

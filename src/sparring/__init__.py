@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from sparring.director.study import export_study as export_study
     from sparring.experiments.adaptation import adapt_to as adapt_to
     from sparring.experiments.dry_run import dry_run as dry_run
+    from sparring.experiments.expressions import analyse_emotion as analyse_emotion
+    from sparring.experiments.expressions import erase_readings as erase_readings
+    from sparring.experiments.expressions import import_openface as import_openface
     from sparring.experiments.modelling import fit_players as fit_players
     from sparring.experiments.modelling import predict_moves as predict_moves
     from sparring.experiments.papers import reproduce as reproduce
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     from sparring.players.personality import estimate_personality as estimate_personality
     from sparring.report.interest import report_logs as report_logs
     from sparring.report.study import report_study as report_study
+    from sparring.server.face import install_face as install_face
     from sparring.server.play.hosting import play as play
     from sparring.server.service.app import serve as serve
     from sparring.server.study.app import run_study as run_study
@@ -59,6 +63,10 @@ _HOMES = {
     "play": "server.play.hosting",
     "serve": "server.service.app",
     "export_ladder": "director.shipping",
+    "install_face": "server.face",
+    "analyse_emotion": "experiments.expressions",
+    "import_openface": "experiments.expressions",
+    "erase_readings": "experiments.expressions",
     "export_study": "director.study",
     "dry_run": "experiments.dry_run",
     "report_study": "report.study",

@@ -1,5 +1,4 @@
 import pytest
-from studies import StudyServer
 
 MAZE = "%%%%%%%\n%P.  G%\n%%%%%%%\n"
 STUDY = """
@@ -49,17 +48,3 @@ def study_file(tmp_path):
         return file
 
     return write
-
-
-@pytest.fixture
-def run_study(tmp_path):
-    servers = []
-
-    def start(file):
-        servers.append(StudyServer(file).start())
-        return servers[-1]
-
-    yield start
-    for server in servers:
-        assert server.process.poll() is not None or server.stop() == 0
-        assert "Traceback" not in (server.file.parent / "errors.txt").read_text()

@@ -9,9 +9,10 @@ from choices import null_rates, power, simulated
 from playwright.sync_api import expect
 
 import sparring
+from sparring.core.evidence import Tested as Outcome
+from sparring.core.evidence import corrected
 from sparring.study.analysis.order import order_test
-from sparring.study.analysis.tally import Tested as Outcome
-from sparring.study.analysis.tally import corrected, tally
+from sparring.study.analysis.tally import tally
 
 HEADER = "participant,trial,first,second,chosen\n"
 

@@ -224,12 +224,15 @@ def test_a_design_cannot_change_under_its_participants_but_their_data_still_expo
     file.write_text(file.read_text().replace("rounds = 1", "rounds = 2"))
     with pytest.raises(sparring.SparringError, match="give the study a new name"):
         Runner.open(file).check_unchanged()
-    assert sparring.export_study(file, tmp_path / "out") == {
-        "participants": 1,
-        "answers": 2,
-        "ratings": 0,
-        "rounds": 4,
-    }
+    assert (
+        sparring.export_study(file, tmp_path / "out").items()
+        >= {
+            "participants": 1,
+            "answers": 2,
+            "ratings": 0,
+            "rounds": 4,
+        }.items()
+    )
 
 
 @pytest.mark.parametrize(

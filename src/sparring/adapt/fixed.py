@@ -9,6 +9,8 @@ from sparring.core.setup import Setup
 class Fixed:
     """Always the same setup: the one given, or else the game's start."""
 
+    is_aimless = True
+
     def __init__(self, game: Described, setup: Setup | None = None, reason: str | None = None) -> None:
         kept = setup or game.start
         self._setup = Setup(

@@ -37,7 +37,6 @@ class Rehearsal:
     once rehearsed, the `plan` for the next round."""
 
     memory = 12
-    aims = True
 
     def __init__(self, game: Described, budget: float | None = None) -> None:
         self._game = game = simulated(game, "Rehearsal")

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from sparring.cli.adapt import adapt
+from sparring.cli.face import face
 from sparring.cli.interest import interest
 from sparring.cli.play import history, play
 from sparring.cli.players import players
@@ -26,6 +27,7 @@ for command in (play, history, serve, export, simulate, adapt, train, opponents,
     app.command()(command)
 app.add_typer(players, name="players")
 app.add_typer(study, name="study")
+app.add_typer(face, name="face")
 
 
 def main() -> None:

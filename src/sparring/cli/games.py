@@ -4,6 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -79,8 +80,10 @@ def _cell(text: str) -> tuple[int, int]:
 with_maze = _expanding("maze", _maze_from)
 
 
-def with_game(*, for_people: bool = False, starting: bool = False) -> Callable[[Command], Command]:
-    """With `starting`, the command's `opponents` become the game's first ones."""
+def with_game(
+    *, for_people: bool = False, starting: bool = False, own: bool = False
+) -> Callable[[Command], Command]:
+    """With `starting`, the command's `opponents` are the game's first. With `own`, a file passes through."""
 
     @with_maze
     def load(
@@ -97,7 +100,13 @@ def with_game(*, for_people: bool = False, starting: bool = False) -> Callable[[
         opponents: Any = None,
         out: Any = None,
         catch_rate: Any = None,
-    ) -> "Game":
+    ) -> "Game | str":
+        if Path(game).suffix:
+            if not own:
+                raise SparringError(
+                    f"{game}: this command plays a built-in game. Yours runs with `sparring serve`."
+                )
+            return game
         first = opponents if starting else None
         if game == "squad" and catch_rate is not None:
             aim = aim or "goal"

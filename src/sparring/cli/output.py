@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import (
@@ -20,6 +21,10 @@ from rich.table import Column, Table
 from sparring.interest import Score
 from sparring.interest.logs import LogScore
 
+if TYPE_CHECKING:
+    from sparring.report.sections import Parts
+
+LONGEST_TABLE = 20  # rows
 QUIET_SECONDS = 2  # between lines of progress, where there is no terminal for a bar
 
 # Without markup, so that users' names stay text.
@@ -121,3 +126,24 @@ def print_log_scores(scores: Sequence[LogScore]) -> None:
                 f"{score.variant} less {gap.other}, over {gap.rounds} rounds: {size}, {verdict}.",
                 soft_wrap=True,
             )
+
+
+def print_sections(cautions: Sequence[str], parts: "Parts") -> None:
+    for caution in cautions:
+        results.print(f"Caution: {caution}", soft_wrap=True)
+    for heading, sections in parts:
+        results.print(f"\n== {heading}", style="bold")
+        for section in sections:
+            results.print(f"\n{section.title}", style="bold")
+            for line in [*section.lines, *[f"Caution: {section.caution}"] * bool(section.caution)]:
+                results.print(line, soft_wrap=True)
+            if section.table:
+                header, *rows = section.table
+                results.print(table(header, rows[:LONGEST_TABLE]))
+                if len(rows) > LONGEST_TABLE:
+                    results.print(f"and {len(rows) - LONGEST_TABLE:,} more, which --html and --json give.")
+    results.print(
+        "\nBrackets are 95% intervals. A star marks p of at most 0.05, once corrected for the number of "
+        "pairs.",
+        soft_wrap=True,
+    )

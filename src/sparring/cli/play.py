@@ -9,6 +9,7 @@ from typer import Option
 import sparring
 from sparring.cli.games import with_game
 from sparring.cli.options import Data, Game, Method, Person, Port, Seed, Starting, Weights, formula_for
+from sparring.core.errors import reported_as
 
 
 @with_game(for_people=True, starting=True)
@@ -17,6 +18,12 @@ def play(
     method: Method = None,
     opponents: Starting = None,
     weights: Weights = None,
+    emotion: Annotated[
+        tuple[float, float] | None,
+        Option(
+            metavar="LOWEST HIGHEST", help="Let expressions move the target catch rate within these bounds."
+        ),
+    ] = None,
     player: Person = "me",
     data: Data = None,
     port: Port = 8765,
@@ -26,6 +33,11 @@ def play(
     """Play in the browser against opponents that adapt to you."""
     from sparring.cli.output import working
 
+    with reported_as("--emotion"):
+        leeway = emotion and {"lowest": emotion[0], "highest": emotion[1]}
+        goal = sparring.Goal.model_validate(
+            dict(game.description.goal) | {"formula": formula_for(game, weights=weights), "emotion": leeway}
+        )
     with ExitStack() as starting:
         starting.enter_context(working("Starting"))
 
@@ -36,7 +48,7 @@ def play(
         sparring.play(
             game,
             method=method,
-            goal=game.description.goal.model_copy(update={"formula": formula_for(game, weights=weights)}),
+            goal=goal,
             player=player,
             data=data,
             port=port,
@@ -46,7 +58,7 @@ def play(
         )
 
 
-@with_game(for_people=True)
+@with_game(for_people=True, own=True)
 def history(
     out: Annotated[Path, Option(metavar="LOG", help="The CSV file to write.")],
     game: Game = "pacman",

@@ -13,9 +13,7 @@ from sparring.core.files import check_destination
 
 if TYPE_CHECKING:
     from sparring.server.study.app import Links
-    from sparring.study.analysis import Analysis
 
-LONGEST_TABLE = 20  # rows, in the terminal
 
 study = Typer(
     help="Ask people which version is more fun, and learn from their answers.",
@@ -139,7 +137,8 @@ def analyse(
     as_json: options.AsJson = False,
 ) -> None:
     """Test which conditions people prefer, whether interest agrees, and learn what they choose."""
-    from sparring.cli.output import messages, print_json, working
+    from sparring.cli.output import messages, print_json, print_sections, working
+    from sparring.report.study import cautions_on, sections_of
 
     if html:
         check_destination(html, answers, features)
@@ -161,7 +160,7 @@ def analyse(
     if as_json:
         print_json(analysis.model_dump())
     else:
-        _print_analysis(analysis)
+        print_sections(cautions_on(analysis), sections_of(analysis))
     if html:
         messages.print(f"Wrote {html}")
 
@@ -190,28 +189,4 @@ def _announce_export(out: Path, counts: dict[str, int], cohort: str) -> None:
     print(
         f"Wrote {out}, of the {cohort} cohort: "
         f"{', '.join(f'{count:,} {name}' for name, count in counts.items() if count)}."
-    )
-
-
-def _print_analysis(analysis: "Analysis") -> None:
-    from sparring.cli.output import results, table
-    from sparring.report.study import cautions_on, sections_of
-
-    for caution in cautions_on(analysis):
-        results.print(f"Caution: {caution}", soft_wrap=True)
-    for heading, sections in sections_of(analysis):
-        results.print(f"\n== {heading}", style="bold")
-        for section in sections:
-            results.print(f"\n{section.title}", style="bold")
-            for line in [*section.lines, *[f"Caution: {section.caution}"] * bool(section.caution)]:
-                results.print(line, soft_wrap=True)
-            if section.table:
-                header, *rows = section.table
-                results.print(table(header, rows[:LONGEST_TABLE]))
-                if len(rows) > LONGEST_TABLE:
-                    results.print(f"and {len(rows) - LONGEST_TABLE:,} more, which --html and --json give.")
-    results.print(
-        "\nBrackets are 95% intervals. A star marks p of at most 0.05, once corrected for the number of "
-        "pairs.",
-        soft_wrap=True,
     )

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
-from sparring.core.value import Share, Value
+from sparring.core.value import Count, Share, Value
 
 
 class Formula(Value):
@@ -27,9 +27,26 @@ class Formula(Value):
         return self
 
 
+class Leeway(Value):
+    """Expressions may move a player's target catch rate between these bounds: by a `step` each time that
+    their last few `rounds` have all shown frustration, or all boredom."""
+
+    lowest: Share
+    highest: Share
+    step: Share = Field(default=0.05, gt=0)
+    rounds: Count = Field(default=3, ge=1, le=20)
+
+    @model_validator(mode="after")
+    def _rises(self) -> Self:
+        if self.lowest > self.highest:
+            raise ValueError(f"lowest ({self.lowest:g}) must not be above highest ({self.highest:g})")
+        return self
+
+
 class Goal(Value):
     """The most interest at this catch rate. A setup moves at most `max_step` of each range per round."""
 
     catch_rate: Share = 0.5
     max_step: Share = Field(default=0.25, gt=0)
     formula: Formula = Formula()
+    emotion: Leeway | None = None

@@ -44,6 +44,14 @@ class Rehearsing(Method, Protocol):
 
 
 @runtime_checkable
+class Aimless(Method, Protocol):
+    """A method that may pursue no catch rate. Any other is taken to."""
+
+    @property
+    def is_aimless(self) -> bool: ...
+
+
+@runtime_checkable
 class Coaching(Method, Protocol):
     """A method whose NPCs also change during a round."""
 

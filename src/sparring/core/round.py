@@ -1,9 +1,10 @@
 """One life, level or encounter, as it was played."""
 
-from typing import Literal, get_args
+import re
+from typing import Literal, Self, get_args
 
 import polars as pl
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from sparring.core.personality import Decision
 from sparring.core.setup import Setup
@@ -11,6 +12,11 @@ from sparring.core.value import LARGEST, Amount, Name, Number, Share, Value
 
 Outcome = Literal["caught", "won", "timeout", "quit"]
 Origin = Literal["person", "bot", "pilot"]
+Mood = Literal["frustrated", "bored", "engaged"]
+
+UNIT = r"au[1-9][0-9]?"  # the name of a facial action unit's series
+ON_EXPRESSIONS = "Your expressions"  # begins the last sentence of a reason that rests on them
+CLOCK = "clock"  # the series of seconds since 1970, at some of the round's times
 
 # In arrays and kernels an outcome is its index here.
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
@@ -35,7 +41,21 @@ class Event(Value):
 
 class Series(Value):
     times: list[Number]
-    values: list[Number | None]
+    values: list[Number | None]  # None is a gap
+
+    @model_validator(mode="after")
+    def _equally_long(self) -> Self:
+        if len(self.times) != len(self.values):
+            raise ValueError(f"it has {len(self.values)} values for {len(self.times)} times")
+        return self
+
+
+class Expression(Value):
+    """What a round's readings add up to."""
+
+    valence: float
+    arousal: float
+    mood: Mood | None
 
 
 class Ending(Value):
@@ -51,6 +71,24 @@ class Ending(Value):
     series: dict[Name, Series] = {}
     decisions: list[Decision] = Field(default=[], max_length=10_000)
     absent: list[Name] = Field(default=[], max_length=10_000)  # NPCs with a slot who took no part
+
+    @field_validator("series")
+    @classmethod
+    def _name_units_alike(cls, given: dict[str, Series]) -> dict[str, Series]:
+        """AU04 is au4, or it would go unread and, worse, unerased."""
+        series = {
+            re.sub(r"(?i)^au_?0?([1-9][0-9]?)(_r)?$", r"au\1", name): one for name, one in given.items()
+        }
+        if len(series) < len(given):
+            raise ValueError("two of these name the same action unit")
+        for name, one in series.items():
+            if re.fullmatch(UNIT, name) and not all(0 <= (value or 0) <= 1 for value in one.values):
+                raise ValueError(f"{name}: a strength runs from 0 to 1. Divide OpenFace's by 5")
+        return series
+
+    @property
+    def readings(self) -> dict[str, Series]:
+        return {name: one for name, one in self.series.items() if re.fullmatch(UNIT, name)}
 
 
 class Result(Ending):
@@ -82,6 +120,11 @@ class Result(Ending):
             raise ValueError(f"every row needs an actor, a finite time, x and y, and a role from {ROLES}")
         return trace if len(trace) else None
 
+    @property
+    def start(self) -> float:
+        """Its first time, which events and series share with its trace."""
+        return 0 if self.trace is None else float(self.trace["time"].to_numpy().min())
+
     def differences(self, other: "Result") -> list[str]:
         """The names of the fields that differ."""
         if self.trace is None or other.trace is None:
@@ -102,6 +145,7 @@ class Round(Value):
     context: Name | None = None
     result: Result | None = None
     coverage: tuple[float, float, float] | None = None  # of its trace: the entropy, visits and cells
+    expression: Expression | None = None
 
     @property
     def finished_trace(self) -> pl.DataFrame | None:

@@ -2,6 +2,7 @@
 
 import math
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -15,16 +16,19 @@ from sparring.core.game import Described, Match, simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder, Situation
 from sparring.core.log import log_of
-from sparring.core.method import Coaching, Exporting, Method, Occasion
+from sparring.core.method import Aimless, Coaching, Exporting, Method, Occasion
 from sparring.core.registry import load_method
-from sparring.core.round import Result, Round
+from sparring.core.round import Result, Round, Series
 from sparring.core.seeds import derive
-from sparring.core.setup import Mode, Setup
+from sparring.core.setup import Setup
 from sparring.core.table import write_csv
 from sparring.core.value import check_name
 from sparring.director.memory import Memory
 from sparring.director.opening import Source, open_game
+from sparring.director.wish import Wish, wish_of
 from sparring.interest.logs import coverage_of
+from sparring.players.emotion.mood import expression_of
+from sparring.players.emotion.reactions import marks_of
 from sparring.store import Key, Preferences, Records, Store
 
 AnyGame = TypeVar("AnyGame", bound=Described, covariant=True)
@@ -75,7 +79,7 @@ class Director(Generic[AnyGame]):
     @property
     def aims(self) -> bool:
         """Whether its method pursues the goal's catch rate."""
-        return getattr(self._method, "aims", False)
+        return not isinstance(self._method, Aimless) or not self._method.is_aimless
 
     def next_round(
         self, player: str, context: str | None = None, *, wait: bool = True, once: str | None = None
@@ -130,6 +134,7 @@ class Director(Generic[AnyGame]):
         """`report` by id. An offline round brings the setup `played`. Gives the round if `learn` is due."""
         key = self.key(player, context, round_id)
         coverage = None if result.trace is None else coverage_of(result.trace, self.description.interest)
+        expression = expression_of(result.readings)
         with self.store.records(key) as records:
             round = records.find(round_id)
             if round:
@@ -143,7 +148,9 @@ class Director(Generic[AnyGame]):
                     f"id: round {round_id} was never handed out to this player. Report one from "
                     "`next_round`, or send the setup with a round that was played offline."
                 )
-            round = round.model_copy(update={"result": result, "coverage": coverage})
+            round = round.model_copy(
+                update={"result": result, "coverage": coverage, "expression": expression}
+            )
             if round.version == self.description.version:  # an older build may have had other rules
                 self.game.check(round)
             return round if self._memory.take_in(records, round) else None
@@ -162,18 +169,18 @@ class Director(Generic[AnyGame]):
             self._memory.refit_pool({})
             return
         with self.store.records(self.key(player, context), writing=False) as records:
-            mode, goal = self._wish(records, context)
+            mode, goal, _ = self._wish(records, context)
         self._memory.catch_up(records.key, goal if mode == "adapt" else None)
 
     def has_learned(self, player: str, context: str | None = None) -> bool:
         with self.store.records(self.key(player, context), writing=False) as records:
-            mode, goal = self._wish(records, context)
+            mode, goal, _ = self._wish(records, context)
             return self._memory.is_current(records, goal if mode == "adapt" else None)
 
     def goal_for(self, player: str, context: str | None = None) -> Goal:
-        """With the player's own catch rate if they chose one, or else the context's."""
+        """With the player's own catch rate, or else the context's, as their expressions have moved it."""
         with self.store.records(self.key(player, context), writing=False) as records:
-            return self._wish(records, context)[1]
+            return self._wish(records, context).goal
 
     def ladder(self) -> Ladder:
         """What has been learned so far, for a game that adapts with no server."""
@@ -225,7 +232,7 @@ class Director(Generic[AnyGame]):
                 f"The player {player} has {lack} in {name}, so there is no log to export. Each "
                 "game, and each choice of its rules, has its own history."
             )
-        return log_of(rounds, game)
+        return log_of(rounds, game, marks_of)
 
     def export(self, player: str, path: str | Path) -> None:
         """Write the player's rounds as a log."""
@@ -242,6 +249,15 @@ class Director(Generic[AnyGame]):
         """Delete all that is stored about a player; the next pool forgets them. Gives how many rounds."""
         return self.store.erase(self.key(player))
 
+    def amend_readings(self, setup: Setup, readings: Mapping[str, Series]) -> None:
+        """Replace a reported round's action units, now that the reaction to its end is known too."""
+        with self.store.records(self.key(setup.player)) as records:
+            records.save_readings(setup.id, readings, expression_of(readings))
+
+    def erase_readings(self, player: str) -> int:
+        """Delete the player's action units, and keep their rounds. Gives how many had any."""
+        return self.store.erase_readings(self.key(player))
+
     def close(self) -> None:
         self.store.close()
 
@@ -255,18 +271,11 @@ class Director(Generic[AnyGame]):
                 raise SparringError(f"{field}: {error}, not {name!r:.80}.") from error
         return Key(self.description.name, self.description.variant, player)
 
-    def _wish(self, records: Records, context: str | None) -> tuple[Mode, Goal]:
-        game, chosen = self.description, records.preferences()
-        rate = chosen.catch_rate
-        if rate is None and context in game.contexts:
-            rate = game.contexts[context].catch_rate
-        goal = self.goal if rate is None else self.goal.model_copy(update={"catch_rate": rate})
-        if game.mode != "watch" and derive(game.name, records.key.player, "control") < game.control * 2**48:
-            return "control", goal
-        return "freeze" if chosen.frozen and game.mode == "adapt" else game.mode, goal
+    def _wish(self, records: Records, context: str | None) -> Wish:
+        return wish_of(self.description, self.goal, records, context)
 
     def _propose(self, records: Records, context: str | None) -> Setup:
-        game, (mode, goal) = self.description, self._wish(records, context)
+        game, (mode, goal, why) = self.description, self._wish(records, context)
         learned, (pool_version, pool) = self._memory.learned(records), self._memory.pool(records.crowd)
         occasion = Occasion(goal, self._memory.seed(records.key.player, learned), context, pool)
         method = self._method
@@ -279,7 +288,8 @@ class Director(Generic[AnyGame]):
         versions = {"mode": mode, "version": game.version, "snapshot": learned.version, "pool": pool_version}
         setup = method.propose(learned.snapshot, occasion)
         team = setup.personalities or self.game.start.personalities  # a method may adapt brains alone
-        return setup.model_copy(update={**versions, "personalities": team})
+        reason = f"{setup.reason} {why * self.aims}".strip()
+        return setup.model_copy(update={**versions, "personalities": team, "reason": reason})
 
     def _open(self, records: Records, round_id: str, setup: Setup, context: str | None) -> Round:
         game, player, number = self.description, records.key.player, records.next_number()

@@ -1,7 +1,7 @@
 """Figures for people to read: from stored rounds for the dashboard, and in `interest` from a log."""
 
 from sparring.report.groups import of_groups
-from sparring.report.overviews import of_game, of_player, of_players
+from sparring.report.overviews import of_game, of_player, of_players, of_round
 from sparring.report.rounds import table_of_rounds
 
-__all__ = ["of_game", "of_groups", "of_player", "of_players", "table_of_rounds"]
+__all__ = ["of_game", "of_groups", "of_player", "of_players", "of_round", "table_of_rounds"]

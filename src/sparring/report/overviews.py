@@ -6,7 +6,9 @@ from statistics import fmean
 from typing import Any
 
 from sparring.core.description import Description
+from sparring.core.errors import NotFoundError
 from sparring.core.round import Round
+from sparring.report.replay import replay_of
 from sparring.report.rounds import Scorer
 from sparring.report.teams import mean_weights, people_in
 from sparring.store import Key, Store
@@ -69,6 +71,14 @@ def of_player(store: Store, game: Description, player: str) -> dict[str, Any]:
     }
 
 
+def of_round(store: Store, game: Description, player: str, number: int) -> dict[str, Any]:
+    with store.records(Key(game.name, game.variant, player), writing=False) as records:
+        round = records.numbered(number)
+    if not (round and round.result):
+        raise NotFoundError(f"number: this player has no reported round {number}.")
+    return replay_of(round, game)
+
+
 def last_rounds(store: Store, game: Description, player: str, count: int) -> list[Round]:
     with store.records(Key(game.name, game.variant, player), writing=False) as records:
         return records.reported(last=count, traces=False)
@@ -77,7 +87,13 @@ def last_rounds(store: Store, game: Description, player: str, count: int) -> lis
 def _summary(round: Round) -> dict[str, Any]:
     assert round.result
     setup = round.setup.model_dump(include={"player", "number", "mode", "knobs", "reason"})
-    return {**setup, "context": round.context, **round.result.model_dump(include={"outcome", "duration"})}
+    mood = round.expression.mood if round.expression else None
+    return {
+        **setup,
+        "context": round.context,
+        "mood": mood,
+        **round.result.model_dump(include={"outcome", "duration"}),
+    }
 
 
 def _typical_knobs(game: Description, rounds: Sequence[Round]) -> dict[str, Any]:

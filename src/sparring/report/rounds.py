@@ -10,6 +10,7 @@ from sparring.core.description import Description
 from sparring.core.round import Round
 from sparring.interest import Sample, catch_rate, terms
 from sparring.interest.derive import usual_scale
+from sparring.players.emotion.relations import expressed_in
 from sparring.report.teams import mean_error
 
 FEWEST = 3  # rounds for any figure
@@ -27,7 +28,7 @@ class Scorer:
     def figures(self, rounds: Sequence[Round]) -> dict[str, float | None]:
         rounds = finished(rounds)
         if len(rounds) < FEWEST:
-            return {"catch_rate": None, "goal": None, "interest": None, "error": None}
+            return {"catch_rate": None, "goal": None, "interest": None, "error": None, **expressed_in(rounds)}
         sample = Sample.of_rounds(rounds)
         interest = float(
             terms(sample.duration, sample.coverage, self._scale, self._game.goal.formula).interest
@@ -37,6 +38,7 @@ class Scorer:
             "goal": float(np.mean([self.goal(round) for round in rounds])),
             "interest": None if np.isnan(interest) else interest,
             "error": mean_error(self._game, rounds),
+            **expressed_in(rounds),
         }
 
 

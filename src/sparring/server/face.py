@@ -1,6 +1,5 @@
 """MediaPipe Face Mesh, which the page reads expressions with: installing it, and serving it."""
 
-import mimetypes
 import shutil
 import subprocess
 import tempfile
@@ -54,9 +53,8 @@ def _fetch_package(draft: Path) -> Path:
 
 
 def mount_face(app: FastAPI, data: str | Path | None = None) -> None:
-    """Serve the model and its worker under /face. Call this before `mount_pages`, which takes every path."""
-    folder = model_folder(data)
-    mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text
+    """Serve the model, from `data` or the user's data folder. Call this before `mount_pages`."""
+    folders = [model_folder(data), model_folder()]
 
     @app.get("/face/worker.js", include_in_schema=False)
     def worker() -> FileResponse:
@@ -65,6 +63,9 @@ def mount_face(app: FastAPI, data: str | Path | None = None) -> None:
 
     @app.get("/face/{name}", include_in_schema=False)
     def model_file(name: str) -> FileResponse:
-        if name not in {file.name for file in folder.glob("*") if file.is_file()}:
+        files = (
+            file for folder in folders for file in folder.glob("*") if file.name == name and file.is_file()
+        )
+        if not (found := next(files, None)):
             raise HTTPException(404)
-        return FileResponse(folder / name)
+        return FileResponse(found)

@@ -2,18 +2,17 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
-import numpy as np
 from fastapi import WebSocket, WebSocketDisconnect
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.game import Game, Match
 from sparring.core.round import Result
 from sparring.core.setup import Setup
 from sparring.core.value import Amount, Value
+from sparring.server.playing import Playing, Reading
 
 
 class Start(Value):
@@ -27,17 +26,18 @@ class Step(Value):
     delay: Amount | None = None  # the milliseconds that the last frame took to come
 
 
-@dataclass
-class Playing:
-    setup: Setup
-    match: Match
-    delays: list[float] = field(default_factory=list)
+class Readings(Value):
+    """From the round under way or, just after one, from its last moments."""
 
-    def result(self) -> Result:
-        result = self.match.result()
-        usual, worst = np.quantile(self.delays or [0], [0.5, 0.95]).round(1).tolist()
-        delays = {"delay_ms": usual, "delay_95_ms": worst} if self.delays else {}
-        return result.model_copy(update={"measures": result.measures | delays})
+    type: Literal["readings"]
+    readings: list[Reading] = Field(max_length=50)
+
+
+class Erase(Value):
+    type: Literal["erase"]
+
+
+Play = Start | Step | Readings | Erase
 
 
 class Seat(ABC):
@@ -46,6 +46,7 @@ class Seat(ABC):
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
         self._playing: Playing | None = None
+        self._ended: Playing | None = None
 
     async def serve(self) -> None:
         try:
@@ -62,7 +63,7 @@ class Seat(ABC):
 
     @abstractmethod
     async def _hear(self, message: Any) -> None:
-        """Any message but a start or a step."""
+        """Any message that is not one of play."""
 
     @abstractmethod
     async def _open_round(self) -> Playing: ...
@@ -72,6 +73,13 @@ class Seat(ABC):
 
     @abstractmethod
     async def _between_rounds(self) -> None: ...
+
+    @abstractmethod
+    async def _amend(self, ended: Playing) -> None:
+        """Store its readings anew."""
+
+    @abstractmethod
+    async def _erase_readings(self) -> None: ...
 
     async def _show_frame(self, match: Match, step: Step) -> None:
         await self._send("frame", frame=match.frame())
@@ -85,6 +93,10 @@ class Seat(ABC):
                 await self._start()
             elif isinstance(message, Step):
                 await self._step(message)
+            elif isinstance(message, Readings):
+                await self._read(message.readings)
+            elif isinstance(message, Erase):
+                await self._erase()
             else:
                 await self._hear(message)
 
@@ -96,16 +108,27 @@ class Seat(ABC):
     async def _step(self, step: Step) -> None:
         if not (playing := self._playing):  # a step or two may be on their way when a round ends
             return
-        if step.delay is not None:
-            playing.delays.append(step.delay)
-        playing.match.steer(step.keys)
+        playing.step(step.keys, step.delay)
         if not playing.match.outcome:
             await self._show_frame(playing.match, step)
             return
-        self._playing = None
+        self._playing, self._ended = None, playing
         await self._store(playing.setup, playing.result())  # before the page hears of it
         await self._send("frame", frame=playing.match.frame())
         await self._between_rounds()
+
+    async def _read(self, readings: list[Reading]) -> None:
+        if self._playing:
+            self._playing.take(readings)
+        elif ended := self._ended:
+            ended.take(readings)
+            await self._amend(ended)
+
+    async def _erase(self) -> None:
+        for round in filter(None, [self._playing, self._ended]):
+            round.readings.clear()
+        await self._erase_readings()
+        await self._send("erased")
 
     async def _quit(self) -> None:
         """A round under way is kept, but not learned from."""

@@ -81,6 +81,12 @@ class Crowd:
         query = self._latest(*snapshots.c["player", "version", "turn"]).limit(count).offset(skip)
         return [Presence._make(row) for row in self._run(query)]
 
+    def players_with_readings(self, count: int) -> list[str]:
+        """Latest first."""
+        query = sa.select(rounds.c.player).where(matching(rounds, *GAME), rounds.c.expression.is_not(None))
+        latest = query.group_by(rounds.c.player).order_by(sa.func.max(rounds.c.turn).desc())
+        return list(self._run(latest.limit(count)).scalars())
+
     def player_count(self) -> int:
         return int(self._run(sa.select(sa.func.count()).where(matching(snapshots, *GAME))).scalar_one())
 

@@ -59,6 +59,13 @@ class Store:
         self._database.scrub(at_any_size=False)
         return count
 
+    def erase_readings(self, key: Key) -> int:
+        """Delete a player's action units, in every variant. Gives the number of rounds that had any."""
+        with self.records(key) as records:
+            count = records.erase_readings()
+        self._database.scrub(at_any_size=False)
+        return count
+
     def ping(self) -> None:
         with self._begin(None) as connection:
             connection.execute(sa.select(1))

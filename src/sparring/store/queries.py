@@ -10,9 +10,8 @@ from sparring.core.round import Result, Round
 from sparring.core.setup import Setup
 from sparring.store.schema import rounds
 
-WITHOUT_TRACE = sa.select(
-    *(column for column in rounds.c if column.name != "trace"), sa.null().label("trace")
-)
+BULKY = ("trace", "readings")
+WITHOUT_TRACE = sa.select(*(sa.null().label(one.name) if one.name in BULKY else one for one in rounds.c))
 
 
 def matching(table: sa.Table, *columns: str) -> sa.ColumnElement[bool]:
@@ -22,17 +21,20 @@ def matching(table: sa.Table, *columns: str) -> sa.ColumnElement[bool]:
 
 
 def to_rounds(rows: Sequence[sa.Row[Any]]) -> list[Round]:
+    facts = ("game", "variant", "version", "context", "coverage", "expression")
     return [
         Round(
             setup=Setup(**row.setup),
-            game=row.game,
-            variant=row.variant,
-            version=row.version,
-            context=row.context,
-            coverage=row.coverage,
-            # The trace was checked on its way in.
-            result=row.result
-            and Result(**row.result).model_copy(update={"trace": row.trace and pl.read_parquet(row.trace)}),
+            result=row.result and _result(row),
+            **{name: getattr(row, name) for name in facts},
         )
         for row in rows
     ]
+
+
+def _result(row: sa.Row[Any]) -> Result:
+    """The trace was checked on its way in."""
+    series = row.result.get("series", {}) | (row.readings or {})
+    return Result(**row.result | {"series": series}).model_copy(
+        update={"trace": row.trace and pl.read_parquet(row.trace)}
+    )

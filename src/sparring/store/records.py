@@ -1,13 +1,14 @@
 """Reading and writing what is stored about one player."""
 
 import io
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from sparring.core.errors import NotFoundError
 from sparring.core.method import Snapshot
-from sparring.core.round import Round
+from sparring.core.round import ON_EXPRESSIONS, Expression, Round, Series
 from sparring.core.value import Share, Value
 from sparring.store.crowd import Crowd
 from sparring.store.participants import Roll
@@ -69,13 +70,39 @@ class Records:
         if round.result.trace is not None:
             round.result.trace.write_parquet(buffer := io.BytesIO())
             trace = buffer.getvalue()
-        result = round.result.model_dump(exclude_defaults=True)
+        readings = round.result.readings
+        result = round.result.model_dump(exclude_defaults=True, exclude={"series": set(readings)})
         self._run(
             FINISH, its_id=round.setup.id, result=result, trace=trace, coverage=round.coverage, turn=turn
         )
+        if readings:
+            self.save_readings(round.setup.id, readings, round.expression)
+
+    def save_readings(
+        self, round_id: str, readings: Mapping[str, Series], expression: Expression | None
+    ) -> None:
+        self._run(FINISH, its_id=round_id, readings=readings or None, expression=expression)
+
+    def erase_readings(self) -> int:
+        """In any variant. Reasons that speak of them go too."""
+        theirs = self._is_theirs(rounds)
+        told = rounds.select().where(theirs, rounds.c.setup["reason"].as_string().contains(ON_EXPRESSIONS))
+        for row in self._run(told).all():
+            setup = {**row.setup, "reason": row.setup["reason"].partition(ON_EXPRESSIONS)[0].strip()}
+            self._run(FINISH, its_variant=row.variant, its_id=row.id, setup=setup)
+        read = rounds.update().where(theirs, rounds.c.readings.is_not(None))
+        return self._run(read, readings=None, expression=None).rowcount
 
     def find(self, round_id: str) -> Round | None:
         return next(iter(to_rounds(self._run(FIND, its_id=round_id).all())), None)
+
+    def numbered(self, number: int) -> Round | None:
+        return next(
+            iter(
+                to_rounds(self._run(rounds.select().where(matching(rounds)).filter_by(number=number)).all())
+            ),
+            None,
+        )
 
     def reported(
         self, version: str | None = None, last: int | None = None, *, traces: bool = True

@@ -27,6 +27,8 @@ rounds = sa.Table(
     sa.Column("opened_at", sa.DateTime, nullable=False, server_default=sa.func.now()),
     sa.Column("coverage", sa.JSON(none_as_null=True)),
     sa.Column("turn", sa.BigInteger),
+    sa.Column("readings", sa.JSON(none_as_null=True)),
+    sa.Column("expression", sa.JSON(none_as_null=True)),
     sa.Index("rounds_by_id", "game", "variant", "player", "id", unique=True),
     sa.Index("rounds_by_turn", "game", "variant", "turn"),
 )

@@ -129,6 +129,7 @@ class Study(Value):
     design: Literal["within", "between"] = "within"
     interest: Name  # "rounds" for the participant's own, or a reference bot
     formula: Formula | None = None
+    camera: StrictBool = False  # whether participants are offered it
     shared_learning: StrictBool = False
     places: Count | None = Field(default=None, ge=1)  # in each group
     patience: Positive = 10  # minutes for which an idle participant keeps theirs

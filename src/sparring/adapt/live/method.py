@@ -31,7 +31,7 @@ class Live:
         self._tuning, self._evolution = Tuning(described), Evolution(game)
         self._team = self._team_learner(described) if described.slots else None
         aims = [described.aim_of(slot) == "goal" for slot in described.slots.values()]
-        self.aims = bool(described.knobs or described.brains or any(aims))
+        self.is_aimless = not (described.knobs or described.brains or any(aims))
 
     def _team_learner(self, game: Description) -> Teamwork | Adapters:
         return Teamwork(game)

@@ -40,6 +40,8 @@ class _Knobs(Value):
 class Online:
     """The snapshot holds the `team` as it left the last round, and `notes` on the latest rounds."""
 
+    is_aimless = True
+
     def __init__(self, game: Described) -> None:
         self._game = simulated(game, "Online learning")
         if self._game.opponents and self._game.network.team(self._game.opponents) is None:

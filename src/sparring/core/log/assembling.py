@@ -33,6 +33,7 @@ class Log:
     rounds: pl.DataFrame
     stated: Mapping[str, Sequence[float]]
     skipped: int = 0  # spoiled cells
+    marks: pl.DataFrame | None = None  # by variant, player and round
 
     @classmethod
     def of_traces(cls, traces: Sequence[pl.DataFrame]) -> Self:
@@ -81,6 +82,7 @@ def read_logs(
     stated = {
         name: sorted({value for one in batches for value in one.settings.get(name, ())}) for name in SETTINGS
     }
+    marks = pl.concat(batch.marks for batch in batches).join(names.select("key", *KEY), on="key")
     rows = [batch.rows for batch in batches]
     del batches, table
 
@@ -111,6 +113,7 @@ def read_logs(
         pl.concat(rounds).select("index", *KEY, "life", "start", "duration", "outcome", "eaten", file=file),
         stated,
         faults.count,
+        marks,
     )
 
 

@@ -16,6 +16,7 @@ from sparring.core.table import LINE, Table, plain_name
 
 WEIGHTS = ("challenge_weight", "behaviour_weight", "spatial_weight")
 SETTINGS = (*Settings.model_fields, *WEIGHTS)
+MARKS = {"valence": pl.Float64, "arousal": pl.Float64, "event": pl.String}  # for a replay's timeline
 KEY = ("variant", "player", "round")
 ROLE = pl.Enum(ROLES)
 PAIRED = ("{}{axis}", "{axis}{}")  # how a wide table may name an actor's columns
@@ -28,6 +29,7 @@ class Batch(NamedTuple):
     rows: pl.DataFrame  # key, actor, role, time, x, y, state, file, line; and the `split` column
     names: pl.DataFrame  # key, variant, player, round, file
     facts: pl.DataFrame  # key, time, file, line, outcome, eaten, lasted: of the rows that have any
+    marks: pl.DataFrame  # key, time and MARKS, in a log that has valence
     settings: Mapping[str, pl.Series]
     heights: tuple[float, float]  # how far y and z range, if both are there and no plane was chosen
 
@@ -88,6 +90,7 @@ class Reader:
             rows=pl.concat(parts).drop_nulls(["key", "time", "actor", "role"]),
             names=names.with_columns(file=pl.lit(file, pl.UInt32)),
             facts=facts.filter(pl.any_horizontal(pl.col("outcome", "eaten", "lasted").is_not_null())),
+            marks=_marks(table, shared),
             settings={
                 name: table.different_numbers(plain_name(name))
                 for name in SETTINGS
@@ -224,6 +227,18 @@ def _pairs(table: Table, axes: str) -> dict[str, list[str]]:
                 pairs[name] = columns
     # Beside ghost1_x, ghost1_vel_x is not another ghost.
     return {name: pair for name, pair in pairs.items() if not re.search(NOT_A_PLACE, name)}
+
+
+def _marks(table: Table, shared: pl.DataFrame) -> pl.DataFrame:
+    moments = shared.select("key", "time")
+    if "valence" not in table:
+        return moments.clear().with_columns(pl.lit(None, kind).alias(name) for name, kind in MARKS.items())
+    marks = moments.with_columns(
+        valence=table.peek("valence"),
+        arousal=table.peek("arousal"),
+        event=table.text("event").cast(pl.String),
+    )
+    return marks.filter(pl.any_horizontal(pl.col(MARKS).is_not_null()))
 
 
 def _placed(table: Table, rows: pl.DataFrame, axes: list[str]) -> pl.DataFrame:

@@ -1,13 +1,13 @@
 """Rounds as a log."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
 from sparring.core.description import Description
 from sparring.core.goal import Formula
-from sparring.core.log.reading import WEIGHTS
-from sparring.core.round import Round
+from sparring.core.log.reading import MARKS, WEIGHTS
+from sparring.core.round import Result, Round
 
 
 def to_log(traces: pl.DataFrame, rounds: pl.DataFrame, game: Description) -> pl.DataFrame:
@@ -19,6 +19,7 @@ def to_log(traces: pl.DataFrame, rounds: pl.DataFrame, game: Description) -> pl.
     log = traces.join(rounds, on="round", maintain_order="left").select(
         *("player", "variant", "round", "time", "actor", "role", "x", "y", "state"),
         pl.when(is_last).then(pl.col("outcome", "eaten")),
+        *(name for name in MARKS if name in traces),
         *(pl.lit(value, pl.Float64).alias(name) for name, value in settings.items()),
     )
     return whole_where_possible(log)
@@ -30,17 +31,27 @@ def whole_where_possible(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.cast(dict.fromkeys(whole, pl.Int64))
 
 
-def log_of(rounds: Iterable[Round], game: Description) -> pl.DataFrame:
-    """The log of those rounds that have a trace; at least one must."""
+def log_of(
+    rounds: Iterable[Round],
+    game: Description,
+    marks_of: Callable[[Result, float | None], pl.DataFrame | None],
+) -> pl.DataFrame:
+    """The log of those rounds that have a trace; at least one must. Any marks go on the player's rows."""
     traces, facts = [], []
     for round in rounds:
         if (result := round.result) and result.trace is not None:
             setup = round.setup
-            traces.append(result.trace.with_columns(round=setup.number))
+            trace = result.trace.with_columns(round=setup.number)
+            if (marks := marks_of(result, game.interest.cell)) is not None:
+                marks = marks.with_columns(role=pl.lit("player"))
+                trace = trace.join(marks, on=["time", "role"], how="left", maintain_order="left")
+            traces.append(trace)
             facts.append(
                 (setup.number, setup.player, round.variant, result.outcome, result.measures.get("eaten"))
             )
     columns = {"round": pl.Int32, "player": pl.String, "variant": pl.String, "outcome": pl.String}
     return to_log(
-        pl.concat(traces), pl.DataFrame(facts, {**columns, "eaten": pl.Float64}, orient="row"), game
+        pl.concat(traces, how="diagonal"),
+        pl.DataFrame(facts, {**columns, "eaten": pl.Float64}, orient="row"),
+        game,
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,17 @@ import polars as pl
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.files import read_text, replacing
 from sparring.core.log import log_of
+from sparring.core.round import Round
 from sparring.core.table import to_csv, write_csv
 from sparring.director.study.runner import Runner
 from sparring.director.study.sets import Gauge, rounds_by_step
+from sparring.players.emotion.reactions import changes_in
+from sparring.players.emotion.relations import style_in
 from sparring.store import Participant
 from sparring.study.plan import Cohort
 from sparring.study.schedule import Step
 
-TABLES = ("participants", "answers", "ratings", "rounds")
+TABLES = ("participants", "answers", "ratings", "rounds", "sets", "reactions", "readings")
 Row = dict[str, Any]
 
 
@@ -78,7 +82,19 @@ class Export:
 
     def table(self, name: str) -> pl.DataFrame:
         rows_of = dict(
-            zip(TABLES, (self._participant, self._answers, self._ratings, self._played), strict=True)
+            zip(
+                TABLES,
+                (
+                    self._participant,
+                    self._answers,
+                    self._ratings,
+                    self._played,
+                    self._sets,
+                    self._reactions,
+                    self._readings,
+                ),
+                strict=True,
+            )
         )[name]
         rows = [self._about(one) | row for one in self._everyone for row in rows_of(one)]
         return pl.DataFrame(rows, infer_schema_length=None, strict=False)
@@ -158,6 +174,32 @@ class Export:
                     "reason": round.setup.reason,
                 }
 
+    def _with_readings(self, one: Participant) -> dict[int, list[Round]]:
+        has_any = any(round.expression for rounds in self._rounds[one.id].values() for round in rounds)
+        return rounds_by_step(self._runner.conditions, one, traces=True) if has_any else {}
+
+    def _sets(self, one: Participant) -> Iterator[Row]:
+        for number, rounds in self._with_readings(one).items():
+            if number < one.step and "valence" in (
+                figures := self._gauge.figures(step := Step(**one.steps[number]), rounds)
+            ):
+                yield _where(step) | figures | style_in(self._runner.conditions.game, rounds)
+
+    def _reactions(self, one: Participant) -> Iterator[Row]:
+        cell = self._runner.conditions.game.description.interest.cell
+        for round in chain(*self._with_readings(one).values()):
+            assert round.result
+            yield from ({"round": round.setup.number, **change} for change in changes_in(round.result, cell))
+
+    def _readings(self, one: Participant) -> Iterator[Row]:
+        for round in chain(*self._with_readings(one).values()):
+            assert round.result
+            moments: dict[float, Row] = {}
+            for unit, series in round.result.readings.items():
+                for time, strength in zip(series.times, series.values, strict=True):
+                    moments.setdefault(time, {"round": round.setup.number, "time": time})[unit] = strength
+            yield from moments.values()
+
     def _logs(self) -> Iterator[pl.DataFrame]:
         """With each condition as a variant."""
         conditions = self._runner.conditions
@@ -169,7 +211,9 @@ class Export:
                 if round.result and round.result.trace is not None
             ]
             if rounds:
-                yield log_of(rounds, conditions.game.description).with_columns(cohort=pl.lit(one.cohort))
+                yield log_of(rounds, conditions.game.description, lambda *_: None).with_columns(
+                    cohort=pl.lit(one.cohort)
+                )
 
 
 def _answered(one: Participant, kind: str) -> Iterator[tuple[int, Step, Row]]:

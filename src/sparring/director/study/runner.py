@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, Self
 
 from sparring.core.errors import ConflictError, NotFoundError, SparringError
 from sparring.core.files import data_place
-from sparring.core.round import Result
+from sparring.core.round import Result, Series
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.core.value import LONGEST_NAME
 from sparring.director.director import Director
 from sparring.director.study.conditions import Conditions
-from sparring.store import Participant, Roll, Store
+from sparring.store import Key, Participant, Roll, Store
 from sparring.study.balance import next_order
 from sparring.study.plan import Cohort, Study
 from sparring.study.plan_file import read_study
@@ -156,16 +156,19 @@ class Runner:
 
     def report(self, participant: str, round_id: str, result: Result) -> tuple[str, str]:
         """Gives their cohort, and the round's condition."""
-        with self.store.roll(self.conditions.name, writing=False) as roll:
-            one = self._find(roll, participant)
-        number = re.match(r"(\d{1,6})-", round_id)
-        if not (number and (step := _step_of(one._replace(step=int(number[1])))) and step.kind == "play"):
-            raise SparringError("id: only rounds that the study has handed out count in it.")
+        one, step = self._origin(participant, round_id)
         origin = {"pilot": "pilot", "simulated": "bot"}.get(one.cohort, result.origin)
         director = self.conditions.director(one.cohort, one.id, step.condition)
         director.receive(one.id, round_id, result.model_copy(update={"origin": origin}))
         self.position(participant)
         return one.cohort, step.condition
+
+    def amend_readings(self, participant: str, setup: Setup, readings: Mapping[str, Series]) -> None:
+        one, step = self._origin(participant, setup.id)
+        self.conditions.director(one.cohort, one.id, step.condition).amend_readings(setup, readings)
+
+    def erase_readings(self, participant: str) -> None:
+        self.store.erase_readings(Key(self.conditions.name, "", participant))
 
     def leave(self, participant: str) -> None:
         """They have closed the page, so their place is free until they return."""
@@ -189,6 +192,14 @@ class Runner:
         if not (one := roll.find(participant)) or one.version != self.conditions.version:
             raise NotFoundError("No participant in this study has that key.")
         return one
+
+    def _origin(self, participant: str, round_id: str) -> tuple[Participant, Step]:
+        with self.store.roll(self.conditions.name, writing=False) as roll:
+            one = self._find(roll, participant)
+        number = re.match(r"(\d{1,6})-", round_id)
+        if not (number and (step := _step_of(one._replace(step=int(number[1])))) and step.kind == "play"):
+            raise SparringError("id: only rounds that the study has handed out count in it.")
+        return one, step
 
     def _order(self, roll: Roll, cohort: str, group: str) -> int | None:
         study = self.study if cohort == "main" else self.study.model_copy(update={"places": None})

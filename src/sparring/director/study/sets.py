@@ -15,6 +15,7 @@ from sparring.director.study.conditions import OWN_ROUNDS, Conditions
 from sparring.interest import Sample, Terms, terms
 from sparring.interest.derive import usual_scale
 from sparring.interest.doubt import SET
+from sparring.players.emotion.relations import expressed_in
 from sparring.store import Participant
 from sparring.study.schedule import Step
 
@@ -75,6 +76,7 @@ class Gauge:
             ),
             "score": float(np.mean(scores)) if scores else None,
             "catch_rate": float(np.mean([result.outcome == "caught" for result in results])),
+            **(expressed_in(rounds) if any(one.expression for one in rounds) else {}),
         }
 
     def _reference(self, bot: str, rounds: Sequence[Round]) -> Figures:

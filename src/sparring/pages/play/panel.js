@@ -44,10 +44,10 @@ export class Panel {
     write("challenge-note", `Aim: caught in ${percent}% of rounds.`);
   }
 
-  showHistory({ rounds, goal, aims, frozen, interval, heat, best, window, fewest }) {
+  showHistory({ rounds, goal, challenge, aims, frozen, interval, heat, best, window, fewest }) {
     // Once on screen the controls are the player's; a late reply must not undo their next change.
     if (this.hasHistory === undefined) {
-      element("challenge").value = goal * 100;
+      element("challenge").value = challenge * 100;
       element("freeze").checked = frozen;
       this.nameChallenge();
     }

@@ -1,16 +1,23 @@
 // The game beside its panel.
 
 import { Panel } from "./panel.js";
+import { Face } from "./shared/face/face.js";
+import { Recorder } from "./shared/face/recorder.js";
 import { Game } from "./shared/game/game.js";
 import { connect } from "./shared/line.js";
+import { drawTimeline } from "./shared/timeline.js";
 
 const element = (id) => document.getElementById(id);
 const panel = new Panel((wish) => send({ type: "prefer", ...wish }));
 const game = new Game(document.querySelector(".game"), {
   send: (message) => send(message),
   extras: () => ({ guess: element("guess").checked }),
-  roundEnded: offerRound,
+  roundEnded() {
+    recorder.roundEnded();
+    offerRound();
+  },
 });
+const recorder = new Recorder(new Face(element("face"), { onErase: () => recorder.erase() }), game, (message) => send(message));
 let upcoming;
 
 function offerRound() {
@@ -26,6 +33,11 @@ const handlers = {
   started: () => (upcoming = null),
   portrait: (message) => panel.showPortrait(message),
   error: ({ message }) => game.enter("failed", { headline: "Something went wrong", detail: message, button: "Reload" }),
+  erased: () => (element("timeline").parentElement.hidden = true),
+  timeline({ timeline }) {
+    element("timeline").parentElement.hidden = !timeline;
+    if (timeline) drawTimeline(element("timeline"), timeline);
+  },
   history(message) {
     game.best = Math.max(game.best, message.best ?? 0);
     panel.showHistory(message);
@@ -40,6 +52,7 @@ const handlers = {
 const send = connect("play", {
   heard(message) {
     game.hear(message);
+    recorder.hear(message);
     handlers[message.type]?.(message);
   },
   lost() {

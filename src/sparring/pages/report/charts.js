@@ -63,3 +63,9 @@ drawSensitivity();
 if (data.ground) {
   data.variants.forEach((variant, index) => ["opponents", "deaths"].forEach((map) => drawHeat(`${map}${index}`, variant[map])));
 }
+for (const figure of document.querySelectorAll(".replay")) {
+  const { replays, opponents: floor } = data.variants[figure.dataset.variant];
+  const replay = replays[figure.dataset.replay];
+  const showTime = replay.timeline && drawTimeline(figure.querySelector(".timeline"), replay.timeline);
+  drawReplay(figure.querySelector(".stage"), replay, { ...data.ground, floor }, showTime);
+}

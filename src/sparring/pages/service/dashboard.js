@@ -1,7 +1,7 @@
 // Fetching what the address asks for, again every few seconds.
 
 import { button, make, save } from "./shared/elements.js";
-import { gameView, linkTo, playerView } from "./views.js";
+import { gameView, linkTo, playerView, roundView } from "./views.js";
 
 const [PERIOD, COMPARISON_PERIOD] = [3000, 30000]; // milliseconds
 const [main, trouble, unlock] = ["main", "#trouble", "#unlock"].map((selector) => document.querySelector(selector));
@@ -28,12 +28,16 @@ async function comparisonOf(path, game) {
 
 async function load() {
   const { games } = await get("");
-  const [wanted, player] = location.hash.slice(1).split("/").map(decodeURIComponent);
+  const [wanted, player, round] = location.hash.slice(1).split("/").map(decodeURIComponent);
   const name = games.includes(wanted) ? wanted : games[0];
   const path = `/${encodeURIComponent(name)}`;
   const game = await get(path);
   if (player) {
     const address = `${path}/players/${encodeURIComponent(player)}`;
+    if (round) {
+      const replay = await get(`${address}/replays/${encodeURIComponent(round)}`);
+      return [[games, name, replay], () => roundView(game, replay)];
+    }
     const details = await get(address);
     return [[games, name, details], () => playerView(game, details, actionsOn(address, name, player))];
   }

@@ -1,6 +1,8 @@
 // What the dashboard shows of a game and of a player.
 
 import { card, make, note, table } from "./shared/elements.js";
+import { drawReplay } from "./shared/replay.js";
+import { drawTimeline } from "./shared/timeline.js";
 import { drawTrend } from "./shared/trend.js";
 
 const SHOWN = 30; // a player's rounds, on charts
@@ -56,7 +58,7 @@ export function playerView({ description }, player, actions) {
   if (!shown.length) return [title, card("No rounds", note("Nothing has been reported for this player."))];
   const knobs = Object.keys(description.knobs);
   const rows = player.trend.toReversed().map((round) => [
-    round.number, round.context ?? "–", round.outcome, brief(round.duration),
+    make("a", { id: `round ${round.number}`, href: linkTo(description.name, player.player, round.number) }, round.number), round.context ?? "–", round.outcome, brief(round.duration),
     ...knobs.map((name) => brief(round.knobs[name])), round.reason,
   ]);
   return [
@@ -66,6 +68,21 @@ export function playerView({ description }, player, actions) {
     personalitiesCard("Personalities in the last round", player.team),
     personalitiesCard(`The player's own, from ${player.window} rounds of decisions`, player.people.map(([name, weights]) => [name ?? player.player, weights])),
     card("Rounds, latest first", table(["Round", "Context", "Outcome", "Duration", ...knobs, "Reason"], rows, true)),
+  ];
+}
+
+export function roundView({ description }, replay) {
+  const [stage, timeline] = [make("div", { className: "stage" }), make("div")];
+  // Once it is on the page, and has a width.
+  queueMicrotask(() => {
+    const showTime = replay.timeline && drawTimeline(timeline, replay.timeline);
+    if (replay.ground) drawReplay(stage, replay, replay.ground, showTime);
+  });
+  const back = make("a", { id: "back", href: linkTo(description.name, replay.player) }, replay.player);
+  const lacks = [!replay.ground && "This round came with no trace.", !replay.timeline?.times.length && "It has no readings of the player's face."];
+  return [
+    make("h2", { className: "title" }, back, `, round ${replay.round}`),
+    card(`${replay.outcome} after ${brief(replay.duration)}`, stage, timeline, note(lacks.filter(Boolean).join(" ") || "These are expressions, not feelings.")),
   ];
 }
 
@@ -80,6 +97,11 @@ function charts(now, trend, { knobs, attributes }, caption) {
   ];
   if (Object.keys(attributes).length) {
     cards.push(chart("Error", decimal(now.error), "knob", trend, "error", { labels: ["0", "0.5", "1"], caption }));
+  }
+  if (trend.some((point) => point.valence !== null)) {
+    const centred = trend.map(({ valence }) => ({ one: valence === null ? null : (valence + 1) / 2 }));
+    cards.push(chart("Valence expressed", decimal(now.valence), "knob", centred, "one", { labels: ["-1", "0", "1"], caption }));
+    cards.push(chart("Arousal expressed", decimal(now.arousal), "interest", trend, "arousal", { labels: ["0", "0.5", "1"], caption }));
   }
   for (const [name, { low, high, choices }] of Object.entries(knobs)) {
     const place = (value) => (choices.length ? choices.indexOf(value) / (choices.length - 1) : (value - low) / (high - low));

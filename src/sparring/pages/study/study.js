@@ -1,5 +1,7 @@
 // A participant's page. It shows whichever screen the server says, so a reload or a restart loses nothing.
 
+import { Face } from "./shared/face/face.js";
+import { Recorder } from "./shared/face/recorder.js";
 import { Game } from "./shared/game/game.js";
 import { connect } from "./shared/line.js";
 import { SHEETS } from "./sheets.js";
@@ -17,7 +19,9 @@ let key = null;
 let failure = "";
 let unconfirmed = null; // the last thing said, until the server moves on
 
-export const game = new Game(document.querySelector(".game"), { isBlind: true, send: (message) => send(message), extras: () => ({}), roundEnded: show });
+export const game = new Game(document.querySelector(".game"), { isBlind: true, send: (message) => send(message), extras: () => ({}), roundEnded: () => (recorder.roundEnded(), show()) });
+const face = new Face(element("face"), { onErase: () => recorder.erase() });
+const recorder = new Recorder(face, game, (message) => send(message));
 
 /** A browser keeps one key for each study and each id that a link has brought. */
 const slot = () => JSON.stringify(["sparring", study.name, "pilot" in link, study.link_id.map((name) => link[name]).find(Boolean)]);
@@ -66,6 +70,8 @@ function show() {
   document.body.dataset.screen = kind;
   document.querySelector(".game").hidden = !isGame;
   document.querySelector("footer").hidden = number === undefined;
+  element("face").hidden = number === undefined || !(study.camera && study.is_built_in);
+  if (number === undefined || kind === "done") face.stop();
   element("key").textContent = key?.replace(/(.{4})(?!$)/g, "$1-");
   Object.assign(element("progress"), { hidden: !steps, max: steps ?? 1, value: number ?? 0 });
   element("heading").textContent = HEADINGS[kind] ?? [heading, round && `Round ${round} of ${rounds}`].filter(Boolean).join(" · ");
@@ -107,6 +113,7 @@ const handlers = {
 const send = connect("pilot" in link ? "play?pilot" : "play", {
   heard(message) {
     game.hear(message);
+    recorder.hear(message);
     handlers[message.type]?.(message);
   },
   lost() {

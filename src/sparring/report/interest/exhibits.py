@@ -7,54 +7,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from sparring.core.log.reading import KEY
+from sparring.core.round import Event
+from sparring.core.value import LONGEST_NAME
 from sparring.interest.doubt import FEWEST, Difference, compare
 from sparring.interest.logs import Measured, sample_of
 from sparring.interest.score import Score, score
 from sparring.interest.visits import SLACK
+from sparring.players.emotion.flow import SIGNALS
+from sparring.report.replay import DECIMALS, Ground, actors_in, timeline
 
 BARS, POINTS, WINDOW, PLAYERS = 24, 12, 10, 15  # of the histogram and the trend; rounds a point; rows
-MOST_CELLS = 120  # across a heat map; more are merged
-FRAMES, ACTORS = 400, 40  # in a replay
-DECIMALS = 4
-
-
-class Ground:
-    """The part of the plane that the maps show, in squares of one or more cells."""
-
-    def __init__(self, measured: Measured) -> None:
-        self.cell = measured.scale.cell
-        in_cells = (pl.col("x", "y") / self.cell + SLACK).floor()
-        self.trodden = pl.concat(
-            part.select(in_cells).drop_nulls().unique() for part in measured.log.parts
-        ).unique()
-        cells = self.trodden.to_numpy()
-        # A few actors parked far away must not shrink the map to a dot.
-        low, high = np.quantile(cells, [0.02, 0.98], axis=0, method="nearest")
-        near = cells[((cells >= 2 * low - high) & (cells <= 2 * high - low)).all(axis=1)]
-        self.low, extent = near.min(axis=0), np.ptp(near, axis=0) + 1
-        self.merged = np.ceil(extent.max() / MOST_CELLS)
-        self.shape = np.ceil(extent / self.merged).astype(int)
-
-    def heat(self, cells: pl.DataFrame, weight: str | None = None) -> list[list[float | None]]:
-        """Rows of shares of the total. Where nobody ever went is None."""
-
-        def binned(rows: pl.DataFrame, weights: Any = None) -> Any:
-            edges = [
-                low + self.merged * np.arange(count + 1) - 0.5
-                for low, count in zip(self.low, self.shape, strict=True)
-            ]
-            return np.histogram2d(rows["x"], rows["y"], edges, weights=weights)[0].T
-
-        totals = binned(cells, weight and cells[weight])
-        shares = (100 * totals / max(totals.sum(), 1)).round(DECIMALS)
-        is_ground = (binned(self.trodden) > 0) | (totals > 0)
-        return list(np.ma.masked_array(shares, ~is_ground).tolist())
-
-    @property
-    def frame(self) -> dict[str, float]:
-        """The centre of the first square, and a square's side, in the log's units."""
-        x, y = (self.low + self.merged / 2) * self.cell
-        return {"x": x, "y": y, "side": self.merged * self.cell}
 
 
 class Exhibit:
@@ -137,28 +100,43 @@ class Exhibit:
 
     def _replay(self, title: str, round: Mapping[str, Any]) -> dict[str, Any]:
         trace = self._measured.log.trace(round["index"]).with_columns(pl.col("time") - round["start"])
-        times = np.linspace(0, round["duration"], min(FRAMES, trace["time"].n_unique()))
-        tracks = sorted(
-            trace.partition_by("actor"),
-            key=lambda rows: (rows["role"][0] != "player", -len(rows), rows["actor"][0]),
-        )
-        actors = []
-        for rows in tracks[:ACTORS]:
-            latest = np.searchsorted(rows["time"].to_numpy(), times + 1e-6, side="right") - 1
-            is_there = pl.Series((latest >= 0) & (times <= rows["time"][-1] + 1e-6))
-            places = rows[latest.clip(0)].select(pl.when(is_there).then(pl.col("x", "y").round_sig_figs(6)))
-            actors.append(
-                {"name": rows["actor"][0], "role": rows["role"][0], **places.to_dict(as_series=False)}
-            )
         facts = {name: round[name] for name in ("round", "player", "duration", "outcome")}
         part = f", part {round['life'] + 1}" * bool(self.rounds["life"].max())
         return {
             "title": title,
             **facts,
             "round": facts["round"] + part,
-            "times": times.round(3).tolist(),
-            "actors": actors,
+            **actors_in(trace, round["duration"]),
+            "timeline": self._timeline(round, trace),
         }
+
+    def _timeline(self, round: Mapping[str, Any], trace: pl.DataFrame) -> dict[str, Any] | None:
+        log, start = self._measured.log, round["start"]
+        if log.marks is None or not len(log.marks):
+            return None
+        marks = log.marks.filter(
+            pl.col("time").is_between(start, start + round["duration"]),
+            **log.rounds[round["index"]].select(KEY).row(0, named=True),
+        )
+        events = [
+            Event(time=time, name=name[:LONGEST_NAME])
+            for time, names in marks.drop_nulls("event").select("time", "event").unique().sort("time").rows()
+            for name in names.split(" + ")
+        ]
+        # A moment of the player's that has no valence is a gap.
+        moments = trace.filter(role="player").select((pl.col("time") + start).round(6)).unique()
+        read = (
+            marks.group_by(pl.col("time").round(6))
+            .agg(pl.mean(*SIGNALS))
+            .join(moments, on="time", how="right")
+            .sort("time")
+        )
+        signals = {name: read[name].to_numpy() for name in SIGNALS}
+        return (
+            timeline(read["time"].to_numpy(), signals, events, start, round["duration"])
+            if len(marks)
+            else None
+        )
 
 
 def _in_order_played(rounds: pl.DataFrame) -> tuple[pl.DataFrame, str]:

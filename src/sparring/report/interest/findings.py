@@ -8,7 +8,8 @@ import polars as pl
 
 from sparring.interest.logs import LogScore, Measured
 from sparring.interest.sensitivity import Sensitivity
-from sparring.report.interest.exhibits import Exhibit, Ground
+from sparring.report.interest.exhibits import Exhibit
+from sparring.report.replay import Ground
 
 CROWDED, FEWEST_CELLS = 0.6, 20  # a share of deaths in a tenth of the map; and a map with tenths
 ADVICE = {

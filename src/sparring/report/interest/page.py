@@ -8,8 +8,9 @@ from sparring.core.table import Source, expand
 from sparring.interest.logs import LogScore, Measured, measure_logs, sample_of
 from sparring.interest.sensitivity import CHANGES, sensitivity
 from sparring.report.interest import findings
-from sparring.report.interest.exhibits import Exhibit, Ground
+from sparring.report.interest.exhibits import Exhibit
 from sparring.report.page import write_page
+from sparring.report.replay import Ground
 
 
 def report_logs(*logs: Source, out: str | Path, **options: Any) -> list[LogScore]:
@@ -22,7 +23,7 @@ def report_logs(*logs: Source, out: str | Path, **options: Any) -> list[LogScore
 
 
 def _contents(measured: Measured, scores: list[LogScore]) -> dict[str, Any]:
-    ground = Ground(measured) if measured.log.has_positions else None
+    ground = Ground(measured.scale.cell, measured.log.parts) if measured.log.has_positions else None
     rounds, names = measured.variants(), measured.compared()
     shown = [score for score in scores if score.variant in names]
     exhibits = [Exhibit(measured, rounds[name], ground) for name in names]

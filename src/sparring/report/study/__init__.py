@@ -1,18 +1,20 @@
-"""A study's analysis, in words, tables and charts. The terminal and the page show the same `sections`."""
+"""A study's analysis, in words, tables and charts."""
 
 from pathlib import Path
 
-from sparring.report.page import write_page
-from sparring.report.study.sections import cautions_on, sections_of
+from sparring.report.sections import write_sections
+from sparring.report.study.choices import cautions_on, sections_of
 from sparring.study.analysis import Analysis
 
 __all__ = ["cautions_on", "report_study", "sections_of"]
 
+METHOD = (
+    "Those for choices resample whole participants, and are never narrower than Wilson's on the answers "
+    "alone. A test by participant flips all of a person's answers together. Answers of both or neither are "
+    "counted, but take no part in the tests."
+)
+
 
 def report_study(analysis: Analysis, out: str | Path, title: str = "A playtest") -> None:
     """Write the analysis as one HTML file."""
-    parts = sections_of(analysis)
-    plots = [section.plot for _, sections in parts for section in sections if section.plot]
-    write_page(
-        "study.html", Path(out), {}, title=title, cautions=cautions_on(analysis), parts=parts, data=plots
-    )
+    write_sections(Path(out), title, cautions_on(analysis), sections_of(analysis), method=METHOD)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sparring.report.study.wording import Section, forest, spread
+from sparring.report.sections import Section, forest, spread
 from sparring.study.analysis.preference import FOLDS, SHUFFLES, TERMS, Estimate, Preference
 
 

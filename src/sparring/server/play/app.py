@@ -1,5 +1,7 @@
 """The routes."""
 
+from pathlib import Path
+
 from fastapi import FastAPI, Response, WebSocket
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import PlainTextResponse
@@ -8,11 +10,12 @@ from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.core.table import to_csv
 from sparring.director import Director
+from sparring.server.face import mount_face
 from sparring.server.play.seat import PlayerSeat
 from sparring.server.web import add_headers, is_own_page, mount_pages
 
 
-def create_app(director: Director[Game], player: str) -> FastAPI:
+def create_app(director: Director[Game], player: str, data: str | Path | None) -> FastAPI:
     app = FastAPI(openapi_url=None)
     # Another site could otherwise point its own name at this machine and read the rounds.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
@@ -35,5 +38,6 @@ def create_app(director: Director[Game], player: str) -> FastAPI:
             return PlainTextResponse(str(error), status_code=404)
         return Response(to_csv(log), media_type="text/csv", headers={"Content-Disposition": "attachment"})
 
+    mount_face(app, data)
     mount_pages(app, "play")
     return app

@@ -16,7 +16,7 @@ from sparring.server.play.app import create_app
 from sparring.server.warming import compile_kernels
 from sparring.server.web import LOOPBACK, address_of, listen
 
-LARGEST_MESSAGE = 4_096  # bytes
+LARGEST_MESSAGE = 32_000  # bytes
 
 
 def play(
@@ -45,7 +45,7 @@ def play(
         director.preview(player, wait=False)  # online learning first evolves its networks
         address = address_of(listener, LOOPBACK)
         config = uvicorn.Config(
-            create_app(director, player), log_level="warning", ws_max_size=LARGEST_MESSAGE
+            create_app(director, player, data), log_level="warning", ws_max_size=LARGEST_MESSAGE
         )
         ready(address)
         if browser:

@@ -27,6 +27,7 @@ def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
     )
     history: dict[str, Any] = {
         "goal": director.goal_for(player).catch_rate,
+        "challenge": director.goal.catch_rate if chosen.catch_rate is None else chosen.catch_rate,
         "aims": director.aims,
         "frozen": chosen.frozen,
         "best": director.best(player, "score"),

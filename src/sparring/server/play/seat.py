@@ -11,9 +11,11 @@ from sparring.core.round import Result
 from sparring.core.setup import Setup
 from sparring.core.value import Value
 from sparring.director import Director
+from sparring.report.replay import timeline_of
 from sparring.server.play.onlooker import Onlooker
 from sparring.server.play.panel import describe_history, describe_setup
-from sparring.server.seat import Playing, Seat, Start, Step
+from sparring.server.playing import Playing
+from sparring.server.seat import Play, Seat, Step
 
 PORTRAIT_PERIOD = 40  # steps
 
@@ -25,7 +27,7 @@ class Prefer(Value):
 
 
 class PlayerSeat(Seat):
-    messages = TypeAdapter(Annotated[Start | Step | Prefer, Field(discriminator="type")])
+    messages = TypeAdapter(Annotated[Play | Prefer, Field(discriminator="type")])
     _onlooker: Onlooker
 
     def __init__(self, director: Director[Game], player: str, socket: WebSocket) -> None:
@@ -54,6 +56,17 @@ class PlayerSeat(Seat):
 
     async def _store(self, setup: Setup, result: Result) -> None:
         await asyncio.to_thread(self._director.report, setup, result)
+
+    async def _amend(self, ended: Playing) -> None:
+        await asyncio.to_thread(self._director.amend_readings, ended.setup, ended.units())
+        (round,) = await asyncio.to_thread(self._director.rounds, self._player, last=1)
+        await self._send("timeline", timeline=timeline_of(round, self._director.description))
+        await self._offer_round()
+
+    async def _erase_readings(self) -> None:
+        await asyncio.to_thread(self._director.erase_readings, self._player)
+        if not self._playing:
+            await self._offer_round()
 
     async def _between_rounds(self) -> None:
         await self._offer_round()

@@ -22,9 +22,9 @@ from sparring.server.service.refusals import refusal
 from sparring.server.web import HEADERS, buffered
 
 OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
-PLAYING = re.compile(r"/v1/games/([^/]+)/players(?:/([^/]+)/rounds(?:/[^/]+/result)?)?")
+PLAYING = re.compile(r"/v1/games/([^/]+)/players(?:/([^/]+)/(?:readings|rounds(?:/[^/]+/result)?))?")
 PREFLIGHT = {
-    "Access-Control-Allow-Methods": "GET, POST, PUT",
+    "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
     "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key",
     "Access-Control-Allow-Private-Network": "true",
     "Access-Control-Max-Age": "7200",

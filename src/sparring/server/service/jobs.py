@@ -19,10 +19,11 @@ JOBS: dict[str, Callable[..., object]] = {
     "ladder": Director.ladder,
     "json": Director.dump,
     "csv": lambda director, player: to_csv(report.table_of_rounds(director.dump(player)["rounds"])),
-    "game": lambda director: report.of_game(director.store, director.game.description),
-    "comparison": lambda director: report.of_groups(director.store, director.game.description),
-    "players": lambda director, skip: report.of_players(director.store, director.game.description, skip),
-    "player": lambda director, player: report.of_player(director.store, director.game.description, player),
+    "game": lambda director: report.of_game(director.store, director.description),
+    "comparison": lambda director: report.of_groups(director.store, director.description),
+    "players": lambda director, skip: report.of_players(director.store, director.description, skip),
+    "replay": lambda director, *which: report.of_round(director.store, director.description, *which),
+    "player": lambda director, player: report.of_player(director.store, director.description, player),
 }
 
 

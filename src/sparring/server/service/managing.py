@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Path, Query, Response
 
 from sparring.server.service.games import Games
 from sparring.server.service.wire import Erased, PathName
@@ -46,6 +46,13 @@ def managing_routes(games: Games) -> APIRouter:
     async def describe_a_player(game: str, player: PathName) -> Response:
         """Their last 100 rounds, with figures."""
         return await read("player", game, player)
+
+    @router.get("/{game}/players/{player}/replays/{number}")
+    async def replay_a_round(
+        game: str, player: PathName, number: Annotated[int, Path(ge=1, lt=2**31)]
+    ) -> Response:
+        """Its actors' places, and its timeline of events and expressions."""
+        return await read("replay", game, player, number)
 
     @router.get("/{game}/players/{player}/export", responses=CSV)
     async def export_a_player(

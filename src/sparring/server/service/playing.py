@@ -12,7 +12,17 @@ from sparring.core.setup import Setup
 from sparring.core.value import Name
 from sparring.server.service.access import issue_token
 from sparring.server.service.games import Games
-from sparring.server.service.wire import Account, Listed, Newcomer, Opening, Page, PathName, Receipt, Report
+from sparring.server.service.wire import (
+    Account,
+    Erased,
+    Listed,
+    Newcomer,
+    Opening,
+    Page,
+    PathName,
+    Receipt,
+    Report,
+)
 
 LONGEST_WAIT = 60  # seconds
 
@@ -76,6 +86,11 @@ def playing_routes(games: Games) -> APIRouter:
         path = f"/v1/games/{quote(game)}/players/{quote(player, safe='')}/rounds"
         more = f"{path}?after={listed[-1].number}&limit={limit}" if len(rounds) > limit else None
         return Page(rounds=listed, next=more)
+
+    @router.delete("/{player}/readings")
+    async def erase_readings(game: str, player: PathName) -> Erased:
+        """Deletes their facial action units, and keeps their rounds. Gives how many had any."""
+        return Erased(rounds=await asyncio.to_thread(games[game].erase_readings, player))
 
     @router.post("")
     async def create_a_player(game: str, newcomer: Newcomer | None = None) -> Account:

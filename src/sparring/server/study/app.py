@@ -17,6 +17,7 @@ from sparring.core.errors import SparringError
 from sparring.core.files import data_place
 from sparring.core.game import is_simulated
 from sparring.director.study import Runner
+from sparring.server.face import mount_face
 from sparring.server.journal import logging_to_stderr
 from sparring.server.service.access import SHORTEST_KEY
 from sparring.server.service.gate import spend
@@ -60,7 +61,7 @@ def run_study(
         if is_simulated(game := hall.runner.conditions.game):
             compile_kernels(game)
         config = uvicorn.Config(
-            create_app(hall, admin_key),
+            create_app(hall, admin_key, place),
             log_config=None,
             log_level="warning",
             access_log=False,  # paths hold participants' keys
@@ -74,7 +75,7 @@ def run_study(
             uvicorn.Server(config).run([listener])
 
 
-def create_app(hall: Hall, admin_key: str) -> FastAPI:
+def create_app(hall: Hall, admin_key: str, place: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     refuse_in_json(app)
     app.include_router(watching_routes(hall, admin_key))
@@ -95,6 +96,7 @@ def create_app(hall: Hall, admin_key: str) -> FastAPI:
         else:
             await socket.close()
 
+    mount_face(app, place)
     mount_pages(app, "study")
     return app
 

@@ -14,7 +14,8 @@ from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.core.value import Count, Value
 from sparring.director.study.runner import FullError, participant_of
-from sparring.server.seat import Playing, Seat, Start, Step
+from sparring.server.playing import Playing, Reading
+from sparring.server.seat import Play, Seat
 from sparring.server.study.hall import Hall
 from sparring.server.study.screens import screen_of
 from sparring.study.plan import Cohort
@@ -46,9 +47,7 @@ class Withdraw(Value):
 
 
 class ParticipantSeat(Seat):
-    messages = TypeAdapter(
-        Annotated[Start | Step | Hello | Consent | Answer | Withdraw, Field(discriminator="type")]
-    )
+    messages = TypeAdapter(Annotated[Play | Hello | Consent | Answer | Withdraw, Field(discriminator="type")])
 
     def __init__(self, hall: Hall, socket: WebSocket) -> None:
         super().__init__(socket)
@@ -81,7 +80,7 @@ class ParticipantSeat(Seat):
         is_built_in = isinstance(self._hall.study.game, str) and is_simulated(game)
         await self._send(
             "study",
-            **self._hall.study.model_dump(include={"title", "link_id"}),
+            **self._hall.study.model_dump(include={"title", "link_id", "camera"}),
             name=f"{derive(self._hall.study.name):x}",
             is_built_in=is_built_in,
         )
@@ -144,6 +143,19 @@ class ParticipantSeat(Seat):
     async def _store(self, setup: Setup, result: Result) -> None:
         with suppress(NotFoundError):  # they have been erased meanwhile
             await self._hall.report(setup.player, setup.id, result)
+
+    async def _read(self, readings: list[Reading]) -> None:
+        if self._hall.study.camera:
+            await super()._read(readings)
+
+    async def _amend(self, ended: Playing) -> None:
+        with suppress(NotFoundError):
+            await asyncio.to_thread(
+                self._runner.amend_readings, self._participant, ended.setup, ended.units()
+            )
+
+    async def _erase_readings(self) -> None:
+        await asyncio.to_thread(self._runner.erase_readings, self._participant)
 
     async def _between_rounds(self) -> None:
         await self.show()

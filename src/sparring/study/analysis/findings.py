@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -9,6 +10,8 @@ from sparring.core.errors import SparringError, choose
 from sparring.core.pool import serial_algebra
 from sparring.core.table import LINE, Source, name_of
 from sparring.core.value import Value
+from sparring.players.emotion.flow import SIGNALS
+from sparring.players.emotion.relations import Emotion
 from sparring.study.analysis.answers import Answers
 from sparring.study.analysis.judges import Judges, judges
 from sparring.study.analysis.order import OrderTest, confound, in_total
@@ -36,6 +39,7 @@ class Findings(Value):
     order: OrderTest | None = None
     position: Tally | None = None
     score_agreement: Tally | None = None
+    valence_agreement: Tally | None = None
     judges: Judges | None = None
     ranking: list[Rank] = []
     preference: Preference | None = None
@@ -49,6 +53,8 @@ class Analysis(Findings):
 
     other_questions: list[Findings] = []
     ratings: list[Rating] = []
+    emotion: Emotion | None = None
+    expressed: list[Rating] = []  # each signal, by condition
     cohort: str | None = None
     unfinished: int = 0
 
@@ -103,6 +109,7 @@ def analyse_study(
         **dict(found[0]),
         other_questions=found[1:],
         ratings=ratings(tables["ratings"].filter(kept)) if "ratings" in tables else [],
+        **_expressions(answers, reader, has_finished | unfinished),
         cohort=cohorts[0] if len(cohorts) == 1 else None,
         unfinished=0 if unfinished else labels.filter(~has_finished)["participant"].n_unique(),
     )
@@ -119,6 +126,17 @@ def _tables(source: Source, reader: Reader) -> dict[str, pl.DataFrame]:
         return {kind: readers[kind](file) for kind, file in files.items()}
     kind = "ratings" if not reader.has(source, "chosen") and reader.has(source, "rating") else "answers"
     return {kind: readers[kind](source)}
+
+
+def _expressions(source: Source, reader: Reader, kept: pl.Expr) -> dict[str, Any]:
+    if not (isinstance(source, str | Path) and (file := Path(source, "sets.csv")).is_file()):
+        return {}
+    sets, reacted = reader.measures(file, "condition").filter(kept), file.with_name("reactions.csv")
+    changes = reader.measures(reacted, "round", "event").filter(kept) if reacted.is_file() else pl.DataFrame()
+    each = sets.drop("question").unpivot(
+        SIGNALS, index=["participant", "condition"], variable_name="question", value_name="rating"
+    )
+    return {"emotion": Emotion.of(sets, changes), "expressed": ratings(each)}
 
 
 def _by_question(rows: pl.DataFrame) -> list[pl.DataFrame]:
@@ -151,6 +169,7 @@ def _findings(answers: Answers, features: Sequence[str], effect: float | None) -
         order=in_total([pair.order for pair in pairs]),
         position=answers.preference(answers.picks),
         score_agreement=answers.agreement("score"),
+        valence_agreement=answers.agreement("valence"),
         judges=judges(answers),
         ranking=ranking(decided, with_position=not confounded) if len(decided.rows) else [],
         preference=learn(decided, features),

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from scipy import stats
 
+from sparring.core.evidence import Tested
 from sparring.study.analysis.answers import Answers
-from sparring.study.analysis.tally import Tested
 
 FEWEST, LOPSIDED = 10, 0.95  # a condition's answers, and the share of them in one position, for a confound
 

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from sparring.core.errors import SparringError
+from sparring.core.evidence import corrected
 from sparring.core.value import Value
 from sparring.study.analysis.answers import Answers
 from sparring.study.analysis.order import OrderTest, order_of_play
-from sparring.study.analysis.tally import Tally, corrected
+from sparring.study.analysis.tally import Tally
 
 MOST_PAIRS = 2_000
 SIDES = ("first", "second")

@@ -9,8 +9,8 @@ from scipy import stats
 
 from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError
+from sparring.core.evidence import LEVEL, Tested, corrected
 from sparring.core.value import Value
-from sparring.study.analysis.tally import LEVEL, Tested, corrected
 
 MOST_RATED = 50  # conditions
 

@@ -7,9 +7,9 @@ import polars as pl
 from scipy import stats
 
 from sparring.core.errors import SparringError
+from sparring.core.evidence import LEVEL
 from sparring.core.value import Value
 from sparring.study.analysis.answers import Answers
-from sparring.study.analysis.tally import LEVEL
 
 POWER = 0.8
 SHARES = (0.55, 0.6, 0.65, 0.7, 0.8, 0.9)

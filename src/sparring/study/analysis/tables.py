@@ -9,6 +9,8 @@ import polars as pl
 
 from sparring.core.errors import SparringError
 from sparring.core.table import LINE, Faults, Source, Table, name_of, read_batches
+from sparring.players.emotion.flow import SIGNALS
+from sparring.players.emotion.relations import STYLE
 
 MOST_ROWS = 200_000
 UNDECIDED = ("both", "neither")
@@ -46,6 +48,21 @@ class Reader:
 
     def ratings(self, source: Source) -> pl.DataFrame:
         return self._read(source, ("participant", "condition", "rating"), _ratings)
+
+    def measures(self, source: Source, *names: str) -> pl.DataFrame:
+        """An export's table of a participant's numbers, with these columns of names."""
+
+        def parse(table: Table) -> pl.DataFrame:
+            numbers = {
+                title: table.numbers(column)
+                for column, title in reversed(table.titles.items())
+                if column in ("interest", *SIGNALS) or title.startswith(STYLE)
+            }
+            return _texts(table, ["participant", *names], LABELS[1:]).with_columns(
+                **numbers, player="participant"
+            )
+
+        return self._read(source, ("participant", *names, *SIGNALS), parse)
 
     def _read(
         self, source: Source, required: Sequence[str], parse: Callable[[Table], pl.DataFrame]

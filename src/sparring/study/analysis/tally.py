@@ -1,30 +1,13 @@
 """Answers for and against something, tested in a way that allows for one person's answers being alike."""
 
-from collections.abc import Sequence
-from typing import TypeVar
-
 import numpy as np
 from scipy import signal, stats
 
 from sparring.core.arrays import Floats, Ints
+from sparring.core.evidence import LEVEL, Tested
 from sparring.core.seeds import derive
-from sparring.core.value import Value
 
 RESAMPLES = 2_000
-LEVEL = 0.05
-
-
-class Tested(Value):
-    p: float
-    p_corrected: float | None = None  # by Holm's method, over all the pairs
-
-    @property
-    def fair_p(self) -> float:
-        return self.p
-
-    @property
-    def is_significant(self) -> bool:
-        return (self.fair_p if self.p_corrected is None else self.p_corrected) <= LEVEL
 
 
 class Tally(Tested):
@@ -107,14 +90,3 @@ def _flipped(totals: Ints, two_sided: bool) -> float:
         chances = signal.convolve(chances, spaced)
     reached = (np.abs(totals).sum() + (abs(totals.sum()) if two_sided else totals.sum())) // 2
     return float(np.clip((1 + two_sided) * chances[reached:].sum(), 0, 1))
-
-
-AnyTest = TypeVar("AnyTest", bound=Tested)
-
-
-def corrected(tests: Sequence[AnyTest | None]) -> list[AnyTest | None]:
-    """With Holm's correction over those that exist."""
-    ranked = sorted((one.fair_p, index) for index, one in enumerate(tests) if one)
-    raised = np.maximum.accumulate([p * (len(ranked) - rank) for rank, (p, _) in enumerate(ranked)] or [0])
-    holm = {index: min(float(p), 1) for (_, index), p in zip(ranked, raised, strict=False)}
-    return [one and one.model_copy(update={"p_corrected": holm[index]}) for index, one in enumerate(tests)]

@@ -69,6 +69,10 @@ export class Face {
     return units && performance.now() - time < STALE_MS ? { ...units } : null;
   }
 
+  stop() {
+    this.#stop("off");
+  }
+
   #start() {
     this.#camera = new Camera(this.#part("video"), {
       opened: () => this.#calibrate(),

@@ -92,7 +92,7 @@ export class Game {
   }
 
   start(frame) {
-    Object.assign(this, { frame, verdict: null, asked: [], delay: null });
+    Object.assign(this, { frame, frameAt: null, verdict: null, asked: [], delay: null });
     this.scene.reset(frame);
     this.showScoreboard(frame);
     if (this.phase === "starting") this.countDown(3);
@@ -100,7 +100,7 @@ export class Game {
 
   advance({ frame, guess }) {
     const [now, respawned] = [performance.now(), this.frame.player.dying];
-    Object.assign(this, { frame, delay: now - this.asked.shift() });
+    Object.assign(this, { frame, frameAt: now, delay: now - this.asked.shift() });
     const ate = this.scene.advance(frame, now);
     this.scene.guess = guess;
     this.showScoreboard(frame);

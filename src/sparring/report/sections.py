@@ -1,9 +1,11 @@
-"""How figures are written."""
+"""Findings as sentences, a table and a chart, which the terminal and a page both show."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from sparring.study.analysis.tally import Tally, Tested
+from sparring.core.evidence import Tested
+from sparring.report.page import write_page
 
 DASH = "\N{EN DASH}"
 MOST_PLOTTED = 25
@@ -20,6 +22,23 @@ class Section(NamedTuple):
     caution: str | None = None
 
 
+Parts = Sequence[tuple[str, Sequence[Section]]]  # each under its heading
+
+
+def write_sections(
+    out: Path,
+    title: str,
+    cautions: Sequence[str],
+    parts: Parts,
+    replays: Sequence[dict[str, Any]] = (),
+    method: str = "",
+) -> None:
+    data = {"plots": [one.plot for _, sections in parts for one in sections if one.plot], "replays": replays}
+    write_page(
+        "sections.html", out, {}, title=title, cautions=cautions, method=method, parts=parts, data=data
+    )
+
+
 def p_value(p: float | None) -> str:
     return DASH if p is None else f"{p:.2e}" if p < 0.0001 else f"{p:.4f}"
 
@@ -33,17 +52,6 @@ def verdict(test: Tested | None) -> str:
 
 def spread(value: float, low: float | None, high: float | None, form: str = ".2f") -> str:
     return f"{value:{form}}" + ("" if low is None or high is None else f" ({low:{form}} to {high:{form}})")
-
-
-def share(tally: Tally | None) -> str:
-    return spread(*tally.shares, ".0%") if tally else DASH
-
-
-def evidence(tally: Tally) -> str:
-    allowing = (
-        "" if tally.p_by_participant is None else f", or {p_value(tally.p_by_participant)} by participant"
-    )
-    return f"p = {p_value(tally.p)}{allowing}"
 
 
 def forest(

@@ -1,9 +1,15 @@
-const [REPLAY_SECONDS, TRAIL] = [15, 12]; // at most; and frames of path behind each actor
+// A round, played back.
 
-function setUpReplay(figure) {
-  const variant = data.variants[figure.dataset.variant];
-  const [{ times, actors }, floor, { x, y, side, isGrid }] = [variant.replays[figure.dataset.replay], variant.opponents, data.ground];
-  const [canvas, button, slider, clock] = ["canvas", "button", "input", "output"].map((tag) => figure.querySelector(tag));
+const [REPLAY_SECONDS, TRAIL] = [15, 12]; // at most; and frames of path behind each actor
+const CONTROLS = `
+  <canvas role="img" aria-label="A replay. The player is a disc, opponents are squares and allies are rings."></canvas>
+  <div class="replay-controls"><button class="quiet">Play</button><input type="range" value="0" aria-label="Time in the round"><output></output></div>`;
+
+/** Fills `stage` with a round and its controls. `showTime` moves a timeline's cursor along. */
+export function drawReplay(stage, { times, actors }, { floor, x, y, side, isGrid }, showTime) {
+  const theme = (name) => getComputedStyle(stage).getPropertyValue(`--${name}`);
+  stage.innerHTML = CONTROLS;
+  const [canvas, button, slider, clock] = ["canvas", "button", "input", "output"].map((tag) => stage.querySelector(tag));
   const square = Math.ceil(600 / Math.max(floor.length, floor[0].length));
   [canvas.width, canvas.height, slider.max] = [floor[0].length * square, floor.length * square, times.length - 1];
   const pen = canvas.getContext("2d");
@@ -33,6 +39,7 @@ function setUpReplay(figure) {
     floor.forEach((cells, row) => cells.forEach((share, column) => share !== null && pen.fillRect(column * square, top(row), square, square)));
     for (const actor of actors) if (actor.x[frame] !== null) drawActor(actor, frame);
     clock.value = Number(times[frame].toPrecision(3));
+    showTime?.(times[frame]);
   }
 
   let timer = null;
@@ -51,5 +58,3 @@ function setUpReplay(figure) {
   [button.onclick, slider.oninput] = [toggle, draw];
   draw();
 }
-
-document.querySelectorAll(".replay").forEach(setUpReplay);

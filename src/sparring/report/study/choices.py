@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from sparring.report.emotion import UNMEASURED, emotion_sections
+from sparring.report.sections import DASH, Parts, Section, forest, p_value, spread, verdict
 from sparring.report.study.learning import learned
-from sparring.report.study.wording import DASH, Section, evidence, forest, p_value, share, spread, verdict
 from sparring.study.analysis import Analysis, Findings
 from sparring.study.analysis.pairs import Pair
 from sparring.study.analysis.ratings import Rating
@@ -21,6 +22,7 @@ STARS = (
 
 def cautions_on(analysis: Analysis) -> list[str]:
     cautions = [COHORTS[analysis.cohort]] if analysis.cohort in COHORTS else []
+    cautions += [UNMEASURED] * bool(analysis.emotion)
     if count := analysis.unfinished:
         cautions.append(
             f"{count:,} who did not finish {'are' if count > 1 else 'is'} left out; --unfinished counts them."
@@ -30,7 +32,7 @@ def cautions_on(analysis: Analysis) -> list[str]:
     )
 
 
-def sections_of(analysis: Analysis) -> list[tuple[str, list[Section]]]:
+def sections_of(analysis: Analysis) -> Parts:
     """Under a heading for each question, and one for the ratings."""
     parts = []
     for found in (analysis, *analysis.other_questions) if analysis.answers else ():
@@ -42,6 +44,10 @@ def sections_of(analysis: Analysis) -> list[tuple[str, list[Section]]]:
         name = f"{found.question}: " * bool(found.question)
         parts.append(
             (f"{name}{found.answers:,} answer{'s' * (found.answers > 1)}{people}", list(_choices(found)))
+        )
+    if analysis.emotion:
+        parts.append(
+            ("Expressions", [*map(_rating, analysis.expressed), *emotion_sections(analysis.emotion)])
         )
     return parts + [("Ratings", [_rating(one) for one in analysis.ratings])] * bool(analysis.ratings)
 
@@ -56,6 +62,14 @@ def _choices(found: Findings) -> Iterator[Section]:
         yield _order(found, found.position)
     if found.score_agreement:
         yield _score(found, found.score_agreement)
+    if valence := found.valence_agreement:
+        figures = (
+            f"{valence.count:,} of {valence.n:,} answers: c = {spread(valence.c, valence.low, valence.high)}"
+        )
+        yield Section(
+            "Agreement with expressions",
+            [f"The set with the higher valence was chosen in {figures}, {evidence(valence)}."],
+        )
     if found.preference:
         yield from learned(found.preference, found.confound, found.participants is not None)
     if sizes := found.sizes:
@@ -233,9 +247,18 @@ def _rating(rating: Rating) -> Section:
                 for one in rating.conditions
             ),
         ],
-        forest(
-            "Mean rating", [(one.condition, one.mean, one.low, one.high) for one in rating.conditions], None
-        ),
+        forest("Mean", [(one.condition, one.mean, one.low, one.high) for one in rating.conditions], None),
         "Each participant counts once. Paired or Welch's t-tests; a star marks p of at most 0.05 after "
         "Holm's correction.",
     )
+
+
+def share(tally: Tally | None) -> str:
+    return spread(*tally.shares, ".0%") if tally else DASH
+
+
+def evidence(tally: Tally) -> str:
+    allowing = (
+        "" if tally.p_by_participant is None else f", or {p_value(tally.p_by_participant)} by participant"
+    )
+    return f"p = {p_value(tally.p)}{allowing}"

@@ -26,9 +26,14 @@ function drawJudges(element, { judges }) {
 function draw(isPaper) {
   document.documentElement.classList.toggle("paper", isPaper);
   document.querySelector("#paper").ariaPressed = isPaper;
-  document.querySelectorAll(".plot").forEach((element, index) => (data[index].judges ? drawJudges : drawForest)(element, data[index]));
+  document.querySelectorAll(".plot").forEach((element, index) => (data.plots[index].judges ? drawJudges : drawForest)(element, data.plots[index]));
 }
 
 document.querySelector("#paper").onclick = ({ target }) => draw(target.ariaPressed !== "true");
 addEventListener("beforeprint", () => draw(true));
 draw(false);
+document.querySelectorAll(".replay").forEach((card, index) => {
+  const replay = data.replays[index];
+  const showTime = drawTimeline(card.querySelector(".timeline"), replay.timeline);
+  if (replay.ground) drawReplay(card.querySelector(".stage"), replay, replay.ground, showTime);
+});
