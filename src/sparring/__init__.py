@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sparring.core.description import Description as Description
     from sparring.core.errors import ConflictError as ConflictError
     from sparring.core.errors import SparringError as SparringError
     from sparring.core.goal import Formula as Formula
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from sparring.director.shipping import export_ladder as export_ladder
     from sparring.director.study import export_study as export_study
     from sparring.experiments.adaptation import adapt_to as adapt_to
+    from sparring.experiments.benchmark import benchmark as benchmark
+    from sparring.experiments.contract import check_contract as check_contract
     from sparring.experiments.dry_run import dry_run as dry_run
     from sparring.experiments.expressions import analyse_emotion as analyse_emotion
     from sparring.experiments.expressions import erase_readings as erase_readings
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
     from sparring.experiments.simulation import simulate as simulate
     from sparring.experiments.training import make_opponents as make_opponents
     from sparring.experiments.training import train as train
+    from sparring.games.own import OwnGame as OwnGame
     from sparring.games.pacman.tiles import load_maze as load_maze
     from sparring.interest import score_logs as score_logs
     from sparring.players.personality import estimate_personality as estimate_personality
@@ -63,6 +67,10 @@ _HOMES = {
     "play": "server.play.hosting",
     "serve": "server.service.app",
     "export_ladder": "director.shipping",
+    "Description": "core.description",
+    "OwnGame": "games.own",
+    "benchmark": "experiments.benchmark",
+    "check_contract": "experiments.contract",
     "install_face": "server.face",
     "analyse_emotion": "experiments.expressions",
     "import_openface": "experiments.expressions",

@@ -13,8 +13,8 @@ from sparring.core.description import Description
 from sparring.core.round import Series
 from sparring.core.simulator import Bot
 from sparring.director.study import Runner
+from sparring.players.emotion.events import events_of
 from sparring.players.emotion.flow import Flow
-from sparring.players.emotion.reactions import events_of
 
 LEEWAY = {"lowest": 0.3, "highest": 0.7}
 CAVE = 'name = "cave"\nknobs.speed = { low = 1.0, high = 7.0, harder = "up" }\n'
@@ -124,7 +124,10 @@ def test_boredom_raises_the_aim_only_for_a_winner_and_erasing_undoes_it(database
     )
     assert director.erase_readings("winner") == 9
     assert director.goal_for("winner").catch_rate == 0.5 and len(director.rounds("winner")) == 9
-    assert not any(word in str(director.dump("winner")) for word in ("au12", "valence", "bored"))
+    assert not any(
+        word in str(director.dump("winner"))
+        for word in ("au12", "valence", "bored", "aim of 55%", "aim is 55%")
+    )
     assert director.rounds("loser")[0].result.readings
     director.close()
 

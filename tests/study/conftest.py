@@ -17,17 +17,17 @@ after = ["why"]
 
 [questions]
 liking = {{ text = "Do you like it?", choices = ["Yes", "No"] }}
-fun = {{ text = "How fun?", scale = 5 }}
+{questions}
 why = {{ text = "Why?" }}
 
 [conditions]
 dull = {{ opponents = "random" }}
 keen = {{ opponents = "followers" }}
 sharp = {{ opponents = "near-optimal" }}
-{conditions}
 
 {parts}
 """
+FUN = 'fun = { text = "How fun?", scale = 5 }'
 PAIRS = """
 [[parts]]
 name = "fun"
@@ -40,10 +40,10 @@ rounds = 1
 
 @pytest.fixture
 def study_file(tmp_path):
-    def write(keys="", parts=PAIRS, conditions="", maze=MAZE):
+    def write(keys="", parts=PAIRS, maze=MAZE):
         (tmp_path / "tiny.lay").write_text(maze)
         (file := tmp_path / "study.toml").write_text(
-            STUDY.format(keys=keys, parts=parts, conditions=conditions)
+            STUDY.format(keys=keys, parts=parts, questions=FUN * ("rate" in parts))
         )
         return file
 

@@ -137,6 +137,22 @@ def test_ratings_are_compared_within_or_between_participants():
     assert not between.paired and not between.is_significant
 
 
+def test_ratings_on_which_all_agree_still_compare():
+    rows = {
+        "participant": [*range(12)] * 2,
+        "condition": ["a"] * 12 + ["b"] * 12,
+        "rating": [4] * 12 + [3] * 12,
+    }
+    (gap,) = sparring.analyse_study(rows).ratings[0].differences
+    assert (gap.difference, gap.participants, gap.p) == (1, 12, 2 / 2**12)
+
+
+def test_answers_that_lack_features_are_counted():
+    features = {"condition": ["0", "1", "2"], "size": [1, 2, None]}
+    found = sparring.analyse_study(simulated(0, 6), features=features)
+    assert found.cautions == ["The preference model uses only 12 of 36 answers: the others lack a feature."]
+
+
 def test_questions_are_never_pooled_and_undecided_answers_are_counted_apart(command, tmp_path):
     lines = ["fun,a,b,a", "fun,b,a,A", "fun,a,b,Both", "hard,a,b,b", "fun,a,b,neither"]
     (tmp_path / "a.csv").write_text("question,first,second,chosen\n" + "\n".join(lines))
@@ -170,7 +186,7 @@ def test_a_table_as_a_european_spreadsheet_saves_it(tmp_path):
     [
         (
             HEADER + "p,1,a,b,a\np,2,a,b,c\n",
-            "a.csv, line 3, column chosen: expected this row's first or second.*'c'",
+            "a.csv, line 3, column chosen: expected the name of this row's first or second.*'c'",
         ),
         (
             HEADER + "p,1,a,b,a\nq,1,a,b,a\np,1.0,b,a,a\n",
@@ -179,6 +195,7 @@ def test_a_table_as_a_european_spreadsheet_saves_it(tmp_path):
         (HEADER + "p,1,a,a,a\n", "line 2, column second"),
         (HEADER + "p,1,a,b,\n", "line 2, column chosen: .* an empty cell"),
         (HEADER + "p,1,a,b,a\n,2,a,b,a\n", "line 3, column participant"),
+        (HEADER + "p,1,Easy,b,b\np,2,b,easy,b\n", "line 3: is 'easy' the same condition as 'Easy' on line 2"),
         (HEADER, "it has no answers"),
         ("first,second,winner\na,b,a\n", "no column called chosen"),
         ("first,second,chosen,first_interest\na,b,a,1\n", "no second_interest"),

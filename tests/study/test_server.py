@@ -100,8 +100,8 @@ def test_a_whole_study_through_a_reload_and_a_restart(study_file, run_study, ope
     )
 
     assert exported(server, "answers").select("group", "trial", "first", "chosen").rows() == [
-        ("No", 1, "dull", "keen"),
-        ("No", 2, "keen", "dull"),
+        ("No", 1, "keen", "dull"),
+        ("No", 2, "dull", "keen"),
     ]
     reasons = exported(server, "rounds").filter(condition="keen")["reason"]
     assert ["don't know you yet" in reason for reason in reasons] == [True, False]

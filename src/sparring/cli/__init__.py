@@ -1,5 +1,7 @@
 """The `sparring` command. Commands import what they need when they run, so that `--help` is instant."""
 
+import io
+import signal
 import sys
 
 import typer
@@ -10,6 +12,7 @@ from sparring.cli.interest import interest
 from sparring.cli.play import history, play
 from sparring.cli.players import players
 from sparring.cli.reproduce import reproduce
+from sparring.cli.research import benchmark, check
 from sparring.cli.serve import export, serve
 from sparring.cli.simulate import simulate
 from sparring.cli.study import study
@@ -23,7 +26,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (play, history, serve, export, simulate, adapt, train, opponents, interest, reproduce):
+for command in (
+    play,
+    history,
+    serve,
+    export,
+    simulate,
+    adapt,
+    train,
+    opponents,
+    interest,
+    reproduce,
+    check,
+    benchmark,
+):
     app.command()(command)
 app.add_typer(players, name="players")
 app.add_typer(study, name="study")
@@ -31,6 +47,9 @@ app.add_typer(face, name="face")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write to a file or a pipe in a code page
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
     try:
         app(prog_name="sparring")
     except SparringError as error:

@@ -8,7 +8,6 @@ from typer import Option
 import sparring
 from sparring.cli import options
 from sparring.cli.games import with_game
-from sparring.core.errors import reported_as
 
 if TYPE_CHECKING:
     from sparring.experiments.adaptation import Stage
@@ -39,8 +38,7 @@ def adapt(
     from sparring.cli.output import messages, print_json, working
 
     formula = options.formula_for(game, weights=weights, powers=powers, entropy=entropy)
-    with reported_as("The goal"):
-        goal = sparring.Goal(**options.given(catch_rate=catch_rate, max_step=max_step, formula=formula))
+    goal = options.goal_for(game, catch_rate=catch_rate, max_step=max_step, formula=formula)
     with working("Adapting", rounds) as progress:
 
         def show(stage: "Stage") -> None:

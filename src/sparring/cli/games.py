@@ -87,7 +87,7 @@ def with_game(
 
     @with_maze
     def load(
-        game: Annotated[str, Argument(metavar="GAME", help="pacman, dead-end or squad.")],
+        game: Annotated[str, Argument(metavar="GAME", help="pacman, dead-end, squad or a plug-in's.")],
         rules: RulesName = None,
         maze: Maze = None,
         ghosts: Annotated[
@@ -101,6 +101,8 @@ def with_game(
         out: Any = None,
         catch_rate: Any = None,
     ) -> "Game | str":
+        from sparring.core.game import simulated
+
         if Path(game).suffix:
             if not own:
                 raise SparringError(
@@ -120,6 +122,7 @@ def with_game(
             "aim": aim,
             "opponents": first,
         }
-        return sparring.load_game(game, for_people=for_people, **options)
+        loaded = sparring.load_game(game, for_people=for_people, **options)
+        return loaded if own else simulated(loaded, "This command")
 
     return _expanding("game", load, shared=("opponents", "out", "catch_rate"))

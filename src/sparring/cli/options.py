@@ -7,7 +7,7 @@ from typer import Option
 from sparring.core.errors import reported_as
 
 if TYPE_CHECKING:
-    from sparring.core.goal import Formula
+    from sparring.core.goal import Formula, Goal
 
 RulesName = Annotated[
     str | None, Option("--rules", metavar="NAME", help="Pac-Man's: 2007, arcade or berkeley.")
@@ -92,3 +92,11 @@ def formula_from(**options: Any) -> "Formula":
 def formula_for(game: Game, **options: Any) -> "Formula":
     """The game's own, but for what the options say."""
     return formula_from(**dict(game.description.goal.formula) | given(**options))
+
+
+def goal_for(game: Game, **options: Any) -> "Goal":
+    """The game's own, but for what the options say."""
+    from sparring.core.goal import Goal
+
+    with reported_as("The goal"):
+        return Goal(**dict(game.description.goal) | given(**options))

@@ -8,8 +8,18 @@ from typer import Option
 
 import sparring
 from sparring.cli.games import with_game
-from sparring.cli.options import Data, Game, Method, Person, Port, Seed, Starting, Weights, formula_for
-from sparring.core.errors import reported_as
+from sparring.cli.options import (
+    Data,
+    Game,
+    Method,
+    Person,
+    Port,
+    Seed,
+    Starting,
+    Weights,
+    formula_for,
+    goal_for,
+)
 
 
 @with_game(for_people=True, starting=True)
@@ -33,11 +43,8 @@ def play(
     """Play in the browser against opponents that adapt to you."""
     from sparring.cli.output import working
 
-    with reported_as("--emotion"):
-        leeway = emotion and {"lowest": emotion[0], "highest": emotion[1]}
-        goal = sparring.Goal.model_validate(
-            dict(game.description.goal) | {"formula": formula_for(game, weights=weights), "emotion": leeway}
-        )
+    leeway = emotion and {"lowest": emotion[0], "highest": emotion[1]}
+    goal = goal_for(game, formula=formula_for(game, weights=weights), emotion=leeway)
     with ExitStack() as starting:
         starting.enter_context(working("Starting"))
 

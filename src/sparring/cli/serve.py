@@ -1,6 +1,5 @@
 """`sparring serve` and `sparring export`."""
 
-import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -28,8 +27,6 @@ def serve(
     seed: Seed = 0,
 ) -> None:
     """Serve setups over HTTP, learn from the results, and show a dashboard."""
-
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
 
     def announce(address: str) -> None:
         print(f"Serving at {address} with the dashboard there too. Press Ctrl-C to stop.", flush=True)

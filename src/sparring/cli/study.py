@@ -1,6 +1,5 @@
 """`sparring study`."""
 
-import signal
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -79,7 +78,6 @@ def run(
     """Serve a study to its participants."""
     from sparring.cli.output import working
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
     with ExitStack() as starting:
         starting.enter_context(working("Starting"))
 

@@ -48,8 +48,16 @@ def needing_extra(name: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        command = f'"{sys.executable}" -m pip install -e ".[{name}]"'
-        raise SparringError(f"This needs {error.name}. In Sparring's folder, run: {command}") from error
+        from importlib.metadata import requires
+
+        # By name, since nobody knows where this Sparring was installed from.
+        wanted = [
+            line.partition(";")[0]
+            for line in requires("sparring") or ()
+            if line.endswith(f"extra == '{name}'")
+        ]
+        command = f'"{sys.executable}" -m pip install ' + " ".join(f'"{one}"' for one in wanted)
+        raise SparringError(f"This needs the extra `{name}`. Run: {command}") from error
 
 
 def explain_invalid(faults: Sequence[Mapping[str, Any]]) -> str:
@@ -75,4 +83,6 @@ def reported_as(place: object) -> Iterator[None]:
     except UnicodeError as error:
         raise SparringError(f"{place}: this is not UTF-8 text. Save it as UTF-8.") from error
     except OSError as error:
-        raise SparringError(f"{place}: {error.strerror or error}.") from error
+        may_be_open = isinstance(error, PermissionError) and sys.platform == "win32"
+        fix = " If another program has it open, close that and try again." * may_be_open
+        raise SparringError(f"{place}: {error.strerror or error}.{fix}") from error

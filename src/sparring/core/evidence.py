@@ -1,10 +1,12 @@
-"""What all tests of significance share."""
+"""What all intervals and tests of significance share."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
+from scipy.special import stdtr, stdtrit
 
+from sparring.core.arrays import Floats
 from sparring.core.value import Value
 
 LEVEL = 0.05
@@ -21,6 +23,29 @@ class Tested(Value):
     @property
     def is_significant(self) -> bool:
         return (self.fair_p if self.p_corrected is None else self.p_corrected) <= LEVEL
+
+
+class Mean(Value):
+    """With Student's 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, values: Floats) -> Self:
+        """Of two or more independent values."""
+        margin = stdtrit(len(values) - 1, 1 - LEVEL / 2) * _error(values)
+        return cls(value=values.mean(), low=values.mean() - margin, high=values.mean() + margin)
+
+
+def p_of_mean(values: Floats) -> float:
+    """Two-sided, against 0. The values must vary."""
+    return float(2 * stdtr(len(values) - 1, -abs(values.mean()) / _error(values)))
+
+
+def _error(values: Floats) -> float:
+    return float(values.std(ddof=1) / np.sqrt(len(values)))
 
 
 AnyTest = TypeVar("AnyTest", bound=Tested)

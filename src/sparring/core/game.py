@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeGuard
+from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 import polars as pl
 
@@ -31,6 +31,16 @@ class Described(Protocol):
 
     def check(self, round: Round) -> None:
         """Refuse a reported round that this game cannot have played."""
+
+
+@runtime_checkable
+class Playable(Described, Protocol):
+    """A game with no simulator, whose bots can still play it."""
+
+    @property
+    def bots(self) -> Sequence[str]: ...
+
+    def play_round(self, setup: Setup, bot: str, seed: int) -> Result: ...
 
 
 class Match(Protocol):

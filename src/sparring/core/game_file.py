@@ -17,7 +17,7 @@ def read_description(path: Path) -> Description:
     with reported_as(path):
         described = Description.model_validate(keys)
     if chase := described.chase:
-        maze = read_text(path.parent / chase.maze, MAX_FILE_BYTES)
+        maze = read_text(path.parent / chase.maze, MAX_FILE_BYTES).replace("\r\n", "\n")
         described = described.model_copy(update={"chase": chase.model_copy(update={"maze": maze})})
     rules = described.model_dump_json(include={"knobs", "brains", "chase", "slots", "attributes", "actions"})
     return described.model_copy(update={"version": f"{derive(rules):012x}"})

@@ -27,8 +27,8 @@ from sparring.director.memory import Memory
 from sparring.director.opening import Source, open_game
 from sparring.director.wish import Wish, wish_of
 from sparring.interest.logs import coverage_of
+from sparring.players.emotion.events import marks_of
 from sparring.players.emotion.mood import expression_of
-from sparring.players.emotion.reactions import marks_of
 from sparring.store import Key, Preferences, Records, Store
 
 AnyGame = TypeVar("AnyGame", bound=Described, covariant=True)

@@ -10,12 +10,11 @@ from scipy.special import expit
 
 from sparring.core.errors import SparringError, choose
 from sparring.core.game import is_simulated
-from sparring.core.round import Outcome, Result
 from sparring.core.seeds import derive
-from sparring.core.simulator import Bot
 from sparring.director.study.exporting import Export, check_folder
 from sparring.director.study.runner import Runner
 from sparring.director.study.sets import Gauge, rounds_by_step
+from sparring.experiments.rounds import bots_of, bots_round
 from sparring.store import Store
 from sparring.study.plan import Question
 from sparring.study.schedule import Step
@@ -57,7 +56,7 @@ def dry_run(
 
 
 class _StandIn:
-    """A built-in game's bots take turns. Someone's own game is not here, so its results are drawn."""
+    """The game's first three bots take turns."""
 
     def __init__(self, runner: Runner, favourites: Sequence[str], per_interest: float, seed: int) -> None:
         self._runner, self._favourites, self._per_interest = runner, favourites, per_interest
@@ -75,16 +74,10 @@ class _StandIn:
                 runner.answer(name, position.participant.step, self._answers(step, likings, number))
 
     def _play(self, name: str, step: Step, number: int) -> None:
+        bots: Sequence[str | None] = bots_of(self._game)[:3] or [None]
         for _ in range(step.rounds):
             director, setup = self._runner.next_round(name)
-            if is_simulated(self._game):
-                match = director.match(setup)
-                match.play_out(Bot(self._game.bots[number % min(3, len(self._game.bots))]), events=False)
-                result = match.result()
-            else:
-                outcome: Outcome = "caught" if self._generator.random() < 0.5 else "won"
-                result = Result(duration=round(self._generator.lognormal(3, 0.5), 1), outcome=outcome)
-            self._runner.report(name, setup.id, result)
+            self._runner.report(name, setup.id, bots_round(director, setup, bots[number % len(bots)]))
             director.learn(name)
 
     def _liking(self, name: str, number: int, step: Step) -> float:

@@ -17,10 +17,11 @@ from sparring.director import Director
 from sparring.director.opening import Source
 from sparring.director.study import Runner
 from sparring.director.study.sets import rounds_by_step
-from sparring.players.emotion.mood import expression_of
+from sparring.players.emotion.mood import expressed_in, expression_of
 from sparring.players.emotion.openface import Video
 from sparring.players.emotion.reactions import changes_in
-from sparring.players.emotion.relations import Emotion, expressed_in, style_in
+from sparring.players.emotion.relations import Emotion
+from sparring.players.emotion.style import style_in
 from sparring.report.emotion import UNMEASURED, emotion_sections
 from sparring.report.replay import replay_of
 from sparring.report.rounds import Scorer, finished
@@ -111,7 +112,7 @@ def import_openface(
                 if one.result.readings not in ({}, readings):
                     raise SparringError(
                         f"Round {one.setup.number} already has other readings. Erase them first, with "
-                        "`sparring face erase`."
+                        "`sparring face erase` and the same game and --player."
                     )
                 added[one.setup.number] = key, one.setup.id, readings
         if not added:

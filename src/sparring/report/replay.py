@@ -10,8 +10,8 @@ from sparring.core.arrays import Floats
 from sparring.core.description import Description
 from sparring.core.round import Event, Round
 from sparring.interest.visits import SLACK
+from sparring.players.emotion.events import events_of
 from sparring.players.emotion.flow import Flow
-from sparring.players.emotion.reactions import events_of
 
 MOST_CELLS = 120  # across a map; more are merged
 FRAMES, ACTORS, EVENTS = 400, 40, 200  # in a replay

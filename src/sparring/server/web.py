@@ -2,19 +2,25 @@
 
 import asyncio
 import errno
+import gc
 import mimetypes
 import socket
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
 
+import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.types import Message, Receive, Scope
+from starlette.types import ASGIApp, Message, Receive, Scope
 
 from sparring.core.errors import SparringError
 from sparring.core.files import PAGES
+from sparring.core.game import Described, is_simulated
 
 LOOPBACK = "127.0.0.1"
 LARGEST_BODY = 10_000_000  # bytes
@@ -38,6 +44,17 @@ def listen(host: str, port: int) -> socket.socket:
     # Connections inherit this. Without it a reply's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def run_server(app: ASGIApp, listener: socket.socket, threads: int | None = None, **options: Any) -> None:
+    """Until Ctrl-C. Windows' usual event loop would stop listening for good if one client hung up early."""
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, timeout_graceful_shutdown=5, **options
+    )
+    gc.freeze()  # or each full collection would walk every imported module, stalling everybody
+    with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.get_loop().set_default_executor(ThreadPoolExecutor(threads, "calls"))
+        runner.run(uvicorn.Server(config).serve([listener]))
 
 
 def address_of(listener: socket.socket, host: str) -> str:
@@ -81,6 +98,11 @@ async def buffered(scope: Scope, receive: Receive) -> Receive:
         return waiting.pop() if waiting else await receive()
 
     return replay
+
+
+def has_page(game: Described) -> bool:
+    """Whether our pages can draw it."""
+    return is_simulated(game) and (PAGES / "shared" / "game" / game.description.name / "scene.js").is_file()
 
 
 def mount_pages(app: FastAPI, folder: str) -> None:

@@ -64,7 +64,8 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     while True:
         try:
             connection.executescript(
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA "
+                "secure_delete=ON"
             )
             return
         except sqlite3.OperationalError as error:

@@ -84,11 +84,11 @@ class Records:
         self._run(FINISH, its_id=round_id, readings=readings or None, expression=expression)
 
     def erase_readings(self) -> int:
-        """In any variant. Reasons that speak of them go too."""
+        """In any variant. A reason that rests on them goes too, since its aim would tell of them."""
         theirs = self._is_theirs(rounds)
         told = rounds.select().where(theirs, rounds.c.setup["reason"].as_string().contains(ON_EXPRESSIONS))
         for row in self._run(told).all():
-            setup = {**row.setup, "reason": row.setup["reason"].partition(ON_EXPRESSIONS)[0].strip()}
+            setup = {**row.setup, "reason": "", "forecast": None}
             self._run(FINISH, its_variant=row.variant, its_id=row.id, setup=setup)
         read = rounds.update().where(theirs, rounds.c.readings.is_not(None))
         return self._run(read, readings=None, expression=None).rowcount

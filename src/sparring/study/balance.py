@@ -32,4 +32,8 @@ def next_order(study: Study, places: Sequence[Placed], group: str, now: float) -
     )
     if study.places and taken.total() >= study.places:
         return None
-    return min(range(min(order_count(study), len(taken) + 1)), key=lambda order: taken[order])
+    # Each group starts further on, or all of them would have the first order to spare.
+    count, first = order_count(study), study.groups.index(group) * (study.places or 1)
+    return min(
+        ((first + step) % count for step in range(min(count, len(taken) + 1))), key=lambda order: taken[order]
+    )

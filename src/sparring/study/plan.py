@@ -172,6 +172,15 @@ class Study(Value):
                         f"{place}: there is no {kind} called {unknown[0]!r}. Define it as "
                         f"[{kind}s.{unknown[0]}]"
                     )
+        if unasked := self.questions.keys() - {name for names in asked.values() for name in names}:
+            raise ValueError(
+                f"questions.{min(unasked)}: it is never asked. List it in `before`, `after` or a part's "
+                "`rate`"
+            )
+        if worded := [name for part in self.parts for name in part.rate if self.questions[name].choices]:
+            raise ValueError(
+                f"questions.{worded[0]}: choices cannot be averaged, so rate a set with a `scale`"
+            )
         if len({part.name for part in self.parts}) < len(self.parts):
             raise ValueError("parts: two have the same name")
         if self.group_by and not (self.group_by in self.before and self.groups):

@@ -8,7 +8,7 @@ from sparring.core.errors import SparringError, choose, reported_as
 from sparring.core.files import read_toml
 from sparring.core.game_file import MAX_FILE_BYTES, read_description
 from sparring.core.setup import Setup
-from sparring.study.plan import Study
+from sparring.study.plan import Part, Study
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -19,6 +19,13 @@ def read_study(path: str | Path) -> Study:
     if "parts" not in keys and keys.keys() & {"knobs", "goal", "chase", "slots", "brains"}:
         raise SparringError(
             f"{path}: this is a game's file, not a study's. Start one with `sparring study new`."
+        )
+    if isinstance(keys.get("parts"), dict):
+        raise SparringError(f"{path}: parts: head each one [[parts]], with double brackets.")
+    last = _table(parts[-1]) if isinstance(parts := keys.get("parts"), list) and parts else {}
+    if strays := last.keys() & Study.model_fields.keys() - Part.model_fields.keys():
+        raise SparringError(
+            f"{path}: {min(strays)}: this is inside the last part. Move it above the first [table]."
         )
     with reported_as(path):
         return Study.model_validate(_read_in(keys, path))

@@ -45,8 +45,11 @@ class Faults:
 
     def refuse(self, otherwise: str = "") -> None:
         if self.count:
-            lines = [f"{name}, line {line}, {cause}." for name, line, cause in sorted(self.listed)[:LISTED]]
-            more = [f"and {self.count - LISTED:,} more."] * (self.count > LISTED)
+            listed = sorted(self.listed)
+            if self.count > LISTED:  # then each kind of fault once says more
+                listed = sorted({fault[2]: fault for fault in reversed(listed)}.values())[:LISTED]
+            lines = [f"{name}, line {line}, {cause}." for name, line, cause in listed]
+            more = [f"and {self.count - len(lines):,} more."] * (self.count > len(lines))
             fix = f"Mend {f'these {self.count:,} cells' if self.count > 1 else 'it'}{otherwise}."
             raise SparringError("\n".join([*lines, *more, fix]))
 

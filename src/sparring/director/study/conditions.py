@@ -31,6 +31,10 @@ class Conditions:
         self.study, self.store, self.seed, self.name = study, store, seed, f"study {study.name}"
         with _at("game"):
             self.game = self._load()
+        if study.camera and isinstance(study.game, Description):
+            raise SparringError(
+                "camera: the study's page can film only a built-in game. Yours can send its own readings."
+            )
         self._made: dict[str, tuple[Described, Method]] = {}
         for name, condition in study.conditions.items():
             with _at(f"conditions.{name}"):
@@ -48,7 +52,7 @@ class Conditions:
                 **dict.fromkeys(
                     ("design", "shared_learning", "before", "group_by", "after", "conditions"), True
                 ),
-                "questions": {"__all__": {"choices", "scale"}},
+                "questions": {"__all__": {"choices", "scale", "ends"}},
                 "parts": {"__all__": set(type(study.parts[0]).model_fields) - WORDING},
             },
             exclude_defaults=True,

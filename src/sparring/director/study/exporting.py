@@ -18,7 +18,7 @@ from sparring.core.table import to_csv, write_csv
 from sparring.director.study.runner import Runner
 from sparring.director.study.sets import Gauge, rounds_by_step
 from sparring.players.emotion.reactions import changes_in
-from sparring.players.emotion.relations import style_in
+from sparring.players.emotion.style import style_in
 from sparring.store import Participant
 from sparring.study.plan import Cohort
 from sparring.study.schedule import Step

@@ -81,7 +81,7 @@ class Runner:
         link = {
             name: _clean(link[name])[:LONGEST_NAME]
             for name in (*study.link_id, *study.link_extras)
-            if name in link
+            if name in link and "{{" not in link[name]  # a placeholder that the recruiting site left unfilled
         }
         outside_id = next(filter(None, map(link.get, study.link_id)), None) if cohort == "main" else None
         with self.store.roll(self.conditions.name) as roll:

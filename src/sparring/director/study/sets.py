@@ -15,7 +15,7 @@ from sparring.director.study.conditions import OWN_ROUNDS, Conditions
 from sparring.interest import Sample, Terms, terms
 from sparring.interest.derive import usual_scale
 from sparring.interest.doubt import SET
-from sparring.players.emotion.relations import expressed_in
+from sparring.players.emotion.mood import expressed_in
 from sparring.store import Participant
 from sparring.study.schedule import Step
 

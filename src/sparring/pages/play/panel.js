@@ -57,11 +57,11 @@ export class Panel {
     element("export").hidden = best === null;
 
     const last = rounds.at(-1);
-    const span = `Last ${count(Math.min(rounds.length, window), "round")}`;
+    const span = `Over the last ${count(Math.min(rounds.length, window), "round")}`;
     const tooFew = `Too few rounds for a figure: play ${fewest - rounds.length} more.`;
     write("catch-rate", interval ? `${Math.round(last.catch_rate * 100)}%` : "–");
     write("interest", interval ? last.interest.toFixed(2) : "–");
-    write("catch-note", interval ? `${span}. × caught, ○ not${aims ? "; the dashes are the aim" : ""}.` : tooFew);
+    write("catch-note", interval ? `${span}. Below, × caught, ○ not${aims ? "; the dashes are the aim" : ""}.` : tooFew);
     write("interest-note", interval ? `${span}. 95% interval: ${interval.map((end) => end.toFixed(2)).join(" to ")}.` : tooFew);
     write("heat-note", last ? `${span}. Brighter is more.` : "Appears once you finish a round.");
     drawTrend(element("catch-chart"), rounds, "catch_rate", { goal: aims ? goal : undefined, labels: ["0%", "50%", "100%"] });

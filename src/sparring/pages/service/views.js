@@ -34,6 +34,7 @@ export function gameView(game, { players }, comparison, paging) {
   return [
     ...heading,
     charts(game, game.trend, game.description, caption),
+    note(`The figures above the charts are over the last ${counted(game.rounds, "round")}, and the goal is the mean of those rounds' own.`),
     personalitiesCard(`Personalities, mean of the last ${game.rounds_per_point} rounds`, game.team),
     comparison && (comparison.control || control) ? comparisonCard(comparison) : null,
     game.contexts.some((one) => one.name !== null) ? contextsCard(game.contexts) : null,
@@ -108,7 +109,7 @@ function charts(now, trend, { knobs, attributes }, caption) {
     const places = trend.map((point) => place(point.knobs[name])).map((one) => ({ one: one >= 0 && one <= 1 ? one : null }));
     const ends = choices.length ? [choices[0], choices.length === 3 ? choices[1] : "", choices.at(-1)] : [low, (low + high) / 2, high];
     const labels = ends.map((end) => brief(end).slice(0, 6));
-    cards.push(chart(name, brief(trend.at(-1)?.knobs[name]), "knob", places, "one", { labels, caption }));
+    cards.push(chart(`${name}, latest`, brief(trend.at(-1)?.knobs[name]), "knob", places, "one", { labels, caption }));
     cards.at(-1).classList.add("named");
   }
   return make("div", { className: "cards" }, cards);

@@ -3,7 +3,8 @@
 const [REPLAY_SECONDS, TRAIL] = [15, 12]; // at most; and frames of path behind each actor
 const CONTROLS = `
   <canvas role="img" aria-label="A replay. The player is a disc, opponents are squares and allies are rings."></canvas>
-  <div class="replay-controls"><button class="quiet">Play</button><input type="range" value="0" aria-label="Time in the round"><output></output></div>`;
+  <div class="replay-controls"><button class="quiet">Play</button><input type="range" value="0" aria-label="Time in the round"><output></output></div>
+  <p class="note">● player  ■ opponent  ○ ally. Only ground that was trodden is drawn.</p>`;
 
 /** Fills `stage` with a round and its controls. `showTime` moves a timeline's cursor along. */
 export function drawReplay(stage, { times, actors }, { floor, x, y, side, isGrid }, showTime) {

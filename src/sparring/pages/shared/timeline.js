@@ -24,7 +24,7 @@ export function drawTimeline(figure, { duration, times, events, ...signals }) {
     const point = (value, index) => (value === null ? "" : `${(signals[name][index - 1] ?? null) === null ? "M" : "L"}${x(times[index])} ${zero - (reach * value) / strongest}h0`);
     add(chart, "path", { class: "grid", d: `M${left} ${zero}H${width}` });
     add(chart, "text", { x: 0, y: zero + 3 }, name);
-    add(chart, "text", { x: left - 4, y: zero - reach + 8, "text-anchor": "end" }, strongest.toFixed(1));
+    add(chart, "text", { x: 0, y: zero + 14 }, `${name === "valence" ? "±" : "0 to "}${strongest.toFixed(1)}`);
     add(chart, "path", { class: `line ${name}`, d: signals[name].map(point).join("") });
   }
   const kinds = [...new Set(events.map(([, name]) => name))];

@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.core.goal import Leeway
 from sparring.core.round import ON_EXPRESSIONS, Expression, Mood, Round, Series
-from sparring.players.emotion.flow import Flow
+from sparring.players.emotion.flow import SIGNALS, Flow
 
 FEWEST = 5  # readings in a round
 FROWN, OFTEN = -0.15, 0.25  # valence, and the share of a round's readings at or below it
@@ -30,6 +30,14 @@ def expression_of(readings: Mapping[str, Series]) -> Expression | None:
     elif ((arousal < STILL) & (valence > -STILL)).mean() >= MOSTLY:
         mood = "bored"
     return Expression(valence=valence.mean().round(4), arousal=arousal.mean().round(4), mood=mood)
+
+
+def expressed_in(rounds: Sequence[Round]) -> dict[str, float | None]:
+    read = [one.expression for one in rounds if one.expression]
+    return {
+        name: round(float(np.mean([getattr(one, name) for one in read])), 4) if read else None
+        for name in SIGNALS
+    }
 
 
 def target_after(rounds: Sequence[Round], aim: float, leeway: Leeway) -> float:

@@ -1,7 +1,5 @@
 """How interest (I), style (U) and emotion (E) go together: the aim of the 2005 paper's Figure 1."""
 
-from collections import Counter
-from collections.abc import Sequence
 from itertools import product
 from typing import Any, Literal
 
@@ -11,17 +9,10 @@ from scipy import stats
 
 from sparring.core.arrays import Floats
 from sparring.core.evidence import LEVEL, Tested, corrected
-from sparring.core.game import Described, is_simulated
-from sparring.core.round import Round
 from sparring.core.value import Value
 from sparring.players.emotion.flow import SIGNALS
-from sparring.players.emotion.reactions import FEWEST, Reaction, nearest_opponent, reactions
-from sparring.players.following import follow
-from sparring.players.portrait import style_of
-from sparring.players.twin import Twin
-
-STYLE = "style "  # before the name of each measure of it
-MOST_ACTIONS = 8
+from sparring.players.emotion.reactions import FEWEST, Reaction, reactions
+from sparring.players.emotion.style import STYLE
 
 Level = Literal["within players", "between players"]
 
@@ -53,34 +44,6 @@ class Emotion(Value):
             reactions=reactions(changes) if len(changes) else [],
             relations=relations(sets) if len(sets) else [],
         )
-
-
-def expressed_in(rounds: Sequence[Round]) -> dict[str, float | None]:
-    read = [one.expression for one in rounds if one.expression]
-    return {
-        name: round(float(np.mean([getattr(one, name) for one in read])), 4) if read else None
-        for name in SIGNALS
-    }
-
-
-def style_in(game: Described, rounds: Sequence[Round]) -> dict[str, float]:
-    """The distance kept from opponents, and each action's share or a built-in game's chance of each style."""
-    traces = [trace for one in rounds if (trace := one.finished_trace) is not None]
-    measures: dict[str, float] = {}
-    if distances := [distance for trace in traces for distance in nearest_opponent(trace)["distance"]]:
-        measures["distance kept"] = float(np.mean(distances))
-    chosen = Counter[str]()
-    for decision in (decision for one in rounds if one.result for decision in one.result.decisions):
-        chosen[decision.chosen] += decision.count
-    if chosen:
-        measures |= {
-            action: chosen[action] / chosen.total()
-            for action in game.description.player_actions[:MOST_ACTIONS]
-        }
-    elif traces and is_simulated(game) and rounds[0].version == game.description.version:
-        twin, _ = follow(Twin.typical(game.features), [game.replay(trace) for trace in traces])
-        measures |= style_of(game, twin).chances
-    return {STYLE + name: round(value, 4) for name, value in measures.items()}
 
 
 def relations(sets: pl.DataFrame) -> list[Relation]:

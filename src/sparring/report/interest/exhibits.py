@@ -87,7 +87,12 @@ class Exhibit:
         )
 
     def _replays(self) -> list[dict[str, Any]]:
-        by_length = self.rounds.sort("duration", "player", "round", "life").rows(named=True)
+        whole = self.rounds.filter(pl.col("outcome").ne_missing("quit"))
+        by_length = (
+            (whole if len(whole) else self.rounds)
+            .sort("duration", "player", "round", "life")
+            .rows(named=True)
+        )
         shortest, typical, longest = by_length[0], by_length[len(by_length) // 2], by_length[-1]
         is_short = (
             shortest["duration"] * longest["duration"] < typical["duration"] ** 2 and shortest["duration"]

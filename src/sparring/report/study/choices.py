@@ -128,7 +128,7 @@ def _ranking(found: Findings) -> Section:
     ranks = found.ranking
     return Section(
         "Ranking",
-        [f"{ranks[0].condition} ranks first, and {ranks[-1].condition} last."],
+        [f"{ranks[0].condition} ranks first, and {ranks[-1].condition} last."] * (not found.is_split),
         [
             ["condition", "chosen", "strength"],
             *(
@@ -234,7 +234,7 @@ def _score(found: Findings, score: Tally) -> Section:
 def _rating(rating: Rating) -> Section:
     lines = [
         f"{gap.a} less {gap.b}: {spread(gap.difference, gap.low, gap.high, '+.2f')}, "
-        f"{'within' if gap.paired else 'between'} participants, p = {verdict(gap)}."
+        f"{'within' if gap.paired else 'between'} {gap.participants:,} participants, p = {verdict(gap)}."
         for gap in rating.differences
     ]
     return Section(

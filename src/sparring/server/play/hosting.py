@@ -3,18 +3,17 @@
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-import uvicorn
-
+from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.core.goal import Goal
 from sparring.core.registry import load_game
 from sparring.director import Director
 from sparring.server.play.app import create_app
 from sparring.server.warming import compile_kernels
-from sparring.server.web import LOOPBACK, address_of, listen
+from sparring.server.web import LOOPBACK, address_of, has_page, listen, run_server
 
 LARGEST_MESSAGE = 32_000  # bytes
 
@@ -36,6 +35,10 @@ def play(
     Pac-Man, if given by name, is played under the arcade rules.
     """
     game = load_game(game, for_people=True) if isinstance(game, str) else game
+    if not has_page(game):
+        raise SparringError(
+            f"The page cannot draw {game.description.name}. Play it through `sparring serve`."
+        )
     with (
         listen(LOOPBACK, port) as listener,
         closing(Director.open(game, data=data, method=method, goal=goal, seed=seed)) as director,
@@ -44,14 +47,10 @@ def play(
         compile_kernels(game)
         director.preview(player, wait=False)  # online learning first evolves its networks
         address = address_of(listener, LOOPBACK)
-        config = uvicorn.Config(
-            create_app(director, player, data), log_level="warning", ws_max_size=LARGEST_MESSAGE
-        )
         ready(address)
         if browser:
             _open_browser(address)
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        run_server(create_app(director, player, data), listener, ws_max_size=LARGEST_MESSAGE)
 
 
 def _open_browser(address: str) -> None:

@@ -1,15 +1,11 @@
 """The service, put together."""
 
 import asyncio
-import gc
-import socket
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import uvicorn
 from fastapi import FastAPI
 
 from sparring.core.errors import SparringError
@@ -22,7 +18,7 @@ from sparring.server.service.managing import managing_routes
 from sparring.server.service.playing import playing_routes
 from sparring.server.service.refusals import refuse_in_json
 from sparring.server.service.wire import Refusal
-from sparring.server.web import LOOPBACK, address_of, listen, mount_pages
+from sparring.server.web import LOOPBACK, address_of, listen, mount_pages, run_server
 
 ABOUT = """Open a round, play it with the setup you get, and report its result.
 
@@ -58,16 +54,6 @@ def serve(
         logging_to_stderr(),
     ):
         app = Gate(create_app(served), served.directors, keys)
-        config = uvicorn.Config(
-            app,
-            log_config=None,
-            log_level="warning",
-            access_log=False,
-            ws="none",
-            lifespan="off",
-            timeout_keep_alive=IDLE_SECONDS,
-            timeout_graceful_shutdown=5,
-        )
         address = address_of(listener, host)
         log(
             "started",
@@ -76,15 +62,16 @@ def serve(
             database=served.store.name,
             keys=bool(keys),
         )
-        gc.freeze()  # or each full collection would walk every imported module, stalling all requests
         ready(address)
-        with suppress(KeyboardInterrupt):
-            asyncio.run(_run(uvicorn.Server(config), listener))
-
-
-async def _run(server: uvicorn.Server, listener: socket.socket) -> None:
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS, "calls"))
-    await server.serve([listener])
+        run_server(
+            app,
+            listener,
+            THREADS,
+            log_config=None,
+            ws="none",
+            lifespan="off",
+            timeout_keep_alive=IDLE_SECONDS,
+        )
 
 
 def create_app(games: Games) -> FastAPI:

@@ -1,13 +1,11 @@
 """A study's server, put together."""
 
-import gc
 import secrets
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-import uvicorn
 from fastapi import FastAPI, WebSocket
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
@@ -27,7 +25,16 @@ from sparring.server.study.playing import playing_routes
 from sparring.server.study.seat import ParticipantSeat
 from sparring.server.study.watching import watching_routes
 from sparring.server.warming import compile_kernels
-from sparring.server.web import LOOPBACK, add_headers, address_of, buffered, is_own_page, listen, mount_pages
+from sparring.server.web import (
+    LOOPBACK,
+    add_headers,
+    address_of,
+    buffered,
+    is_own_page,
+    listen,
+    mount_pages,
+    run_server,
+)
 
 LARGEST_MESSAGE = 2_000_000  # bytes
 
@@ -60,30 +67,20 @@ def run_study(
         hall.runner.check_unchanged()
         if is_simulated(game := hall.runner.conditions.game):
             compile_kernels(game)
-        config = uvicorn.Config(
-            create_app(hall, admin_key, place),
-            log_config=None,
-            log_level="warning",
-            access_log=False,  # paths hold participants' keys
-            ws_max_size=LARGEST_MESSAGE,
-            timeout_graceful_shutdown=5,
-        )
-        address = address_of(listener, host)
-        gc.freeze()  # or each full collection would stall every game
+        app, address = create_app(hall, admin_key, place), address_of(listener, host)
         ready(Links(address, f"{address}?pilot", f"{address}progress/#{admin_key}"))
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        run_server(app, listener, log_config=None, ws_max_size=LARGEST_MESSAGE)
 
 
 def create_app(hall: Hall, admin_key: str, place: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     refuse_in_json(app)
     app.include_router(watching_routes(hall, admin_key))
-    if not isinstance(game := hall.study.game, str):
+    if not hall.is_in_page:
         app.include_router(playing_routes(hall))
     app.middleware("http")(add_headers)
     app.add_middleware(_Limits, hall=hall)
-    origins = [] if isinstance(game, str) else game.origins
+    origins = hall.runner.conditions.game.description.origins
     app.add_middleware(
         CORSMiddleware, origins, allow_methods=["POST", "PUT"], allow_headers=["Idempotency-Key"]
     )

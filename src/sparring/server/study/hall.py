@@ -9,6 +9,7 @@ from sparring.director import Director
 from sparring.director.study import Runner
 from sparring.server.service.access import RateLimit
 from sparring.server.study.jobs import Recipe
+from sparring.server.web import has_page
 from sparring.server.worker import Worker
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class Hall:
 
     def __init__(self, runner: Runner, place: str) -> None:
         self.runner, self.study = runner, runner.study
+        self.is_in_page = isinstance(runner.study.game, str) and has_page(runner.conditions.game)
         self.seats: dict[str, ParticipantSeat] = {}
         self.newcomers, self.callers = RateLimit(1 / 10, 200), RateLimit(100, 1_000)
         self._learner = Worker(Recipe(study=runner.study, place=place, seed=runner.conditions.seed))

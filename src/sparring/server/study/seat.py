@@ -77,7 +77,7 @@ class ParticipantSeat(Seat):
 
     async def _greet(self) -> None:
         game = self._runner.conditions.game
-        is_built_in = isinstance(self._hall.study.game, str) and is_simulated(game)
+        is_built_in = self._hall.is_in_page
         await self._send(
             "study",
             **self._hall.study.model_dump(include={"title", "link_id", "camera"}),

@@ -42,6 +42,7 @@ class Findings(Value):
     valence_agreement: Tally | None = None
     judges: Judges | None = None
     ranking: list[Rank] = []
+    is_split: bool = False  # into sets of conditions that never met
     preference: Preference | None = None
     sizes: Sizes | None = None
     confound: str | None = None
@@ -121,7 +122,8 @@ def _tables(source: Source, reader: Reader) -> dict[str, pl.DataFrame]:
         files = {kind: file for kind in readers if (file := Path(source, f"{kind}.csv")).is_file()}
         if not files:
             raise SparringError(
-                f"{source}: the folder has no answers.csv or ratings.csv. Name the table itself."
+                f"{source}: the folder has no answers.csv or ratings.csv. Name the table itself; a study "
+                "with no pairs or ratings has none."
             )
         return {kind: readers[kind](file) for kind, file in files.items()}
     kind = "ratings" if not reader.has(source, "chosen") and reader.has(source, "rating") else "answers"
@@ -153,10 +155,17 @@ def _findings(answers: Answers, features: Sequence[str], effect: float | None) -
     cautions, confounded = [], confound(answers)
     if answers.people is None:
         cautions.append(
-            "The table names no participants, so each answer counts as another person's. If people gave "
-            "several, the intervals are too narrow and the p-values too small."
+            "The table has no column called participant, so each answer counts as another person's. If "
+            "people gave several, the intervals are too narrow and the p-values too small."
         )
-    if len(decided.rows) and islands(decided) > 1:
+    model = learn(decided, features)
+    if model and model.n < len(decided.rows):
+        question = f" to {name}" if (name := answers.rows["question"][0]) else ""
+        cautions.append(
+            f"The preference model uses only {model.n:,} of {len(decided.rows):,} answers{question}: the "
+            "others lack a feature."
+        )
+    if is_split := len(decided.rows) > 0 and islands(decided) > 1:
         cautions.append("Some conditions never met, even through others, so their ranks cannot be compared.")
     return Findings(
         question=answers.rows["question"][0] or "",
@@ -172,7 +181,8 @@ def _findings(answers: Answers, features: Sequence[str], effect: float | None) -
         valence_agreement=answers.agreement("valence"),
         judges=judges(answers),
         ranking=ranking(decided, with_position=not confounded) if len(decided.rows) else [],
-        preference=learn(decided, features),
+        preference=model,
+        is_split=is_split,
         sizes=sizes(decided, effect),
         confound=confounded,
         cautions=cautions,

@@ -1,5 +1,6 @@
 """Rating scales, with each participant counted once."""
 
+import math
 from itertools import combinations
 from typing import Any
 
@@ -9,7 +10,7 @@ from scipy import stats
 
 from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError
-from sparring.core.evidence import LEVEL, Tested, corrected
+from sparring.core.evidence import LEVEL, Mean, Tested, corrected
 from sparring.core.value import Value
 
 MOST_RATED = 50  # conditions
@@ -24,11 +25,13 @@ class Rated(Value):
 
 
 class Gap(Tested):
-    """a less b: within the participants who rated both if most did, and otherwise by Welch's test."""
+    """a less b: within the participants who rated both if most did, and otherwise by Welch's test
+    between those who rated one."""
 
     a: str
     b: str
     paired: bool
+    participants: int
     difference: float
     low: float
     high: float
@@ -59,25 +62,35 @@ def _rating(question: str, rows: pl.DataFrame) -> Rating:
 
 
 def _rated(condition: str, values: Floats) -> Rated:
-    low, high = None, None
-    if np.ptp(values) > 0:
-        low, high = map(float, stats.ttest_1samp(values, 0).confidence_interval(1 - LEVEL))
+    mean = Mean.of(values) if np.ptp(values) > 0 else None
+    low, high = (mean.low, mean.high) if mean else (None, None)
     return Rated(condition=condition, participants=len(values), mean=values.mean(), low=low, high=high)
 
 
 def _gap(a: str, b: str, ours: pl.DataFrame, theirs: pl.DataFrame) -> Gap | None:
-    """None where the ratings do not vary, which leaves nothing to judge the gap by."""
+    """Where nobody differs from anybody else there is no t, and p is the chance of so clean a split."""
     both = ours.join(theirs, on="participant", maintain_order="left")
-    test: Any
     if paired := 2 * len(both) > min(len(ours), len(theirs)):
-        gaps = (both["rating"] - both["rating_right"]).to_numpy()
-        if not np.ptp(gaps) > 1e-9:
-            return None
-        test, difference = stats.ttest_1samp(gaps, 0), gaps.mean()
+        sides = [(both["rating"] - both["rating_right"]).to_numpy()]
+        difference, splits = sides[0].mean(), 2 ** len(both)
     else:
-        one, two = ours["rating"].to_numpy(), theirs["rating"].to_numpy()
-        if min(len(one), len(two)) < 2 or not np.ptp(one) + np.ptp(two):
-            return None
-        test, difference = stats.ttest_ind(one, two, equal_var=False), one.mean() - two.mean()
-    low, high = test.confidence_interval(1 - LEVEL)
-    return Gap(a=a, b=b, paired=paired, difference=difference, low=low, high=high, p=test.pvalue)
+        sides = [one.join(both, on="participant", how="anti")["rating"].to_numpy() for one in (ours, theirs)]
+        difference, splits = sides[0].mean() - sides[1].mean(), math.comb(sum(map(len, sides)), len(sides[0]))
+    if min(map(len, sides)) < 2:
+        return None
+    low, high, p = difference, difference, 2 / splits if difference else 1
+    if max(map(np.ptp, sides)) > 1e-9:
+        test: Any = (
+            stats.ttest_1samp(sides[0], 0) if paired else stats.ttest_ind(sides[0], sides[1], equal_var=False)
+        )
+        (low, high), p = test.confidence_interval(1 - LEVEL), test.pvalue
+    return Gap(
+        a=a,
+        b=b,
+        paired=paired,
+        participants=sum(map(len, sides)),
+        difference=difference,
+        low=low,
+        high=high,
+        p=p,
+    )

@@ -10,7 +10,7 @@ import polars as pl
 from sparring.core.errors import SparringError
 from sparring.core.table import LINE, Faults, Source, Table, name_of, read_batches
 from sparring.players.emotion.flow import SIGNALS
-from sparring.players.emotion.relations import STYLE
+from sparring.players.emotion.style import STYLE
 
 MOST_ROWS = 200_000
 UNDECIDED = ("both", "neither")
@@ -29,6 +29,7 @@ class Reader:
     def answers(self, source: Source) -> pl.DataFrame:
         """`pick` is 1 for the first, -1 for the second and 0 for both or neither."""
         rows = self._read(source, ("first", "second", "chosen"), _answers)
+        _refuse_two_spellings(name_of(source), rows)
         trials = rows["trial"].str.replace(",", ".").cast(pl.Float64, strict=False)
         if trials.null_count() == rows["trial"].null_count():
             rows = rows.with_columns(trial=trials)
@@ -77,7 +78,7 @@ class Reader:
             parts.append(parse(table).with_columns(table.rows[LINE]))
             if sum(map(len, parts)) > MOST_ROWS:
                 raise SparringError(f"{table.name}: the limit is {MOST_ROWS:,} rows.")
-        faults.refuse()
+        faults.refuse(", or delete what was not answered")
         return pl.concat(parts, how="diagonal")
 
     def _batches(self, source: Source, required: Sequence[str], faults: Faults) -> Iterator[Table]:
@@ -86,6 +87,8 @@ class Reader:
 
         source = Path(source) if isinstance(source, str) else source
         for table, _ in read_batches(source, is_wanted, faults, decimal=self.decimal, encoding=self.encoding):
+            if "participant" not in table and "participantid" in table:
+                table.titles["participant"] = table.titles.pop("participantid")
             yield table
 
 
@@ -101,7 +104,7 @@ def _texts(table: Table, required: Sequence[str], optional: Sequence[str]) -> pl
 def _answers(table: Table) -> pl.DataFrame:
     rows = _texts(table, (*SIDES, "chosen"), (*LABELS, "trial"))
     first, second, chosen = pl.col("first"), pl.col("second"), pl.col("chosen")
-    folded = chosen.str.to_lowercase()
+    folded, number = chosen.str.to_lowercase(), chosen.cast(pl.Float64, strict=False)
     rows = rows.with_columns(
         pick=pl.when(chosen == first)
         .then(1)
@@ -109,11 +112,17 @@ def _answers(table: Table) -> pl.DataFrame:
         .then(-1)
         .when(folded == first.str.to_lowercase())
         .then(1)
+        .when(number == first.cast(pl.Float64, strict=False))
+        .then(1)
+        .when(number == second.cast(pl.Float64, strict=False))
+        .then(-1)
         .when(folded.is_in(UNDECIDED))
         .then(0)
     )
     is_whole = rows.select(pl.all_horizontal(pl.col(*SIDES, "chosen").is_not_null())).to_series()
-    table.spoil(is_whole & rows["pick"].is_null(), "chosen", "this row's first or second, both or neither")
+    table.spoil(
+        is_whole & rows["pick"].is_null(), "chosen", "the name of this row's first or second, both or neither"
+    )
     table.spoil(is_whole & (rows["first"] == rows["second"]), "second", "another condition than the first")
     return rows.with_columns(**_sided_numbers(table))
 
@@ -148,6 +157,23 @@ def _ratings(table: Table) -> pl.DataFrame:
     table.learn_notation(["rating"])
     rows = _texts(table, ["participant", "condition"], LABELS[1:])
     return rows.with_columns(rating=table.numbers("rating"))
+
+
+def _refuse_two_spellings(name: str, rows: pl.DataFrame) -> None:
+    named = (
+        pl.concat(rows.select(LINE, condition=side) for side in SIDES)
+        .sort(LINE)
+        .unique("condition", keep="first", maintain_order=True)
+    )
+    for _, alike in named.group_by(
+        pl.col("condition").str.to_lowercase().alias("folded"), maintain_order=True
+    ):
+        if len(alike) > 1:
+            (line, one), (other_line, other) = alike.select(LINE, "condition").rows()[:2]
+            raise SparringError(
+                f"{name}, line {other_line}: is {other!r} the same condition as {one!r} on line {line}? "
+                "Spell them alike or, if not, tell them apart by more than their case."
+            )
 
 
 def _refuse_repeats(name: str, rows: pl.DataFrame, keys: Sequence[str], kind: str) -> None:

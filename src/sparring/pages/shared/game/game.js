@@ -88,6 +88,7 @@ export class Game {
     const scene = (this.scene = new SCENES[game](element("maze"), { ...scenery, isBlind: this.page.isBlind }));
     element("actions").hidden = !scene.hasActions;
     element("lives").parentElement.hidden = !scene.rules.lives;
+    Object.assign(element("rule"), { hidden: !scene.words.rule, textContent: scene.words.rule });
     if (scene.words.keys) element("keys").textContent = scene.words.keys;
   }
 

@@ -19,6 +19,7 @@ export const MARKUP = `
         <button id="go" class="main" hidden>Play</button>
         <p class="hint keyboard"><span id="keys">Arrow keys or WASD to steer</span> · Space to start and pause</p>
         <p class="hint touch">Swipe the field, or use the pad below</p>
+        <p class="hint" id="rule" hidden></p>
       </div>
     </div>
   </div>

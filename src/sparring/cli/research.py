@@ -1,0 +1,79 @@
+"""`sparring check` and `sparring benchmark`."""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+import sparring
+from sparring.cli import options
+from sparring.cli.games import with_game
+
+
+@with_game(own=True)
+def check(game: options.Game, method: options.Method = None, as_json: options.AsJson = False) -> None:
+    """Check that a game, and a method on it, keep the promises that Sparring relies on."""
+    from sparring.cli.output import print_json, results, working
+
+    with working("Checking"):
+        clauses = sparring.check_contract(game, method)
+    if as_json:
+        print_json([clause.model_dump() for clause in clauses])
+    for clause in () if as_json else clauses:
+        results.print(
+            f"BROKEN  {clause.promise}\n        {clause.fault}"
+            if clause.fault
+            else f"kept    {clause.promise}",
+            soft_wrap=True,
+        )
+    if any(clause.fault for clause in clauses):
+        raise Exit(1)
+
+
+@with_game(own=True)
+def benchmark(
+    game: options.Game,
+    method: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME", help="Repeat it; the first is the baseline. Default: fixed, and the game's own."
+        ),
+    ] = None,
+    player: Annotated[
+        list[str] | None, Option(metavar="BOT", help="Repeat it. Default: the game's first three.")
+    ] = None,
+    rounds: Annotated[int, Option(metavar="N", help="How many real rounds to learn from.")] = 10,
+    seeds: Annotated[int, Option(metavar="N", help="How many runs of each.")] = 5,
+    catch_rate: Annotated[float | None, Option(metavar="R", help="The goal. Default: the game's.")] = None,
+    seed: options.Seed = 0,
+    as_json: options.AsJson = False,
+) -> None:
+    """Compare methods on a game's bots: how near each gets to the goal, and with how much interest."""
+    from sparring.cli.output import print_json, results, table, working
+    from sparring.report.sections import spread
+
+    with working("Benchmarking") as progress:
+        goal = (
+            None
+            if catch_rate is None or isinstance(game, str)
+            else options.goal_for(game, catch_rate=catch_rate)
+        )
+        standings = sparring.benchmark(
+            game,
+            method or (),
+            bots=player or (),
+            rounds=rounds,
+            seeds=seeds,
+            goal=goal,
+            seed=seed,
+            progress=progress,
+        )
+    if as_json:
+        print_json([one.model_dump() for one in standings])
+    else:
+        rows = [
+            [one.method, *(spread(**dict(mean)) for mean in (one.miss, one.gain, one.interest))]
+            for one in standings
+        ]
+        rows[0][2] = ""
+        results.print(table(["method", "miss of the goal", f"less than {rows[0][0]}'s by", "interest"], rows))
+        results.print(f"After {rounds:,} rounds. Brackets are 95% intervals over {seeds:,} seeds.")

@@ -1,0 +1,102 @@
+"""The contract, the benchmark, and the example that adds a game and a method from outside."""
+
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import sparring
+
+ROOT = Path(__file__).parents[2]
+PLUGIN = ROOT / "examples" / "plugin"
+
+
+@pytest.fixture
+def plugin(tmp_path, monkeypatch):
+    """The example's entry points, as pip would write them."""
+    (record := tmp_path / "site" / "tag-1.0.dist-info").mkdir(parents=True)
+    groups = tomllib.loads((PLUGIN / "pyproject.toml").read_text())["project"]["entry-points"]
+    lines = [line for group, own in groups.items() for line in (f"[{group}]", *map(" = ".join, own.items()))]
+    (record / "entry_points.txt").write_text("\n".join(lines))
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: tag\nVersion: 1.0\n")
+    for folder in (record.parent, PLUGIN):
+        monkeypatch.syspath_prepend(folder)
+        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=":")
+
+
+@pytest.mark.parametrize(
+    ("game", "method"),
+    [
+        ("pacman", "fixed"),
+        ("dead-end", "rehearsal"),
+        ("dead-end", "online"),
+        ("squad", "live"),
+        ("squad", "adapters-team"),
+        (ROOT / "examples" / "dodge" / "dodge.toml", None),
+    ],
+)
+def test_our_own_keep_the_contract(game, method):
+    clauses = sparring.check_contract(game, method)
+    assert len(clauses) >= 6 and [one for one in clauses if one.fault] == []
+
+
+def test_the_contract_catches_each_kind_of_slip(plugin, monkeypatch):
+    from tag.game import Tag
+    from tag.staircase import Staircase
+
+    def broken():
+        return " ".join(one.promise for one in sparring.check_contract("tag", "staircase") if one.fault)
+
+    assert broken() == ""
+    play, update, seeds, memory = Tag.play_round, Staircase.update, iter(range(10**6)), []
+    slips = [
+        (
+            Tag,
+            "play_round",
+            lambda game, setup, bot, seed: play(game, setup, bot, next(seeds)),
+            "on nothing else",
+        ),
+        (
+            Tag,
+            "play_round",
+            lambda *given: play(*given).model_copy(update={"duration": 99}),
+            "as long as its trace",
+        ),
+        (Staircase, "update", lambda *given: update(*given) | {"seen": {1}}, "survive JSON"),
+        (Staircase, "update", lambda _, own, round: own.update(update(_, own, round)) or own, "unchanged"),
+        (Staircase, "update", lambda *_: memory.append(True) or {"caught": memory[:]}, "no state"),
+        (Staircase, "propose", lambda *_: sparring.Setup(knobs={"zeal": 7.0, "chasers": 1}), "suit the game"),
+    ]
+    for owner, name, slip, said in slips:
+        with monkeypatch.context() as patch:
+            patch.setattr(owner, name, slip)
+            assert said in broken()
+
+
+def test_the_research_pages_commands(plugin, command):
+    (command.folder / "examples").symlink_to(ROOT / "examples")
+    lines = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / "research.md").read_text(), re.DOTALL)[
+        1
+    ].splitlines()
+    _, benchmark, _, analysis = (command.output(*line.split()[1:]) for line in lines)
+    misses = {name: float(miss) for name, miss in re.findall(r"^(\w+) +(0\.\d+)", benchmark, re.MULTILINE)}
+    assert misses["fixed"] > max(misses["staircase"], misses["live"])
+    assert "4 answers from 4 participants" in analysis
+    assert "needs a simulator" in command.error("adapt", "tag", "--out", "x.json")
+
+
+def test_a_person_takes_the_examples_study_in_a_terminal(plugin, run_study, open_page, tmp_path):
+    (file := tmp_path / "study.toml").write_text(
+        (PLUGIN / "study.toml").read_text().replace("rounds = 5", "rounds = 1")
+    )
+    server = run_study(file)
+    page = open_page(server.url)
+    page.click("#agree")
+    game = [sys.executable, "-m", "tag", server.url, page.text_content(".code")]
+    said = subprocess.run(game, input="s\nd\n" * 60, capture_output=True, text=True, check=True).stdout
+    assert "Second set: round 1 of 1" in said and "Go back to the study's page" in said
+    expect(page.locator("legend")).to_have_text("Which set was more fun?")
