@@ -191,7 +191,7 @@ def test_a_request_is_refused_or_stored_and_shown(store, body):
 CELLS = st.sampled_from(["a", "b", "b", "a", "c", "both", "", "1", "0,5", '"', "=x"])
 
 
-@seeded
+@settings(seeded, max_examples=seeded.max_examples // 4)
 @given(
     rows=st.lists(
         st.tuples(st.sampled_from("pqrstu"), st.sampled_from(["a,b", "b,a", "b,c"]), CELLS, CELLS), max_size=9

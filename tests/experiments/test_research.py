@@ -68,7 +68,7 @@ def test_the_contract_catches_each_kind_of_slip(plugin, monkeypatch):
         ),
         (Staircase, "update", lambda *given: update(*given) | {"seen": {1}}, "survive JSON"),
         (Staircase, "update", lambda _, own, round: own.update(update(_, own, round)) or own, "unchanged"),
-        (Staircase, "update", lambda *_: memory.append(True) or {"caught": memory[:]}, "no state"),
+        (Staircase, "update", lambda *_: memory.append(True) or {"caught": [len(memory) % 2]}, "no state"),
         (Staircase, "propose", lambda *_: sparring.Setup(knobs={"zeal": 7.0, "chasers": 1}), "suit the game"),
     ]
     for owner, name, slip, said in slips:

@@ -3,7 +3,7 @@
 import sparring
 from tag import rules
 
-CAUTION = {"dasher": 0, "dodger": 3}
+CAUTION = {"dasher": 0.5, "dodger": 3}
 
 
 class Tag(sparring.OwnGame):
@@ -22,7 +22,7 @@ class Tag(sparring.OwnGame):
     def play_round(self, setup, bot, seed):
         def choose(player, chasers, luck):
             def cost(place):
-                danger = sum(rules.apart(place, chaser) <= 1 for chaser in chasers)
+                danger = sum(max(0, 3 - rules.apart(place, chaser)) for chaser in chasers)
                 return rules.apart(place, rules.GOAL) + CAUTION[bot] * danger + luck.random()
 
             steps = rules.steps_from(player)

@@ -1,4 +1,4 @@
-"""Tag: cross the yard to the far corner without being touched."""
+"""Tag: cross the yard to the far corner without a chaser getting beside you."""
 
 import random
 
@@ -19,7 +19,7 @@ def steps_from(place):
 def play(knobs, choose, seed):
     """One round, as a result's fields. `choose(player, chasers, luck)` gives a key."""
     luck, player, rows = random.Random(seed), (0, 0), []
-    chasers = [(luck.randrange(4, SIZE), luck.randrange(4, SIZE)) for _ in range(knobs["chasers"])]
+    chasers = [((x := luck.randrange(SIZE)), SIZE - 1 - x) for _ in range(knobs["chasers"])]
     outcome = None
     for turn in range(TURNS + 1):
         rows.append((turn, "you", "player", *player))
@@ -27,14 +27,12 @@ def play(knobs, choose, seed):
         if outcome or turn == TURNS:
             break
         player = steps_from(player).get(choose(player, chasers, luck), player)
-        chasers = [
-            place if place == player else _chase(place, player, knobs["zeal"], luck) for place in chasers
-        ]
-        outcome = "caught" if player in chasers else "won" if player == GOAL else None
+        chasers = [_chase(place, player) if luck.random() < knobs["zeal"] else place for place in chasers]
+        is_tagged = any(apart(player, place) <= 1 for place in chasers)
+        outcome = "caught" if is_tagged else "won" if player == GOAL else None
     trace = dict(zip(("time", "actor", "role", "x", "y"), map(list, zip(*rows, strict=True)), strict=True))
     return {"duration": turn, "outcome": outcome or "timeout", "trace": trace}
 
 
-def _chase(place, player, zeal, luck):
-    options = [place, *steps_from(place).values()]
-    return min(options, key=lambda one: apart(one, player)) if luck.random() < zeal else luck.choice(options)
+def _chase(place, player):
+    return min(steps_from(place).values(), key=lambda one: apart(one, player))

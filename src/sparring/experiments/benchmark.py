@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from sparring.core.errors import SparringError, choose
 from sparring.core.evidence import Mean
@@ -15,14 +16,15 @@ from sparring.core.registry import load_method
 from sparring.core.round import Round
 from sparring.core.seeds import derive, round_seeds
 from sparring.core.setup import Setup
-from sparring.core.simulator import Bot
+from sparring.core.simulator import Bot, Coverage
 from sparring.core.value import Value
 from sparring.director import Director
 from sparring.director.opening import Source, open_game
 from sparring.experiments.rounds import bots_of, bots_round
 from sparring.interest import Sample, catch_rate, terms
 from sparring.interest.derive import usual_scale
-from sparring.interest.logs import coverage_of
+from sparring.interest.logs import visits_in
+from sparring.interest.visits import measure_coverage
 from sparring.store import Store
 
 FRESH_ROUNDS = 100
@@ -86,17 +88,18 @@ def _measure(director: Director[Any], setup: Setup, bot: str, seed: int) -> tupl
         played = game.with_team(setup.personalities).play(game.pack(setup.brains)[None], Bot(bot), seeds)
         sample, scale = Sample.of([played]), game.scale
     else:
-        stated, results = game.description.interest, (game.play_round(setup, bot, int(one)) for one in seeds)
+        stated, results = game.description.interest, [game.play_round(setup, bot, int(one)) for one in seeds]
+        traces = [one.trace for one in results if one.trace is not None]
+        covered = (
+            measure_coverage(visits_in(traces, stated)) if len(traces) == len(results) else pl.DataFrame()
+        )
+        coverage = {
+            row["index"]: tuple(row[name] for name in Coverage._fields)
+            for row in covered.iter_rows(named=True)
+        }
         rounds = [
-            Round(
-                setup=setup,
-                game="",
-                variant="",
-                version="",
-                result=one,
-                coverage=None if one.trace is None else coverage_of(one.trace, stated),
-            )
-            for one in results
+            Round(setup=setup, game="", variant="", version="", result=one, coverage=coverage.get(index))
+            for index, one in enumerate(results)
         ]
         sample, scale = Sample.of_rounds(rounds), usual_scale(rounds, stated)
     interest = terms(sample.duration, sample.coverage, scale, director.goal.formula).interest
