@@ -64,6 +64,7 @@ namespace Sparring
     {
         const int MostWaiting = 500, MostTraces = 5; // rounds kept for a server; the latest that keep their trace
         const double RequestSeconds = 5;
+        const string OneRung = "With no server, the game plays the one setup that it has.";
         static readonly string[] Outcomes = { "caught", "won", "timeout", "quit" };
         static readonly int[] Refused = { 400, 409, 413, 422 }; // sending it again would not help
 
@@ -153,7 +154,7 @@ namespace Sparring
             {
                 if (played["mode"] == null || Equals(state.Part("last")?["id"], setup.Id)) return;
                 Learn(setup, outcome);
-                state["last"] = new Map(played) { ["id"] = setup.Id };
+                state["last"] = new Map(Copy(played)) { ["id"] = setup.Id };
                 Outbox.Add(entry);
                 if (Outbox.Count > MostWaiting) Outbox.RemoveAt(0);
                 if (Outbox.Count > MostTraces) ((Map)Outbox[Outbox.Count - 1 - MostTraces])["trace"] = "null";
@@ -181,7 +182,7 @@ namespace Sparring
             var id = Guid.NewGuid().ToString("N");
             var last = state.Part("last");
             if (last != null && (ladder == null || Array.IndexOf(new[] { "watch", "freeze", "control" }, last["mode"]) >= 0))
-                return new Map(last)
+                return new Map(Copy(last))
                 {
                     ["id"] = id, ["personalities"] = Personalities(last),
                     ["reason"] = "With no server, the last setup is played again.",
@@ -210,7 +211,7 @@ namespace Sparring
                 ["knobs"] = new Map(Rung(index).Part("knobs")),
                 ["brains"] = (Rung(index).Part("brains").Count > 0 ? Rung(index) : ladder)["brains"],
                 ["personalities"] = Personalities(ladder),
-                ["reason"] = $"Rung {index + 1} of {count} suits how you have played so far.",
+                ["reason"] = count > 1 ? $"Rung {index + 1} of {count} suits how you have played so far." : OneRung,
                 ["mode"] = "ladder",
                 ["version"] = ladder["version"],
                 ["rung"] = index,

@@ -21,6 +21,7 @@ const MOST_WAITING = 500  # rounds kept for a server
 const MOST_TRACES = 5  # the latest of those, which keep their trace
 const REQUEST_SECONDS = 5.0
 const REFUSED = [400, 409, 413, 422]  # sending it again would not help
+const ONE_RUNG = "With no server, the game plays the one setup that it has."
 
 var _game = ""
 var _player = ""
@@ -153,6 +154,9 @@ static func decide(brain, inputs, legal = null):
 
 # One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible.
 static func pick(personality, available = null, roll = null):
+	if available is String:
+		push_error("available must be a list of actions, not text.")
+		return null
 	if available == null:
 		available = personality.keys()
 		available.sort()
@@ -193,10 +197,11 @@ func _fall_back(context):
 		if anchor != null:
 			reach = rungs[_nearest(anchor, reach)]["reach"]
 		var index = _nearest(wanted, reach)
+		var reason = "Rung %d of %d suits how you have played so far." % [index + 1, rungs.size()]
 		setup = {
 			"knobs": rungs[index]["knobs"].duplicate(),
 			"brains": rungs[index]["brains"] if rungs[index]["brains"].size() > 0 else _ladder["brains"],
-			"reason": "Rung %d of %d suits how you have played so far." % [index + 1, rungs.size()],
+			"reason": reason if rungs.size() > 1 else ONE_RUNG,
 			"mode": "ladder",
 			"version": _ladder["version"],
 			"personalities": _ladder.get("personalities", {}),

@@ -11,6 +11,7 @@ const OUTCOMES = ["caught", "won", "timeout", "quit"];
 const [MOST_WAITING, MOST_TRACES] = [500, 5]; // rounds kept for a server, and the latest that keep their trace
 const REQUEST_SECONDS = 5;
 const REFUSED = [400, 409, 413, 422]; // sending it again would not help
+const ONE_RUNG = "With no server, the game plays the one setup that it has.";
 
 export class Client {
   #game; #player; #ladder; #url; #key; #storage; #slot; #patience; #wait;
@@ -70,7 +71,7 @@ export class Client {
     const state = this.#load();
     if (!mode || state.last?.id === id) return;
     this.#learn(setup, outcome);
-    state.last = { ...played, id };
+    state.last = { ...JSON.parse(body).setup, id }; // a copy, since the game may change its own
     state.outbox = [...state.outbox, entry].slice(-MOST_WAITING);
     for (const older of state.outbox.slice(0, -MOST_TRACES)) older.trace = null;
     this.#save();
@@ -108,7 +109,7 @@ export class Client {
       ...made,
       knobs: { ...rungs[index].knobs },
       brains: Object.keys(rungs[index].brains).length ? rungs[index].brains : ladder.brains,
-      reason: `Rung ${index + 1} of ${rungs.length} suits how you have played so far.`,
+      reason: rungs.length > 1 ? `Rung ${index + 1} of ${rungs.length} suits how you have played so far.` : ONE_RUNG,
       mode: "ladder",
       version: ladder.version,
       rung: index,
@@ -251,6 +252,7 @@ export function decide(brain, inputs, legal = brain.outputs) {
 
 /** One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible. */
 export function pick(personality, available = null, roll = null) {
+  if (typeof available === "string") throw new TypeError("available must be a list of actions, not text.");
   const all = [...(available ?? Object.keys(personality).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1)))];
   const liked = all.filter((action) => own(personality, action) > 0);
   const actions = liked.length ? liked : all;

@@ -32,6 +32,7 @@ PLAYED = ("knobs", "brains", "personalities", "mode", "version")  # what a resul
 MOST_WAITING, MOST_TRACES = 500, 5  # rounds kept for a server, and the latest of those that keep their trace
 REQUEST_SECONDS = 5
 REFUSED = (400, 409, 413, 422)  # sending it again would not help
+ONE_RUNG = "With no server, the game plays the one setup that it has."
 
 log = logging.getLogger("sparring")
 
@@ -113,10 +114,8 @@ class Client:
             if "mode" not in played or (state["last"] and state["last"]["id"] == setup["id"]):
                 return
             self._learn(setup, outcome)
-            state["last"], state["outbox"] = (
-                {**played, "id": setup["id"]},
-                [*state["outbox"], entry][-MOST_WAITING:],
-            )
+            state["last"] = {**deepcopy(played), "id": setup["id"]}
+            state["outbox"] = [*state["outbox"], entry][-MOST_WAITING:]
             for older in state["outbox"][:-MOST_TRACES]:
                 older["trace"] = None
             self._save()
@@ -147,7 +146,7 @@ class Client:
         personalities = self._personalities(last if repeats else ladder or {})
         made = {"id": uuid.uuid4().hex, "offline": True, "personalities": personalities}
         if repeats:
-            return {**last, **made, "reason": "With no server, the last setup is played again."}
+            return {**deepcopy(last), **made, "reason": "With no server, the last setup is played again."}
         if not ladder:
             return {
                 **made,
@@ -163,11 +162,12 @@ class Client:
         if anchor is not None:
             reach = rungs[_nearest(rungs, anchor, *reach)]["reach"]
         index = _nearest(rungs, wanted, *reach)
+        reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
         return {
             **made,
             "knobs": dict(rungs[index]["knobs"]),
             "brains": rungs[index]["brains"] or ladder["brains"],
-            "reason": f"Rung {index + 1} of {len(rungs)} suits how you have played so far.",
+            "reason": reason if len(rungs) > 1 else ONE_RUNG,
             "mode": "ladder",
             "version": ladder["version"],
             "rung": index,
@@ -318,6 +318,8 @@ def decide(brain, inputs, legal=None):
 
 def pick(personality, available=None, roll=None):
     """One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible."""
+    if isinstance(available, str):
+        raise TypeError("available must be a list of actions, not text.")
     actions = sorted(personality) if available is None else list(available)
     liked = [action for action in actions if personality.get(action, 0) > 0]
     actions = liked or actions
