@@ -34,7 +34,7 @@ UNKNOWN_SKILL = 1.5**2  # the variance of a ladder's prior, since a typical twin
 
 class Rehearsal:
     """The snapshot holds the point last `played`, the twin's `record` of forecasts against outcomes and,
-    once rehearsed, the `plan` for the next round."""
+    once rehearsed, the `plan` for the next round. `space` says whose axes those points are on."""
 
     memory = 12
 
@@ -47,11 +47,11 @@ class Rehearsal:
             )
         self._start, self._budget = first[0], budget or game.budget
         self._spans = np.array([axis.high - axis.low for axis in game.space.axes], float)
+        self._space = derive(*(axis.name for axis in game.space.axes))
 
     def _own(self, snapshot: Snapshot) -> Snapshot:
         """What was learned with another kind of brain is of no use."""
-        points = [snapshot.get("played"), (snapshot.get("plan") or {}).get("point")]
-        return snapshot if all(len(one) == len(self._start) for one in points if one) else {}
+        return snapshot if snapshot.get("space") == self._space else {}
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         """A plan that came too late for this round is still the best so far."""
@@ -59,7 +59,7 @@ class Rehearsal:
             return snapshot
         plan = (snapshot := self._own(snapshot)).get("plan")
         is_used = plan and np.allclose(plan["point"], point)
-        return {**snapshot, "played": point.tolist(), "plan": None if is_used else plan}
+        return {**snapshot, "space": self._space, "played": point.tolist(), "plan": None if is_used else plan}
 
     def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
         who, snapshot = self._game.description.opponents, self._own(snapshot)
@@ -100,7 +100,7 @@ class Rehearsal:
                 + "; with no finished round's moves to go on, that is partly a guess."
             )
         plan = {"point": after.point.tolist(), "reason": reason, "forecast": round(after.catch_rate, 3)}
-        return {**snapshot, "record": record, "plan": plan}
+        return {**snapshot, "space": self._space, "record": record, "plan": plan}
 
     def ladder(self, occasion: Occasion) -> Ladder:
         """Along the line from easier to harder, as a typical twin finds it."""
