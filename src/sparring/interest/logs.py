@@ -134,18 +134,11 @@ def measure_logs(
     rounds = rounds.join(pl.concat(coverage), on="index", how="left", maintain_order="left")
     rounds = rounds.with_columns(opposed=pl.col("interval").is_not_null())
     visited = pl.concat(heat).group_by("variant", "x", "y").agg(pl.col("visits").sum())
-    return Measured(
-        log,
-        scale,
-        motion,
-        _formula(log, described.goal.formula, formula or Formula()),
-        rounds,
-        visited,
-        seed,
-    )
+    formula = _formula(log, scale, described.goal.formula, formula or Formula())
+    return Measured(log, scale, motion, formula, rounds, visited, seed)
 
 
-def _formula(log: Log, games: Formula, given: Formula) -> Formula:
+def _formula(log: Log, scale: Scale, games: Formula, given: Formula) -> Formula:
     """What is given, or else what the game's file says, or else the weights that the log states."""
     fields = games.model_dump(exclude_unset=True) | given.model_dump(exclude_unset=True)
     stated = [log.stated.get(name, ()) for name in WEIGHTS]
@@ -155,6 +148,8 @@ def _formula(log: Log, games: Formula, given: Formula) -> Formula:
                 f"The logs do not state one value each for {', '.join(WEIGHTS)}. Give --weights."
             )
         fields["weights"] = [values[0] for values in stated]
+    if scale.e_min is None and scale.e_max is None and log.rounds["eaten"].fill_nan(None).is_null().all():
+        fields.setdefault("performance_weights", (1, 0))  # with nothing to eat, only catching counts
     with reported_as("The log's weights"):
         return Formula(**fields)
 
