@@ -38,9 +38,9 @@ class Player:
         elif source in game.bots:
             self.name = source
         elif ".json:" in source or source.endswith(".json"):
-            file, _, name = source.partition(".json")
-            self.file = Path(file + ".json")
-            self.name, self._twin = PlayerModel.load(self.file).twin_of(name[1:], game)
+            file, is_named, name = source.partition(".json:")
+            self.file = Path(f"{file}.json" if is_named else file)
+            self.name, self._twin = PlayerModel.load(self.file).twin_of(name, game)
         else:
             self.file, self.name = _locate(source, game)
             self._function = _load(self.file, self.name)
