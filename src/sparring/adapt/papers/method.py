@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, ValidationError
 
-from sparring.adapt.papers import bayesian
+from sparring.adapt.papers.bayesian import BayesianAdviser, train_adviser
+from sparring.adapt.papers.course import BLOCK, evidence_in, notes_on, parameters_at
 from sparring.adapt.papers.offline import Breeding, Evolution
 from sparring.adapt.papers.online import Learners, LiveLearner, Parameters
 from sparring.core.arena import Coach
@@ -71,9 +72,9 @@ class Online:
         (learners, parameters), arena = lesson, self._game.arena(1, traces=True)
         seeds = np.array([round.setup.seed], np.uint64)
         learners.play_round(arena, self._game.replay(trace).trail, seeds, parameters)
-        notes = snapshot.get("notes", []) + bayesian.notes_on(arena).tolist()
+        notes = snapshot.get("notes", []) + notes_on(arena).tolist()
         # Two whole blocks are needed, and the one under way.
-        kept = notes[bayesian.BLOCK * (len(notes) >= 3 * bayesian.BLOCK) :]
+        kept = notes[BLOCK * (len(notes) >= 3 * BLOCK) :]
         return {"team": learners.teams[0].tolist(), "notes": kept}
 
     def _lesson(self, setup: Setup) -> tuple[Learners, Parameters] | None:
@@ -114,17 +115,17 @@ class ModelledOnline(Online):
 
     def __init__(self, game: Described) -> None:
         super().__init__(game)
-        self._advisers: dict[Formula, bayesian.BayesianAdviser] = {}
+        self._advisers: dict[Formula, BayesianAdviser] = {}
 
     def _parameters(self, snapshot: Snapshot, formula: Formula) -> Parameters:
         game, notes = self._game, snapshot.get("notes", [])
-        if not (notes := notes[: len(notes) - len(notes) % bayesian.BLOCK]):
+        if not (notes := notes[: len(notes) - len(notes) % BLOCK]):
             return Parameters.usual(game, 1)
         if formula not in self._advisers:
             networks = self._champions[np.linspace(0, len(self._champions) - 1, ADVISER_TEAMS).astype(int)]
             teams = networks[:, None].repeat(len(game.npcs), axis=1)
-            self._advisers[formula] = bayesian.train_adviser(
+            self._advisers[formula] = train_adviser(
                 game, teams, game.bots[:3], formula, ADVISER_BLOCKS, seed=0
             )
-        evidence = bayesian.evidence_in(np.array([notes]), game, formula)
-        return bayesian.parameters_at(self._advisers[formula](evidence), game)
+        evidence = evidence_in(np.array([notes]), game, formula)
+        return parameters_at(self._advisers[formula](evidence), game)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparring.adapt.papers.bayesian import BLOCK
+from sparring.adapt.papers.course import BLOCK
 from sparring.core.arrays import Floats
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.adapt.papers.bayesian import Adviser, Course
+from sparring.adapt.papers.course import Adviser, Course
 from sparring.core.arrays import Bools, Floats
 from sparring.core.game import Game
 from sparring.core.seeds import derive
