@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sparring.adapt.search import Tried
+from sparring.adapt.search import Tried, spans_of
 from sparring.core.arrays import Floats
 from sparring.core.goal import Goal
 from sparring.core.simulator import Axis
@@ -15,7 +15,7 @@ NOTICEABLE = 0.04  # of an axis's range
 
 def explain(who: str, axes: Sequence[Axis], last: Tried, next: Tried, wish: Goal) -> str:
     goal = wish.catch_rate
-    shares = (next.point - last.point) / np.array([axis.high - axis.low for axis in axes])
+    shares = (next.point - last.point) / spans_of(axes)
     before, now = _about(last), _about(next)
     aim, missing = f"the aim is {goal:.0%}", goal - next.catch_rate
     if abs(missing) > ON_TARGET and not _could_go_further(axes, shares / wish.max_step, missing):

@@ -8,7 +8,7 @@ from scipy.optimize import isotonic_regression
 from scipy.special import logit
 
 from sparring.adapt.reason import explain, explain_network
-from sparring.adapt.search import Forecast, Search, forecast_of
+from sparring.adapt.search import Forecast, Search, bounds_of, forecast_of, spans_of
 from sparring.adapt.strategy import Strategy
 from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError
@@ -46,7 +46,7 @@ class Rehearsal:
                 "Rehearsal starts from hunters or networks. To keep these, use --method fixed."
             )
         self._start, self._budget = first[0], budget or game.budget
-        self._spans = np.array([axis.high - axis.low for axis in game.space.axes], float)
+        self._spans = spans_of(game.space.axes)
         self._space = derive(*(axis.name for axis in game.space.axes))
 
     def _own(self, snapshot: Snapshot) -> Snapshot:
@@ -105,7 +105,7 @@ class Rehearsal:
     def ladder(self, occasion: Occasion) -> Ladder:
         """Along the line from easier to harder, as a typical twin finds it."""
         game, generator = self._game, np.random.default_rng(occasion.seed)
-        low, high, harder = np.array([(axis.low, axis.high, axis.harder) for axis in game.space.axes]).T
+        (low, high), harder = bounds_of(game.space.axes), np.array([axis.harder for axis in game.space.axes])
         offsets = np.linspace(-1, 1, RUNGS)[:, None]
         points = np.clip(self._start + offsets * harder * self._spans, low, high).round(3)
         stage = _Stage(

@@ -41,6 +41,15 @@ def forecast_of(played: Played, scale: Scale, formula: Formula) -> Forecast:
     )
 
 
+def bounds_of(axes: Sequence[Axis]) -> Floats:
+    """The lowest point and the highest."""
+    return np.array([(axis.low, axis.high) for axis in axes], float).T
+
+
+def spans_of(axes: Sequence[Axis]) -> Floats:
+    return np.array([axis.high - axis.low for axis in axes], float)
+
+
 class Tried(NamedTuple):
     point: Floats
     catch_rate: float
@@ -58,7 +67,7 @@ class Search:
     """
 
     def __init__(self, axes: Sequence[Axis], last: Floats, goal: Goal, forecast: Forecaster) -> None:
-        low, high, harder = np.array([(axis.low, axis.high, axis.harder) for axis in axes], float).T
+        (low, high), harder = bounds_of(axes), np.array([axis.harder for axis in axes], float)
         self._step = goal.max_step * (high - low)
         self._low, self._high = np.maximum(low, last - self._step), np.minimum(high, last + self._step)
         self._bounds, self._harder = (low, high), harder

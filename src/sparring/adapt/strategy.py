@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparring.adapt.search import EARLY_COST, MISS_COST, Forecaster, Tried
+from sparring.adapt.search import EARLY_COST, MISS_COST, Forecaster, Tried, bounds_of
 from sparring.core.arrays import Floats
 from sparring.core.goal import Goal
 from sparring.core.simulator import Space
@@ -19,7 +19,7 @@ class Strategy:
     """It spends 0.9 of the budget, and stays within one step of the last point."""
 
     def __init__(self, space: Space, last: Floats, goal: Goal, forecast: Forecaster) -> None:
-        low, high = np.array([(axis.low, axis.high) for axis in space.axes], float).T
+        low, high = bounds_of(space.axes)
         self._step, last_inside = goal.max_step * (high - low), np.clip(last, low, high)
         self._box = np.maximum(low, last_inside - self._step), np.minimum(high, last_inside + self._step)
         self._space, self._last, self._goal, self._forecast = space, last, goal, forecast

@@ -3,7 +3,9 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy import stats
 
+from sparring.adapt.papers.online import formula_by
 from sparring.core.arrays import Floats
 from sparring.core.game import Game
 from sparring.core.goal import Formula
@@ -35,15 +37,16 @@ def _kind(entropy: float, performance: float) -> Kind | None:
     return "hybrid" if performance <= 0.55 else None
 
 
-def reading(game: Game, entropy: str) -> Formula:
-    return game.description.goal.formula.model_copy(update={"entropy": entropy})
+def margin_of(values: Floats) -> float:
+    """Half the 95% interval of the mean of independent values."""
+    return float(stats.sem(values) * stats.t.ppf(0.975, len(values) - 1))
 
 
 def measure(game: Game, setups: Floats, player: Players, sets: int, seed: int) -> Measures:
-    played, formula = game.play(setups, player, round_seeds(sets * SET, seed)), reading(game, "visits")
+    played, formula = game.play(setups, player, round_seeds(sets * SET, seed)), formula_by(game, "visits")
     eaten, by_cells = (
         played.measures.get("eaten", played.duration * np.nan),
-        in_sets(played, game, reading(game, "cells")),
+        in_sets(played, game, formula_by(game, "cells")),
     )
     return Measures(
         performance(played.outcome, eaten, game.scale, formula),

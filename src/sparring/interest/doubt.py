@@ -84,7 +84,7 @@ def margins(rounds: Rounds, scale: Scale, formula: Formula) -> Floats:
         combine(rounds.duration[group != one], rounds.evenness[group != one], scale, formula)
         for one in range(groups)
     ]
-    variance = np.ma.masked_invalid(without).var(axis=0).filled(np.nan) * (groups - 1) * len(group) / count
+    variance = _defined(np.array(without)).var(axis=0).filled(np.nan) * (groups - 1) * len(group) / count
     return np.asarray(stdtrit(groups - 1, 0.975) * np.sqrt(variance))
 
 

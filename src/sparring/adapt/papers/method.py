@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError
 from sparring.adapt.papers.bayesian import BayesianAdviser, train_adviser
 from sparring.adapt.papers.course import BLOCK, evidence_in, notes_on, parameters_at
 from sparring.adapt.papers.offline import Breeding, Evolution
-from sparring.adapt.papers.online import Learners, LiveLearner, Parameters
+from sparring.adapt.papers.online import Learners, LiveLearner, Parameters, formula_by, teams_of
 from sparring.core.arena import Coach
 from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError
@@ -44,12 +44,13 @@ class Online:
     is_aimless = True
 
     def __init__(self, game: Described) -> None:
-        self._game = simulated(game, "Online learning")
-        if self._game.opponents and self._game.network.team(self._game.opponents) is None:
+        self._game = game = simulated(game, "Online learning")
+        self._given = game.network.team(game.opponents) if game.opponents else None
+        if game.opponents and self._given is None:
             raise SparringError("Online learning starts from networks. Give it a file from `sparring train`.")
 
     def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
-        game, formula = self._game, self._formula(occasion.goal.formula.entropy)
+        game, formula = self._game, formula_by(self._game, occasion.goal.formula.entropy)
         parameters = self._parameters(snapshot, formula)
         period, mutation = int(parameters.period[0]), float(parameters.mutation[0])
         knobs = _Knobs(period=period, mutation=mutation, entropy=formula.entropy)
@@ -86,12 +87,9 @@ class Online:
             return None
         if team is None or setup.mode != "adapt":
             return None
-        formula, seed = self._formula(knobs.entropy), derive(setup.seed, "online")
+        formula, seed = formula_by(self._game, knobs.entropy), derive(setup.seed, "online")
         learners = Learners(self._game.network, team[None], formula, seed)
         return learners, Parameters(np.array([knobs.period]), np.array([knobs.mutation]))
-
-    def _formula(self, entropy: str) -> Formula:
-        return self._game.description.goal.formula.model_copy(update={"entropy": entropy})
 
     def _parameters(self, snapshot: Snapshot, formula: Formula) -> Parameters:
         return Parameters.usual(self._game, 1)
@@ -106,8 +104,7 @@ class Online:
 
     @property
     def _first_team(self) -> Floats:
-        given = self._game.network.team(self._game.opponents) if self._game.opponents else None
-        return self._champions[-1] if given is None else given
+        return self._champions[-1] if self._given is None else self._given
 
 
 class ModelledOnline(Online):
@@ -123,7 +120,7 @@ class ModelledOnline(Online):
             return Parameters.usual(game, 1)
         if formula not in self._advisers:
             networks = self._champions[np.linspace(0, len(self._champions) - 1, ADVISER_TEAMS).astype(int)]
-            teams = networks[:, None].repeat(len(game.npcs), axis=1)
+            teams = teams_of(game, networks)
             self._advisers[formula] = train_adviser(
                 game, teams, game.bots[:3], formula, ADVISER_BLOCKS, seed=0
             )

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from pydantic import Field
 
+from sparring.adapt.search import bounds_of
 from sparring.core.arrays import Floats, Seeds
 from sparring.core.description import Scale
 from sparring.core.game import Game
@@ -31,6 +32,10 @@ def killing(played: Played, scale: Scale) -> Floats:
     return np.asarray(((1 - lifetime / scale.t_max) ** 0.25).mean(axis=1))
 
 
+def parents_of(ranked: Floats) -> Floats:
+    return ranked[: max(1, round(PARENTS * len(ranked)))]
+
+
 class Evolution:
     """A generation depends only on the seed, its number and the one before, so a run can resume anywhere."""
 
@@ -39,7 +44,7 @@ class Evolution:
     ) -> None:
         self._judge = partial(_judge, game, player)
         self._breeding, self._seed, self._spread = breeding, seed, spread
-        self._low, self._high = np.array([(axis.low, axis.high) for axis in game.network.axes], float).T
+        self._low, self._high = bounds_of(game.network.axes)
 
     def first(self) -> Floats:
         return self._random(np.random.default_rng(derive(self._seed, "first")))
@@ -55,7 +60,7 @@ class Evolution:
     def breed(self, ranked: Floats, generation: int) -> Floats:
         """The parents live on, and the rest are mutated clones of each in turn."""
         generator = np.random.default_rng(derive(self._seed, "breed", generation))
-        parents = max(1, round(PARENTS * len(ranked)))
+        parents = len(parents_of(ranked))
         clones = ranked[np.arange(len(ranked)) % parents]
         mutates = generator.random(clones.shape) < self._breeding.mutation
         mutates[:parents] = False

@@ -1,5 +1,6 @@
 """Online learning: the NPCs evolve while a round is played. Many teams can learn side by side."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,16 @@ from sparring.core.simulator import Players, Space
 from sparring.interest.metric import evenness
 
 MUTATION = 0.02
+
+
+def formula_by(game: Game, entropy: str) -> Formula:
+    """The game's own, under this reading of the entropy."""
+    return game.description.goal.formula.model_copy(update={"entropy": entropy})
+
+
+def teams_of(game: Game, networks: Sequence[Floats] | Floats) -> Floats:
+    """Each network, cloned for every NPC."""
+    return np.array(networks)[:, None].repeat(len(game.npcs), axis=1)
 
 
 class Parameters(NamedTuple):

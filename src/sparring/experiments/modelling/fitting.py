@@ -98,11 +98,8 @@ def fit_players(
     for name, rounds in players.items():
         by_moves = population.twin.fitted_to([round.replay for round in rounds])
         twin, catch_rate, twin_catch_rate = calibrated(game, by_moves, rounds, opponents, seed)
-        habits = Habits()
-        for round in rounds:
-            recall_habits(round.replay, habits)
         learned = {"mean": twin.mean.tolist(), "precision": twin.precision.tolist(), "delay": twin.delay}
-        people[name] = Person.model_validate({**learned, "habits": habits.counts})
+        people[name] = Person.model_validate({**learned, "habits": _habits_of(rounds).counts})
         profiles.append(
             Profile(
                 player=name,
@@ -150,6 +147,13 @@ def _has_moves(players: Mapping[str, Sequence[Logged]]) -> bool:
     return any((replay.moved & (replay.steps.made != NO_MOVE)).any() for replay in replays)
 
 
+def _habits_of(rounds: Sequence[Logged]) -> Habits:
+    habits = Habits()
+    for round in rounds:
+        recall_habits(round.replay, habits)
+    return habits
+
+
 def _population(game: Game, players: Mapping[str, Sequence[Logged]], seed: int) -> Population:
     replays = {name: [round.replay for round in rounds] for name, rounds in players.items()}
     return Population.fit(game, replays, np.random.default_rng(derive(seed)))
@@ -163,10 +167,7 @@ def _try_on_latest(
         return 0, []
     population, tried = _population(game, earlier, seed), []
     for name, rounds in players.items():
-        habits = Habits()
-        for round in earlier[name]:
-            recall_habits(round.replay, habits)
-        predictor = Predictor(population, habits)
+        predictor = Predictor(population, _habits_of(earlier[name]))
         latest = [round.replay for round in rounds[len(earlier[name]) :]]
         tried += [(replay.steps.take(replay.moved), predictor.predict(replay)) for replay in latest]
     return len(tried), assess(tried)

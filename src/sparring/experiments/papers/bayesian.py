@@ -3,12 +3,13 @@
 import numpy as np
 
 from sparring.adapt.papers.course import BLOCK
+from sparring.adapt.papers.online import teams_of
 from sparring.core.arrays import Floats
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
 from sparring.experiments.measuring import measure
 from sparring.experiments.papers.following import Learning
-from sparring.experiments.papers.lab import BOTS, READINGS, Lab, mean_of, teams_of
+from sparring.experiments.papers.lab import BOTS, READINGS, Lab, mean_of
 from sparring.report.claims import Chart, Claim, Finding, Line
 
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from sparring.adapt.papers.online import teams_of
 from sparring.core.game import Game
 from sparring.core.registry import load_game
 from sparring.core.simulator import Bot
 from sparring.experiments.adaptation import adapt_to
 from sparring.experiments.measuring import measure
 from sparring.experiments.papers.following import Learning, curves
-from sparring.experiments.papers.lab import READINGS, Lab, evolve, mean_of, teams_of
+from sparring.experiments.papers.lab import READINGS, Lab, evolve, mean_of
 from sparring.report.claims import Chart, Claim, Finding, Line
 
 CHECKS, REHEARSED = 20, 5

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.adapt.papers.course import Adviser, Course
+from sparring.adapt.papers.online import formula_by
 from sparring.core.arrays import Bools, Floats
 from sparring.core.game import Game
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
-from sparring.experiments.measuring import Measures, measure, reading
+from sparring.experiments.measuring import Measures, measure
 
 CHECK_SETS = 4  # of 50 rounds
 
@@ -24,7 +25,7 @@ class Learning(NamedTuple):
     adviser: Adviser | None = None
 
     def course(self, seed: int) -> Course:
-        return Course(self.game, self.teams, reading(self.game, self.entropy), seed, self.adviser)
+        return Course(self.game, self.teams, formula_by(self.game, self.entropy), seed, self.adviser)
 
 
 def curves(learning: Learning, every: int, checks: int, seed: int) -> Measures:

@@ -5,17 +5,17 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from scipy import stats
 
 from sparring.adapt.papers.bayesian import BayesianAdviser, train_adviser
 from sparring.adapt.papers.offline import Breeding, Evolution
+from sparring.adapt.papers.online import formula_by, teams_of
 from sparring.core.arrays import Floats
 from sparring.core.game import Game
 from sparring.core.registry import load_game
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
 from sparring.core.spread import Spread
-from sparring.experiments.measuring import Kind, Measures, measure, reading
+from sparring.experiments.measuring import Kind, Measures, margin_of, measure
 
 Outcome = TypeVar("Outcome")
 
@@ -78,7 +78,7 @@ class Lab:
             networks = np.concatenate([run.networks for runs in self.lineages.values() for run in runs])
             teams, formula = (
                 teams_of(self.pacman, networks[:: len(networks) // 30]),
-                reading(self.pacman, entropy),
+                formula_by(self.pacman, entropy),
             )
             case = (self.pacman, teams, BOTS, formula, self.effort.of(60, least=4))
             (self._advisers[entropy],) = self.run(train_adviser, [case], "the Bayesian network")
@@ -94,15 +94,10 @@ def evolve(game: Game, bot: str, generations: int, seed: int) -> Lineage:
     return Lineage(networks, measure(game, game.network.pack(networks), Bot(bot), 4, derive(seed, "rough")))
 
 
-def teams_of(game: Game, networks: Sequence[Floats] | Floats) -> Floats:
-    """Each network, cloned for every NPC."""
-    return np.array(networks)[:, None].repeat(len(game.npcs), axis=1)
-
-
 def mean_of(values: Any) -> dict[str, Any]:
     """A claim's `measured`, `low` and `high`, from independent runs."""
     values = np.asarray(values, float)
     if len(values) < 2:
         return {"measured": values[0] if len(values) else None}
-    margin = values.std(ddof=1) / np.sqrt(len(values)) * stats.t.ppf(0.975, len(values) - 1)
+    margin = margin_of(values)
     return {"measured": values.mean(), "low": values.mean() - margin, "high": values.mean() + margin}

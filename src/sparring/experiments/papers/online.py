@@ -4,13 +4,14 @@ from itertools import permutations
 
 import numpy as np
 
+from sparring.adapt.papers.online import teams_of
 from sparring.core.arrays import Bools, Floats
 from sparring.core.game import Game
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
 from sparring.experiments.measuring import Kind, measure
 from sparring.experiments.papers.following import Learning, Target, curves, until
-from sparring.experiments.papers.lab import BOTS, KINDS, READINGS, Lab, mean_of, teams_of
+from sparring.experiments.papers.lab import BOTS, KINDS, READINGS, Lab, mean_of
 from sparring.report.claims import Chart, Claim, Finding, Line
 
 HIGH, CHECKS, RECOVERY = 0.7, 10, 500

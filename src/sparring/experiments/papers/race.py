@@ -4,6 +4,7 @@ from contextlib import closing
 
 import numpy as np
 
+from sparring.adapt.papers.online import teams_of
 from sparring.adapt.rehearsal import Rehearsal
 from sparring.core.arrays import Floats
 from sparring.core.game import Game
@@ -14,7 +15,7 @@ from sparring.core.simulator import Bot
 from sparring.director import Director
 from sparring.experiments.measuring import measure
 from sparring.experiments.papers.following import CHECK_SETS, Learning, Target, until
-from sparring.experiments.papers.lab import BOTS, READINGS, Lab, Lineage, teams_of
+from sparring.experiments.papers.lab import BOTS, READINGS, Lab, Lineage
 from sparring.report.claims import Chart, Claim, Finding, Line
 from sparring.store import Store
 

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from sparring.adapt.papers.online import formula_by
+from sparring.adapt.search import bounds_of
 from sparring.core.arrays import Floats
 from sparring.core.game import Game
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot
-from sparring.experiments.measuring import in_sets, reading
+from sparring.experiments.measuring import in_sets
 from sparring.experiments.papers.lab import Lab, mean_of
 from sparring.interest import Sample
 from sparring.interest.sensitivity import CHANGES, sensitivity
@@ -61,10 +63,10 @@ def sensitivity_of_interest(lab: Lab) -> Finding:
 
 def _differences(game: Game, count: int, seed: int) -> Floats:
     """[parameter, change]: the mean absolute difference in interest, per cent."""
-    generator, formula, player = np.random.default_rng(seed), reading(game, "cells"), Bot("advanced")
+    generator, formula, player = np.random.default_rng(seed), formula_by(game, "cells"), Bot("advanced")
     drawn = []
     for space in (game.network, game.space):
-        low, high = np.array([(axis.low, axis.high) for axis in space.axes]).T
+        low, high = bounds_of(space.axes)
         points = generator.uniform(low, high, (count, len(low)))
         drawn += [space.pack(points[::2]), space.pack(space.poised(points[1::2]))]
     setups, seeds = np.concatenate(drawn), round_seeds(100, seed)

@@ -1,6 +1,6 @@
 """Figures 5, 6 and 7 of Tan and Cheng (2007), and our own method beside theirs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -121,7 +121,7 @@ def _published(name: str, errors: Floats) -> list[Claim]:
                 baseline=errors[:, arm - 1].mean(),
                 baseline_is=ARMS[arm - 1],
                 holds=gain["low"] > 0,
-                found=f"It is lower by {gain['measured']:.3f} ({gain['low']:.3f} to {gain['high']:.3f}).",
+                found=_lower_by(gain),
                 **mean_of(errors[:, arm]),
             )
         )
@@ -142,7 +142,7 @@ def _ours(even: Floats, alone: Floats, pooled: Floats, rounds: int) -> list[Clai
         ratios.append(
             Claim(
                 claim=f"By round {rounds} our default has at most {RATIO} of the scripted error, for {who}",
-                published=0.393 / 0.628,
+                published=PUBLISHED["Figure 5"][TEAM] / PUBLISHED["Figure 5"][SCRIPTED],
                 holds=ratio["measured"] <= RATIO,
                 found=(
                     f"{learned:.3f} against {scripted:.3f}. Over all {rounds} rounds of learning it was "
@@ -157,11 +157,15 @@ def _ours(even: Floats, alone: Floats, pooled: Floats, rounds: int) -> list[Clai
                 baseline=fixed,
                 baseline_is=ARMS[FIXED],
                 holds=gain["low"] > 0,
-                found=f"It is lower by {gain['measured']:.3f} ({gain['low']:.3f} to {gain['high']:.3f}).",
+                found=_lower_by(gain),
                 **mean_of(runs[:, 1]),
             )
         )
     return ratios + leads[1:]  # one marine is no population
+
+
+def _lower_by(gain: Mapping[str, float]) -> str:
+    return f"It is lower by {gain['measured']:.3f} ({gain['low']:.3f} to {gain['high']:.3f})."
 
 
 def _charts(runs: dict[str, Floats]) -> list[Chart]:

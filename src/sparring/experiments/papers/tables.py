@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from sparring.adapt.papers.online import formula_by
 from sparring.core.arrays import Floats, Ints
 from sparring.core.game import Game
 from sparring.core.simulator import Bot
-from sparring.experiments.measuring import measure, reading
+from sparring.experiments.measuring import measure
 from sparring.experiments.papers.lab import BOTS, KINDS, Lab, mean_of
 from sparring.experiments.training import make_opponents
 from sparring.report.claims import Claim, Finding
@@ -169,5 +170,5 @@ def table_2(lab: Lab) -> Finding:
 
 
 def _spread_opponents(game: Game, seed: int) -> list[tuple[float, str]]:
-    made = make_opponents(game, TABLE_2, player="advanced", formula=reading(game, "cells"), seed=seed)
+    made = make_opponents(game, TABLE_2, player="advanced", formula=formula_by(game, "cells"), seed=seed)
     return [(one.interest, one.brain) for one in made]

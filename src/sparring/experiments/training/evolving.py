@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sparring.adapt.papers.offline import PARENTS, Breeding, Evolution
+from sparring.adapt.papers.offline import Breeding, Evolution, parents_of
 from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.files import check_destination
@@ -14,7 +14,6 @@ from sparring.core.game import Game
 from sparring.core.registry import load_game
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
-from sparring.core.simulator import Players
 from sparring.core.value import Value
 from sparring.experiments.cluster import spreading
 from sparring.experiments.measuring import Kind, measure
@@ -115,8 +114,8 @@ def _evolve(
 
 def _conclude(game: Game, who: Player, population: Floats, fitness: list[float], seed: int) -> Training:
     """Ten rounds flatter a lucky network, so the last parents play off over 200."""
-    parents = population[: max(1, round(PARENTS * len(population)))]
-    players: Players = who.compiled(1_000, derive(seed, "check"), "Training")
+    parents = parents_of(population)
+    players = who.compiled(1_000, derive(seed, "check"), "Training")
     play_off = measure(game, game.network.pack(parents), players, 4, derive(seed, "play-off"))
     best = parents[play_off.performance.argmax()]
     measures = measure(game, game.network.pack(best[None]), players, 20, derive(seed, "check"))

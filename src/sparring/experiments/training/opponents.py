@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy import stats
 
-from sparring.adapt.search import Forecast, forecast_of
+from sparring.adapt.search import Forecast, bounds_of, forecast_of
 from sparring.adapt.strategy import Strategy
 from sparring.core.arrays import Floats, Seeds
 from sparring.core.errors import SparringError, reported_as
@@ -18,7 +17,7 @@ from sparring.core.seeds import derive, round_seeds
 from sparring.core.setup import Setup
 from sparring.core.simulator import Players, Space
 from sparring.core.value import Value
-from sparring.experiments.measuring import in_sets
+from sparring.experiments.measuring import in_sets, margin_of
 from sparring.experiments.player import Player
 from sparring.interest.doubt import SET
 
@@ -103,7 +102,7 @@ class _Library:
         self._rough = self._interest(self._setups, sets=2).mean(axis=1)
 
     def _drawn(self, space: Space) -> Floats:
-        low, high = np.array([(axis.low, axis.high) for axis in space.axes]).T
+        low, high = bounds_of(space.axes)
         return self._generator.uniform(low, high, (DRAWN, len(low))).round(4)
 
     def _climb(self) -> list[Floats]:
@@ -142,7 +141,7 @@ class _Library:
         misses = np.abs(self._interest(self._setups[shortlist], sets=20).mean(axis=1) - target)
         best = shortlist[misses[: SHORTLIST if misses[:SHORTLIST].min() <= CLOSE else None].argmin()]
         (space, point), sets = self._entries[best], self._interest(self._setups[[best]], sets=40)[0]
-        margin = stats.sem(sets) * stats.t.ppf(0.975, len(sets) - 1)
+        margin = margin_of(sets)
         reason = f"These {self._game.description.opponents} were picked for an interest of {target:.2f}."
         return Opponent(
             target=target,

@@ -1,16 +1,19 @@
 """One round, a step at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from sparring.core.arena import Coach
+from sparring.core.batch import MOVES
 from sparring.core.errors import SparringError, choose
 from sparring.core.round import OUTCOMES, UNKNOWN, Event, Outcome, Result
 from sparring.core.setup import Brains
 from sparring.core.simulator import Played, Players
 from sparring.games.compiled.game import CompiledGame
+
+HEADINGS = (*MOVES, None)  # an actor who has not moved has none
 
 
 class CompiledMatch:
@@ -46,6 +49,9 @@ class CompiledMatch:
             self._arena.advance(self._setup, move, steps=1)
         for name, count in self._tallies().items():
             self._events += [Event(time=int(self._now["step"]), name=name)] * (count - before[name])
+
+    def _moves_of(self, keys: Sequence[str]) -> list[int]:
+        return [choose("move", key, self._codes) for key in keys]
 
     def _tallies(self) -> Mapping[str, int]:
         """How often each kind of event has happened."""

@@ -38,6 +38,12 @@ def in_frames(trace: pl.DataFrame, opponents: int, allies: int = 0) -> tuple[pl.
     return trace, moments["time"].to_numpy()
 
 
+def state_codes(trace: pl.DataFrame, states: Sequence[str | None]) -> pl.Series:
+    """Each row's place in `states`. One that the game does not know counts as the first."""
+    codes = {state: code for code, state in enumerate(states) if state}
+    return trace["state"].str.to_lowercase().replace_strict(codes, default=0, return_dtype=pl.Int16)
+
+
 def are_too_many(faults: int, steps: int) -> bool:
     return faults > max(FEW_FAULTS, FAULTY_SHARE * steps)
 
@@ -60,8 +66,7 @@ def frames_on_field(
     if (outside := ((places < 0) | (places >= size)).any(axis=1)).any():
         time, actor, x, y = trace.filter(np.asarray(outside)).select("time", "actor", "x", "y").row(0)
         raise SparringError(f"At time {time:g} the trace has {actor} at ({x:g}, {y:g}), off the field.")
-    codes = {state: code for code, state in enumerate(states) if state}
-    shown = trace["state"].replace_strict(codes, default=0, return_dtype=pl.Float64)
+    shown = state_codes(trace, states)
     return np.ascontiguousarray(np.column_stack([places, shown])).reshape(len(times), -1, 3), times
 
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sparring.core.batch import MOVES, STAY
-from sparring.core.errors import choose
+from sparring.core.batch import STAY
 from sparring.core.round import CAUGHT
-from sparring.games.compiled.match import CompiledMatch
+from sparring.games.compiled.match import HEADINGS, CompiledMatch
 from sparring.games.compiled.traces import so_far
 from sparring.games.dead_end.engine.field import EXIT_X, EXIT_Y, SIZE
 from sparring.games.dead_end.replay import DeadEndReplay
@@ -29,7 +28,7 @@ class DeadEndMatch(CompiledMatch):
 
     def steer(self, keys: Sequence[str]) -> None:
         """Keep running the way last pressed. Of two quick taps, the second waits a step."""
-        pressed = [choose("move", key, self._codes) for key in keys] or [self._wanted]
+        pressed = self._moves_of(keys) or [self._wanted]
         self._wanted = pressed[-1]
         self._advance(
             pressed[-2] if len(pressed) > 1 and pressed[-2] != self._now["heading"] else pressed[-1]
@@ -47,7 +46,7 @@ class DeadEndMatch(CompiledMatch):
             return {
                 "x": float(actor["x"]),
                 "y": float(actor["y"]),
-                "heading": (*MOVES, None)[actor["heading"]],
+                "heading": HEADINGS[actor["heading"]],
             }
 
         caught = self.outcome == "caught"

@@ -8,10 +8,9 @@ import numpy as np
 
 from sparring.core.arena import Coach
 from sparring.core.arrays import Bools
-from sparring.core.batch import HUNTER, MOVES, STAY
-from sparring.core.errors import choose
+from sparring.core.batch import HUNTER, STAY
 from sparring.core.setup import Brains
-from sparring.games.compiled.match import CompiledMatch
+from sparring.games.compiled.match import HEADINGS, CompiledMatch
 from sparring.games.pacman.engine.board import PELLET, PILL, WALL
 from sparring.games.pacman.engine.hunter import hunters_mood
 from sparring.games.pacman.replay import PacmanReplay
@@ -42,7 +41,7 @@ class PacmanMatch(CompiledMatch):
 
     def steer(self, keys: Sequence[str]) -> None:
         """Keep going until the last key pressed is possible. Two quick taps make two turns."""
-        pressed = [choose("move", key, self._codes) for key in keys]
+        pressed = self._moves_of(keys)
         heading = int(self._now["heading"])
         self._wanted = pressed[-1] if pressed else self._wanted
         exits = self._board.neighbour[self._now["cell"]]
@@ -83,7 +82,7 @@ class PacmanMatch(CompiledMatch):
 
     def _actor(self, actor: Any, *counters: str) -> dict[str, Any]:
         x, y = self._place(actor["cell"])
-        heading = (*MOVES, None)[actor["heading"]]
+        heading = HEADINGS[actor["heading"]]
         return {"x": x, "y": y, "heading": heading, **{name: int(actor[name]) for name in counters}}
 
     def _place(self, cell: int) -> tuple[int, int]:

@@ -7,7 +7,7 @@ import polars as pl
 
 from sparring.core.arrays import Bools, Floats, Ints
 from sparring.core.errors import SparringError
-from sparring.games.compiled.traces import are_too_many, in_frames
+from sparring.games.compiled.traces import are_too_many, in_frames, state_codes
 from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.frames import STATES
 
@@ -35,9 +35,7 @@ def to_recording(board: Board, trace: pl.DataFrame) -> Recording:
         raise SparringError(
             f"At time {time:g} the trace has {actor} at ({x:g}, {y:g}), in a wall or outside. {fix}"
         )
-    codes = {state: code for code, state in enumerate(STATES) if state}
-    states = trace["state"].str.to_lowercase().replace_strict(codes, default=0, return_dtype=pl.Int16)
-    frames = np.column_stack([held, states]).astype(np.int16).reshape(-1, actors, 2)
+    frames = np.column_stack([held, state_codes(trace, STATES)]).astype(np.int16).reshape(-1, actors, 2)
     return Recording(frames, times, cells.is_null().to_numpy().reshape(-1, actors))
 
 

@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from sparring.core.batch import MOVES
-from sparring.core.errors import choose
 from sparring.core.personality import Decision
 from sparring.core.round import Result
-from sparring.games.compiled.match import CompiledMatch
+from sparring.games.compiled.match import HEADINGS, CompiledMatch
 from sparring.games.compiled.traces import so_far
 from sparring.games.squad.driver import SquadDriver
 from sparring.games.squad.engine.batch import open_to_marine
@@ -38,7 +36,7 @@ class SquadMatch(CompiledMatch):
     def steer(self, keys: Sequence[str]) -> None:
         """`keys` are all those held, oldest first. The newest open action comes before walking, and two
         directions take turns, for a diagonal."""
-        held = [choose("move", key, self._codes) for key in keys]
+        held = self._moves_of(keys)
         actions = [move for move in held if move >= SHOOT and ACTIONS[move - SHOOT] in self._open()]
         ways = [move for move in held if move < SHOOT][-2:] or [IDLE]
         self._advance(actions[-1] if actions else ways[int(self._now["step"]) % len(ways)])
@@ -62,7 +60,7 @@ class SquadMatch(CompiledMatch):
 
         def drawn(body: Any, **more: Any) -> dict[str, Any]:
             place = {axis: round(float(body[axis]), 3) for axis in "xy"}
-            health, heading = max(float(body["health"]) / FULL, 0), (*MOVES, None)[body["heading"]]
+            health, heading = max(float(body["health"]) / FULL, 0), HEADINGS[body["heading"]]
             return {**place, "health": health, "heading": heading, "target": int(body["target"]), **more}
 
         marine, *allies = (
