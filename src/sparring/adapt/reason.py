@@ -13,30 +13,30 @@ ON_TARGET = 0.08  # a catch rate this near the goal needs no correcting
 NOTICEABLE = 0.04  # of an axis's range
 
 
-def explain(who: str, axes: Sequence[Axis], last: Tried, next: Tried, wish: Goal) -> str:
-    goal = wish.catch_rate
+def explain(who: str, axes: Sequence[Axis], last: Tried, next: Tried, goal: Goal) -> str:
+    wanted = goal.catch_rate
     shares = (next.point - last.point) / spans_of(axes)
     before, now = _about(last), _about(next)
-    aim, missing = f"the aim is {goal:.0%}", goal - next.catch_rate
-    if abs(missing) > ON_TARGET and not _could_go_further(axes, shares / wish.max_step, missing):
+    aim, missing = f"the aim is {wanted:.0%}", wanted - next.catch_rate
+    if abs(missing) > ON_TARGET and not _could_go_further(axes, shares / goal.max_step, missing):
         limit = "fiercest" if missing > 0 else "gentlest"
-        return f"The aim of {goal:.0%} is out of reach: at their {limit} the {who} catch you in {now}."
-    if abs(goal - last.catch_rate) <= ON_TARGET:
+        return f"The aim of {wanted:.0%} is out of reach: at their {limit} the {who} catch you in {now}."
+    if abs(wanted - last.catch_rate) <= ON_TARGET:
         changes = _changes(axes, shares, direction=0)
         what = f"now {changes}, for variety" if changes else "stay much the same"
         return f"The {who} {what}; they should catch you in {now}, and {aim}."
-    direction = goal - last.catch_rate
+    direction = wanted - last.catch_rate
     changes = _changes(axes, shares, direction) or (
         "press a little harder" if direction > 0 else "ease off a little"
     )
     return f"The {who} now {changes}, because the last ones would catch you in {before} and {aim}."
 
 
-def explain_network(who: str, last: Tried, next: Tried, wish: Goal) -> str:
+def explain_network(who: str, last: Tried, next: Tried, goal: Goal) -> str:
     """A network's weights have no names."""
     kept = np.array_equal(last.point, next.point)
     change = "keep their network, still the best" if kept else "have a new network, evolved"
-    outlook = f"they should catch you in {_about(next)}, and the aim is {wish.catch_rate:.0%}"
+    outlook = f"they should catch you in {_about(next)}, and the aim is {goal.catch_rate:.0%}"
     return f"The {who} {change} against your twin; {outlook}."
 
 

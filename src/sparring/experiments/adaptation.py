@@ -21,7 +21,7 @@ from sparring.experiments.player import Player, PlayerFunction
 from sparring.interest import catch_rate, terms
 from sparring.store import Store
 
-MAX_ROUNDS = 100_000
+MOST_ROUNDS = 100_000
 CHECK_ROUNDS = 1_000
 
 
@@ -65,8 +65,8 @@ def adapt_to(
 
     Nothing is read from or written to the user's data folder. `progress` gets each stage as it ends.
     """
-    if not 0 <= rounds <= MAX_ROUNDS:
-        raise SparringError(f"The number of rounds must be from 0 to {MAX_ROUNDS:,}, not {rounds:,}.")
+    if not 0 <= rounds <= MOST_ROUNDS:
+        raise SparringError(f"The number of rounds must be from 0 to {MOST_ROUNDS:,}, not {rounds:,}.")
     chosen = load_game(game) if isinstance(game, str) else game
     who, stages = Player(chosen, player), []
     if out:

@@ -23,7 +23,7 @@ from sparring.core.table import write_csv
 from sparring.experiments.player import Player, PlayerFunction
 from sparring.interest import Sample, Score, score
 
-MAX_ROUNDS = 1_000_000
+MOST_ROUNDS = 1_000_000
 
 
 class Simulation(Score):
@@ -49,8 +49,8 @@ def simulate(
     or a function. `variant` names the run in the log, by default after the opponents. `progress` is told
     how many rounds are done.
     """
-    if not 1 <= rounds <= MAX_ROUNDS:
-        raise SparringError(f"The number of rounds must be from 1 to {MAX_ROUNDS:,}, not {rounds:,}.")
+    if not 1 <= rounds <= MOST_ROUNDS:
+        raise SparringError(f"The number of rounds must be from 1 to {MOST_ROUNDS:,}, not {rounds:,}.")
     chosen = load_game(game) if isinstance(game, str) else game
     name, setup = opponents_of(opponents, chosen.scripts)
     variant = variant or name

@@ -11,7 +11,7 @@ from sparring.core.simulator import Choices
 from sparring.players.twin import Twin, information, log_likelihood
 
 FADING = 0.95  # how much a round counts, relative to the one after it
-MAX_MOVES = 3_000  # only the latest are fitted, which bounds the time
+MOST_MOVES = 3_000  # only the latest are fitted, which bounds the time
 CONVINCING = 15  # the log Bayes factor at which two players explain the rounds better than one
 
 
@@ -19,7 +19,7 @@ CONVINCING = 15  # the log Bayes factor at which two players explain the rounds 
 def follow(prior: Twin, replays: Sequence[Replay]) -> tuple[Twin, int]:
     """The twin of whoever is playing now, from rounds oldest first, and the index of their first round."""
     lengths = np.cumsum([len(replay.times) for replay in reversed(replays)])
-    first = max(0, len(replays) - 1 - int(np.searchsorted(lengths, MAX_MOVES)))
+    first = max(0, len(replays) - 1 - int(np.searchsorted(lengths, MOST_MOVES)))
     twin = prior.fitted_to(replays[first:], FADING)
     if handover := _handover(prior, twin, [twin.sees(replay).known for replay in replays[first:]]):
         return prior.fitted_to(replays[first + handover :], FADING), first + handover

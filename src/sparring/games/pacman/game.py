@@ -24,7 +24,7 @@ from sparring.games.pacman.survey import PAPER_PELLETS, survey
 from sparring.games.pacman.tiles import load_maze
 from sparring.games.pacman.traces import to_recording
 
-MAX_GHOSTS = 256
+MOST_GHOSTS = 256
 PAPER_E_MIN = 80
 REHEARSAL_WORK = 11_000_000  # half a second on two cores; a twin's move costs 8, a ghost's 2
 
@@ -56,7 +56,7 @@ class Pacman(CompiledGame):
         rules = rules if isinstance(rules, Rules) else str(rules)  # 2007 is easily typed as a number
         if not isinstance(maze, Maze):
             maze = load_maze(maze or ("2007" if rules == "2007" else "arcade"))
-        names = numbered("ghost", len(maze.find("G")) if ghosts is None else ghosts, MAX_GHOSTS)
+        names = numbered("ghost", len(maze.find("G")) if ghosts is None else ghosts, MOST_GHOSTS)
         self.maze, self.board = maze, self._survey(maze, _checked(rules), len(names))
         space = hunters(names, fast=self.board.rules.ghost_period < 1.5)
         super().__init__(PacmanDriver(self.board, space.repertoire), space, opponents)

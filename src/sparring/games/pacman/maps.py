@@ -12,7 +12,7 @@ import numpy as np
 
 from sparring.core.arrays import Bools, Ints
 from sparring.core.errors import SparringError
-from sparring.games.pacman.maze import MAX_SIDE
+from sparring.games.pacman.maze import LONGEST_SIDE
 
 GROUND = ".GS"  # in a MovingAI map: ground, and swamp that can be walked into
 TILE_BITS = 2**28 - 1  # Tiled keeps flips in the rest
@@ -86,8 +86,8 @@ def _tiles(layer: dict[str, Any], count: int) -> Ints:
 
 
 def _size(width: Any, height: Any) -> tuple[int, int]:
-    if not 0 < min(int(width), int(height)) <= max(int(width), int(height)) <= MAX_SIDE:
-        raise SparringError(f"a maze is from 1 to {MAX_SIDE:,} cells wide and high.")
+    if not 0 < min(int(width), int(height)) <= max(int(width), int(height)) <= LONGEST_SIDE:
+        raise SparringError(f"a maze is from 1 to {LONGEST_SIDE:,} cells wide and high.")
     return int(width), int(height)
 
 

@@ -8,8 +8,8 @@ from sparring.core.errors import SparringError
 from sparring.core.files import read_text
 
 BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "mazes").glob("*.lay"))}
-MAX_OPEN_CELLS = 5_000  # the engine keeps the distance between every pair
-MAX_SIDE = 1_000
+MOST_OPEN_CELLS = 5_000  # the engine keeps the distance between every pair
+LONGEST_SIDE = 1_000
 MAX_FILE_BYTES = 2_000_000
 
 # Berkeley's layouts may number their ghosts.
@@ -49,8 +49,8 @@ class Maze:
 
     def __post_init__(self) -> None:
         widths = [len(row) for row in self.rows]
-        if max(len(widths), *widths) > MAX_SIDE:
-            raise SparringError(f"{self.name}: a maze is at most {MAX_SIDE:,} cells wide and high.")
+        if max(len(widths), *widths) > LONGEST_SIDE:
+            raise SparringError(f"{self.name}: a maze is at most {LONGEST_SIDE:,} cells wide and high.")
         usual = max(widths, key=widths.count)
         for y, row in enumerate(self.rows):
             for x, symbol in enumerate(row):
@@ -71,9 +71,9 @@ class Maze:
             raise SparringError(f"{self.name}: the maze has no ghost. Put a G where a ghost starts.")
         if not self.find("."):
             raise SparringError(f"{self.name}: the maze has no pellets. Put a . on each cell that holds one.")
-        if (count := len(self.find(".oPG "))) > MAX_OPEN_CELLS:
+        if (count := len(self.find(".oPG "))) > MOST_OPEN_CELLS:
             raise SparringError(
-                f"{self.name}: the maze has {count:,} open cells; the limit is {MAX_OPEN_CELLS:,}."
+                f"{self.name}: the maze has {count:,} open cells; the limit is {MOST_OPEN_CELLS:,}."
             )
 
     def find(self, symbols: str) -> list[tuple[int, int]]:

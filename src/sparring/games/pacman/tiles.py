@@ -12,7 +12,7 @@ from sparring.core.arrays import Bools
 from sparring.core.errors import SparringError
 from sparring.core.files import read_text
 from sparring.games.pacman.maps import READERS
-from sparring.games.pacman.maze import BUILT_IN, MAX_OPEN_CELLS, Maze
+from sparring.games.pacman.maze import BUILT_IN, MOST_OPEN_CELLS, Maze
 
 Cell = tuple[int, int]
 
@@ -50,8 +50,8 @@ def _furnished(is_open: Bools, start: Cell | None, ghost_starts: Sequence[Cell])
         raise SparringError("every cell is a wall. Check --walls.")
     is_largest = areas == 1 + np.bincount(areas.ravel())[1:].argmax()
     if not (start and ghost_starts):
-        if (count := is_largest.sum()) > MAX_OPEN_CELLS:
-            raise SparringError(f"the maze has {count:,} open cells; the limit is {MAX_OPEN_CELLS:,}.")
+        if (count := is_largest.sum()) > MOST_OPEN_CELLS:
+            raise SparringError(f"the maze has {count:,} open cells; the limit is {MOST_OPEN_CELLS:,}.")
         first, last = (f"{x},{y}" for y, x in np.argwhere(is_largest)[[0, -1]])
         raise SparringError(
             f"name the start cells, as in --start {last} --ghost-start {first} (once for each ghost)."

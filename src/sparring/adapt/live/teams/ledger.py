@@ -10,7 +10,7 @@ from sparring.adapt.live.dials import Dials
 from sparring.adapt.live.teams.packing import packed, unpacked
 from sparring.adapt.live.teams.party import Party, leanings_of
 from sparring.adapt.live.teams.roster import Plan, Roster
-from sparring.adapt.live.teams.surface import Rounds
+from sparring.adapt.live.teams.surface import Trials
 from sparring.core.arrays import Floats
 from sparring.core.description import Description
 from sparring.core.goal import Formula
@@ -20,7 +20,7 @@ from sparring.core.round import Round
 from sparring.core.simulator import Coverage
 
 REMEMBERED = 80  # rounds
-ERROR, CAUGHT, INTEREST = range(3)  # a round's results
+ERROR, CATCH_RATE, INTEREST = range(3)  # a round's results
 # The distances over which a result may change altogether.
 MIX_SCALE, ROLES_SCALE, PEOPLE_SCALE, SETTINGS_SCALE = 0.65, 1.2, 0.5, 0.6
 
@@ -60,13 +60,13 @@ class Keeper:
             "contexts": [*ledger.get("contexts", []), round.context or ""][-REMEMBERED:],
         }
 
-    def read(self, ledger: Ledger, player: int, formula: Formula) -> Rounds:
+    def read(self, ledger: Ledger, player: int, formula: Formula) -> Trials:
         *inputs, measures, endings = np.split(self._table(ledger), self._edges, axis=1)
         # What a round lacks did not exist then, and counts as at its start.
         mix, roles, people, *settings = (
             np.where(np.isnan(part), usual, part) for part, usual in zip(inputs, self._at_start, strict=True)
         )
-        return Rounds(
+        return Trials(
             teams=self.embedded(Plan(self._roster.normalised(mix + 1e-9), roles)),
             people=people / PEOPLE_SCALE,
             settings=np.column_stack(settings) / SETTINGS_SCALE,
@@ -76,12 +76,12 @@ class Keeper:
             results=self._results(measures, endings, formula),
         )
 
-    def coming(self, party: Party, knobs: Mapping[str, Setting], context: str) -> Rounds:
+    def coming(self, party: Party, knobs: Mapping[str, Setting], context: str) -> Trials:
         """The next round, which still lacks its team. Before any decisions its people are unknown."""
         people, *settings = self._circumstances(party, knobs)
         people = people[None] / PEOPLE_SCALE * (1 if party.get("present") else np.nan)
         empty, where = np.zeros((1, 0)), np.concatenate(settings)[None] / SETTINGS_SCALE
-        return Rounds(empty, people, where, np.array([context]), np.array([-1]), np.ones(1), empty)
+        return Trials(empty, people, where, np.array([context]), np.array([-1]), np.ones(1), empty)
 
     def embedded(self, plans: Plan) -> Floats:
         """Half of the distance between teams is slot by slot, and half is in what each side does in all."""

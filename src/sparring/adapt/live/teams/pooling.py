@@ -7,33 +7,33 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from sparring.adapt.live.teams.packing import packed, unpacked
-from sparring.adapt.live.teams.surface import Rounds
+from sparring.adapt.live.teams.surface import Trials
 
 ROWS, EACH = 240, 6  # in all, and for each player and context
 LISTED = ("contexts", "players")
 
 
-def pooled(players: Iterable[Rounds]) -> dict[str, Any]:
+def pooled(players: Iterable[Trials]) -> dict[str, Any]:
     """The first players, as many as fit."""
-    parts: list[Rounds] = []
+    parts: list[Trials] = []
     for rounds in players:
         parts += [
             _condensed(rounds.take(rounds.contexts == name)) for name in np.unique(rounds.contexts)[:EACH]
         ]
         if sum(len(part.counts) for part in parts) >= ROWS:
             break
-    columns = Rounds.joined(parts)._asdict() if parts else {}
+    columns = Trials.joined(parts)._asdict() if parts else {}
     return {name: one.tolist() if name in LISTED else packed(one) for name, one in columns.items()}
 
 
-def unpooled(pool: Mapping[str, Any]) -> list[Rounds]:
+def unpooled(pool: Mapping[str, Any]) -> list[Trials]:
     columns: dict[str, Any] = {
         name: np.array(one) if name in LISTED else unpacked(one) for name, one in pool.items()
     }
-    return [Rounds(**columns)] if pool else []
+    return [Trials(**columns)] if pool else []
 
 
-def _condensed(rounds: Rounds) -> Rounds:
+def _condensed(rounds: Trials) -> Trials:
     if len(rounds.counts) <= EACH:
         return rounds
     groups = fcluster(linkage(np.column_stack(rounds[:3]), "ward"), EACH, "maxclust")

@@ -40,7 +40,7 @@ class Roster:
     def chances(self, team: Mapping[str, Mapping[str, float]]) -> list[Floats]:
         """For each slot, [NPC, action]. An NPC or action that the team lacks is at its start."""
         return [
-            chances_of(
+            _chances_of(
                 [[team.get(npc, {}).get(*pair) for pair in slot.actions.items()] for npc in slot.npcs(name)]
             )
             for name, slot in self.slots.items()
@@ -80,7 +80,7 @@ class Roster:
         return team
 
 
-def chances_of(weights: Floats | list[list[float]]) -> Floats:
+def _chances_of(weights: Floats | list[list[float]]) -> Floats:
     """With all its weights 0, an NPC picks evenly."""
     rows = np.array(weights, float)
     rows[~rows.any(axis=-1)] = 1

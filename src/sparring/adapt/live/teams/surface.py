@@ -17,7 +17,7 @@ GAME_LEVEL = 1.0
 ELSEWHERE = 0.4  # the share of all that which carries over to another context, or to far other settings
 
 
-class Rounds(NamedTuple):
+class Trials(NamedTuple):
     """A row is the mean of `counts` like rounds. Distances are in units over which a result may change
     altogether, and the player at hand is -1."""
 
@@ -30,17 +30,17 @@ class Rounds(NamedTuple):
     results: Floats  # [row, result], or NaN
 
     @classmethod
-    def joined(cls, parts: Sequence["Rounds"]) -> "Rounds":
+    def joined(cls, parts: Sequence["Trials"]) -> "Trials":
         return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
-    def take(self, which: Bools) -> "Rounds":
-        return Rounds._make(column[which] for column in self)
+    def take(self, which: Bools) -> "Trials":
+        return Trials._make(column[which] for column in self)
 
 
 class Surface:
     """Of one result, fitted to the rounds in which it is known. With none it is flat, at `usual`."""
 
-    def __init__(self, rounds: Rounds, result: int, usual: float) -> None:
+    def __init__(self, rounds: Trials, result: int, usual: float) -> None:
         self._rounds = rounds = rounds.take(~np.isnan(rounds.results[:, result]))
         trust, count = np.sqrt(rounds.counts), len(rounds.counts) + 2
         sizes, axes = np.linalg.eigh(_covariance(rounds, rounds) * np.outer(trust, trust))
@@ -50,7 +50,7 @@ class Surface:
         likeliest = (count * np.log(scales) + np.log(spreads).sum(axis=1)).argmin()
         self._spreads, self._scale = spreads[likeliest], scales[likeliest]
 
-    def at(self, candidates: Rounds) -> tuple[Floats, Floats]:
+    def at(self, candidates: Trials) -> tuple[Floats, Floats]:
         """The expected results, and how unsure each is."""
         linked = _covariance(candidates, self._rounds) @ self._axes
         unexplained = EVERYBODY + ALIKE + ALONE + OWN_LEVEL + GAME_LEVEL - linked**2 @ (1 / self._spreads)
@@ -59,7 +59,7 @@ class Surface:
         )
 
 
-def _covariance(ours: Rounds, theirs: Rounds) -> Floats:
+def _covariance(ours: Trials, theirs: Trials) -> Floats:
     """Any of our columns may have one row, for all. Unknown people are any of theirs."""
     teams, people, settings = (_likeness(*pair) for pair in zip(ours[:3], theirs[:3], strict=True))
     if np.isnan(ours.people).any():

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from sparring.adapt.live.teams.ledger import CAUGHT, ERROR, INTEREST, Keeper
+from sparring.adapt.live.teams.ledger import CATCH_RATE, ERROR, INTEREST, Keeper
 from sparring.adapt.live.teams.party import joined, last_team
 from sparring.adapt.live.teams.pooling import pooled, unpooled
 from sparring.adapt.live.teams.reason import explain
 from sparring.adapt.live.teams.roster import Plan, Roster
-from sparring.adapt.live.teams.surface import Rounds, Surface
+from sparring.adapt.live.teams.surface import Surface, Trials
 from sparring.adapt.search import MISS_COST
 from sparring.core.arrays import Bools, Floats
 from sparring.core.description import Description
@@ -60,7 +60,7 @@ class Teamwork:
         if not (last or pool):
             return self._game.first_personalities, "Nobody has played yet, so the NPCs are as they start."
         own = self._keeper.read(snapshot.get("ledger", {}), -1, goal.formula)
-        rounds, coming = Rounds.joined([own, *unpooled(pool)]), self._keeper.coming(party, knobs, context)
+        rounds, coming = Trials.joined([own, *unpooled(pool)]), self._keeper.coming(party, knobs, context)
         generator, played = np.random.default_rng(occasion.seed), (own.contexts == context).sum()
         # A first impression should be safe.
         curiosity, reaches = (
@@ -78,7 +78,7 @@ class Teamwork:
         lacks_error = bool(np.isnan(own.results[-1:, ERROR]).any())
         return team, explain(self._game, roster, before, roster.plan_of(team, absent), party, lacks_error)
 
-    def _worth(self, aim: str, rounds: Rounds, coming: Rounds, goal: Goal, curiosity: float) -> Worth:
+    def _worth(self, aim: str, rounds: Trials, coming: Trials, goal: Goal, curiosity: float) -> Worth:
         def expecting(result: int, usual: float) -> Callable[[Plan], tuple[Floats, Floats]]:
             surface = Surface(rounds, result, usual)
             return lambda plans: surface.at(coming._replace(teams=self._keeper.embedded(plans)))
@@ -88,7 +88,7 @@ class Teamwork:
             # With no error to go by, trying things would teach nothing.
             hope = curiosity * (not np.isnan(rounds.results[:, ERROR]).all())
             return lambda plans: np.dot([sign, hope], error(plans))
-        catching, interest = expecting(CAUGHT, goal.catch_rate), expecting(INTEREST, 0)
+        catching, interest = expecting(CATCH_RATE, goal.catch_rate), expecting(INTEREST, 0)
 
         def worth(plans: Plan) -> Floats:
             rate, doubt = catching(plans)
