@@ -205,10 +205,8 @@ class Client:
         if outcome == "quit":
             return
         mean, variance = self._skill()
-        sureness, difficulty = (
-            _sureness(variance),
-            rung["difficulty"] + self._situation(setup["context"])["difficulty"],
-        )
+        sureness = _sureness(variance)
+        difficulty = rung["difficulty"] + self._situation(setup["context"])["difficulty"]
         chance = _sigmoid(sureness * (difficulty - mean))
         surprise, gain = (outcome == "caught") - chance, variance * sureness
         drift = self._ladder["skill"]["drift"]

@@ -101,10 +101,8 @@ class Round:
         """The result."""
         self.record()
         for step in range(1, TIME_LIMIT * PLAYER_SPEED + 1):
-            self.time, self.heading = (
-                step / PLAYER_SPEED,
-                max(exits(self.player).values(), key=self.bots_liking),
-            )
+            self.time = step / PLAYER_SPEED
+            self.heading = max(exits(self.player).values(), key=self.bots_liking)
             self.player += self.heading
             self.pellets = [cell for cell in self.pellets if cell != self.player]
             is_due = step * WRAITH_SPEED % PLAYER_SPEED < WRAITH_SPEED

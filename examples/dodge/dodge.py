@@ -20,13 +20,11 @@ NIGHT, INK, GOLD, CORAL = "#0c0e21", "#eef0ff", "#ffc94d", "#ff7d8a"
 
 class Round:
     def __init__(self, knobs):
-        self.knobs, self.player, self.time, self.hearts, self.safe_until = (
-            knobs,
-            Vector2(ARENA.center),
-            0,
-            HEARTS,
-            0,
-        )
+        self.knobs = knobs
+        self.player = Vector2(ARENA.center)
+        self.time = 0
+        self.hearts = HEARTS
+        self.safe_until = 0
         places = [
             self.player + Vector2(420, 0).rotate(random.uniform(0, 360)) for _ in range(knobs["drones"])
         ]

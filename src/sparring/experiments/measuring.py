@@ -44,10 +44,8 @@ def margin_of(values: Floats) -> float:
 
 def measure(game: Game, setups: Floats, player: Players, sets: int, seed: int) -> Measures:
     played, formula = game.play(setups, player, round_seeds(sets * SET, seed)), formula_by(game, "visits")
-    eaten, by_cells = (
-        played.measures.get("eaten", played.duration * np.nan),
-        in_sets(played, game, formula_by(game, "cells")),
-    )
+    eaten = played.measures.get("eaten", played.duration * np.nan)
+    by_cells = in_sets(played, game, formula_by(game, "cells"))
     return Measures(
         performance(played.outcome, eaten, game.scale, formula),
         catch_rate(played.outcome),

@@ -54,11 +54,9 @@ def simulate(
     chosen = load_game(game) if isinstance(game, str) else game
     name, setup = opponents_of(opponents, chosen.scripts)
     variant = variant or name
-    who, scale, seeds = (
-        Player(chosen, player),
-        chosen.scale,
-        round_seeds(rounds, seed, "simulate"),
-    )
+    who = Player(chosen, player)
+    scale = chosen.scale
+    seeds = round_seeds(rounds, seed, "simulate")
     if out:
         check_destination(Path(out), opponents, who.file)
     at_once = 1_000 if who.is_compiled else 1

@@ -196,10 +196,8 @@ def coverage_of(trace: pl.DataFrame, settings: Settings) -> tuple[float, float, 
     """Of one round, or None if it has no opponents."""
     if "opponent" not in trace["role"]:
         return None
-    with (
-        np.errstate(all="ignore"),
-        suppress(SparringError),
-    ):  # a trace too odd to have a scale is still stored
+    # A trace too odd to have a scale is still stored.
+    with np.errstate(all="ignore"), suppress(SparringError):
         measured = (
             measure_coverage(visits_in([trace], settings)).select(Coverage._fields).cast(pl.Float64).rows()
         )

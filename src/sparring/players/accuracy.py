@@ -48,12 +48,8 @@ def assess(rounds: Sequence[tuple[Choices, Mapping[str, Floats]]]) -> list[Accur
     }
     known = every.made != NO_MOVE
     made, junction = every.made[known], every.legal[known, :-1].sum(axis=1) >= 3
-    opens_round = (
-        np.diff(
-            np.repeat(np.arange(len(rounds)), [len(steps.made) for steps, _ in rounds])[known], prepend=-1
-        )
-        > 0
-    )
+    round_of = np.repeat(np.arange(len(rounds)), [len(steps.made) for steps, _ in rounds])
+    opens_round = np.diff(round_of[known], prepend=-1) > 0
     scores = []
     for name, probabilities in predicted.items():
         chances = probabilities[known]

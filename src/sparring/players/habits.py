@@ -25,8 +25,6 @@ class Habits:
                 if move >= 0:
                     self.counts[key] = [round(fading * n + (one == move), 3) for one, n in enumerate(counts)]
         total = seen.sum(axis=-1, keepdims=True)
-        share, familiarity = (
-            (seen + 1 / moves) / (total + 1),
-            np.broadcast_to(total / (total + 3), seen.shape),
-        )
+        share = (seen + 1 / moves) / (total + 1)
+        familiarity = np.broadcast_to(total / (total + 3), seen.shape)
         return np.concatenate([share, np.log(share), familiarity], axis=1).transpose(0, 2, 1)

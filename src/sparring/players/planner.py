@@ -44,10 +44,12 @@ class Planner:
 
     def fitted(self, replays: Sequence[Replay], passes: int = 3) -> "Planner":
         """The best paths depend on the weights, and the weights on the paths, so it takes turns."""
+
+        def along_paths_of(planner: Planner) -> Twin:
+            return self.twin.fitted(Choices.joined([planner.choices(replay).known for replay in replays]))
+
         planner = self
-        for done in range(passes):
-            twin = self.twin.fitted(Choices.joined([planner.choices(replay).known for replay in replays]))
-            if done == passes - 1:  # keep the paths that these weights were fitted to
-                return replace(planner, twin=twin)
+        for _ in range(passes - 1):
+            twin = along_paths_of(planner)
             planner = Planner(twin, twin.mean[-len(self.path_weights) - len(LAPSES) : -len(LAPSES)])
-        return planner
+        return replace(planner, twin=along_paths_of(planner))  # with the paths that it was fitted to

@@ -55,10 +55,8 @@ def style_of(game: Game, twin: Twin, seed: int = 0) -> Style:
 def skill_of(game: Game, twin: Twin, seed: int = 0) -> Skill:
     scripted = np.array([game.pack(brains) for brains in game.scripts.values()])
     twins = twin.sample(TWINS, np.random.default_rng(derive(seed)))
-    played, food = (
-        game.play(scripted, twins, round_seeds(TWINS * ROUNDS_EACH, seed, "skill")),
-        game.scale.e_max,
-    )
+    played = game.play(scripted, twins, round_seeds(TWINS * ROUNDS_EACH, seed, "skill"))
+    food = game.scale.e_max
     done = played.measures["eaten"] / food if food else played.outcome != CAUGHT
     cleared = done.reshape(-1, TWINS).mean(axis=0)
     low, high = np.quantile(cleared, [0.05, 0.95])

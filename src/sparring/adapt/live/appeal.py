@@ -101,9 +101,8 @@ def _regress(
     knobs = np.zeros(design.shape[1], bool)
     knobs[model.of_knobs] = True
     both = np.column_stack([design[:, knobs], shares])
-    both -= (
-        design[:, ~knobs] @ np.linalg.lstsq(design[:, ~knobs], both)[0]
-    )  # contexts and practice are no choice
+    # Contexts and practice are no choice.
+    both -= design[:, ~knobs] @ np.linalg.lstsq(design[:, ~knobs], both)[0]
     both *= np.sqrt(trust[rounds.player, None])
     products = np.array([one.T @ one for one in np.split(both, np.flatnonzero(np.diff(rounds.player)) + 1)])
     total = products.sum(axis=0)

@@ -17,10 +17,8 @@ CHECKS, REHEARSED = 20, 5
 
 def performance_and_interest(lab: Lab) -> Finding:
     game, every, seeds = load_game("dead-end"), lab.effort.of(100), len(lab.seeds)
-    generations, pairs = (
-        max(20, lab.effort.generations // 5),
-        [(game, cat) for cat in game.bots for _ in lab.seeds],
-    )
+    generations = max(20, lab.effort.generations // 5)
+    pairs = [(game, cat) for cat in game.bots for _ in lab.seeds]
     runs = lab.run(evolve, [(*pair, generations) for pair in pairs])
     teams = teams_of(game, [run.networks[-1] for run in runs]).reshape(
         len(game.bots), seeds, len(game.npcs), -1

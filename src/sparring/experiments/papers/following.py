@@ -60,7 +60,6 @@ def until(learning: Learning, target: Target, every: int, most: int, seed: int) 
     while course.rounds < most and (going := np.isinf(took)).any():
         course.play(Bot(learning.bot), every)
         teams[going], setups = course.learners.teams[going], course.learners.setups
-        took[target.is_met(learning.game, setups, learning.bot, going, derive(seed, course.rounds))] = (
-            course.rounds
-        )
+        arrived = target.is_met(learning.game, setups, learning.bot, going, derive(seed, course.rounds))
+        took[arrived] = course.rounds
     return took, teams

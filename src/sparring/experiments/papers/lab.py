@@ -76,10 +76,8 @@ class Lab:
         """Trained on networks from all along the lineages."""
         if entropy not in self._advisers:
             networks = np.concatenate([run.networks for runs in self.lineages.values() for run in runs])
-            teams, formula = (
-                teams_of(self.pacman, networks[:: len(networks) // 30]),
-                formula_by(self.pacman, entropy),
-            )
+            teams = teams_of(self.pacman, networks[:: len(networks) // 30])
+            formula = formula_by(self.pacman, entropy)
             case = (self.pacman, teams, BOTS, formula, self.effort.of(60, least=4))
             (self._advisers[entropy],) = self.run(train_adviser, [case], "the Bayesian network")
         return self._advisers[entropy]

@@ -81,7 +81,7 @@ def _counts(predicted: Ints, made: Ints, hunting: Bools) -> list[tuple[int, int]
     )
     nearly = (around == predicted[:, None]).any(axis=1) & ~right
     pairs = [
-        (right, right | ~right),
+        (right, np.ones_like(right)),
         (right, runs),
         (right & hunting, hunting),
         (right & ~hunting, ~hunting),

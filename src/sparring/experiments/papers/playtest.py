@@ -37,10 +37,8 @@ MISPRINTS = {
 
 def playtest(lab: Lab) -> Finding:
     answers = pl.DataFrame(_table_3())
-    found, tied = (
-        analyse_study(answers, seed=lab.seed),
-        analyse_study(answers, ties=[["1", "2"]], seed=lab.seed),
-    )
+    found = analyse_study(answers, seed=lab.seed)
+    tied = analyse_study(answers, ties=[["1", "2"]], seed=lab.seed)
     assert found.agreement and tied.agreement
     total, tail = found.agreement, order_test(2, 0, 90).one_tail
     claims = [

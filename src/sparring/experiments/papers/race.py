@@ -84,10 +84,8 @@ def _dull(game: Game, bot: str, run: Lineage, highest: float, seed: int) -> Floa
 
 
 def _rehearse(game: Game, bot: str, network: Floats, mark: float, most: int, seed: int) -> float:
-    game, target = (
-        load_game("pacman", opponents=Setup(brains=game.network.brains(network))),
-        Target("interest", np.array([mark]), SETS),
-    )
+    game = load_game("pacman", opponents=Setup(brains=game.network.brains(network)))
+    target = Target("interest", np.array([mark]), SETS)
     with closing(Director(game, Rehearsal(game), Store(None), seed=seed)) as director:
         for played in range(most + 1):
             setup = director.next_round(bot)

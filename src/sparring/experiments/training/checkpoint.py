@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from sparring.core.errors import SparringError
-from sparring.core.value import Count, Document, Number
+from sparring.core.value import Document, Number
 
 Recipe = dict[str, str | int | float]
 
@@ -22,7 +22,7 @@ class Checkpoint(Document):
     checksum: str = ""
 
     @property
-    def done(self) -> Count:
+    def done(self) -> int:
         return len(self.fitness)
 
     def sealed(self) -> Self:

@@ -67,9 +67,8 @@ class PacmanReplay:
 
 def _situations(steps: Choices, cells: Ints) -> Ints:
     """The cell and heading; those and the food around; those, the heading before and whether it is tense."""
-    heading = np.where(
-        steps.backward.any(axis=1), steps.backward.argmax(axis=1), STAY
-    )  # named by its opposite
+    # A heading is named by its opposite.
+    heading = np.where(steps.backward.any(axis=1), steps.backward.argmax(axis=1), STAY)
     turned = np.diff(heading, prepend=STAY) != 0
     heading_before = np.append([STAY, STAY], heading[turned])[np.cumsum(turned)]
     food = steps.features[:, :STAY, FOOD].astype(np.int64) @ (1, 2, 4, 8)

@@ -65,10 +65,8 @@ class Adapters:
     def propose(
         self, snapshot: Snapshot, knobs: Mapping[str, Setting], occasion: Occasion
     ) -> tuple[Personalities, str]:
-        generator, seen = (
-            np.random.default_rng(occasion.seed),
-            self._seen(snapshot.get("party", {}), occasion.context),
-        )
+        generator = np.random.default_rng(occasion.seed)
+        seen = self._seen(snapshot.get("party", {}), occasion.context)
         team, explorers = {}, []
         for npc, adapter in self._adapters(snapshot).items():
             weights, slot = adapter(seen * (self._owners != npc))[1], self._npcs[npc]
@@ -77,9 +75,8 @@ class Adapters:
                 explorers.append(npc)
             team[npc] = slot.personality(dict(zip(slot.actions, weights.round(4).tolist(), strict=True)))
         named = ", ".join(explorers[:5]) + " and others" * (len(explorers) > 5)
-        return team, "Each NPC follows its adapter" + f", but for {named}, picked at random" * bool(
-            named
-        ) + "."
+        exceptions = f", but for {named}, picked at random" if named else ""
+        return team, f"Each NPC follows its adapter{exceptions}."
 
     @serial_algebra()
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:

@@ -50,12 +50,10 @@ class Teamwork:
         self, snapshot: Snapshot, knobs: Mapping[str, Setting], occasion: Occasion
     ) -> tuple[Personalities, str]:
         """With a reason. Opponents choose first, so that allies can answer them."""
-        roster, party, goal, context = (
-            self._roster,
-            snapshot.get("party", {}),
-            occasion.goal,
-            occasion.context or "",
-        )
+        roster = self._roster
+        party = snapshot.get("party", {})
+        goal = occasion.goal
+        context = occasion.context or ""
         last, absent, pool = last_team(party, context), party.get("absent", ()), occasion.pool.get("team", {})
         if not (last or pool):
             return self._game.first_personalities, "Nobody has played yet, so the NPCs are as they start."
