@@ -10,9 +10,10 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, ValidationError
 
-from sparring.adapt.papers import bayesian
+from sparring.adapt.papers.bayesian import BayesianAdviser, train_adviser
+from sparring.adapt.papers.course import BLOCK, evidence_in, notes_on, parameters_at
 from sparring.adapt.papers.offline import Breeding, Evolution
-from sparring.adapt.papers.online import Learners, LiveLearner, Parameters
+from sparring.adapt.papers.online import Learners, LiveLearner, Parameters, formula_by, teams_of
 from sparring.core.arena import Coach
 from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError
@@ -43,12 +44,13 @@ class Online:
     is_aimless = True
 
     def __init__(self, game: Described) -> None:
-        self._game = simulated(game, "Online learning")
-        if self._game.opponents and self._game.network.team(self._game.opponents) is None:
+        self._game = game = simulated(game, "Online learning")
+        self._given = game.network.team(game.opponents) if game.opponents else None
+        if game.opponents and self._given is None:
             raise SparringError("Online learning starts from networks. Give it a file from `sparring train`.")
 
     def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
-        game, formula = self._game, self._formula(occasion.goal.formula.entropy)
+        game, formula = self._game, formula_by(self._game, occasion.goal.formula.entropy)
         parameters = self._parameters(snapshot, formula)
         period, mutation = int(parameters.period[0]), float(parameters.mutation[0])
         knobs = _Knobs(period=period, mutation=mutation, entropy=formula.entropy)
@@ -71,9 +73,9 @@ class Online:
         (learners, parameters), arena = lesson, self._game.arena(1, traces=True)
         seeds = np.array([round.setup.seed], np.uint64)
         learners.play_round(arena, self._game.replay(trace).trail, seeds, parameters)
-        notes = snapshot.get("notes", []) + bayesian.notes_on(arena).tolist()
+        notes = snapshot.get("notes", []) + notes_on(arena).tolist()
         # Two whole blocks are needed, and the one under way.
-        kept = notes[bayesian.BLOCK * (len(notes) >= 3 * bayesian.BLOCK) :]
+        kept = notes[BLOCK * (len(notes) >= 3 * BLOCK) :]
         return {"team": learners.teams[0].tolist(), "notes": kept}
 
     def _lesson(self, setup: Setup) -> tuple[Learners, Parameters] | None:
@@ -85,12 +87,9 @@ class Online:
             return None
         if team is None or setup.mode != "adapt":
             return None
-        formula, seed = self._formula(knobs.entropy), derive(setup.seed, "online")
+        formula, seed = formula_by(self._game, knobs.entropy), derive(setup.seed, "online")
         learners = Learners(self._game.network, team[None], formula, seed)
         return learners, Parameters(np.array([knobs.period]), np.array([knobs.mutation]))
-
-    def _formula(self, entropy: str) -> Formula:
-        return self._game.description.goal.formula.model_copy(update={"entropy": entropy})
 
     def _parameters(self, snapshot: Snapshot, formula: Formula) -> Parameters:
         return Parameters.usual(self._game, 1)
@@ -105,8 +104,7 @@ class Online:
 
     @property
     def _first_team(self) -> Floats:
-        given = self._game.network.team(self._game.opponents) if self._game.opponents else None
-        return self._champions[-1] if given is None else given
+        return self._champions[-1] if self._given is None else self._given
 
 
 class ModelledOnline(Online):
@@ -114,17 +112,17 @@ class ModelledOnline(Online):
 
     def __init__(self, game: Described) -> None:
         super().__init__(game)
-        self._advisers: dict[Formula, bayesian.BayesianAdviser] = {}
+        self._advisers: dict[Formula, BayesianAdviser] = {}
 
     def _parameters(self, snapshot: Snapshot, formula: Formula) -> Parameters:
         game, notes = self._game, snapshot.get("notes", [])
-        if not (notes := notes[: len(notes) - len(notes) % bayesian.BLOCK]):
+        if not (notes := notes[: len(notes) - len(notes) % BLOCK]):
             return Parameters.usual(game, 1)
         if formula not in self._advisers:
             networks = self._champions[np.linspace(0, len(self._champions) - 1, ADVISER_TEAMS).astype(int)]
-            teams = networks[:, None].repeat(len(game.npcs), axis=1)
-            self._advisers[formula] = bayesian.train_adviser(
+            teams = teams_of(game, networks)
+            self._advisers[formula] = train_adviser(
                 game, teams, game.bots[:3], formula, ADVISER_BLOCKS, seed=0
             )
-        evidence = bayesian.evidence_in(np.array([notes]), game, formula)
-        return bayesian.parameters_at(self._advisers[formula](evidence), game)
+        evidence = evidence_in(np.array([notes]), game, formula)
+        return parameters_at(self._advisers[formula](evidence), game)

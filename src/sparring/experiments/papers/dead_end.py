@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from sparring.adapt.papers.online import teams_of
 from sparring.core.game import Game
 from sparring.core.registry import load_game
 from sparring.core.simulator import Bot
 from sparring.experiments.adaptation import adapt_to
 from sparring.experiments.measuring import measure
 from sparring.experiments.papers.following import Learning, curves
-from sparring.experiments.papers.lab import READINGS, Lab, evolve, mean_of, teams_of
+from sparring.experiments.papers.lab import READINGS, Lab, evolve, mean_of
 from sparring.report.claims import Chart, Claim, Finding, Line
 
 CHECKS, REHEARSED = 20, 5
@@ -16,10 +17,8 @@ CHECKS, REHEARSED = 20, 5
 
 def performance_and_interest(lab: Lab) -> Finding:
     game, every, seeds = load_game("dead-end"), lab.effort.of(100), len(lab.seeds)
-    generations, pairs = (
-        max(20, lab.effort.generations // 5),
-        [(game, cat) for cat in game.bots for _ in lab.seeds],
-    )
+    generations = max(20, lab.effort.generations // 5)
+    pairs = [(game, cat) for cat in game.bots for _ in lab.seeds]
     runs = lab.run(evolve, [(*pair, generations) for pair in pairs])
     teams = teams_of(game, [run.networks[-1] for run in runs]).reshape(
         len(game.bots), seeds, len(game.npcs), -1

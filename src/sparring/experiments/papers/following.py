@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.adapt.papers.bayesian import Adviser, Course
+from sparring.adapt.papers.course import Adviser, Course
+from sparring.adapt.papers.online import formula_by
 from sparring.core.arrays import Bools, Floats
 from sparring.core.game import Game
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
-from sparring.experiments.measuring import Measures, measure, reading
+from sparring.experiments.measuring import Measures, measure
 
 CHECK_SETS = 4  # of 50 rounds
 
@@ -24,7 +25,7 @@ class Learning(NamedTuple):
     adviser: Adviser | None = None
 
     def course(self, seed: int) -> Course:
-        return Course(self.game, self.teams, reading(self.game, self.entropy), seed, self.adviser)
+        return Course(self.game, self.teams, formula_by(self.game, self.entropy), seed, self.adviser)
 
 
 def curves(learning: Learning, every: int, checks: int, seed: int) -> Measures:
@@ -59,7 +60,6 @@ def until(learning: Learning, target: Target, every: int, most: int, seed: int) 
     while course.rounds < most and (going := np.isinf(took)).any():
         course.play(Bot(learning.bot), every)
         teams[going], setups = course.learners.teams[going], course.learners.setups
-        took[target.is_met(learning.game, setups, learning.bot, going, derive(seed, course.rounds))] = (
-            course.rounds
-        )
+        arrived = target.is_met(learning.game, setups, learning.bot, going, derive(seed, course.rounds))
+        took[arrived] = course.rounds
     return took, teams
