@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import stats
 
+from sparring.core.evidence import Mean
+
 
 def report(name, figure):
     print(f"{name:<58} {figure}", flush=True)
@@ -15,5 +17,5 @@ def share_of(successes):
 
 
 def mean_of(values):
-    margin = stats.sem(values) * stats.t.ppf(0.975, len(values) - 1)
-    return f"{np.mean(values):.3f} ± {margin:.3f}"
+    mean = Mean.of(np.array(values, float))
+    return f"{mean.value:.3f} ± {mean.high - mean.value:.3f}"

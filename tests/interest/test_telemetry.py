@@ -316,3 +316,25 @@ def test_a_score_that_rests_on_instant_deaths_is_flagged():
         [],
         ["instant_deaths"],
     ]
+
+
+def test_quits_missing_outcomes_and_shared_names_are_flagged():
+    def flags(log):
+        return {flag.name for flag in sparring.score_logs(log)[0].flags} - {"no_positions", "few_rounds"}
+
+    assert flags({"duration": [40, 42, 44, 12] * 5, "outcome": ["won"] * 20}) == set()
+    assert flags({"duration": [40, 42, 44, 12] * 5, "outcome": ["won", "won", None, "quit"] * 5}) == {
+        "quits",
+        "no_outcome",
+    }
+    times = [*range(10), *range(90_000, 90_010)]
+    assert "silences" in flags(
+        {
+            "round": [1] * 20,
+            "time": times,
+            "actor": ["opponent"] * 20,
+            "role": ["opponent"] * 20,
+            "x": [*range(20)],
+            "y": [0] * 20,
+        }
+    )

@@ -74,7 +74,11 @@ Entropy = Annotated[
 ]
 PerformanceWeights = Annotated[
     tuple[float, float] | None,
-    Option("--performance-weights", metavar="A B", help="Of catches and of pellets denied. Default: 1 1."),
+    Option(
+        "--performance-weights",
+        metavar="A B",
+        help="Of catches and of pellets denied. Default: 1 1, or 1 0 with none.",
+    ),
 ]
 
 

@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from typing import Any, cast
 
 from sparring.core.errors import SparringError, choose
-from sparring.core.game import Described, Game
+from sparring.core.game import Described, Game, simulated
 from sparring.core.method import Method
 
 
@@ -23,6 +23,11 @@ def load_game(name: str, *, for_people: bool = False, **options: Any) -> Game:
     ):
         raise SparringError(f"The game {name} has no option called {min(unknown)}.")
     return cast(Game, make(**given))
+
+
+def to_simulate(game: str | Game) -> Game:
+    """By name, or as it is."""
+    return simulated(load_game(game) if isinstance(game, str) else game, "This")
 
 
 def game_names() -> list[str]:

@@ -11,7 +11,7 @@ from sparring.core.files import check_destination
 from sparring.core.game import Game
 from sparring.core.goal import Goal
 from sparring.core.personality import error_of
-from sparring.core.registry import load_game, load_method
+from sparring.core.registry import load_method, to_simulate
 from sparring.core.round import Outcome
 from sparring.core.seeds import round_seeds
 from sparring.core.setup import Setup
@@ -67,7 +67,7 @@ def adapt_to(
     """
     if not 0 <= rounds <= MOST_ROUNDS:
         raise SparringError(f"The number of rounds must be from 0 to {MOST_ROUNDS:,}, not {rounds:,}.")
-    chosen = load_game(game) if isinstance(game, str) else game
+    chosen = to_simulate(game)
     who, stages = Player(chosen, player), []
     if out:
         check_destination(Path(out), who.file)

@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy import stats
 
 from sparring.adapt.papers.online import formula_by
 from sparring.core.arrays import Floats
@@ -35,11 +34,6 @@ def _kind(entropy: float, performance: float) -> Kind | None:
     if entropy >= 0.55:
         return "aggressive" if entropy >= 0.65 else "blocking"
     return "hybrid" if performance <= 0.55 else None
-
-
-def margin_of(values: Floats) -> float:
-    """Half the 95% interval of the mean of independent values."""
-    return float(stats.sem(values) * stats.t.ppf(0.975, len(values) - 1))
 
 
 def measure(game: Game, setups: Floats, player: Players, sets: int, seed: int) -> Measures:

@@ -14,7 +14,7 @@ from sparring.core.game import Game, opponents_of
 from sparring.core.goal import Formula
 from sparring.core.log import to_log
 from sparring.core.personality import error_of
-from sparring.core.registry import load_game
+from sparring.core.registry import to_simulate
 from sparring.core.round import OUTCOMES
 from sparring.core.seeds import round_seeds
 from sparring.core.setup import Setup
@@ -51,7 +51,7 @@ def simulate(
     """
     if not 1 <= rounds <= MOST_ROUNDS:
         raise SparringError(f"The number of rounds must be from 1 to {MOST_ROUNDS:,}, not {rounds:,}.")
-    chosen = load_game(game) if isinstance(game, str) else game
+    chosen = to_simulate(game)
     name, setup = opponents_of(opponents, chosen.scripts)
     variant = variant or name
     who = Player(chosen, player)

@@ -161,9 +161,17 @@ def _measure(log: Log, scale: Scale, motion: Motion) -> Iterator[tuple[pl.DataFr
         visits, gaps = count_visits(tracks, scale, motion), tracks.gaps
         # Only while they move: a log may be silent about an opponent who waits.
         timed = pl.DataFrame(
-            {"index": tracks.round, "gap": np.where(np.hypot(*tracks.moves) > 0, gaps, np.nan)}
+            {
+                "index": tracks.round,
+                "silence": gaps,
+                "gap": np.where(np.hypot(*tracks.moves) > 0, gaps, np.nan),
+            }
         )
-        intervals = timed.fill_nan(None).group_by("index").agg(interval=pl.col("gap").median().fill_null(0))
+        intervals = (
+            timed.fill_nan(None)
+            .group_by("index")
+            .agg(pl.max("silence"), interval=pl.col("gap").median().fill_null(0))
+        )
         yield intervals.join(measure_coverage(visits), on="index", how="left"), visits
 
 

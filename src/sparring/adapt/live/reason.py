@@ -43,11 +43,13 @@ def _is_at_limit(model: Difficulty, point: Floats, missing: float) -> bool:
 def _changes(
     model: Difficulty, before: Floats, after: Floats, knobs: Mapping[str, Setting], missing: float
 ) -> str:
-    """The two that do most in the wanted direction."""
+    """The two that do most in the wanted direction, and the one that does most against it."""
     alone = np.where(np.eye(len(before), dtype=bool), after, before)
-    helps, said = np.sign(missing) * (model.added_by(alone) - model.added_by(before)), []
-    for index in np.argsort(-helps)[:2]:
+    helps = np.sign(missing) * (model.added_by(alone) - model.added_by(before))
+
+    def change(index: np.intp) -> str:
         name, verb = list(knobs)[index], "rises" if after[index] > before[index] else "falls"
-        if helps[index] > NOTICEABLE:
-            said.append(f"{name} {'changes' if model.dials.is_choice[index] else verb} to {knobs[name]}")
-    return " and ".join(said)
+        return f"{name} {'changes' if model.dials.is_choice[index] else verb} to {knobs[name]}"
+
+    said = " and ".join(change(index) for index in np.argsort(-helps)[:2] if helps[index] > NOTICEABLE)
+    return f"{said} while {change(helps.argmin())}" if said and helps.min() < -NOTICEABLE else said

@@ -10,12 +10,13 @@ from sparring.adapt.papers.bayesian import BayesianAdviser, train_adviser
 from sparring.adapt.papers.offline import Breeding, Evolution
 from sparring.adapt.papers.online import formula_by, teams_of
 from sparring.core.arrays import Floats
+from sparring.core.evidence import Mean
 from sparring.core.game import Game
 from sparring.core.registry import load_game
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
 from sparring.core.spread import Spread
-from sparring.experiments.measuring import Kind, Measures, margin_of, measure
+from sparring.experiments.measuring import Kind, Measures, measure
 
 Outcome = TypeVar("Outcome")
 
@@ -97,5 +98,5 @@ def mean_of(values: Any) -> dict[str, Any]:
     values = np.asarray(values, float)
     if len(values) < 2:
         return {"measured": values[0] if len(values) else None}
-    margin = margin_of(values)
-    return {"measured": values.mean(), "low": values.mean() - margin, "high": values.mean() + margin}
+    mean = Mean.of(values)
+    return {"measured": mean.value, "low": mean.low, "high": mean.high}

@@ -11,7 +11,7 @@ from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.files import check_destination
 from sparring.core.game import Game
-from sparring.core.registry import load_game
+from sparring.core.registry import to_simulate
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.core.value import Value
@@ -55,7 +55,7 @@ def train(
     kept if it is named; otherwise it lies beside `out` until the run ends. `cluster` is a Dask scheduler's
     address. `progress` is told how many generations are done.
     """
-    chosen = load_game(game) if isinstance(game, str) else game
+    chosen = to_simulate(game)
     with reported_as("The options"):
         settings = Breeding.model_validate(breeding)
     if not 1 <= generations <= MOST_GENERATIONS or settings.population * settings.rounds > MOST_ROUNDS:

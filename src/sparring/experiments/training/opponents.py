@@ -9,15 +9,16 @@ from sparring.adapt.search import Forecast, bounds_of, forecast_of
 from sparring.adapt.strategy import Strategy
 from sparring.core.arrays import Floats, Seeds
 from sparring.core.errors import SparringError, reported_as
+from sparring.core.evidence import Mean
 from sparring.core.files import check_destination
 from sparring.core.game import Game
 from sparring.core.goal import Formula, Goal
-from sparring.core.registry import load_game
+from sparring.core.registry import to_simulate
 from sparring.core.seeds import derive, round_seeds
 from sparring.core.setup import Setup
 from sparring.core.simulator import Players, Space
 from sparring.core.value import Value
-from sparring.experiments.measuring import in_sets, margin_of
+from sparring.experiments.measuring import in_sets
 from sparring.experiments.player import Player
 from sparring.interest.doubt import SET
 
@@ -51,7 +52,7 @@ def make_opponents(
 
     They are saved as opponent-1.json and so on in `out`, a folder that has none, unless one is out of reach.
     """
-    chosen = load_game(game) if isinstance(game, str) else game
+    chosen = to_simulate(game)
     count = targets if isinstance(targets, int) else len(targets)
     if not 1 <= count <= MOST_OPPONENTS or not (
         isinstance(targets, int) or all(0 <= one <= 1 for one in targets)
@@ -141,13 +142,13 @@ class _Library:
         misses = np.abs(self._interest(self._setups[shortlist], sets=20).mean(axis=1) - target)
         best = shortlist[misses[: SHORTLIST if misses[:SHORTLIST].min() <= CLOSE else None].argmin()]
         (space, point), sets = self._entries[best], self._interest(self._setups[[best]], sets=40)[0]
-        margin = margin_of(sets)
+        mean = Mean.of(sets)
         reason = f"These {self._game.description.opponents} were picked for an interest of {target:.2f}."
         return Opponent(
             target=target,
-            interest=sets.mean(),
-            low=sets.mean() - margin,
-            high=sets.mean() + margin,
+            interest=mean.value,
+            low=mean.low,
+            high=mean.high,
             brain="network" if space is self._game.network else "hunter",
             setup=Setup(brains=space.brains(point), reason=reason),
         )

@@ -39,7 +39,15 @@ def load_maze(
         return Maze(_furnished(is_open, start, ghost_starts), str(source))
     except SparringError as error:
         raise SparringError(f"{path}: {str(error).removeprefix(f'{source}: ')}") from error
-    except (ValueError, LookupError, TypeError, OverflowError, ElementTree.ParseError, zlib.error) as error:
+    except (
+        ValueError,
+        LookupError,
+        AttributeError,
+        TypeError,
+        OverflowError,
+        ElementTree.ParseError,
+        zlib.error,
+    ) as error:
         raise SparringError(f"{path}: this map is damaged, or of another kind ({error!r:.200}).") from error
 
 
