@@ -9,8 +9,12 @@ import pytest
 
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot
+from sparring.core.startup import collect_less
 from sparring.games.pacman import Pacman
 
+from fixtures.forking import run_forked
+
+collect_less()
 pytest_plugins = ["fixtures.programs", "fixtures.face", "fixtures.play", "fixtures.service", "fixtures.study"]
 
 
@@ -21,6 +25,11 @@ def pytest_addoption(parser):
 
 def pytest_ignore_collect(collection_path, config):
     return (collection_path.name == "real_data" and not config.getoption("--real-data")) or None
+
+
+def pytest_collection_modifyitems(items):
+    """The longest goes first, or the other processes would sit idle at the end."""
+    items.sort(key=lambda item: item.path.name != "test_reproduce.py")
 
 
 @pytest.fixture(autouse=True)
@@ -68,6 +77,8 @@ class Command:
         self.folder = folder
 
     def run(self, *arguments, **environment):
+        if not environment:  # which libraries read as they are imported
+            return run_forked([*map(str, arguments)], self.folder)
         command = [sys.executable, "-m", "sparring", *map(str, arguments)]
         return subprocess.run(
             command,

@@ -4,9 +4,7 @@ Run it once for each release, and never change a folder afterwards. Every later 
 """
 
 import json
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 import sparring
@@ -66,10 +64,8 @@ dumps = {"cave.toml": cave.dump("Zoë"), "dead-end": chase.dump("Zoë")}
 (folder / "stored.json").write_text(json.dumps(dumps))
 cave.close()
 
-with tempfile.TemporaryDirectory() as scratch:
-    (maze := folder / "maze.lay").write_text("%%%%%%%\n%P....%\n%.%%%.%\n%....G%\n%%%%%%%\n")
-    game = sparring.load_game("pacman", maze=maze)
-    sparring.simulate(game, "random", "advanced", 3, out=folder / "log.csv")
-    sparring.fit_players(folder / "log.csv", maze=maze, out=Path(scratch, "model.json"))
-    shutil.copy(Path(scratch, "model.json"), folder)
+(maze := folder / "maze.lay").write_text("%%%%%%%\n%P....%\n%.%%%.%\n%....G%\n%%%%%%%\n")
+sparring.simulate(sparring.load_game("pacman", maze=maze), "random", "advanced", 3, out=folder / "log.csv")
+sparring.fit_players(folder / "log.csv", maze=maze, out=folder / "model.json")
+sparring.predict_moves(folder / "log.csv", maze=maze, model=folder / "model.json", out=folder / "moves.csv")
 sparring.train("dead-end", generations=2, population=10, checkpoint=folder / "checkpoint.json")

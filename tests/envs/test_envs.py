@@ -164,6 +164,6 @@ def test_the_pursuit_example():
 def test_a_missing_extra_prints_its_install_command():
     code = "import sys; sys.modules['gymnasium'] = None; import sparring.envs"
     assert (
-        'pip install -e ".[envs]"'
+        '-m pip install "gymnasium>='
         in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     )

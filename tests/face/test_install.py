@@ -15,7 +15,7 @@ def test_the_pinned_version_is_installed_once(face_data, monkeypatch):
     folder = model_folder(face_data)
     assert json.loads((folder / "package.json").read_text())["version"] == VERSION
     monkeypatch.setenv("PATH", "")
-    done = CliRunner().invoke(face, ["--data", str(face_data)])
+    done = CliRunner().invoke(face, ["install", "--data", str(face_data)])
     assert done.exit_code == 0
     assert folder.name in "".join(done.output.split())
 

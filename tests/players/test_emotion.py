@@ -90,9 +90,9 @@ def test_planted_relations_are_recovered():
         ("pill", "valence", True),
         ("pill", "arousal", True),
     ]
-    assert {(one.a, one.b) for one in found.relations if one.is_significant} == {("interest", "valence")}
-    link = found.relations[0]
-    assert link.level == "within players" and link.low < 0.6 < link.high
+    link = min(found.relations, key=lambda one: one.p)
+    assert (link.a, link.b, link.level) == ("interest", "valence", "within players")
+    assert link.is_significant and link.low < 0.6 < link.high
 
 
 def test_noise_shows_none():

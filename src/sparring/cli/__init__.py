@@ -18,6 +18,7 @@ from sparring.cli.simulate import simulate
 from sparring.cli.study import study
 from sparring.cli.train import opponents, train
 from sparring.core.errors import SparringError
+from sparring.core.startup import collect_less
 
 app = typer.Typer(
     help="NPCs that learn to keep each player entertained.",
@@ -47,6 +48,7 @@ app.add_typer(face, name="face")
 
 
 def main() -> None:
+    collect_less()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would write to a file or a pipe in a code page
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C

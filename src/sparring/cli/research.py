@@ -67,7 +67,10 @@ def benchmark(
         print_json([one.model_dump() for one in standings])
     else:
         rows = [
-            [one.method, *(spread(**dict(mean)) for mean in (one.miss, one.gain, one.interest))]
+            [
+                one.method,
+                *(spread(mean.value, mean.low, mean.high) for mean in (one.miss, one.gain, one.interest)),
+            ]
             for one in standings
         ]
         rows[0][2] = ""

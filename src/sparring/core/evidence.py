@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self, TypeVar
 
 import numpy as np
+from pydantic import Field
 from scipy.special import stdtr, stdtrit
 
 from sparring.core.arrays import Floats
@@ -26,26 +27,30 @@ class Tested(Value):
 
 
 class Mean(Value):
-    """With Student's 95% interval."""
+    """With Student's 95% interval, and a two-sided `p` against 0."""
 
     value: float
     low: float
     high: float
+    p: float = Field(exclude=True)
 
     @classmethod
     def of(cls, values: Floats) -> Self:
         """Of two or more independent values."""
-        margin = stdtrit(len(values) - 1, 1 - LEVEL / 2) * _error(values)
-        return cls(value=values.mean(), low=values.mean() - margin, high=values.mean() + margin)
+        return cls._student(values.mean(), values.var(ddof=1) / len(values), len(values) - 1)
 
+    @classmethod
+    def of_difference(cls, ours: Floats, theirs: Floats) -> Self:
+        """By Welch's method. One side at least must vary."""
+        variances = np.array([side.var(ddof=1) / len(side) for side in (ours, theirs)])
+        freedom = variances.sum() ** 2 / (variances**2 / [len(ours) - 1, len(theirs) - 1]).sum()
+        return cls._student(ours.mean() - theirs.mean(), variances.sum(), freedom)
 
-def p_of_mean(values: Floats) -> float:
-    """Two-sided, against 0. The values must vary."""
-    return float(2 * stdtr(len(values) - 1, -abs(values.mean()) / _error(values)))
-
-
-def _error(values: Floats) -> float:
-    return float(values.std(ddof=1) / np.sqrt(len(values)))
+    @classmethod
+    def _student(cls, value: float, variance: float, freedom: float) -> Self:
+        margin = stdtrit(freedom, 1 - LEVEL / 2) * np.sqrt(variance)
+        p = 2 * stdtr(freedom, -abs(value) / np.sqrt(variance)) if variance else float(not value)
+        return cls(value=value, low=value - margin, high=value + margin, p=p)
 
 
 AnyTest = TypeVar("AnyTest", bound=Tested)

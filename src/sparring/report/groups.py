@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 from sparring.core.description import Description
+from sparring.core.evidence import Mean
 from sparring.core.round import Round
 from sparring.report.overviews import GAME_ROUNDS, last_rounds
 from sparring.report.rounds import Scorer, finished
@@ -49,7 +49,6 @@ def _compare(measure: str, *groups: Any) -> dict[str, Any]:
     means = [float(group.mean()) if len(group) else None for group in (adapted, control)]
     low = high = None
     if min(len(adapted), len(control)) >= FEWEST_PLAYERS and (np.ptp(adapted) or np.ptp(control)):
-        errors = np.array([group.var(ddof=1) / len(group) for group in (adapted, control)])
-        freedom = errors.sum() ** 2 / (errors**2 / [len(adapted) - 1, len(control) - 1]).sum()
-        low, high = stats.t.interval(0.95, freedom, adapted.mean() - control.mean(), np.sqrt(errors.sum()))
+        difference = Mean.of_difference(adapted, control)
+        low, high = difference.low, difference.high
     return {"measure": measure, "adapted": means[0], "control": means[1], "low": low, "high": high}

@@ -18,6 +18,11 @@ from sparring.core import errors
 from sparring.core.value import Value
 from sparring.server.journal import log
 
+START = (
+    "import runpy, sys; from sparring.core.startup import collect_less; "
+    "collect_less(); runpy.run_module(sys.argv[1], run_name='__main__')"
+)
+
 
 def _is_fault(error: BaseException) -> bool:
     """Rather than a caller's mistake, whose message may name a player."""
@@ -71,7 +76,7 @@ class Worker:
     def _running(self) -> subprocess.Popen[str]:
         if not self._process or self._process.poll() is not None:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", type(self._recipe).__module__],
+                [sys.executable, "-P", "-c", START, type(self._recipe).__module__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparring.core.evidence import Mean, Tested, corrected, p_of_mean
+from sparring.core.evidence import Mean, Tested, corrected
 from sparring.core.round import CLOCK, Result
 from sparring.players.emotion.events import events_of
 from sparring.players.emotion.flow import SIGNALS, Flow
@@ -87,5 +87,5 @@ def _reaction(rows: pl.DataFrame, event: str, signal: str) -> Reaction | None:
         change=mean.value,
         low=mean.low,
         high=mean.high,
-        p=p_of_mean(means),
+        p=mean.p,
     )

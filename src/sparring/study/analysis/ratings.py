@@ -2,15 +2,13 @@
 
 import math
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy import stats
 
 from sparring.core.arrays import Floats
 from sparring.core.errors import SparringError
-from sparring.core.evidence import LEVEL, Mean, Tested, corrected
+from sparring.core.evidence import Mean, Tested, corrected
 from sparring.core.value import Value
 
 MOST_RATED = 50  # conditions
@@ -80,10 +78,8 @@ def _gap(a: str, b: str, ours: pl.DataFrame, theirs: pl.DataFrame) -> Gap | None
         return None
     low, high, p = difference, difference, 2 / splits if difference else 1
     if max(map(np.ptp, sides)) > 1e-9:
-        test: Any = (
-            stats.ttest_1samp(sides[0], 0) if paired else stats.ttest_ind(sides[0], sides[1], equal_var=False)
-        )
-        (low, high), p = test.confidence_interval(1 - LEVEL), test.pvalue
+        mean = Mean.of(*sides) if paired else Mean.of_difference(*sides)
+        low, high, p = mean.low, mean.high, mean.p
     return Gap(
         a=a,
         b=b,
