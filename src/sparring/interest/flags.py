@@ -77,7 +77,10 @@ def _silences(rounds: pl.DataFrame) -> str | None:
     )
     if (share := is_torn.sum() / len(rounds)) < MANY:
         return None
-    return f"{share:.0%} of rounds are mostly one long silence. If rounds share a name, tell them apart with --column variant=NAME or player=NAME."
+    return (
+        f"{share:.0%} of rounds are mostly one long silence. If rounds share a name, tell them apart "
+        "with --column variant=NAME or player=NAME."
+    )
 
 
 def _quits(sample: Sample, scale: Scale, formula: Formula) -> str | None:

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -18,10 +17,14 @@ from sparring.core import errors
 from sparring.core.value import Value
 from sparring.server.journal import log
 
-START = (
-    "import runpy, sys; from sparring.core.startup import collect_less; "
-    "collect_less(); runpy.run_module(sys.argv[1], run_name='__main__')"
-)
+# Ctrl-C reaches the server too, which then ends its worker. That comes before the slow imports.
+START = """
+import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+from sparring.core.startup import collect_less
+collect_less()
+runpy.run_module(sys.argv[1], run_name="__main__")
+"""
 
 
 def _is_fault(error: BaseException) -> bool:
@@ -106,7 +109,6 @@ def work(prepare: Callable[[str], Callable[..., object]]) -> None:
 
     `prepare` takes the recipe's JSON, and gives the function that does a job.
     """
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the server too, which then ends this
     if hasattr(os, "nice"):
         os.nice(10)
     replies, sys.stdout = sys.stdout, sys.stderr  # a method's own prints are no reply
