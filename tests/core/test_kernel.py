@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+from sparring.core.kernel import kernel
+
 
 def test_the_cache_is_used_and_notices_a_change_to_a_callee(tmp_path):
     start = "from sparring.core.kernel import kernel\n"
@@ -32,3 +34,10 @@ def test_every_export_loads_and_nothing_compiles_at_import():
         "from sparring.games.pacman.engine.batch import play_rounds; print(play_rounds.signatures)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_kernel_runs_though_its_cache_cannot_be_written(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SPARRING_CACHE", str(tmp_path / "file" / "cache"))
+    double = kernel(lambda number: 2 * number)
+    assert double(4) == 8 and double.stats.cache_path is None

@@ -2,8 +2,9 @@
 
 import hashlib
 import inspect
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -19,17 +20,19 @@ OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "for
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call, release the GIL, and cache on disk.
+    """Compile on first call, release the GIL, and cache on disk if the cache folder can be written.
 
     A kernel may use `inlined` parts and constants from its own folder and from `core`, because those are the
     sources its cache is named after. It cannot allocate: callers hand it arrays. That switches reference
     counting off, which otherwise costs more than the rules do.
     """
-    sources = _fingerprint(Path(inspect.getfile(function)).parent)
+    folder = cache_folder() / "kernels" / _fingerprint(Path(inspect.getfile(function)).parent)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
     users_own = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / sources)  # read once, when decorating
+    numba.config.CACHE_DIR = str(folder)  # read once, when decorating
     try:
-        return cast(Function, numba.njit(nogil=True, cache=True, **OPTIONS)(function))
+        return cast(Function, numba.njit(nogil=True, cache=os.access(folder, os.W_OK), **OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = users_own
 
