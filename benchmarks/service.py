@@ -73,12 +73,21 @@ class Player:
         await self.call("PUT", f"{self.path}/{setup['id']}/result", result)
 
 
-def megabytes(pid):
-    """Of the service, then of each of its workers."""
-    children = [
-        one for path in Path(f"/proc/{pid}/task").glob("*/children") for one in path.read_text().split()
+def family(pid):
+    """The service, then each of its workers."""
+    return [
+        pid,
+        *(one for path in Path(f"/proc/{pid}/task").glob("*/children") for one in path.read_text().split()),
     ]
-    return [int(Path(f"/proc/{one}/statm").read_text().split()[1]) // 256 for one in (pid, *children)]
+
+
+def megabytes(pid):
+    return [int(Path(f"/proc/{one}/statm").read_text().split()[1]) // 256 for one in family(pid)]
+
+
+def processor_seconds(pids):
+    ticks = (Path(f"/proc/{one}/stat").read_text().rpartition(")")[2].split()[11:13] for one in pids)
+    return sum(int(tick) for pair in ticks for tick in pair) / os.sysconf("SC_CLK_TCK")
 
 
 async def latency(folder, server, seconds):
@@ -161,6 +170,35 @@ async def throughput(folder, server, _):
     report("ratio", mean_of([large / small for small, large in rates]))
 
 
+def database_now(data):
+    """Its size in bytes and, for PostgreSQL on this machine, its processes."""
+    if "://" not in data:
+        return (Path(data) / "sparring.sqlite").stat().st_size, []
+    with psycopg.connect(data) as connection:
+        others = connection.execute(
+            "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND backend_type <> "
+            "'autovacuum worker'"
+        )
+        pids = [pid for (pid,) in others]
+        return connection.execute("SELECT pg_database_size(current_database())").fetchone()[0], pids
+
+
+async def cost(folder, server, _):
+    """Of a round, with its share of learning: three batches of 100 new players with 20 rounds each."""
+    with serving(folder, data := fresh(folder, server)) as (pid, port):
+        await flat_out(port, [f"first{number}" for number in range(16)], 5)
+        marks = []
+        for batch in range(4):
+            size, pids = database_now(data)
+            marks.append((1_000 * processor_seconds([*family(pid), *pids]), size))
+            if batch < 3:
+                await flat_out(port, names := [f"new{batch}-{number}" for number in range(100)], 20)
+                await (last := Player(port, names[-1], 0)).connect()
+                await last.call("POST", last.path + "?wait=60")  # until learning has caught up
+    for name, each in zip(("processor ms", "bytes"), np.diff(marks, axis=0).T / 2_000, strict=True):
+        report(f"{name} a round", mean_of(each))
+
+
 def fresh(folder, server):
     """An empty database."""
     if not server:
@@ -171,7 +209,7 @@ def fresh(folder, server):
     return f"{server}/{name}"
 
 
-PARTS = {part.__name__: part for part in (latency, throughput)}
+PARTS = {part.__name__: part for part in (latency, throughput, cost)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
