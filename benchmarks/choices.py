@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 
 import sparring
 from sparring.study.analysis.answers import Answers
-from sparring.study.analysis.order import in_total
+from sparring.study.analysis.order import order_of_play
 from sparring.study.analysis.pairs import pairs_of
 from sparring.study.analysis.preference import TERMS
 from sparring.study.analysis.tables import Reader
@@ -47,7 +47,7 @@ def null_rates(runs, **tastes):
                 "binomial": total.p <= 0.05,
                 "by participant": total.is_significant,
                 "any pair": any(pair.preference.is_significant for pair in pairs),
-                "order": in_total([pair.order for pair in pairs]).is_significant,
+                "order": order_of_play(answers).is_significant,
                 "position": answers.preference(answers.picks).is_significant,
                 "covered": total.low <= 0 <= total.high,
             }

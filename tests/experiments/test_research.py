@@ -58,7 +58,7 @@ def test_the_contract_catches_each_kind_of_slip(plugin, monkeypatch):
             Tag,
             "play_round",
             lambda game, setup, bot, seed: play(game, setup, bot, next(seeds)),
-            "on nothing else",
+            "from nothing else",
         ),
         (
             Tag,
@@ -66,14 +66,37 @@ def test_the_contract_catches_each_kind_of_slip(plugin, monkeypatch):
             lambda *given: play(*given).model_copy(update={"duration": 99}),
             "as long as its trace",
         ),
-        (Staircase, "update", lambda *given: update(*given) | {"seen": {1}}, "survive JSON"),
+        (Staircase, "update", lambda *given: update(*given) | {"seen": {1: 1}}, "from JSON"),
+        (
+            Staircase,
+            "update",
+            lambda _, own, round: {"caught": [["won", "caught"].index(round.result.outcome)]},
+            "`quit` too",
+        ),
+        (
+            Staircase,
+            "update",
+            lambda _, own, round: {"caught": [round.result.outcome == "caught"] * 9},
+            "max_step",
+        ),
+        (Staircase, "pool", lambda *_: {}, "has_outgrown"),
         (Staircase, "update", lambda _, own, round: own.update(update(_, own, round)) or own, "unchanged"),
-        (Staircase, "update", lambda *_: memory.append(True) or {"caught": [len(memory) % 2]}, "no state"),
-        (Staircase, "propose", lambda *_: sparring.Setup(knobs={"zeal": 7.0, "chasers": 1}), "suit the game"),
+        (
+            Staircase,
+            "update",
+            lambda *_: memory.append(True) or {"caught": [len(memory) % 5 > 1]},
+            "no state",
+        ),
+        (
+            Staircase,
+            "propose",
+            lambda *_: sparring.Setup(knobs={"zeal": 7.0, "chasers": 1}),
+            "suits the game",
+        ),
     ]
     for owner, name, slip, said in slips:
         with monkeypatch.context() as patch:
-            patch.setattr(owner, name, slip)
+            patch.setattr(owner, name, slip, raising=False)
             assert said in broken()
 
 

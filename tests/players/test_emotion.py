@@ -263,7 +263,7 @@ def test_a_studys_analysis_relates_expressions_to_conditions_choices_and_events(
             )
         runner.answer(name, 2, {"choice": "second" if last == "glad" else "first"})
     sparring.export_study(file, tmp_path / "out")
-    assert pl.read_csv(tmp_path / "out" / "readings.csv").shape == (8 * 4 * 120, 7 + 12)
+    assert pl.read_csv(tmp_path / "out" / "readings.csv").shape == (8 * 4 * 120, 8 + 12)
     found = sparring.analyse_study(tmp_path / "out")
     assert found.valence_agreement.c == 1 and found.expressed[0].differences[0].high < 0
     assert {one.event for one in found.emotion.reactions if one.is_significant} == {"pill"}

@@ -200,6 +200,15 @@ def test_withdrawing_leaves_nothing(caves, database):
     runner.close()
 
 
+def test_shared_learning_forgets_somebody_who_withdraws(caves):
+    runner = Runner.open(caves("shared_learning = true"), Store(None))
+    take_part(runner, "leaver")
+    runner.withdraw("leaver")
+    with runner.store._begin(None) as connection:
+        assert connection.exec_driver_sql("SELECT snapshot FROM pools").scalars().all() == ["{}"]
+    assert take_part(runner, "next")[0][1].knobs["speed"] == 3
+
+
 def test_a_quit_round_is_played_again_and_a_repeat_counts_once(study_file):
     runner = Runner.open(study_file(), Store(None))
     runner.enrol("ann", "main", {"id": "x"})

@@ -14,6 +14,7 @@ import pytest
 from playwright.sync_api import expect
 from sparring_client import Client
 from studies import DELAYED, TURN_AT, Visitor, comb_study, crowd
+from websockets.sync.client import connect
 
 import sparring
 from sparring.director.study import Runner
@@ -248,3 +249,24 @@ def test_someones_own_game_takes_part_through_its_client(tmp_path, run_study, op
     assert (row["chosen"], row["first_score"], row["second_score"]) == ("both", 1.5, 3.5)
     assert 0 < row["first_interest"] != row["second_interest"]
     assert len(exported(server, "rounds")) == 4
+
+
+def test_withdrawing_from_a_page_that_was_taken_over_still_erases(study_file, run_study):
+    server = run_study(study_file())
+
+    def screen_after(socket, **message):
+        socket.send(json.dumps(message))
+        while (heard := json.loads(socket.recv(timeout=60)))["type"] not in ("screen", "refusal"):
+            pass
+        return heard.get("kind", "refusal")
+
+    address, key = f"ws://127.0.0.1:{server.port}/play", "A" * 16
+    with connect(address, proxy=None) as old, connect(address, proxy=None) as new:
+        assert screen_after(new, type="withdraw") == "refusal"
+        assert screen_after(old, type="consent", key=key) == screen_after(new, type="hello", key=key) == "ask"
+        assert [screen_after(old, type="withdraw"), json.loads(old.recv(timeout=60))["kind"]] == [
+            "elsewhere",
+            "withdrawn",
+        ]
+        assert json.loads(new.recv(timeout=60))["kind"] == "withdrawn"
+    assert stored(server) == []

@@ -32,7 +32,8 @@ Method = Annotated[
         "--method",
         metavar="NAME",
         help="rehearsal (the default), online, online-bayesian or fixed. "
-        "For Squad's allies: live (its default), adapters-player or adapters-team.",
+        "For Squad's allies: live (its default), adapters-player or adapters-team. For knobs: live. Or a "
+        "plug-in's.",
     ),
 ]
 Starting = Annotated[

@@ -43,6 +43,15 @@ def choose(kind: str, name: str, options: Mapping[str, Choice]) -> Choice:
 
 
 @contextmanager
+def at(place: object) -> Iterator[None]:
+    """Say where any mistake inside this was."""
+    try:
+        yield
+    except SparringError as error:
+        raise SparringError(f"{place}: {error}") from error
+
+
+@contextmanager
 def needing_extra(name: str) -> Iterator[None]:
     """Around the imports of an optional dependency."""
     try:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sparring.core.description import Description
-from sparring.core.errors import SparringError
+from sparring.core.errors import at
 from sparring.core.game import Described
 from sparring.core.game_file import read_description
 from sparring.core.registry import load_game
@@ -25,7 +25,5 @@ def open_game(source: Source) -> Described:
     if is_built_in(source):
         return load_game(str(source))
     description = read_description(Path(source))
-    try:
+    with at(source):
         return game_of(description)
-    except SparringError as error:
-        raise SparringError(f"{source}: {error}") from error

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparring.core.errors import SparringError, choose
+from sparring.core.errors import SparringError, at, choose
 from sparring.core.evidence import Mean
 from sparring.core.game import is_simulated
 from sparring.core.goal import Goal
@@ -68,7 +68,10 @@ def benchmark(
     figures = np.zeros((len(made), seeds, len(bots), 2))
     for (place, name), run, (index, bot) in product(enumerate(made), range(seeds), enumerate(bots)):
         progress(f"{name}: seed {run + 1} of {seeds}, {bot}")
-        with closing(Director(opened, made[name], Store(None), goal, derive(seed, run))) as director:
+        with (
+            closing(Director(opened, made[name], Store(None), goal, derive(seed, run))) as director,
+            at(f"{name}, against {bot}"),
+        ):
             for _ in range(rounds):
                 setup = director.next_round(bot)
                 director.report(setup, bots_round(director, setup, bot), origin="bot")
@@ -77,7 +80,9 @@ def benchmark(
             )
     misses, interests = np.moveaxis(figures.mean(axis=2), -1, 0)
     return [
-        Standing(method=name, miss=Mean.of(miss), gain=Mean.of(misses[0] - miss), interest=Mean.of(interest))
+        Standing(
+            method=name, miss=_of_shares(miss), gain=Mean.of(misses[0] - miss), interest=_of_shares(interest)
+        )
         for name, miss, interest in zip(made, misses, interests, strict=True)
     ]
 
@@ -104,3 +109,8 @@ def _measure(director: Director[Any], setup: Setup, bot: str, seed: int) -> tupl
         sample, scale = Sample.of_rounds(rounds), usual_scale(rounds, stated)
     interest = terms(sample.duration, sample.coverage, scale, director.goal.formula).interest
     return abs(float(catch_rate(sample.outcome)) - director.goal.catch_rate), float(interest)
+
+
+def _of_shares(values: Any) -> Mean:
+    mean = Mean.of(values)
+    return mean.model_copy(update={"low": max(mean.low, 0), "high": min(mean.high, 1)})

@@ -2,20 +2,22 @@
 
 import copy
 import json
+import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from sparring.adapt.fixed import Fixed
 from sparring.core.description import Description
+from sparring.core.errors import SparringError
 from sparring.core.game import Described, Game, is_simulated
-from sparring.core.method import Method, Occasion, Snapshot
+from sparring.core.method import Method, Occasion, Pooling, Rehearsing, Snapshot
 from sparring.core.registry import load_method
-from sparring.core.round import Result, Round
+from sparring.core.round import OUTCOMES, Result, Round
 from sparring.core.seeds import round_seeds
 from sparring.core.setup import Setup
 from sparring.core.simulator import NO_MOVE, Bot
@@ -25,7 +27,8 @@ from sparring.director.opening import Source, open_game
 from sparring.experiments.rounds import bots_of, bots_round
 from sparring.store import Store
 
-ROUNDS = 3
+ROUNDS, STREAK = 3, 40  # really played; made up, of each of winning and losing
+Given = TypeVar("Given")
 
 
 class Clause(Value):
@@ -36,28 +39,52 @@ class Clause(Value):
 
 
 def check_contract(game: Source, method: str | None = None) -> list[Clause]:
-    """Try each promise that applies to this game, and to a method on it: by default the game's own."""
+    """Try each promise of this game, and of a method on it, as far as the first that is broken."""
     opened = open_game(game)
     with closing(Store(None)) as store:
-        parties: list[object] = [_AnyGame(opened)]
-        parties += [_Bots(opened, store)] if bots_of(opened) else []
-        parties += [_Simulator(opened)] if is_simulated(opened) else []
-        parties.append(_Method(opened, method or opened.method, store))
-        return [
-            _tried(getattr(one, name))
-            for one in parties
-            for name in vars(type(one))
-            if name.startswith("check_")
-        ]
+        clauses = _clauses(_AnyGame(opened))
+        if _are_kept(clauses) and bots_of(opened):
+            clauses += _clauses(_Bots(opened, store))
+        if _are_kept(clauses) and is_simulated(opened):
+            clauses += _clauses(_Simulator(opened))
+        if _are_kept(clauses):
+            clauses += _clauses(_Method(opened, method or opened.method, store))
+        return clauses
+
+
+def _are_kept(clauses: list[Clause]) -> bool:
+    """Later promises rest on earlier ones, and would only repeat their fault."""
+    return not any(clause.fault for clause in clauses)
+
+
+def _clauses(party: object) -> list[Clause]:
+    clauses: list[Clause] = []
+    for name in vars(type(party)):
+        if name.startswith("check_") and _are_kept(clauses):
+            clauses.append(_tried(getattr(party, name)))
+    return clauses
 
 
 def _tried(check: Callable[[], bool]) -> Clause:
     try:
         fault = None if check() else "it does not hold"
+    except SparringError as error:
+        fault = str(error)
     except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        fault = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [one for one in frames if not re.search(r"[\\/](sparring|pydantic|json)[\\/]", one.filename)]
+        place = (theirs or frames)[-1]
+        fault = (
+            f"{type(error).__name__}: {' '.join(str(error).split()):.300} ({place.filename}, line "
+            f"{place.lineno})"
+        )
     return Clause(promise=check.__doc__ or "", fault=fault)
+
+
+def _given(value: object, kind: type[Given], by: str) -> Given:
+    if not isinstance(value, kind):
+        raise SparringError(f"{by} must give a {kind.__name__}, not a {type(value).__name__}.")
+    return value
 
 
 def _round(game: Described, setup: Setup, result: Result | None = None) -> Round:
@@ -86,7 +113,8 @@ class _Bots:
         self.game, self.director = game, Director(game, Fixed(game), store)
 
     def play(self, bot: str, seed: int) -> Result:
-        return bots_round(self.director, self.game.start.model_copy(update={"seed": seed}), bot)
+        setup = self.game.start.model_copy(update={"seed": seed})
+        return _given(bots_round(self.director, setup, bot), Result, "play_round")
 
     def check_results(self) -> bool:
         """Each bot's round ends in a result that the game accepts, as long as its trace."""
@@ -98,11 +126,15 @@ class _Bots:
         ]
         return all(one.outcome != "quit" for one in results) and all(np.isclose(*pair) for pair in traced)
 
-    def check_seeds(self) -> bool:
-        """A round depends on its seed, and on nothing else."""
-        first, again = ([self.play(bots_of(self.game)[0], seed) for seed in range(10)] for _ in range(2))
-        is_repeated = not any(one.differences(other) for one, other in zip(first, again, strict=True))
-        return is_repeated and any(one.differences(first[0]) for one in first)
+    def check_repeats(self) -> bool:
+        """A round's luck comes from its seed, and from nothing else."""
+        first, again = ([self.play(bots_of(self.game)[0], seed) for seed in range(5)] for _ in range(2))
+        return not any(one.differences(other) for one, other in zip(first, again, strict=True))
+
+    def check_variety(self) -> bool:
+        """Different seeds give different rounds."""
+        first, *others = (self.play(bots_of(self.game)[0], seed) for seed in range(20))
+        return any(first.differences(other) for other in others)
 
 
 class _Simulator:
@@ -145,42 +177,72 @@ class _Simulator:
 
 class _Method:
     def __init__(self, game: Described, name: str, store: Store) -> None:
-        self.game, self.name, self.store, self.method = game, name, store, load_method(name, game)
+        self.game, self.name, self.store = game, name, store
         self.occasion = Occasion(game.description.goal, seed=0)
 
     @cached_property
-    def rounds(self) -> list[Round]:
+    def method(self) -> Method:
+        return load_method(self.name, self.game)
+
+    def streaks(self, method: Method) -> Iterator[tuple[Snapshot, Round]]:
+        """Each round, with the snapshot before it: one of every outcome, then many wins and many losses."""
+        snapshot: Snapshot = {}
+        for outcome in [*OUTCOMES, *["won"] * STREAK, *["caught"] * STREAK]:
+            setup = _given(method.propose(snapshot, self.occasion), Setup, "propose")
+            yield (
+                snapshot,
+                (
+                    round := _round(
+                        self.game, setup, Result.model_validate({"duration": 10, "outcome": outcome})
+                    )
+                ),
+            )
+            snapshot = _given(method.update(snapshot, round), dict, "update")
+
+    def check_calls(self) -> bool:
+        """A method with `pool` also has `has_outgrown`, and one with `rehearse` has `memory`."""
+        halves = {"pool": isinstance(self.method, Pooling), "rehearse": isinstance(self.method, Rehearsing)}
+        return all(is_whole or not hasattr(self.method, name) for name, is_whole in halves.items())
+
+    def check_setups(self) -> bool:
+        """After any outcome, `quit` too, and any streak, the setup suits the game and has a reason."""
+        rounds = [round for _, round in self.streaks(self.method)]
+        for round in rounds:
+            self.game.check(round)
+        return all(round.setup.reason for round in rounds)
+
+    def check_steps(self) -> bool:
+        """No knob moves further in a round than the goal's `max_step`, or one for a whole number."""
+        played = [round.setup.knobs for _, round in self.streaks(self.method)]
+        for name, knob in self.game.description.knobs.items():
+            limit = max(self.occasion.goal.max_step * np.ptp(knob.bounds) * 1.001, knob.is_whole)
+            if (
+                not knob.choices
+                and (step := np.abs(np.diff(knob.numbers(one[name] for one in played))).max()) > limit
+            ):
+                raise SparringError(f"{name} moved by {step:g}, and the limit is {limit:.3g}.")
+        return True
+
+    def check_snapshots(self) -> bool:
+        """The method's snapshots come back from JSON as they were: keys are text, and nothing is an array."""
+        return all(
+            json.loads(json.dumps(one, allow_nan=False)) == one for one, _ in self.streaks(self.method)
+        )
+
+    def check_arguments(self) -> bool:
+        """The method leaves the snapshots that it is given unchanged."""
+        pairs = [(one, copy.deepcopy(one)) for one, _ in self.streaks(self.method)]
+        return all(one == kept for one, kept in pairs)
+
+    def check_state(self) -> bool:
+        """The method keeps no state of its own, and its luck comes from the occasion's seed alone."""
+        used, fresh = (self.streaks(one) for one in (self.method, load_method(self.name, self.game)))
+        return [round.setup for _, round in used] == [round.setup for _, round in fresh]
+
+    def check_director(self) -> bool:
+        """A director can play rounds with the method, slow learning included."""
         director, bot = Director(self.game, self.method, self.store), next(iter(bots_of(self.game)), None)
         for _ in range(ROUNDS):
             setup = director.next_round("bot")
             director.report(setup, bots_round(director, setup, bot))
-        return director.rounds("bot")
-
-    def learned(
-        self, method: Method, between: Callable[[Snapshot], Any] = lambda snapshot: snapshot
-    ) -> Setup:
-        snapshot: Snapshot = {}
-        for round in self.rounds:
-            snapshot = between(method.update(snapshot, round))
-        return method.propose(snapshot, self.occasion)
-
-    def check_setups(self) -> bool:
-        """The method's setups suit the game, and each has a reason."""
-        return all(round.setup.reason for round in self.rounds)
-
-    def check_snapshots(self) -> bool:
-        """The method's snapshots survive JSON."""
-        return self.learned(self.method) == self.learned(
-            self.method, lambda one: json.loads(json.dumps(one, allow_nan=False))
-        )
-
-    def check_state(self) -> bool:
-        """The method keeps no state of its own: a fresh one proposes the same."""
-        return self.learned(self.method) == self.learned(load_method(self.name, self.game))
-
-    def check_arguments(self) -> bool:
-        """The method leaves the snapshots that it is given unchanged."""
-        kept = copy.deepcopy(snapshot := self.method.update({}, self.rounds[0]))
-        self.method.propose(snapshot, self.occasion)
-        self.method.update(snapshot, self.rounds[1])
-        return snapshot == kept
+        return director.preview("bot").snapshot == ROUNDS

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from sparring.core.errors import SparringError, choose
+from sparring.core.errors import SparringError, at, choose
 from sparring.core.game import is_simulated
 from sparring.core.seeds import derive
 from sparring.director.study.exporting import Export, check_folder
@@ -68,7 +68,8 @@ class _StandIn:
         runner.enrol(name, "simulated", {})
         while step := (position := runner.position(name)).step:
             if step.kind == "play":
-                self._play(name, step, number)
+                with at(f"The condition {step.condition}"):
+                    self._play(name, step, number)
                 likings.append(self._liking(name, position.participant.step, step))
             else:
                 runner.answer(name, position.participant.step, self._answers(step, likings, number))

@@ -67,8 +67,9 @@ class Crowd:
         """Those of other versions of the game, which nothing would refit."""
         self._run(pools.delete().where(matching(pools, *GAME), pools.c.stale, pools.c.maker != maker))
 
-    def drop_pools_of(self, player: str) -> None:
-        """Where a study keeps learning apart, each participant has a variant that ends in their name."""
+    def forget_in_pools(self, player: str) -> None:
+        """For a study, which may never refit them. Its variants may end in their player's name."""
+        self._run(pools.update().where(matching(pools, "game")).values(snapshot={}))
         self._run(pools.delete().where(matching(pools, "game"), pools.c.variant.endswith(f"/{player}")))
 
     def snapshots(self, maker: str, count: int) -> list[Snapshot]:

@@ -45,12 +45,13 @@ class Store:
 
     def withdraw(self, study: str, participant: str) -> None:
         """Delete a participant with their rounds and all that was learned from those."""
-        with self.records(key := Key(study, "", participant)) as records:
-            records.roll.erase(participant)
-            if records.exists():
+        with self.records(Key(study, "", participant)) as records:
+            was_enrolled = records.roll.erase(participant)
+            if has_played := records.exists():
                 records.erase()
-                records.crowd.drop_pools_of(key.player)
-        self._database.scrub(at_any_size=True)
+                records.crowd.forget_in_pools(participant)
+        if was_enrolled or has_played:
+            self._database.scrub(at_any_size=has_played)
 
     def erase(self, key: Key) -> int:
         """Delete all that a game holds on a player, in every variant. Gives the number of rounds."""

@@ -59,8 +59,8 @@ class Roll:
         self._run(UPDATE, its_id=participant.id, **changes)
         return participant._replace(**changes)
 
-    def erase(self, participant: str) -> None:
-        self._run(participants.delete().where(THEIRS), its_id=participant)
+    def erase(self, participant: str) -> bool:
+        return bool(self._run(participants.delete().where(THEIRS), its_id=participant).rowcount)
 
     def everyone(self, cohort: str) -> list[Participant]:
         """In the order in which they came."""

@@ -1,13 +1,11 @@
 """A study's conditions, as directors whose histories are kept apart."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
 from sparring.adapt.fixed import Fixed
 from sparring.core.description import Description
-from sparring.core.errors import SparringError, choose
+from sparring.core.errors import SparringError, at, choose
 from sparring.core.game import Described, is_simulated, opponents_of
 from sparring.core.method import Method
 from sparring.core.registry import load_game, load_method
@@ -29,7 +27,7 @@ class Conditions:
 
     def __init__(self, study: Study, store: Store, seed: int) -> None:
         self.study, self.store, self.seed, self.name = study, store, seed, f"study {study.name}"
-        with _at("game"):
+        with at("game"):
             self.game = self._load()
         if study.camera and isinstance(study.game, Description):
             raise SparringError(
@@ -37,14 +35,14 @@ class Conditions:
             )
         self._made: dict[str, tuple[Described, Method]] = {}
         for name, condition in study.conditions.items():
-            with _at(f"conditions.{name}"):
+            with at(f"conditions.{name}"):
                 self._made[name] = self._make(condition)
         sources = {
             "interest": study.interest,
             **{f"parts.{one.name}.interest": one.interest for one in study.parts},
         }
         for place, source in sources.items():
-            with _at(place):
+            with at(place):
                 bots = self.game.bots if is_simulated(self.game) else ()
                 choose("source of interest", source or OWN_ROUNDS, dict.fromkeys([OWN_ROUNDS, *bots]))
         design = study.model_dump_json(
@@ -58,6 +56,8 @@ class Conditions:
             exclude_defaults=True,
         )
         described = self.game.description
+        if any(one.method for one in study.conditions.values()):
+            design += described.model_dump_json(include={"goal", "contexts"}, exclude_defaults=True)
         self.version = (
             f"{derive(design, study.interest, described.name, described.variant, described.version):012x}"
         )
@@ -112,11 +112,3 @@ class Conditions:
             raise SparringError(f"knobs: {game.description.name} has none.")
         game.check(Round(setup=setup, game="", variant="", version=""))
         return game, Fixed(game, setup)
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except SparringError as error:
-        raise SparringError(f"{place}: {error}") from error

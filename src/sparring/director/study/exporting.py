@@ -61,7 +61,8 @@ class Export:
         name, store = self._runner.study.name, self._runner.store.name
         if not self._everyone:
             raise SparringError(
-                f"{store} has nobody in the {self._cohort} cohort of {name}. Check --data and --cohort."
+                f"{store} has nobody in the {self._cohort} cohort of {name}. Check --data and --pilots. Any "
+                "earlier export is left as it is."
             )
         check_folder(folder, name, self._cohort)
         tables = {table: self.table(table) for table in TABLES}
@@ -108,12 +109,11 @@ class Export:
 
     def _about(self, one: Participant) -> Row:
         facts = {"participant": one.id, "group": one.group or None, "finished": one.finished_at is not None}
-        return {"study": self._runner.study.name, "cohort": one.cohort, **facts}
+        return {"study": self._runner.study.name, "cohort": one.cohort, "version": one.version, **facts}
 
     def _participant(self, one: Participant) -> Iterator[Row]:
         study = self._runner.study
         yield {
-            "version": one.version,
             "order": None if one.order is None else one.order + 1,
             "consented_at": _moment(one.consented_at),
             "finished_at": _moment(one.finished_at),
@@ -159,7 +159,13 @@ class Export:
         for _, step, answers in _answered(one, "ask"):
             for name, answer in answers.items() if step.condition else ():
                 rating, text = (answer, None) if isinstance(answer, int) else (None, answer)
-                yield {**_where(step), "question": name, "rating": rating, "text": text}
+                is_repeated = sum(name in part.rate for part in self._runner.study.parts) > 1
+                yield {
+                    **_where(step),
+                    "question": f"{step.part}: {name}" if is_repeated else name,
+                    "rating": rating,
+                    "text": text,
+                }
 
     def _played(self, one: Participant) -> Iterator[Row]:
         for number, rounds in self._rounds[one.id].items():
@@ -179,9 +185,12 @@ class Export:
         return rounds_by_step(self._runner.conditions, one, traces=True) if has_any else {}
 
     def _sets(self, one: Participant) -> Iterator[Row]:
+        practice = [part.name for part in self._runner.study.parts if part.kind == "practice"]
         for number, rounds in self._with_readings(one).items():
-            if number < one.step and "valence" in (
-                figures := self._gauge.figures(step := Step(**one.steps[number]), rounds)
+            if (
+                number < one.step
+                and one.steps[number]["part"] not in practice
+                and "valence" in (figures := self._gauge.figures(step := Step(**one.steps[number]), rounds))
             ):
                 yield _where(step) | figures | style_in(self._runner.conditions.game, rounds)
 

@@ -8,14 +8,19 @@ from sparring.store import Participant
 from sparring.study.plan import Cohort, Study
 from sparring.study.schedule import arrangement
 
-LISTED = 500  # participants, the latest
+EARLIER = "earlier version"
+LISTED = 5_000  # participants, the latest
 
 
 def progress_of(runner: Runner, cohort: Cohort) -> dict[str, Any]:
     study, now = runner.study, runner.clock()
-    everyone = [one for one in runner.everyone(cohort) if one.version == runner.conditions.version]
+    everyone = runner.everyone(cohort)
     states = [
         "finished" if one.finished_at else "playing" if one.held_until > now else "away" for one in everyone
+    ]
+    states = [
+        state if one.version == runner.conditions.version else EARLIER
+        for one, state in zip(everyone, states, strict=True)
     ]
     cells = Counter((one.group, one.order, state) for one, state in zip(everyone, states, strict=True))
     return {
@@ -29,7 +34,9 @@ def progress_of(runner: Runner, cohort: Cohort) -> dict[str, Any]:
                 "plays": _plays(study, order),
                 **{state: cells[group, order, state] for state in ("finished", "playing", "away")},
             }
-            for group, order in sorted({(group, order) for group, order, _ in cells if order is not None})
+            for group, order in sorted(
+                {(group, order) for group, order, state in cells if order is not None and state != EARLIER}
+            )
         ],
         "participants": [_line(one, state, now) for one, state in zip(everyone, states, strict=True)][::-1][
             :LISTED

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from sparring.core.errors import ConflictError, NotFoundError, SparringError
+from sparring.core.errors import ConflictError, NotFoundError, SparringError, at
 from sparring.core.files import data_place
 from sparring.core.round import Result, Series
 from sparring.core.seeds import derive
@@ -57,10 +57,8 @@ class Runner:
     def open(cls, file: str | Path, data: str | Path | Store | None = None, seed: int = 0) -> Self:
         study = read_study(file)
         store = data if isinstance(data, Store) else Store(data or data_place())
-        try:
+        with at(file):
             return cls(study, store, seed)
-        except SparringError as error:
-            raise SparringError(f"{file}: {error}") from error
 
     def check_unchanged(self) -> None:
         with self.store.roll(self.conditions.name, writing=False) as roll:
@@ -152,7 +150,13 @@ class Runner:
             raise ConflictError("There is no round to play now. Go back to the study's page.")
         director = self.conditions.director(one.cohort, one.id, step.condition)
         round_id = f"{one.step}-{tried}" + (f"-{derive(context):x}" if context else "")
-        return director, director.hand_out(one.id, round_id, context)
+        setup = director.hand_out(one.id, round_id, context)
+        try:
+            self._origin(participant, round_id)
+        except NotFoundError:  # they withdrew meanwhile
+            self.withdraw(participant)
+            raise
+        return director, setup
 
     def report(self, participant: str, round_id: str, result: Result) -> tuple[str, str]:
         """Gives their cohort, and the round's condition."""

@@ -4,6 +4,7 @@ import { Face } from "./shared/face/face.js";
 import { Recorder } from "./shared/face/recorder.js";
 import { Game } from "./shared/game/game.js";
 import { connect } from "./shared/line.js";
+import { storage } from "./shared/storage.js";
 import { SHEETS } from "./sheets.js";
 
 const LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"; // none that is easily misread
@@ -16,6 +17,7 @@ const newKey = () => Array.from(crypto.getRandomValues(new Uint16Array(16)), (nu
 
 let study, screen, shown, opening;
 let key = null;
+let unknownKey = null; // one that the server has refused
 let failure = "";
 let unconfirmed = null; // the last thing said, until the server moves on
 
@@ -28,8 +30,8 @@ const slot = () => JSON.stringify(["sparring", study.name, "pilot" in link, stud
 
 function keep(given) {
   key = given;
-  if (key) localStorage.setItem(slot(), key);
-  else localStorage.removeItem(slot());
+  if (key) storage.setItem(slot(), key);
+  else storage.removeItem(slot());
 }
 
 function complain(text) {
@@ -45,7 +47,8 @@ function say(message) {
 const actions = () => ({
   key,
   consent() {
-    keep(key ?? newKey());
+    const stored = storage.getItem(slot()); // another tab may have agreed meanwhile
+    keep(key ?? (stored === unknownKey ? null : stored) ?? newKey());
     say({ type: "consent", key, link });
   },
   resume(typed) {
@@ -84,7 +87,7 @@ const handlers = {
   study(message) {
     study = message;
     document.title = element("title").textContent = study.title;
-    key ??= localStorage.getItem(slot());
+    key ??= storage.getItem(slot());
     if (unconfirmed?.type !== "consent") send({ type: "hello", key });
     if (unconfirmed) send(unconfirmed);
   },
@@ -93,7 +96,7 @@ const handlers = {
     const isEnrolled = message.number !== undefined;
     complain(unconfirmed?.type === "hello" ? message.problem : null);
     if (isEnrolled || message.kind === "withdrawn") keep(isEnrolled ? key : null);
-    else key = null;
+    else [key, unknownKey] = [null, message.problem ? key : unknownKey];
     // After a reconnection, the screen that they were on comes before the reply to what is resent.
     const isAwaited = isEnrolled && (unconfirmed?.type === "withdraw" || message.number === unconfirmed?.number);
     if (!isAwaited) unconfirmed = null;

@@ -8,7 +8,7 @@ from sparring.report.study.learning import learned
 from sparring.study.analysis import Analysis, Findings
 from sparring.study.analysis.pairs import Pair
 from sparring.study.analysis.ratings import Rating
-from sparring.study.analysis.tally import Tally
+from sparring.study.analysis.tally import OfAnswers, Tally
 
 COHORTS = {
     "simulated": "These answers are from simulated participants: bots, not people. They are no evidence.",
@@ -186,7 +186,7 @@ def _order(found: Findings, position: Tally) -> Section:
         change = "changed" if total.is_significant else "did not clearly change"
         lines.append(
             f"Agreement with interest {change} when a pair was played again in the other order: z = "
-            f"{total.z:.4f}, p = {p_value(total.p)}."
+            f"{total.z:.4f}, {evidence(total)}."
         )
         tests = [("all", total), *((f"{pair.a}, {pair.b}", pair.order) for pair in found.pairs if pair.order)]
         rows = [["pair", "N", "K", "J", "z", "one tail", "p"]]
@@ -257,7 +257,7 @@ def share(tally: Tally | None) -> str:
     return spread(*tally.shares, ".0%") if tally else DASH
 
 
-def evidence(tally: Tally) -> str:
+def evidence(tally: OfAnswers) -> str:
     allowing = (
         "" if tally.p_by_participant is None else f", or {p_value(tally.p_by_participant)} by participant"
     )

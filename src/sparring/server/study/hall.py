@@ -46,6 +46,8 @@ class Hall:
 
     async def withdraw(self, participant: str) -> None:
         await asyncio.to_thread(self.runner.withdraw, participant)
+        if seat := self.seats.get(participant):
+            await seat.dismiss("withdrawn")
 
     def close(self) -> None:
         self._learner.close()

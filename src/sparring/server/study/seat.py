@@ -52,6 +52,9 @@ class ParticipantSeat(Seat):
     def __init__(self, hall: Hall, socket: WebSocket) -> None:
         super().__init__(socket)
         self._hall, self._runner, self._participant = hall, hall.runner, ""
+        self._last = (
+            ""  # who last sat here: they may still erase from a page that another has taken over from
+        )
         self._cohort: Cohort = "pilot" if "pilot" in socket.query_params else "main"
 
     async def serve(self) -> None:
@@ -103,8 +106,10 @@ class ParticipantSeat(Seat):
                     )
                     await self.show()
                 case Withdraw():
-                    await self._hall.withdraw(self._participant)
-                    await self.dismiss("withdrawn")
+                    is_seated = bool(self._participant)
+                    await self._hall.withdraw(self._erasable())
+                    if not is_seated:
+                        await self.dismiss("withdrawn")
         except FullError:
             await self.dismiss("full")
         except NotFoundError as error:
@@ -133,8 +138,16 @@ class ParticipantSeat(Seat):
             raise ConflictError("This page already belongs to another participant. Reload it.")
         if (other := self._hall.seats.get(participant)) and other is not self:
             await other.dismiss("elsewhere")
-        self._participant, self._hall.seats[participant] = participant, self
+        self._participant = self._last = participant
+        self._hall.seats[participant] = self
         await self.show()
+
+    def _erasable(self) -> str:
+        if not self._last:
+            raise ConflictError(
+                "Nothing was erased, because this page belongs to nobody. Enter your key first."
+            )
+        return self._last
 
     async def _open_round(self) -> Playing:
         director, setup = await self._hall.next_round(self._participant)
@@ -155,7 +168,7 @@ class ParticipantSeat(Seat):
             )
 
     async def _erase_readings(self) -> None:
-        await asyncio.to_thread(self._runner.erase_readings, self._participant)
+        await asyncio.to_thread(self._runner.erase_readings, self._erasable())
 
     async def _between_rounds(self) -> None:
         await self.show()

@@ -33,7 +33,5 @@ def watching_routes(hall: Hall, admin_key: str) -> APIRouter:
     @router.delete("/participants/{participant}", status_code=204)
     async def erase_a_participant(participant: str) -> None:
         await hall.withdraw(participant)
-        if seat := hall.seats.get(participant):
-            await seat.dismiss("withdrawn")
 
     return router

@@ -14,7 +14,7 @@ from sparring.players.emotion.flow import SIGNALS
 from sparring.players.emotion.relations import Emotion
 from sparring.study.analysis.answers import Answers
 from sparring.study.analysis.judges import Judges, judges
-from sparring.study.analysis.order import OrderTest, confound, in_total
+from sparring.study.analysis.order import OrderTest, confound, order_of_play
 from sparring.study.analysis.pairs import Pair, merged, pairs_of, tie
 from sparring.study.analysis.preference import TERMS, Preference, learn, with_features
 from sparring.study.analysis.ranking import Rank, islands, ranking
@@ -175,7 +175,7 @@ def _findings(answers: Answers, features: Sequence[str], effect: float | None) -
         pairs=pairs,
         merged=merged(answers),
         groups={name: agreement for name, agreement in groups.items() if agreement},
-        order=in_total([pair.order for pair in pairs]),
+        order=order_of_play(answers),
         position=answers.preference(answers.picks),
         score_agreement=answers.agreement("score"),
         valence_agreement=answers.agreement("valence"),

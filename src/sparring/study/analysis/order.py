@@ -1,18 +1,16 @@
 """Whether the order of play matters, and whether it can be told from the conditions at all."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 from scipy import stats
 
-from sparring.core.evidence import Tested
 from sparring.study.analysis.answers import Answers
+from sparring.study.analysis.tally import OfAnswers, flipped
 
 FEWEST, LOPSIDED = 10, 0.95  # a condition's answers, and the share of them in one position, for a confound
 
 
-class OrderTest(Tested):
+class OrderTest(OfAnswers):
     """Equation 12. Of `n` pairs that someone played in both orders, they agreed with interest `k` times only
     in the earlier and `j` times only in the later.
 
@@ -33,21 +31,22 @@ def order_test(k: int, j: int, n: int) -> OrderTest:
 
 
 def order_of_play(answers: Answers) -> OrderTest | None:
-    """For one pair. It needs participants, trials and interest."""
+    """Over all the pairs in these answers. It needs participants, trials and interest."""
     rows = answers.rows.with_columns(vote=answers.votes("interest")).drop_nulls(["participant", "trial"])
     both = (
-        rows.unique(["participant", "first"], keep="first", maintain_order=True)
+        rows.unique(["participant", "first", "second"], keep="first", maintain_order=True)
         .filter(pl.col("vote") != 0)
-        .group_by("participant")
-        .agg(change=pl.col("vote").first() - pl.col("vote").last(), orders=pl.len())
-        .filter(orders=2)["change"]
+        .group_by(
+            "participant", a=pl.min_horizontal("first", "second"), b=pl.max_horizontal("first", "second")
+        )
+        .agg(change=(pl.col("vote").first() - pl.col("vote").last()) / 2, orders=pl.len())
+        .filter(orders=2)
     )
-    return order_test(int((both > 0).sum()), int((both < 0).sum()), len(both)) if len(both) else None
-
-
-def in_total(tests: Sequence[OrderTest | None]) -> OrderTest | None:
-    counts = [(one.k, one.j, one.n) for one in tests if one]
-    return order_test(*map(int, np.sum(counts, axis=0))) if counts else None
+    if not len(changes := both["change"]):
+        return None
+    totals = both.group_by("participant").agg(pl.sum("change"))["change"].to_numpy().astype(int)
+    test = order_test(int((changes > 0).sum()), int((changes < 0).sum()), len(changes))
+    return test.model_copy(update={"p_by_participant": flipped(totals, two_sided=True)})
 
 
 def confound(answers: Answers) -> str | None:

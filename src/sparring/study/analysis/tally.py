@@ -10,22 +10,24 @@ from sparring.core.seeds import derive
 RESAMPLES = 2_000
 
 
-class Tally(Tested):
-    """`count` of `n` answers are for. c is equation 9 of the 2007 paper, with its 95% interval.
+class OfAnswers(Tested):
+    """`p` takes answers for independent. `p_by_participant` flips all of a person's answers together."""
 
-    `p` is the binomial test's. `p_by_participant` flips all of a person's answers together.
-    """
+    p_by_participant: float | None = None
+
+    @property
+    def fair_p(self) -> float:
+        return self.p if self.p_by_participant is None else self.p_by_participant
+
+
+class Tally(OfAnswers):
+    """`count` of `n` answers are for. c is equation 9 of the 2007 paper, with its 95% interval."""
 
     n: int
     count: int
     c: float
     low: float
     high: float
-    p_by_participant: float | None
-
-    @property
-    def fair_p(self) -> float:
-        return self.p if self.p_by_participant is None else self.p_by_participant
 
     @property
     def shares(self) -> tuple[float, float, float]:
@@ -42,7 +44,7 @@ def tally(votes: Floats, people: Ints | None, seed: int, *, two_sided: bool) -> 
     low, high = 2 * np.array(_wilson(count, n)) - 1
     if people is not None:
         totals = np.bincount(np.unique(people[counted], return_inverse=True)[1], votes)
-        by_participant = _flipped(totals.astype(int), two_sided)
+        by_participant = flipped(totals.astype(int), two_sided)
         # Resampling alone would give no width at all where a few people happen to agree.
         ends = resampled(votes, people[counted], seed) or (-1, 1)
         low, high = min(low, ends[0]), max(high, ends[1])
@@ -81,7 +83,7 @@ def _wilson(count: int, n: int) -> tuple[float, float]:
     return max((middle - margin) / (n + z**2), 0), min((middle + margin) / (n + z**2), 1)
 
 
-def _flipped(totals: Ints, two_sided: bool) -> float:
+def flipped(totals: Ints, two_sided: bool) -> float:
     """Exactly: the chance of a sum as high as this one, if each person's total could have either sign."""
     chances = np.ones(1)
     for size, people in zip(*np.unique(np.abs(totals[totals != 0]), return_counts=True), strict=True):

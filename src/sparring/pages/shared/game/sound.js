@@ -1,5 +1,7 @@
 // A few synthesised notes: [pitches in Hz, seconds for each].
 
+import { storage } from "../storage.js";
+
 const TUNES = {
   beat: [[440], 0.08],
   pellet: [[330], 0.04],
@@ -14,8 +16,8 @@ const TUNES = {
 export class Sound {
   constructor(button) {
     this.button = button;
-    button.ariaPressed = localStorage.getItem("sound") ?? "true";
-    button.onclick = () => localStorage.setItem("sound", (button.ariaPressed = String(!this.isOn)));
+    button.ariaPressed = storage.getItem("sound") ?? "true";
+    button.onclick = () => storage.setItem("sound", (button.ariaPressed = String(!this.isOn)));
   }
 
   get isOn() {

@@ -1,0 +1,12 @@
+// The browser's storage or, where that is blocked, one that lasts as long as the page.
+
+function open() {
+  try {
+    return localStorage;
+  } catch {
+    const kept = new Map();
+    return { getItem: (name) => kept.get(name) ?? null, setItem: (name, value) => kept.set(name, value), removeItem: (name) => kept.delete(name) };
+  }
+}
+
+export const storage = open();
