@@ -84,7 +84,7 @@ def test_the_contract_catches_each_kind_of_slip(plugin, monkeypatch):
         (
             Staircase,
             "update",
-            lambda *_: memory.append(True) or {"caught": [len(memory) % 5 > 1]},
+            lambda *_: memory.append(True) or {"caught": [True] * (len(memory) % 5 > 1)},
             "no state",
         ),
         (

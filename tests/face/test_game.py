@@ -1,11 +1,13 @@
 """The camera on the real pages."""
 
 import json
+import shutil
 
 import polars as pl
 from playwright.sync_api import expect
 
 import sparring
+from sparring.server.face import model_folder
 
 from fixtures.camera import consent, expect_status
 from fixtures.portraits import nobody, portrait
@@ -104,3 +106,20 @@ def test_a_study_offers_the_camera_after_consent_and_stops_it_at_the_end(
     assert page.evaluate("() => spy.streams.every((stream) => !stream.active)")
     sparring.export_study(server.file, tmp_path / "out", data=server.data)
     assert pl.read_csv(tmp_path / "out" / "readings.csv")["au12"].max() < 0.1
+
+
+def test_the_game_plays_on_without_the_model_the_camera_or_webgl(server, open_filmed, face_data, tmp_path):
+    (tmp_path / "short.lay").write_text("%%%%%%%\n%P.  G%\n%%%%%%%\n")
+    server.options = ["--maze", "short.lay", "--rules", "2007", "--method", "fixed"]
+    server.start()
+    no_webgl = ["--disable-gpu", "--disable-software-rasterizer"]
+    for flags, said in (([], "sparring face install"), ([], "denied"), (no_webgl, "needs WebGL")):
+        page = open_filmed(server.address, *flags, permissions=[])
+        page.click("summary")
+        consent(page)
+        expect_status(page, said)
+        page.click("#go")
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#score")).not_to_have_text("0")
+        page.close()
+        shutil.copytree(model_folder(face_data), model_folder(), dirs_exist_ok=True)
