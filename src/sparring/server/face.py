@@ -37,7 +37,12 @@ def install_face(data: str | Path | None = None) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         # It moves into place whole, so an interrupted install never looks complete.
         with tempfile.TemporaryDirectory(prefix=".face-mesh-", dir=folder.parent) as draft:
-            _fetch_package(Path(draft)).replace(folder)
+            package = _fetch_package(Path(draft))
+            try:
+                package.replace(folder)
+            except OSError:
+                if not (folder / "face_mesh.js").is_file():  # or another install has just finished
+                    raise
     return folder
 
 
