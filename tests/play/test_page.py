@@ -24,6 +24,14 @@ def play_round(page, first="ArrowRight", then="ArrowDown"):
     reaches(page, "ready")
 
 
+def expect_stored(page, director):
+    """The old page's round is stored as its socket closes, which the new page does not wait for."""
+    for _ in range(300):
+        if director.rounds("me"):
+            return
+        page.wait_for_timeout(100)
+
+
 def setup_shown(page):
     return page.locator("#axes .fill").evaluate_all("fills => fills.map((fill) => fill.style.width)")
 
@@ -56,6 +64,7 @@ def test_squad_shows_each_allys_personality_as_it_changes(server, open_page):
     page.wait_for_function("() => document.getElementById('score').textContent !== '0'")
     page.reload()
     reaches(page, "ready")
+    expect_stored(page, director)
     assert {one.chosen for one in director.rounds("me")[0].result.decisions} == {"melee"}
 
     match = director.match(setup := director.next_round("me"))
