@@ -9,16 +9,16 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from sparring.core.batch import DURATION, STAY, opposite
-from sparring.core.luck import uniform
-from sparring.core.pool import run_in_chunks
 from sparring.core.round import UNKNOWN
+from sparring.core.threads import run_in_chunks
 from sparring.games.pacman.engine.batch import summarise
 from sparring.games.pacman.engine.board import FAR, WALL
 from sparring.games.pacman.engine.bots import bot_move
 from sparring.games.pacman.engine.frames import CELL, NORMAL, STATE, record
 from sparring.games.pacman.engine.state import blank_states, one_of
 from sparring.games.pacman.engine.step import start, step
+from sparring.simulators.kernels.batch import DURATION, STAY, opposite
+from sparring.simulators.kernels.rng import uniform
 
 STRATEGIES = ("wanderer", "fleer", "forager", "field", "planner", "territory", "scripted")
 WANDERER, FLEER, FORAGER, FIELD, PLANNER, TERRITORY, SCRIPTED = range(7)

@@ -7,11 +7,11 @@ import polars as pl
 from scipy.special import expit, logit
 
 import sparring
-from sparring.study.analysis.answers import Answers
-from sparring.study.analysis.order import order_of_play
-from sparring.study.analysis.pairs import pairs_of
-from sparring.study.analysis.preference import TERMS
-from sparring.study.analysis.tables import Reader
+from sparring.studies.analysis.answers import Answers
+from sparring.studies.analysis.order import order_of_play
+from sparring.studies.analysis.pairs import pairs_of
+from sparring.studies.analysis.preference import TERMS
+from sparring.studies.analysis.tables import Reader
 
 
 def simulated(seed, participants=30, strengths=(0, 0, 0), quirk=0.0, weights=(0, 0, 0), first=0.0):

@@ -7,8 +7,8 @@ from scipy.special import expit
 
 import sparring
 from sparring.core.description import Description
-from sparring.players.emotion.reactions import changes_in
-from sparring.players.emotion.relations import Emotion
+from sparring.expressions.signals.reactions import changes_in
+from sparring.expressions.signals.relations import Emotion
 from sparring.store import Store
 
 UNITS = [f"au{number}" for number in (1, 2, 4, 5, 6, 7, 9, 12, 15, 20, 23, 26)]

@@ -8,8 +8,8 @@ from figures import report, share_of
 
 from sparring.core.round import WON
 from sparring.core.seeds import round_seeds
-from sparring.experiments.modelling.fitting import calibrated
-from sparring.experiments.modelling.maze_log import MazeLog
+from sparring.games.pacman.modelling.fitting import calibrated
+from sparring.games.pacman.modelling.maze_log import MazeLog
 from sparring.players.accuracy import assess
 from sparring.players.habits import Habits
 from sparring.players.predictor import Population, Predictor

@@ -12,7 +12,7 @@ from speed import spread
 
 import sparring
 from sparring.core.simulator import Bot
-from sparring.experiments.papers import teams
+from sparring.papers.experiments import teams
 
 DECISIONS, RUNS = 100, 1_000
 

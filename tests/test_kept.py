@@ -9,7 +9,7 @@ import pytest
 
 import sparring
 from sparring.core.ladder import Ladder
-from sparring.director.study import Runner
+from sparring.studies.running import Runner
 
 KEPT = sorted((Path(__file__).parent / "kept").iterdir())
 

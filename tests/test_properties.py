@@ -13,11 +13,11 @@ from pydantic import TypeAdapter, ValidationError
 
 import sparring
 from sparring.core.game_file import read_description
-from sparring.director.study import Runner
 from sparring.report import of_round
 from sparring.server.service.wire import Report
 from sparring.store import Store
-from sparring.study.plan_file import TEMPLATES
+from sparring.studies.plan_file import TEMPLATES
+from sparring.studies.running import Runner
 
 ROOT = Path(__file__).parents[1]
 seeded = settings(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import sparring
 from sparring.core.simulator import Bot
-from sparring.director.study import Runner
+from sparring.studies.running import Runner
 
 GAME = """name = "cave"
 goal.emotion = { lowest = 0.3, highest = 0.7 }

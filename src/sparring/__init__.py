@@ -15,33 +15,33 @@ if TYPE_CHECKING:
     from sparring.core.setup import Setup as Setup
     from sparring.director import Director as Director
     from sparring.director.shipping import export_ladder as export_ladder
-    from sparring.director.study import export_study as export_study
-    from sparring.experiments.adaptation import adapt_to as adapt_to
-    from sparring.experiments.benchmark import benchmark as benchmark
-    from sparring.experiments.contract import check_contract as check_contract
-    from sparring.experiments.dry_run import dry_run as dry_run
-    from sparring.experiments.expressions import analyse_emotion as analyse_emotion
-    from sparring.experiments.expressions import erase_readings as erase_readings
-    from sparring.experiments.expressions import import_openface as import_openface
-    from sparring.experiments.modelling import fit_players as fit_players
-    from sparring.experiments.modelling import predict_moves as predict_moves
-    from sparring.experiments.papers import reproduce as reproduce
-    from sparring.experiments.simulation import simulate as simulate
-    from sparring.experiments.training import make_opponents as make_opponents
-    from sparring.experiments.training import train as train
+    from sparring.evaluation.adaptation import adapt_to as adapt_to
+    from sparring.evaluation.benchmark import benchmark as benchmark
+    from sparring.evaluation.contract import check_contract as check_contract
+    from sparring.evaluation.simulation import simulate as simulate
+    from sparring.expressions.face_model import install_face as install_face
+    from sparring.expressions.stored import analyse_emotion as analyse_emotion
+    from sparring.expressions.stored import erase_readings as erase_readings
+    from sparring.expressions.stored import import_openface as import_openface
     from sparring.games.own import OwnGame as OwnGame
+    from sparring.games.pacman.modelling import fit_players as fit_players
+    from sparring.games.pacman.modelling import predict_moves as predict_moves
     from sparring.games.pacman.tiles import load_maze as load_maze
     from sparring.interest import score_logs as score_logs
+    from sparring.papers.experiments import reproduce as reproduce
+    from sparring.papers.training import make_opponents as make_opponents
+    from sparring.papers.training import train as train
     from sparring.players.personality import estimate_personality as estimate_personality
     from sparring.report.interest import report_logs as report_logs
-    from sparring.report.study import report_study as report_study
-    from sparring.server.face import install_face as install_face
     from sparring.server.play.hosting import play as play
     from sparring.server.service.app import serve as serve
-    from sparring.server.study.app import run_study as run_study
-    from sparring.study.analysis import analyse_study as analyse_study
-    from sparring.study.analysis import participants_needed as participants_needed
-    from sparring.study.plan_file import new_study as new_study
+    from sparring.studies.analysis import analyse_study as analyse_study
+    from sparring.studies.analysis import participants_needed as participants_needed
+    from sparring.studies.dry_run import dry_run as dry_run
+    from sparring.studies.plan_file import new_study as new_study
+    from sparring.studies.report import report_study as report_study
+    from sparring.studies.running import export_study as export_study
+    from sparring.studies.server.app import run_study as run_study
 
 _HOMES = {
     "ConflictError": "core.errors",
@@ -53,13 +53,13 @@ _HOMES = {
     "Round": "core.round",
     "Setup": "core.setup",
     "Director": "director",
-    "adapt_to": "experiments.adaptation",
-    "fit_players": "experiments.modelling",
-    "predict_moves": "experiments.modelling",
-    "reproduce": "experiments.papers",
-    "simulate": "experiments.simulation",
-    "make_opponents": "experiments.training",
-    "train": "experiments.training",
+    "adapt_to": "evaluation.adaptation",
+    "fit_players": "games.pacman.modelling",
+    "predict_moves": "games.pacman.modelling",
+    "reproduce": "papers.experiments",
+    "simulate": "evaluation.simulation",
+    "make_opponents": "papers.training",
+    "train": "papers.training",
     "load_maze": "games.pacman.tiles",
     "estimate_personality": "players.personality",
     "report_logs": "report.interest",
@@ -69,19 +69,19 @@ _HOMES = {
     "export_ladder": "director.shipping",
     "Description": "core.description",
     "OwnGame": "games.own",
-    "benchmark": "experiments.benchmark",
-    "check_contract": "experiments.contract",
-    "install_face": "server.face",
-    "analyse_emotion": "experiments.expressions",
-    "import_openface": "experiments.expressions",
-    "erase_readings": "experiments.expressions",
-    "export_study": "director.study",
-    "dry_run": "experiments.dry_run",
-    "report_study": "report.study",
-    "run_study": "server.study.app",
-    "analyse_study": "study.analysis",
-    "participants_needed": "study.analysis",
-    "new_study": "study.plan_file",
+    "benchmark": "evaluation.benchmark",
+    "check_contract": "evaluation.contract",
+    "install_face": "expressions.face_model",
+    "analyse_emotion": "expressions.stored",
+    "import_openface": "expressions.stored",
+    "erase_readings": "expressions.stored",
+    "export_study": "studies.running",
+    "dry_run": "studies.dry_run",
+    "report_study": "studies.report",
+    "run_study": "studies.server.app",
+    "analyse_study": "studies.analysis",
+    "participants_needed": "studies.analysis",
+    "new_study": "studies.plan_file",
 }
 
 

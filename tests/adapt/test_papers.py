@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import sparring
-from sparring.adapt.papers import bayesian
-from sparring.adapt.papers.offline import Breeding, Evolution, killing
-from sparring.adapt.papers.online import Learners, Parameters
 from sparring.core.round import CAUGHT, WON
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot, Played
-from sparring.experiments.measuring import Measures, measure
+from sparring.papers.measuring import Measures, measure
+from sparring.papers.methods import bayesian
+from sparring.papers.methods.offline import Breeding, Evolution, killing
+from sparring.papers.methods.online import Learners, Parameters
 
 from plain import online, players
 from plain.ghosts import chooser

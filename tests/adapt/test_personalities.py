@@ -10,7 +10,7 @@ from scipy.ndimage import median_filter
 import sparring
 from sparring.adapt.live.teams.adapters import Adapter
 from sparring.core.personality import Attribute, error_of
-from sparring.experiments.papers import teams
+from sparring.papers.experiments import teams
 
 ACTIONS = ["strike", "guard", "mend"]
 RAID = """

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from sparring import Setup, SparringError
-from sparring.core.table import to_csv, write_csv
+from sparring.tables import to_csv, write_csv
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):

@@ -2,11 +2,11 @@ import os
 import subprocess
 import sys
 
-from sparring.core.kernel import kernel
+from sparring.simulators.kernels.decorators import kernel
 
 
 def test_the_cache_is_used_and_notices_a_change_to_a_callee(tmp_path):
-    start = "from sparring.core.kernel import kernel\n"
+    start = "from sparring.simulators.kernels.decorators import kernel\n"
     (tmp_path / "caller.py").write_text(
         f"{start}from callee import inner\n@kernel\ndef outer():\n    return inner()\n"
     )

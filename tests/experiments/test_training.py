@@ -116,7 +116,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies(cluster, tmp_path
 
 
 def test_an_unreachable_cluster_is_named(monkeypatch):
-    monkeypatch.setattr("sparring.experiments.cluster.CONNECTING", 1)
+    monkeypatch.setattr("sparring.simulators.cluster.CONNECTING", 1)
     address = f"tcp://127.0.0.1:{free_port()}"
     with pytest.raises(sparring.SparringError, match=f"No Dask scheduler answers at {address}"):
         sparring.train("dead-end", generations=1, cluster=address)

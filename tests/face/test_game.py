@@ -7,7 +7,7 @@ import polars as pl
 from playwright.sync_api import expect
 
 import sparring
-from sparring.server.face import model_folder
+from sparring.expressions.face_model import model_folder
 
 from fixtures.camera import consent, expect_status
 from fixtures.portraits import nobody, portrait

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from sparring.cli.face import face
 from sparring.core.errors import SparringError
-from sparring.server.face import VERSION, install_face, model_folder
+from sparring.expressions.face_model import VERSION, install_face, model_folder
 
 
 def test_the_pinned_version_is_installed_once(face_data, monkeypatch):

@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from sparring.core.files import PAGES
-from sparring.server.face import model_folder
+from sparring.expressions.face_model import model_folder
 
 from fixtures.camera import consent, expect_status
 from fixtures.harness import peaks, reading, serving_card

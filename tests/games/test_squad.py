@@ -11,9 +11,9 @@ import sparring
 from sparring.core.round import OUTCOMES
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot, Twins
-from sparring.experiments.papers import teams
 from sparring.games.squad import Squad
 from sparring.games.squad.engine.marines import BOTS
+from sparring.papers.experiments import teams
 from sparring.players.twin import Twin
 
 from plain import squad as plain

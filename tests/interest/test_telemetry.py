@@ -10,8 +10,8 @@ from telemetry import recorded
 
 import sparring
 from sparring import SparringError
-from sparring.core.log import assembling
-from sparring.core.table import separated
+from sparring.tables import separated
+from sparring.tables.log import assembling
 
 LOG = recorded(0, 10, rounds=6).with_columns(
     pl.col("time", "x", "y").round(2),

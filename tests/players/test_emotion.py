@@ -12,9 +12,9 @@ import sparring
 from sparring.core.description import Description
 from sparring.core.round import Series
 from sparring.core.simulator import Bot
-from sparring.director.study import Runner
-from sparring.players.emotion.events import events_of
-from sparring.players.emotion.flow import Flow
+from sparring.expressions.signals.events import events_of
+from sparring.expressions.signals.flow import Flow
+from sparring.studies.running import Runner
 
 LEEWAY = {"lowest": 0.3, "highest": 0.7}
 CAVE = 'name = "cave"\nknobs.speed = { low = 1.0, high = 7.0, harder = "up" }\n'

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import sparring
-from sparring.core.log import read_logs
+from sparring.tables.log import read_logs
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 import sparring
 from sparring.core.evidence import Tested as Outcome
 from sparring.core.evidence import corrected
-from sparring.study.analysis.order import order_test
-from sparring.study.analysis.tally import tally
+from sparring.studies.analysis.order import order_test
+from sparring.studies.analysis.tally import tally
 
 HEADER = "participant,trial,first,second,chosen\n"
 

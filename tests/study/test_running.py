@@ -11,13 +11,13 @@ import pytest
 
 import sparring
 from sparring.core.simulator import Bot
-from sparring.director.study import Runner
-from sparring.director.study.exporting import Export
-from sparring.director.study.runner import FullError
-from sparring.server.study.jobs import Recipe
 from sparring.store import Store
-from sparring.study.plan_file import TEMPLATES, read_study
-from sparring.study.schedule import arrangement, order_count, schedule
+from sparring.studies.plan_file import TEMPLATES, read_study
+from sparring.studies.running import Runner
+from sparring.studies.running.exporting import Export
+from sparring.studies.running.runner import FullError
+from sparring.studies.schedule import arrangement, order_count, schedule
+from sparring.studies.server.jobs import Recipe
 
 THREE = """
 [[parts]]

@@ -17,7 +17,7 @@ from studies import DELAYED, TURN_AT, Visitor, comb_study, crowd
 from websockets.sync.client import connect
 
 import sparring
-from sparring.director.study import Runner
+from sparring.studies.running import Runner
 
 WORDS = '=HYPERLINK("x");=1+1 <img src=x onerror=alert(1)> é'
 MISS_A_SCREEN = """() => {

@@ -16,11 +16,11 @@ from sparring.core.game import Described, Game, simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder, Rung, SkillPrior, reaches
 from sparring.core.method import Occasion, Snapshot
-from sparring.core.pool import serial_algebra
 from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.core.simulator import Played
+from sparring.core.threads import serial_algebra
 from sparring.players.calibration import bias_of, calibrate, corrected
 from sparring.players.following import follow
 from sparring.players.skill import DRIFT

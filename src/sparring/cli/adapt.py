@@ -10,7 +10,7 @@ from sparring.cli import options
 from sparring.cli.games import with_game
 
 if TYPE_CHECKING:
-    from sparring.experiments.adaptation import Stage
+    from sparring.evaluation.adaptation import Stage
 
 
 @with_game(starting=True)

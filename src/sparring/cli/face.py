@@ -37,7 +37,7 @@ def report(
 ) -> None:
     """Relate expressions to events, interest and style. GAME may be your game's file."""
     from sparring.cli.output import messages, print_json, print_sections, working
-    from sparring.report.emotion import UNMEASURED, emotion_sections
+    from sparring.expressions.report import UNMEASURED, emotion_sections
 
     with working("Analysing"):
         emotion = sparring.analyse_emotion(game, data=data, html=html)

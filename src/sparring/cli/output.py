@@ -35,7 +35,7 @@ messages = Console(markup=False, highlight=False, emoji=False, stderr=True, soft
 @contextmanager
 def working(label: str, total: int | None = None) -> Iterator[Callable[[int | str], None]]:
     """A progress bar that also shows compilation. Yields a function of the number done, or of a new label."""
-    from sparring.core.kernel import watching_compilation
+    from sparring.simulators.kernels.decorators import watching_compilation
 
     count = [BarColumn(), MofNCompleteColumn()] if total else []
     columns = [SpinnerColumn(), TextColumn("{task.description}"), *count, TimeElapsedColumn()]

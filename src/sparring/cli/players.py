@@ -10,8 +10,8 @@ from sparring.cli import options
 from sparring.cli.games import with_maze
 
 if TYPE_CHECKING:
-    from sparring.experiments.modelling.fitting import Fit, Profile
-    from sparring.experiments.modelling.predicting import Prediction
+    from sparring.games.pacman.modelling.fitting import Fit, Profile
+    from sparring.games.pacman.modelling.predicting import Prediction
 
 players = Typer(help="Model players from maze logs.", no_args_is_help=True, rich_markup_mode=None)
 

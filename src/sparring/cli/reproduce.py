@@ -29,7 +29,7 @@ def reproduce(
 ) -> None:
     """Rerun the papers' experiments, and say which of their claims hold."""
     from sparring.cli.output import messages, print_json, results, working
-    from sparring.report.claims import figure
+    from sparring.papers.claims import figure
 
     with working("Running") as progress:
         claims = sparring.reproduce(

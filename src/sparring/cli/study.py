@@ -11,7 +11,7 @@ from sparring.cli import options
 from sparring.core.files import check_destination
 
 if TYPE_CHECKING:
-    from sparring.server.study.app import Links
+    from sparring.studies.server.app import Links
 
 
 study = Typer(
@@ -136,7 +136,7 @@ def analyse(
 ) -> None:
     """Test which conditions people prefer, whether interest agrees, and learn what they choose."""
     from sparring.cli.output import messages, print_json, print_sections, working
-    from sparring.report.study import cautions_on, sections_of
+    from sparring.studies.report import cautions_on, sections_of
 
     if html:
         check_destination(html, answers, features)

@@ -15,21 +15,21 @@ from sparring.core.files import check_destination, data_place
 from sparring.core.game import Described, Match, simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder, Situation
-from sparring.core.log import log_of
 from sparring.core.method import Aimless, Coaching, Exporting, Method, Occasion
 from sparring.core.registry import load_method
 from sparring.core.round import Result, Round, Series
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
-from sparring.core.table import write_csv
 from sparring.core.value import check_name
 from sparring.director.memory import Memory
 from sparring.director.opening import Source, open_game
 from sparring.director.wish import Wish, wish_of
+from sparring.expressions.signals.events import marks_of
+from sparring.expressions.signals.mood import expression_of
 from sparring.interest.logs import coverage_of
-from sparring.players.emotion.events import marks_of
-from sparring.players.emotion.mood import expression_of
 from sparring.store import Key, Preferences, Records, Store
+from sparring.tables import write_csv
+from sparring.tables.log import log_of
 
 AnyGame = TypeVar("AnyGame", bound=Described, covariant=True)
 

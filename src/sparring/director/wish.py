@@ -6,7 +6,7 @@ from sparring.core.description import Description
 from sparring.core.goal import Goal
 from sparring.core.seeds import derive
 from sparring.core.setup import Mode
-from sparring.players.emotion.mood import REMEMBERED, explain_target, target_after
+from sparring.expressions.signals.mood import REMEMBERED, explain_target, target_after
 from sparring.store import Records
 
 

@@ -10,12 +10,12 @@ from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Bools, Floats, Ints
-from sparring.core.batch import MOVES
 from sparring.core.errors import SparringError, choose
 from sparring.core.game import Game
 from sparring.core.registry import load_game
 from sparring.core.round import CAUGHT, OUTCOMES, TIMEOUT
 from sparring.core.simulator import Bot
+from sparring.simulators.kernels.batch import MOVES
 
 RENDERING = {"render_modes": ["rgb_array"], "render_fps": 7}
 MOST_ROUNDS = 100_000  # side by side

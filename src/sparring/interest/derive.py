@@ -8,9 +8,9 @@ import polars as pl
 from sparring.core.arrays import Floats
 from sparring.core.description import Scale, Settings
 from sparring.core.errors import SparringError, reported_as
-from sparring.core.log import Log
 from sparring.core.round import Round
 from sparring.interest.visits import Motion, Tracks
+from sparring.tables.log import Log
 
 SMALL_GRID, LARGEST_GRID = 40, 250  # cells across. Between these, steady gliding can pass for a grid
 CELLS_ACROSS = 30  # for a map without a grid: about the paper's maze

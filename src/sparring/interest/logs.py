@@ -15,16 +15,16 @@ from sparring.core.errors import SparringError, reported_as
 from sparring.core.game_file import read_description
 from sparring.core.goal import Formula
 from sparring.core.layout import Layout
-from sparring.core.log import Log, read_logs
-from sparring.core.log.reading import WEIGHTS
 from sparring.core.round import OUTCOMES, UNKNOWN
 from sparring.core.simulator import Coverage
-from sparring.core.table import Source
 from sparring.interest.derive import scale_of
 from sparring.interest.doubt import Difference, compare
 from sparring.interest.flags import Flag, flags_of
 from sparring.interest.score import Sample, Score, score
 from sparring.interest.visits import Motion, Tracks, count_visits, measure_coverage
+from sparring.tables import Source
+from sparring.tables.log import Log, read_logs
+from sparring.tables.log.reading import WEIGHTS
 
 MOST_VARIANTS, MOST_COMPARED = 1_000, 12
 READING = 0.7  # of the time that a large log takes

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from sparring.core.arrays import Floats
-from sparring.core.pool import serial_algebra
 from sparring.core.replay import Replay
 from sparring.core.simulator import Choices
+from sparring.core.threads import serial_algebra
 from sparring.players.twin import Twin, information, log_likelihood
 
 FADING = 0.95  # how much a round counts, relative to the one after it

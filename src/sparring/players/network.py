@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from sparring.core.arrays import Floats, Ints
-from sparring.core.pool import serial_algebra
+from sparring.core.threads import serial_algebra
 
 HIDDEN, EPOCHS, BATCH = 64, 12, 256
 RATE, DECAY = 3e-3, 2e-3

@@ -15,9 +15,9 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from sparring.core.arrays import Floats, Ints
-from sparring.core.pool import serial_algebra
 from sparring.core.replay import Replay
 from sparring.core.simulator import Choices, Feature, Twins
+from sparring.core.threads import serial_algebra
 
 # Log-odds against thinking, and how they shift on tense steps.
 LAPSES = (

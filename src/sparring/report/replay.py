@@ -9,9 +9,9 @@ import polars as pl
 from sparring.core.arrays import Floats
 from sparring.core.description import Description
 from sparring.core.round import Event, Round
+from sparring.expressions.signals.events import events_of
+from sparring.expressions.signals.flow import Flow
 from sparring.interest.visits import SLACK
-from sparring.players.emotion.events import events_of
-from sparring.players.emotion.flow import Flow
 
 MOST_CELLS = 120  # across a map; more are merged
 FRAMES, ACTORS, EVENTS = 400, 40, 200  # in a replay

@@ -8,9 +8,9 @@ import polars as pl
 
 from sparring.core.description import Description
 from sparring.core.round import Round
+from sparring.expressions.signals.mood import expressed_in
 from sparring.interest import Sample, catch_rate, terms
 from sparring.interest.derive import usual_scale
-from sparring.players.emotion.mood import expressed_in
 from sparring.report.teams import mean_error
 
 FEWEST = 3  # rounds for any figure

@@ -15,9 +15,9 @@ from sparring.core.game import Described, is_simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder, Rung, SkillPrior
 from sparring.core.method import Occasion, Snapshot
-from sparring.core.pool import serial_algebra
 from sparring.core.round import Round
 from sparring.core.setup import Setup
+from sparring.core.threads import serial_algebra
 
 GROWTH = 0.1  # of the pooled rounds: this many fresh ones call for a new pool
 

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Floats, Ints
-from sparring.core.batch import STAY, Batch
-from sparring.games.compiled import painting
-from sparring.games.compiled.driver import Driver
 from sparring.games.dead_end.engine.batch import MEASURES, STATE, STATES, X, Y, play_rounds, sense_rounds
 from sparring.games.dead_end.engine.cats import BOTS, FEATURES
 from sparring.games.dead_end.engine.dogs import INPUTS
 from sparring.games.dead_end.engine.field import EXIT_REACH, EXIT_X, RADIUS, SIZE, State, blank_states
+from sparring.simulators.compiled import painting
+from sparring.simulators.compiled.driver import Driver
+from sparring.simulators.kernels.batch import STAY, Batch
 
 
 class DeadEndDriver(Driver):

@@ -6,20 +6,20 @@ from typing import Any
 import polars as pl
 
 from sparring.core.arena import Coach
-from sparring.core.batch import HUNTER, MOVES
 from sparring.core.description import Description, Scale
 from sparring.core.goal import Formula, Goal
 from sparring.core.setup import Brains
 from sparring.core.simulator import Axis, Feature
 from sparring.core.species import Species
-from sparring.games.compiled.brains import BrainSpace, Repertoire
-from sparring.games.compiled.game import CompiledGame, Opponents, numbered
 from sparring.games.dead_end.driver import DeadEndDriver
 from sparring.games.dead_end.engine import field
 from sparring.games.dead_end.engine.cats import STYLES
 from sparring.games.dead_end.engine.dogs import HIDDEN, SCRIPTS, TERMS
 from sparring.games.dead_end.match import DeadEndMatch
 from sparring.games.dead_end.replay import DeadEndReplay
+from sparring.simulators.compiled.brains import BrainSpace, Repertoire
+from sparring.simulators.compiled.game import CompiledGame, Opponents, numbered
+from sparring.simulators.kernels.batch import HUNTER, MOVES
 
 DOGS, MOST_DOGS = 4, 64
 REHEARSAL_WORK = 6_000_000  # a twin's move costs 4, a Dog's 1 and a little for each other Dog

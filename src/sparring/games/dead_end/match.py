@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sparring.core.batch import STAY
 from sparring.core.round import CAUGHT
-from sparring.games.compiled.match import HEADINGS, CompiledMatch
-from sparring.games.compiled.traces import so_far
 from sparring.games.dead_end.engine.field import EXIT_X, EXIT_Y, SIZE
 from sparring.games.dead_end.replay import DeadEndReplay
+from sparring.simulators.compiled.match import HEADINGS, CompiledMatch
+from sparring.simulators.compiled.traces import so_far
+from sparring.simulators.kernels.batch import STAY
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from sparring.core.batch import STAY
 from sparring.core.simulator import Choices
-from sparring.games.compiled.traces import FieldReplay, frames_on_field
 from sparring.games.dead_end.engine.batch import STATES, retrace
 from sparring.games.dead_end.engine.cats import DELAYS, FEATURES
 from sparring.games.dead_end.engine.field import SIZE, blank_states
+from sparring.simulators.compiled.traces import FieldReplay, frames_on_field
+from sparring.simulators.kernels.batch import STAY
 
 
 class DeadEndReplay(FieldReplay):

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from sparring.core.batch import HUNTER, MOVES
 from sparring.core.simulator import Axis
 from sparring.core.species import Species
-from sparring.games.compiled.brains import BrainSpace, Repertoire
 from sparring.games.pacman.engine.ghosts import SCRIPTS
 from sparring.games.pacman.engine.hunter import TERMS
 from sparring.games.pacman.engine.state import HIDDEN
+from sparring.simulators.compiled.brains import BrainSpace, Repertoire
+from sparring.simulators.kernels.batch import HUNTER, MOVES
 
 NETWORK = Species(inputs=["player.x", "player.y", "ghost.x", "ghost.y"], hidden=HIDDEN, outputs=list(MOVES))
 

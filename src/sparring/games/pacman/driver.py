@@ -4,16 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Ints
-from sparring.core.batch import STAY, Batch
-from sparring.games.compiled import painting
-from sparring.games.compiled.brains import Repertoire
-from sparring.games.compiled.driver import Driver
 from sparring.games.pacman.engine.batch import MEASURES, play_rounds, sense_rounds
 from sparring.games.pacman.engine.board import PELLET, PILL, Board
 from sparring.games.pacman.engine.bots import BOTS
 from sparring.games.pacman.engine.frames import CELL, STATE, STATES
 from sparring.games.pacman.engine.state import INPUTS, State, blank_states
 from sparring.games.pacman.engine.twin import FEATURES
+from sparring.simulators.compiled import painting
+from sparring.simulators.compiled.brains import Repertoire
+from sparring.simulators.compiled.driver import Driver
+from sparring.simulators.kernels.batch import STAY, Batch
 
 
 class PacmanDriver(Driver):

@@ -10,7 +10,6 @@ from sparring.core.arena import Coach
 from sparring.core.description import Description, Scale
 from sparring.core.errors import SparringError, choose
 from sparring.core.setup import Brains
-from sparring.games.compiled.game import CompiledGame, Opponents, numbered
 from sparring.games.pacman.brains import hunters
 from sparring.games.pacman.driver import PacmanDriver
 from sparring.games.pacman.engine.board import Board
@@ -23,6 +22,7 @@ from sparring.games.pacman.replay import PacmanReplay
 from sparring.games.pacman.survey import PAPER_PELLETS, survey
 from sparring.games.pacman.tiles import load_maze
 from sparring.games.pacman.traces import to_recording
+from sparring.simulators.compiled.game import CompiledGame, Opponents, numbered
 
 MOST_GHOSTS = 256
 PAPER_E_MIN = 80

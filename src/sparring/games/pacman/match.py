@@ -8,13 +8,13 @@ import numpy as np
 
 from sparring.core.arena import Coach
 from sparring.core.arrays import Bools
-from sparring.core.batch import HUNTER, STAY
 from sparring.core.setup import Brains
-from sparring.games.compiled.match import HEADINGS, CompiledMatch
 from sparring.games.pacman.engine.board import PELLET, PILL, WALL
 from sparring.games.pacman.engine.hunter import hunters_mood
 from sparring.games.pacman.replay import PacmanReplay
 from sparring.games.pacman.traces import Recording
+from sparring.simulators.compiled.match import HEADINGS, CompiledMatch
+from sparring.simulators.kernels.batch import HUNTER, STAY
 
 if TYPE_CHECKING:
     from sparring.games.pacman.game import Pacman

@@ -3,16 +3,16 @@
 import numpy as np
 
 from sparring.core.arrays import Bools, Floats, Ints
-from sparring.core.batch import STAY
 from sparring.core.errors import SparringError
 from sparring.core.simulator import NO_MOVE, Choices, Trail
-from sparring.games.compiled.traces import check_jumps
 from sparring.games.pacman.engine.board import WALL, Board
 from sparring.games.pacman.engine.frames import CELL, DYING, SCARED, STATE, foresee, retrace
 from sparring.games.pacman.engine.lookahead import OUTLOOK, blank_horizon
 from sparring.games.pacman.engine.state import blank_states
 from sparring.games.pacman.engine.twin import DELAYS, FEATURES
 from sparring.games.pacman.traces import Recording
+from sparring.simulators.compiled.traces import check_jumps
+from sparring.simulators.kernels.batch import STAY
 
 FOOD = [feature.name for feature in FEATURES].index("food")
 DEEPEST = 8  # steps; in an open room each one quadruples the work

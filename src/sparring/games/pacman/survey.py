@@ -8,11 +8,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 
 from sparring.core.arrays import Floats, Ints
-from sparring.core.batch import DX, DY, STAY
 from sparring.games.pacman.engine.board import EMPTY, FAR, PELLET, PILL, UNSEEN, WALL, Board
 from sparring.games.pacman.engine.ghosts import kind_of_pull
 from sparring.games.pacman.engine.rules import Rules
 from sparring.games.pacman.maze import Maze
+from sparring.simulators.kernels.batch import DX, DY, STAY
 
 # The paper's t_min and t_max belong to its maze. Other mazes scale them by these measures of ours.
 PAPER_T_MIN, PAPER_PELLETS = 35, 227

@@ -7,9 +7,9 @@ import polars as pl
 
 from sparring.core.arrays import Bools, Floats, Ints
 from sparring.core.errors import SparringError
-from sparring.games.compiled.traces import are_too_many, in_frames, state_codes
 from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.frames import STATES
+from sparring.simulators.compiled.traces import are_too_many, in_frames, state_codes
 
 
 class Recording(NamedTuple):

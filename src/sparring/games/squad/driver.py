@@ -4,16 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Floats, Ints
-from sparring.core.batch import MOVES, STAY, Batch
-from sparring.games.compiled import painting
-from sparring.games.compiled.brains import Repertoire
-from sparring.games.compiled.driver import Driver
 from sparring.games.squad.engine import field
 from sparring.games.squad.engine.batch import MEASURES, STATE, STATES, X, Y, play_rounds, sense_rounds
 from sparring.games.squad.engine.field import ACTIONS, HEIGHT, WIDTH, Field, State, blank_states
 from sparring.games.squad.engine.marines import BOTS, FEATURES
 from sparring.games.squad.engine.soldiers import FULL
 from sparring.games.squad.engine.zombies import INPUTS
+from sparring.simulators.compiled import painting
+from sparring.simulators.compiled.brains import Repertoire
+from sparring.simulators.compiled.driver import Driver
+from sparring.simulators.kernels.batch import MOVES, STAY, Batch
 
 
 class SquadDriver(Driver):

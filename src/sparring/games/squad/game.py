@@ -8,7 +8,6 @@ import polars as pl
 from pydantic import TypeAdapter
 
 from sparring.core.arena import Coach
-from sparring.core.batch import HUNTER, MOVES
 from sparring.core.description import Description, Scale
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.goal import Formula, Goal
@@ -18,8 +17,6 @@ from sparring.core.setup import Brains, Setup
 from sparring.core.simulator import Axis, Feature
 from sparring.core.species import Species
 from sparring.core.value import Share
-from sparring.games.compiled.brains import BrainSpace, Repertoire
-from sparring.games.compiled.game import CompiledGame, Opponents, numbered
 from sparring.games.slots import check_personalities, check_team
 from sparring.games.squad.driver import SquadDriver
 from sparring.games.squad.engine import field
@@ -28,6 +25,9 @@ from sparring.games.squad.engine.marines import BOTS, STYLES
 from sparring.games.squad.engine.zombies import HIDDEN, SCRIPTS, TERMS
 from sparring.games.squad.match import SquadMatch
 from sparring.games.squad.replay import SquadReplay
+from sparring.simulators.compiled.brains import BrainSpace, Repertoire
+from sparring.simulators.compiled.game import CompiledGame, Opponents, numbered
+from sparring.simulators.kernels.batch import HUNTER, MOVES
 
 NETWORK = Species(inputs=["prey.x", "prey.y", "zombie.x", "zombie.y"], hidden=HIDDEN, outputs=list(MOVES))
 AXES = (

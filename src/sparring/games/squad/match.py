@@ -8,13 +8,13 @@ import numpy as np
 
 from sparring.core.personality import Decision
 from sparring.core.round import Result
-from sparring.games.compiled.match import HEADINGS, CompiledMatch
-from sparring.games.compiled.traces import so_far
 from sparring.games.squad.driver import SquadDriver
 from sparring.games.squad.engine.batch import open_to_marine
 from sparring.games.squad.engine.field import ACTIONS, IDLE, SHOOT
 from sparring.games.squad.engine.soldiers import FULL
 from sparring.games.squad.replay import SquadReplay
+from sparring.simulators.compiled.match import HEADINGS, CompiledMatch
+from sparring.simulators.compiled.traces import so_far
 
 Body = tuple[float, float, float]
 

@@ -5,11 +5,11 @@ import polars as pl
 
 from sparring.core.arrays import Floats
 from sparring.core.simulator import Choices
-from sparring.games.compiled.traces import FieldReplay, frames_on_field
 from sparring.games.squad.engine import field
 from sparring.games.squad.engine.batch import STATES, retrace
 from sparring.games.squad.engine.field import IDLE, Field, blank_states
 from sparring.games.squad.engine.marines import FEATURES
+from sparring.simulators.compiled.traces import FieldReplay, frames_on_field
 
 
 class SquadReplay(FieldReplay):

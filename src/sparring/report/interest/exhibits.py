@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparring.core.log.reading import KEY
 from sparring.core.round import Event
 from sparring.core.value import LONGEST_NAME
+from sparring.expressions.signals.flow import SIGNALS
 from sparring.interest.doubt import FEWEST, Difference, compare
 from sparring.interest.logs import Measured, sample_of
 from sparring.interest.score import Score, score
 from sparring.interest.visits import SLACK
-from sparring.players.emotion.flow import SIGNALS
 from sparring.report.replay import DECIMALS, Ground, actors_in, timeline
+from sparring.tables.log.reading import KEY
 
 BARS, POINTS, WINDOW, PLAYERS = 24, 12, 10, 15  # of the histogram and the trend; rounds a point; rows
 

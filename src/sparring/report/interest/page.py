@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from sparring.core.files import check_destination
-from sparring.core.table import Source, expand
 from sparring.interest.logs import LogScore, Measured, measure_logs, sample_of
 from sparring.interest.sensitivity import CHANGES, sensitivity
 from sparring.report.interest import findings
 from sparring.report.interest.exhibits import Exhibit
 from sparring.report.page import write_page
 from sparring.report.replay import Ground
+from sparring.tables import Source, expand
 
 
 def report_logs(*logs: Source, out: str | Path, **options: Any) -> list[LogScore]:

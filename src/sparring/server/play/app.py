@@ -8,11 +8,11 @@ from fastapi.responses import PlainTextResponse
 
 from sparring.core.errors import SparringError
 from sparring.core.game import Game
-from sparring.core.table import to_csv
 from sparring.director import Director
-from sparring.server.face import mount_face
+from sparring.expressions.face_model import mount_face
 from sparring.server.play.seat import PlayerSeat
 from sparring.server.web import add_headers, is_own_page, mount_pages
+from sparring.tables import to_csv
 
 
 def create_app(director: Director[Game], player: str, data: str | Path | None) -> FastAPI:

@@ -7,12 +7,12 @@ from typing import Any, Self
 from sparring import report
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
-from sparring.core.table import to_csv
 from sparring.core.value import Value
 from sparring.director import Director
 from sparring.director.opening import is_built_in, open_game
 from sparring.server.worker import work
 from sparring.store import Store
+from sparring.tables import to_csv
 
 JOBS: dict[str, Callable[..., object]] = {
     "learn": Director.learn,

@@ -15,9 +15,9 @@ from sparring.core.goal import Goal
 from sparring.core.knob import Setting
 from sparring.core.method import Occasion, Snapshot
 from sparring.core.personality import Personalities, error_of
-from sparring.core.pool import serial_algebra
 from sparring.core.round import Round
 from sparring.core.seeds import derive
+from sparring.core.threads import serial_algebra
 
 EPSILON, HIDDEN = 0.2, 6
 SYNTHETIC, PRETRAINING = 32, 60  # cases, and passes over them

@@ -17,8 +17,8 @@ from sparring.core.goal import Goal
 from sparring.core.knob import Setting
 from sparring.core.method import Occasion, Snapshot
 from sparring.core.personality import Personalities
-from sparring.core.pool import serial_algebra
 from sparring.core.round import Round
+from sparring.core.threads import serial_algebra
 
 CANDIDATES, LEAST = 120, 0.002  # and the least share of any action
 CURIOSITY, SETTLING = 2.5, 20  # standard errors of hope at first, and the rounds in which they halve

@@ -4,7 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import (
+from sparring.core.round import CAUGHT, UNKNOWN
+from sparring.core.simulator import NO_MOVE, Choices
+from sparring.games.dead_end.engine.cats import bot_move, coasting_move, describe_moves, is_pressed, twin_move
+from sparring.games.dead_end.engine.dogs import INPUTS, sense
+from sparring.games.dead_end.engine.field import CAT_SPEED, State, ahead, one_of, open_moves
+from sparring.games.dead_end.engine.step import move_cat, start, step
+from sparring.simulators.kernels.batch import (
     DURATION,
     FITNESS,
     OUTCOME,
@@ -16,13 +22,7 @@ from sparring.core.batch import (
     summarise_visits,
     trail_move,
 )
-from sparring.core.kernel import inlined, kernel
-from sparring.core.round import CAUGHT, UNKNOWN
-from sparring.core.simulator import NO_MOVE, Choices
-from sparring.games.dead_end.engine.cats import bot_move, coasting_move, describe_moves, is_pressed, twin_move
-from sparring.games.dead_end.engine.dogs import INPUTS, sense
-from sparring.games.dead_end.engine.field import CAT_SPEED, State, ahead, one_of, open_moves
-from sparring.games.dead_end.engine.step import move_cat, start, step
+from sparring.simulators.kernels.decorators import inlined, kernel
 
 MEASURES = ("score",)
 X, Y, STATE = range(3)  # a frame's columns

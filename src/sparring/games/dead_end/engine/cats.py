@@ -3,10 +3,6 @@
 import math
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import DX, DY, STAY, opposite
-from sparring.core.choosing import COASTS, SLIPS, attention, slip, think
-from sparring.core.kernel import inlined
-from sparring.core.luck import draw_best
 from sparring.core.simulator import Feature
 from sparring.games.dead_end.engine.field import (
     BITE,
@@ -22,6 +18,10 @@ from sparring.games.dead_end.engine.field import (
     length,
     open_moves,
 )
+from sparring.simulators.kernels.batch import DX, DY, STAY, opposite
+from sparring.simulators.kernels.choosing import COASTS, SLIPS, attention, slip, think
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import draw_best
 
 BOTS = ("random", "exit-achieving", "potential-field")
 RANDOM, EXIT_ACHIEVING, POTENTIAL_FIELD = range(3)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints, Seeds
-from sparring.core.batch import DX, DY, STAY, Record, records
-from sparring.core.kernel import inlined, pasted
+from sparring.simulators.kernels.batch import DX, DY, STAY, Record, records
+from sparring.simulators.kernels.decorators import inlined, pasted
 
 SIZE, TIMEOUT = 16, 50
 CAT_SPEED, DOG_SPEED = 1.0, 0.75  # cells a step

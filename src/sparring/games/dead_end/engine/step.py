@@ -3,13 +3,13 @@
 import numpy as np
 
 from sparring.core.arrays import Floats, Seeds
-from sparring.core.batch import STAY, Record
-from sparring.core.kernel import inlined
-from sparring.core.luck import uniform
 from sparring.core.round import CAUGHT, TIMEOUT, UNKNOWN, WON
 from sparring.games.dead_end.engine import field
 from sparring.games.dead_end.engine.dogs import dog_move
 from sparring.games.dead_end.engine.field import RADIUS, SIZE, State, ahead, length, open_moves
+from sparring.simulators.kernels.batch import STAY, Record
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import uniform
 
 GRAIN = 16  # start places are whole sixteenths, so every place is exact in a log
 SURVIVAL_POINTS, ESCAPE_POINTS = 50, 100  # escaping also earns a point for each step left

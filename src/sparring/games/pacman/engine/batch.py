@@ -4,7 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import (
+from sparring.core.round import UNKNOWN
+from sparring.games.pacman.engine.board import Board
+from sparring.games.pacman.engine.bots import bot_move
+from sparring.games.pacman.engine.frames import record
+from sparring.games.pacman.engine.ghosts import legal_moves, sense
+from sparring.games.pacman.engine.network import tabulate
+from sparring.games.pacman.engine.state import INPUTS, State, one_of
+from sparring.games.pacman.engine.step import start, step
+from sparring.games.pacman.engine.twin import twin_move
+from sparring.simulators.kernels.batch import (
     DURATION,
     FITNESS,
     OUTCOME,
@@ -15,16 +24,7 @@ from sparring.core.batch import (
     summarise_visits,
     trail_move,
 )
-from sparring.core.kernel import inlined, kernel
-from sparring.core.round import UNKNOWN
-from sparring.games.pacman.engine.board import Board
-from sparring.games.pacman.engine.bots import bot_move
-from sparring.games.pacman.engine.frames import record
-from sparring.games.pacman.engine.ghosts import legal_moves, sense
-from sparring.games.pacman.engine.network import tabulate
-from sparring.games.pacman.engine.state import INPUTS, State, one_of
-from sparring.games.pacman.engine.step import start, step
-from sparring.games.pacman.engine.twin import twin_move
+from sparring.simulators.kernels.decorators import inlined, kernel
 
 MEASURES = ("eaten", "score")
 

@@ -2,13 +2,13 @@
 
 import math
 
-from sparring.core.batch import STAY
-from sparring.core.kernel import inlined
-from sparring.core.luck import draw, draw_best, pick
 from sparring.games.pacman.engine.board import EMPTY, FAR, WALL, Board
 from sparring.games.pacman.engine.senses import food_in_sight, is_watched, threat_distance, threat_in_sight
 from sparring.games.pacman.engine.state import State
 from sparring.games.pacman.engine.styled import styled_move
+from sparring.simulators.kernels.batch import STAY
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import draw, draw_best, pick
 
 BOTS = ("cost-based", "rule-based", "advanced", "random", "conqueror", "manager", "wanderer")
 COST_BASED, RULE_BASED, ADVANCED, RANDOM, FIRST_STYLE = range(5)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints
-from sparring.core.batch import STAY, opposite
-from sparring.core.kernel import inlined, kernel
 from sparring.core.simulator import NO_MOVE, Choices
 from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.lookahead import Horizon, look_ahead
 from sparring.games.pacman.engine.state import State, one_of
 from sparring.games.pacman.engine.step import move_player, respawn, send_home, start
 from sparring.games.pacman.engine.twin import coasting_move, describe_moves, is_pressed
+from sparring.simulators.kernels.batch import STAY, opposite
+from sparring.simulators.kernels.decorators import inlined, kernel
 
 CELL, STATE = range(2)
 STATES = (None, "scared", "resting", "caught")

@@ -7,13 +7,23 @@ from typing import Any
 import numpy as np
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import DX, DY, FIRST_SCRIPT, HUNTER, NETWORK, STAY, STEERED, Record, opposite
-from sparring.core.kernel import inlined
-from sparring.core.luck import first_best, pick
 from sparring.games.pacman.engine.board import FAR, Board
 from sparring.games.pacman.engine.hunter import score_as_hunter
 from sparring.games.pacman.engine.network import network_move
 from sparring.games.pacman.engine.state import State
+from sparring.simulators.kernels.batch import (
+    DX,
+    DY,
+    FIRST_SCRIPT,
+    HUNTER,
+    NETWORK,
+    STAY,
+    STEERED,
+    Record,
+    opposite,
+)
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import first_best, pick
 
 SCRIPTS = ("random", "followers", "near-optimal")
 RANDOM, FOLLOWER, NEAR_OPTIMAL = range(FIRST_SCRIPT, FIRST_SCRIPT + 3)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import STAY, Record, opposite
-from sparring.core.kernel import inlined, kernel
-from sparring.core.luck import GOLDEN, scramble, uniform
 from sparring.games.pacman.engine.board import WALL, Board
 from sparring.games.pacman.engine.senses import closing
 from sparring.games.pacman.engine.state import State
+from sparring.simulators.kernels.batch import STAY, Record, opposite
+from sparring.simulators.kernels.decorators import inlined, kernel
+from sparring.simulators.kernels.rng import GOLDEN, scramble, uniform
 
 TERMS = (
     "chase",

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints
-from sparring.core.batch import STAY, opposite
-from sparring.core.kernel import inlined
 from sparring.core.simulator import Feature
 from sparring.games.pacman.engine.board import EMPTY, FAR, PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.spread import Spread, blank_spread, spread_ghosts
 from sparring.games.pacman.engine.state import State
+from sparring.simulators.kernels.batch import STAY, opposite
+from sparring.simulators.kernels.decorators import inlined
 
 # The typical weights are set by hand for a Conqueror, as Cowley's were.
 OUTLOOK = (

@@ -9,11 +9,11 @@ import math
 import numpy as np
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import NETWORK
-from sparring.core.kernel import inlined
-from sparring.core.luck import first_of
 from sparring.games.pacman.engine.board import Board
 from sparring.games.pacman.engine.state import HIDDEN, INPUTS, State
+from sparring.simulators.kernels.batch import NETWORK
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import first_of
 
 # After the tag, each neuron's weights are followed by its bias, hidden neurons first.
 FIRST_OUTPUT = 1 + HIDDEN * (INPUTS + 1)

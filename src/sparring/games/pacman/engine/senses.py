@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sparring.core.batch import STAY, Record
-from sparring.core.kernel import inlined
 from sparring.games.pacman.engine.board import EMPTY, FAR, UNSEEN, WALL, Board
 from sparring.games.pacman.engine.state import State
+from sparring.simulators.kernels.batch import STAY, Record
+from sparring.simulators.kernels.decorators import inlined
 
 
 @inlined

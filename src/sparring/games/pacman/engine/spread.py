@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints
-from sparring.core.batch import STAY, Record, opposite
-from sparring.core.kernel import inlined
 from sparring.games.pacman.engine.board import WALL, Board
 from sparring.games.pacman.engine.state import State
+from sparring.simulators.kernels.batch import STAY, Record, opposite
+from sparring.simulators.kernels.decorators import inlined
 
 
 class Spread(NamedTuple):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints, Seeds
-from sparring.core.batch import STAY, Record, records
-from sparring.core.kernel import pasted
 from sparring.games.pacman.engine.board import Board
+from sparring.simulators.kernels.batch import STAY, Record, records
+from sparring.simulators.kernels.decorators import pasted
 
 NOW = {
     "step": np.uint32,

@@ -3,13 +3,13 @@
 import numpy as np
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import STAY, Record, opposite
-from sparring.core.kernel import inlined
 from sparring.core.round import CAUGHT, TIMEOUT, UNKNOWN, WON
 from sparring.games.pacman.engine.board import EMPTY, PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.ghosts import ghost_move
 from sparring.games.pacman.engine.senses import manhattan
 from sparring.games.pacman.engine.state import LONG_AGO, State
+from sparring.simulators.kernels.batch import STAY, Record, opposite
+from sparring.simulators.kernels.decorators import inlined
 
 
 @inlined

@@ -2,12 +2,12 @@
 
 import math
 
-from sparring.core.batch import STAY, opposite
-from sparring.core.kernel import inlined
-from sparring.core.luck import first_best, uniform
 from sparring.games.pacman.engine.board import FAR, PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.senses import closing, is_threat, nearest_prey, threat_distance
 from sparring.games.pacman.engine.state import State
+from sparring.simulators.kernels.batch import STAY, opposite
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import first_best, uniform
 
 # For the conqueror, the manager and the wanderer.
 CHASE_RANGE = (FAR - 1, 5, 0)

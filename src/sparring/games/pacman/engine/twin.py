@@ -3,9 +3,6 @@
 import math
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import STAY, opposite
-from sparring.core.choosing import COASTS, SLIPS, attention, slip, think
-from sparring.core.kernel import inlined
 from sparring.core.simulator import Feature
 from sparring.games.pacman.engine.board import EMPTY, FAR, PILL, WALL, Board
 from sparring.games.pacman.engine.senses import (
@@ -19,6 +16,9 @@ from sparring.games.pacman.engine.senses import (
     threat_in_sight,
 )
 from sparring.games.pacman.engine.state import State
+from sparring.simulators.kernels.batch import STAY, opposite
+from sparring.simulators.kernels.choosing import COASTS, SLIPS, attention, slip, think
+from sparring.simulators.kernels.decorators import inlined
 
 # The typical weights and spreads are rounded from fits to bots, and widened to leave room for people.
 FEATURES = (

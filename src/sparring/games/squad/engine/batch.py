@@ -4,19 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import (
-    DURATION,
-    FITNESS,
-    OUTCOME,
-    STAY,
-    TRAIL,
-    TWIN,
-    Batch,
-    opposite,
-    summarise_visits,
-    trail_move,
-)
-from sparring.core.kernel import inlined, kernel
 from sparring.core.round import UNKNOWN
 from sparring.core.simulator import NO_MOVE, Choices
 from sparring.games.squad.engine.field import (
@@ -34,6 +21,19 @@ from sparring.games.squad.engine.marines import bot_move, coasting_move, describ
 from sparring.games.squad.engine.soldiers import FULL, is_engaged, open_actions
 from sparring.games.squad.engine.step import legal_moves, start, step
 from sparring.games.squad.engine.zombies import INPUTS, sense
+from sparring.simulators.kernels.batch import (
+    DURATION,
+    FITNESS,
+    OUTCOME,
+    STAY,
+    TRAIL,
+    TWIN,
+    Batch,
+    opposite,
+    summarise_visits,
+    trail_move,
+)
+from sparring.simulators.kernels.decorators import inlined, kernel
 
 MEASURES = ("allies_dead", "zombies_alive", "score")
 X, Y, STATE = range(3)  # a frame's columns

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.core.arrays import Floats, Ints, Seeds
-from sparring.core.batch import DX, DY, Record, records
-from sparring.core.kernel import inlined, pasted
+from sparring.simulators.kernels.batch import DX, DY, Record, records
+from sparring.simulators.kernels.decorators import inlined, pasted
 
 WIDTH, HEIGHT, RADIUS, TIMEOUT = 30, 22, 0.5, 400
 ALLIES, PACKS, PACK = 5, 6, 4

@@ -1,9 +1,6 @@
 """The scripted marines, and what a twin notices about each move."""
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import opposite
-from sparring.core.choosing import COASTS, SLIPS, attention, slip, think
-from sparring.core.kernel import inlined
 from sparring.core.simulator import Feature
 from sparring.games.squad.engine.field import (
     HEAL,
@@ -19,6 +16,9 @@ from sparring.games.squad.engine.field import (
 )
 from sparring.games.squad.engine.soldiers import choose_action, is_engaged, open_actions, way_to
 from sparring.games.squad.engine.step import legal_moves
+from sparring.simulators.kernels.batch import opposite
+from sparring.simulators.kernels.choosing import COASTS, SLIPS, attention, slip, think
+from sparring.simulators.kernels.decorators import inlined
 
 # Weights for shooting, melee and healing. The game's `marine` option sets the first's.
 BOTS = {

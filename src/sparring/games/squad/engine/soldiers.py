@@ -1,9 +1,6 @@
 """What the marine and the allies can do, and how those with a personality choose."""
 
 from sparring.core.arrays import Floats, Seeds
-from sparring.core.batch import DOWN, LEFT, RIGHT, UP, Record
-from sparring.core.kernel import inlined
-from sparring.core.luck import draw, uniform
 from sparring.games.squad.engine.field import (
     ACTIONS,
     HEAL,
@@ -18,6 +15,9 @@ from sparring.games.squad.engine.field import (
     inside,
     nearest,
 )
+from sparring.simulators.kernels.batch import DOWN, LEFT, RIGHT, UP, Record
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import draw, uniform
 
 FULL, ARM = 100.0, 0.9  # health; and how near a lunge comes
 # Where each ally keeps, from the marine.

@@ -3,9 +3,6 @@
 import numpy as np
 
 from sparring.core.arrays import Floats, Seeds
-from sparring.core.batch import RIGHT, STAY, Record
-from sparring.core.kernel import inlined
-from sparring.core.luck import uniform
 from sparring.core.round import CAUGHT, TIMEOUT, UNKNOWN, WON
 from sparring.games.squad.engine import field as constants
 from sparring.games.squad.engine.field import (
@@ -26,6 +23,9 @@ from sparring.games.squad.engine.field import (
 )
 from sparring.games.squad.engine.soldiers import FULL, POSTS_X, POSTS_Y, ally_move, open_actions, perform
 from sparring.games.squad.engine.zombies import prey_of, zombie_move
+from sparring.simulators.kernels.batch import RIGHT, STAY, Record
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import uniform
 
 START_X, SAFE = 3.0, 10  # the marine's, and the width that no pack starts in
 GRAIN = 16  # zombies' places are whole sixteenths, so they are exact in a log

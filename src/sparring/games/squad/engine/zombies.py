@@ -3,10 +3,6 @@
 import math
 
 from sparring.core.arrays import Floats
-from sparring.core.batch import DX, DY, FIRST_SCRIPT, HUNTER, NETWORK, STAY, STEERED, Record, opposite
-from sparring.core.choosing import score_as_network
-from sparring.core.kernel import inlined
-from sparring.core.luck import draw_best, first_best, uniform
 from sparring.games.squad.engine.field import (
     HEIGHT,
     SHAMBLE,
@@ -18,6 +14,20 @@ from sparring.games.squad.engine.field import (
     nearest,
     open_ways,
 )
+from sparring.simulators.kernels.batch import (
+    DX,
+    DY,
+    FIRST_SCRIPT,
+    HUNTER,
+    NETWORK,
+    STAY,
+    STEERED,
+    Record,
+    opposite,
+)
+from sparring.simulators.kernels.choosing import score_as_network
+from sparring.simulators.kernels.decorators import inlined
+from sparring.simulators.kernels.rng import draw_best, first_best, uniform
 
 SCRIPTS = ("random", "followers")
 FOLLOWER = FIRST_SCRIPT + 1

@@ -1,0 +1,1 @@
+"""Trying games and methods on bots: `simulate`, `adapt`, `benchmark` and `check`."""

@@ -1,0 +1,248 @@
+"""What Sparring relies on in a game and in a method, as checks that their authors can run."""
+
+import copy
+import json
+import re
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from sparring.adapt.fixed import Fixed
+from sparring.core.description import Description
+from sparring.core.errors import SparringError
+from sparring.core.game import Described, Game, is_simulated
+from sparring.core.method import Method, Occasion, Pooling, Rehearsing, Snapshot
+from sparring.core.registry import load_method
+from sparring.core.round import OUTCOMES, Result, Round
+from sparring.core.seeds import round_seeds
+from sparring.core.setup import Setup
+from sparring.core.simulator import NO_MOVE, Bot
+from sparring.core.value import Value
+from sparring.director import Director
+from sparring.director.opening import Source, open_game
+from sparring.evaluation.rounds import bots_of, bots_round
+from sparring.store import Store
+
+ROUNDS, STREAK = 3, 40  # really played; made up, of each of winning and losing
+Given = TypeVar("Given")
+
+
+class Clause(Value):
+    """`fault` is None if the promise is kept."""
+
+    promise: str
+    fault: str | None
+
+
+def check_contract(game: Source, method: str | None = None) -> list[Clause]:
+    """Try each promise of this game, and of a method on it, as far as the first that is broken."""
+    opened = open_game(game)
+    with closing(Store(None)) as store:
+        clauses = _clauses(_AnyGame(opened))
+        if _are_kept(clauses) and bots_of(opened):
+            clauses += _clauses(_Bots(opened, store))
+        if _are_kept(clauses) and is_simulated(opened):
+            clauses += _clauses(_Simulator(opened))
+        if _are_kept(clauses):
+            clauses += _clauses(_Method(opened, method or opened.method, store))
+        return clauses
+
+
+def _are_kept(clauses: list[Clause]) -> bool:
+    """Later promises rest on earlier ones, and would only repeat their fault."""
+    return not any(clause.fault for clause in clauses)
+
+
+def _clauses(party: object) -> list[Clause]:
+    clauses: list[Clause] = []
+    for name in vars(type(party)):
+        if name.startswith("check_") and _are_kept(clauses):
+            clauses.append(_tried(getattr(party, name)))
+    return clauses
+
+
+def _tried(check: Callable[[], bool]) -> Clause:
+    try:
+        fault = None if check() else "it does not hold"
+    except SparringError as error:
+        fault = str(error)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [one for one in frames if not re.search(r"[\\/](sparring|pydantic|json)[\\/]", one.filename)]
+        place = (theirs or frames)[-1]
+        fault = (
+            f"{type(error).__name__}: {' '.join(str(error).split()):.300} ({place.filename}, line "
+            f"{place.lineno})"
+        )
+    return Clause(promise=check.__doc__ or "", fault=fault)
+
+
+def _given(value: object, kind: type[Given], by: str) -> Given:
+    if not isinstance(value, kind):
+        raise SparringError(f"{by} must give a {kind.__name__}, not a {type(value).__name__}.")
+    return value
+
+
+def _round(game: Described, setup: Setup, result: Result | None = None) -> Round:
+    described = game.description
+    return Round(
+        setup=setup, game=described.name, variant=described.variant, version=described.version, result=result
+    )
+
+
+class _AnyGame:
+    def __init__(self, game: Described) -> None:
+        self.game = game
+
+    def check_description(self) -> bool:
+        """The game has a description with a version, to change when its rules do."""
+        return isinstance(self.game.description, Description) and bool(self.game.description.version)
+
+    def check_start(self) -> bool:
+        """The game accepts its own start, which survives JSON."""
+        self.game.check(_round(self.game, self.game.start))
+        return Setup.model_validate_json(self.game.start.model_dump_json()) == self.game.start
+
+
+class _Bots:
+    def __init__(self, game: Described, store: Store) -> None:
+        self.game, self.director = game, Director(game, Fixed(game), store)
+
+    def play(self, bot: str, seed: int) -> Result:
+        setup = self.game.start.model_copy(update={"seed": seed})
+        return _given(bots_round(self.director, setup, bot), Result, "play_round")
+
+    def check_results(self) -> bool:
+        """Each bot's round ends in a result that the game accepts, as long as its trace."""
+        results = [self.play(bot, 0) for bot in bots_of(self.game)]
+        for result in results:
+            self.game.check(_round(self.game, self.game.start, result))
+        traced = [
+            (one.duration, np.ptp(one.trace["time"].to_numpy())) for one in results if one.trace is not None
+        ]
+        return all(one.outcome != "quit" for one in results) and all(np.isclose(*pair) for pair in traced)
+
+    def check_repeats(self) -> bool:
+        """A round's luck comes from its seed, and from nothing else."""
+        first, again = ([self.play(bots_of(self.game)[0], seed) for seed in range(5)] for _ in range(2))
+        return not any(one.differences(other) for one, other in zip(first, again, strict=True))
+
+    def check_variety(self) -> bool:
+        """Different seeds give different rounds."""
+        first, *others = (self.play(bots_of(self.game)[0], seed) for seed in range(20))
+        return any(first.differences(other) for other in others)
+
+
+class _Simulator:
+    def __init__(self, game: Game) -> None:
+        self.game, self.bot, self.seeds = game, Bot(game.bot), round_seeds(8)
+
+    def check_space(self) -> bool:
+        """A point of the space comes back from its brains, and packs as they do."""
+        space = self.game.space
+        brains = space.brains(point := np.array([axis.start for axis in space.axes], float))
+        back = space.point(brains)
+        return (
+            back is not None
+            and np.allclose(back, point)
+            and np.allclose(space.pack(point[None]), self.game.pack(brains))
+        )
+
+    def check_batches(self) -> bool:
+        """A round is the same alone, in a batch, and as a match."""
+        game, brains = self.game, self.game.start.brains
+        together = game.play(game.pack(brains)[None], self.bot, self.seeds).duration[0, -1]
+        (match := game.match(brains, int(self.seeds[-1]))).play_out(self.bot)
+        return bool(
+            together
+            == game.play(game.pack(brains)[None], self.bot, self.seeds[-1:]).duration.item()
+            == match.result().duration
+        )
+
+    def check_choices(self) -> bool:
+        """Every move in a round's choices was legal, and has the game's features."""
+        (match := self.game.match(self.game.start.brains, 0)).play_out(self.bot)
+        choices = self.game.choices(_round(self.game, self.game.start, match.result()))
+        was_legal = choices.legal[np.arange(len(choices.made)), choices.made] & (choices.made != NO_MOVE)
+        return (
+            len(was_legal) > 0
+            and bool(was_legal.all())
+            and choices.features.shape[2] == len(self.game.features)
+        )
+
+
+class _Method:
+    def __init__(self, game: Described, name: str, store: Store) -> None:
+        self.game, self.name, self.store = game, name, store
+        self.occasion = Occasion(game.description.goal, seed=0)
+
+    @cached_property
+    def method(self) -> Method:
+        return load_method(self.name, self.game)
+
+    def streaks(self, method: Method) -> Iterator[tuple[Snapshot, Round]]:
+        """Each round, with the snapshot before it: one of every outcome, then many wins and many losses."""
+        snapshot: Snapshot = {}
+        for outcome in [*OUTCOMES, *["won"] * STREAK, *["caught"] * STREAK]:
+            setup = _given(method.propose(snapshot, self.occasion), Setup, "propose")
+            yield (
+                snapshot,
+                (
+                    round := _round(
+                        self.game, setup, Result.model_validate({"duration": 10, "outcome": outcome})
+                    )
+                ),
+            )
+            snapshot = _given(method.update(snapshot, round), dict, "update")
+
+    def check_calls(self) -> bool:
+        """A method with `pool` also has `has_outgrown`, and one with `rehearse` has `memory`."""
+        halves = {"pool": isinstance(self.method, Pooling), "rehearse": isinstance(self.method, Rehearsing)}
+        return all(is_whole or not hasattr(self.method, name) for name, is_whole in halves.items())
+
+    def check_setups(self) -> bool:
+        """After any outcome, `quit` too, and any streak, the setup suits the game and has a reason."""
+        rounds = [round for _, round in self.streaks(self.method)]
+        for round in rounds:
+            self.game.check(round)
+        return all(round.setup.reason for round in rounds)
+
+    def check_steps(self) -> bool:
+        """No knob moves further in a round than the goal's `max_step`, or one for a whole number."""
+        played = [round.setup.knobs for _, round in self.streaks(self.method)]
+        for name, knob in self.game.description.knobs.items():
+            limit = max(self.occasion.goal.max_step * np.ptp(knob.bounds) * 1.001, knob.is_whole)
+            if (
+                not knob.choices
+                and (step := np.abs(np.diff(knob.numbers(one[name] for one in played))).max()) > limit
+            ):
+                raise SparringError(f"{name} moved by {step:g}, and the limit is {limit:.3g}.")
+        return True
+
+    def check_snapshots(self) -> bool:
+        """The method's snapshots come back from JSON as they were: keys are text, and nothing is an array."""
+        return all(
+            json.loads(json.dumps(one, allow_nan=False)) == one for one, _ in self.streaks(self.method)
+        )
+
+    def check_arguments(self) -> bool:
+        """The method leaves the snapshots that it is given unchanged."""
+        pairs = [(one, copy.deepcopy(one)) for one, _ in self.streaks(self.method)]
+        return all(one == kept for one, kept in pairs)
+
+    def check_state(self) -> bool:
+        """The method keeps no state of its own, and its luck comes from the occasion's seed alone."""
+        used, fresh = (self.streaks(one) for one in (self.method, load_method(self.name, self.game)))
+        return [round.setup for _, round in used] == [round.setup for _, round in fresh]
+
+    def check_director(self) -> bool:
+        """A director can play rounds with the method, slow learning included."""
+        director, bot = Director(self.game, self.method, self.store), next(iter(bots_of(self.game)), None)
+        for _ in range(ROUNDS):
+            setup = director.next_round("bot")
+            director.report(setup, bots_round(director, setup, bot))
+        return director.preview("bot").snapshot == ROUNDS

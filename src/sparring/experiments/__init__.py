@@ -1,1 +1,0 @@
-"""Runs that need no person: bots and Python players against fixed or adapting opponents."""

@@ -1,0 +1,167 @@
+"""Stored rounds and their readings: reporting on them, importing a video's, and erasing them."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from sparring.core.errors import SparringError
+from sparring.core.files import check_destination, read_toml
+from sparring.core.game_file import MAX_FILE_BYTES
+from sparring.core.round import CLOCK, Round
+from sparring.director import Director
+from sparring.director.opening import Source
+from sparring.expressions.report import UNMEASURED, emotion_sections
+from sparring.expressions.signals.mood import expressed_in, expression_of
+from sparring.expressions.signals.openface import Video
+from sparring.expressions.signals.reactions import changes_in
+from sparring.expressions.signals.relations import Emotion
+from sparring.expressions.signals.style import style_in
+from sparring.report.replay import replay_of
+from sparring.report.rounds import Scorer, finished
+from sparring.report.sections import write_sections
+from sparring.store import Key, Store
+from sparring.studies.running import Runner
+from sparring.studies.running.sets import rounds_by_step
+from sparring.tables import Source as Table
+
+SET = 5  # rounds
+PLAYERS, ROUNDS, REPLAYS = 200, 100, 4  # the latest
+
+
+def analyse_emotion(
+    game: Source, *, data: str | Path | None = None, html: str | Path | None = None
+) -> Emotion:
+    """Relate a game's stored readings to its events, interest and styles, and write a report to `html`."""
+    with closing(Director.open(game, data=data)) as director:
+        if html:
+            check_destination(Path(html), game, director.store.name)
+        described, sets, changes, latest = director.description, [], [], list[Round]()
+        with director.store.crowd(described.name, described.variant) as crowd:
+            players, scorer = crowd.players_with_readings(PLAYERS), Scorer(described, crowd.rounds(1_000))
+        if not players:
+            name = f"{described.name} {described.variant}".strip()
+            raise SparringError(
+                f"{director.store.name} has no readings in {name}. Check --data and the game's options."
+            )
+        for player in players:
+            read = [one for one in finished(director.rounds(player, last=ROUNDS)) if one.expression]
+            latest = (latest + read[::-1])[:REPLAYS]
+            for one in read:
+                assert one.result
+                changes += [
+                    {"player": player, "round": one.setup.number, **change}
+                    for change in changes_in(one.result, described.interest.cell)
+                ]
+            for end in range(SET, len(read) + 1, SET):
+                own = read[end - SET : end]
+                sets.append(
+                    {
+                        "player": player,
+                        "interest": scorer.figures(own)["interest"],
+                        **expressed_in(own),
+                        **style_in(director.game, own),
+                    }
+                )
+    emotion = Emotion.of(*(pl.DataFrame(rows, infer_schema_length=None) for rows in (sets, changes)))
+    emotion = emotion.model_copy(update={"players": len(players)})
+    if html:
+        parts = [(f"{len(players):,} player{'s' * (len(players) > 1)}", list(emotion_sections(emotion)))]
+        replays = [replay_of(one, described) for one in latest]
+        write_sections(Path(html), f"Expressions in {described.name}", [UNMEASURED], parts, replays)
+    return emotion
+
+
+def import_openface(
+    table: Table,
+    game: Source,
+    player: str,
+    *,
+    started: datetime | None = None,
+    round: int | None = None,
+    at: float | None = None,
+    data: str | Path | None = None,
+) -> list[int]:
+    """Add OpenFace's action units to the rounds that its video covers. Gives their numbers.
+
+    Say when the video `started`, or `at` which of its seconds one `round` began. `game` may be a study's
+    file, with a participant's id as the `player`.
+    """
+    if (round is None) != (at is None) or (started is None) == (round is None):
+        raise SparringError("Say when the video started, with --started, or give both --round and --at.")
+    video, added = Video.read(table), {}
+    with _history(game, player, data) as (store, rounds):
+        origin = started.timestamp() if started else None
+        if round is not None and at is not None:
+            if not (anchor := next((one for _, one in rounds if one.setup.number == round), None)):
+                raise SparringError(f"--round: {player} has no reported round {round}.")
+            origin = None if (began := _began(anchor)) is None else began - at
+        for key, one in rounds:
+            began = _began(one)
+            second = (
+                at
+                if one.setup.number == round
+                else None
+                if origin is None or began is None
+                else began - origin
+            )
+            if one.result and second is not None and (readings := video.readings(one.result, second)):
+                if one.result.readings not in ({}, readings):
+                    raise SparringError(
+                        f"Round {one.setup.number} already has other readings. Erase them first, with "
+                        "`sparring face erase` and the same game and --player."
+                    )
+                added[one.setup.number] = key, one.setup.id, readings
+        if not added:
+            raise SparringError(
+                f"The video covers none of {player}'s {len(rounds):,} rounds. Check the player, the game "
+                "and the time; a round with no clock needs --round and --at."
+            )
+        for key, round_id, readings in added.values():
+            with store.records(key) as records:
+                records.save_readings(round_id, readings, expression_of(readings))
+    return list(added)
+
+
+def erase_readings(game: Source, player: str, *, data: str | Path | None = None) -> int:
+    """In every variant of a game, or of a study's file. Gives how many rounds had any."""
+    with _history(game, player, data) as (store, rounds):
+        return store.erase_readings(rounds[0][0])
+
+
+def _began(round: Round) -> float | None:
+    clock = round.result.series.get(CLOCK) if round.result else None
+    return next((second for second in clock.values if second is not None), None) if clock else None
+
+
+@contextmanager
+def _history(
+    game: Source, player: str, data: str | Path | None
+) -> Iterator[tuple[Store, list[tuple[Key, Round]]]]:
+    opened: Any
+    if (
+        isinstance(game, str | Path)
+        and Path(game).is_file()
+        and "parts" in read_toml(Path(game), MAX_FILE_BYTES)
+    ):
+        opened = Runner.open(game, data)
+        theirs = [one for cohort in ("main", "pilot") for one in opened.everyone(cohort) if one.id == player]
+        rounds = [
+            round
+            for one in theirs
+            for own in rounds_by_step(opened.conditions, one, traces=True).values()
+            for round in own
+        ]
+    else:
+        opened = Director.open(game, data=data)
+        rounds = opened.rounds(player)
+    with closing(opened):
+        if not rounds:
+            raise SparringError(
+                f"{opened.store.name} has no rounds of {player} there. Check --player, --data and the "
+                "game's options."
+            )
+        yield opened.store, [(Key(one.game, one.variant, player), one) for one in rounds]

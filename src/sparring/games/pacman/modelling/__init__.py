@@ -1,0 +1,7 @@
+"""Player models from maze logs: `sparring players fit` and `sparring players predict`."""
+
+from sparring.games.pacman.modelling.fitting import fit_players
+from sparring.games.pacman.modelling.predicting import predict_moves
+from sparring.players.model_file import PlayerModel
+
+__all__ = ["PlayerModel", "fit_players", "predict_moves"]

@@ -1,0 +1,88 @@
+"""Predict every move in a log."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import polars as pl
+
+from sparring.core.files import check_destination
+from sparring.core.value import Value
+from sparring.games.pacman import Maze
+from sparring.games.pacman.modelling.maze_log import MazeLog
+from sparring.players.accuracy import Accuracy, assess
+from sparring.players.habits import Habits
+from sparring.players.model_file import PlayerModel
+from sparring.players.predictor import Predictor
+from sparring.tables import write_csv
+from sparring.tables.log import whole_where_possible
+
+
+class Prediction(Value):
+    """`accuracy` leaves out the `fitted` rounds, which the model has seen."""
+
+    rules: str
+    looks_like: str  # the rules that `fit` would have guessed for this log
+    rounds: int
+    fitted: int
+    faults: dict[str, int]
+    accuracy: list[Accuracy]
+
+
+def predict_moves(
+    log: str | Path,
+    *,
+    maze: str | Path | Maze,
+    model: str | Path,
+    out: str | Path,
+    rules: str | None = None,
+    progress: Callable[[int], None] = lambda rounds_done: None,
+) -> Prediction:
+    """Write the probability of each direction, for each step on which the player moves, to the CSV `out`.
+
+    Each comes from that moment and earlier ones only; rounds count as played in the order of the file.
+    `rules` defaults to those that the model was fitted under.
+    """
+    check_destination(Path(out), log, maze, model)
+    saved = PlayerModel.load(model)
+    read = MazeLog.read([log], maze, rules or saved.rules)
+    game, seen = read.game, set(saved.fitted_rounds)
+    population = saved.population(game)
+    predictors: dict[str, Predictor] = {}
+    parts, unseen = [], []
+    for done, round in enumerate(read.rounds, 1):
+        if round.player not in predictors:
+            # Habits that already hold this round would give its moves away.
+            person = saved.players.get(round.player)
+            carries_on = person and saved.maze == game.description.version and round.fingerprint not in seen
+            known = (
+                {key: list(counts) for key, counts in person.habits.items()} if person and carries_on else {}
+            )
+            predictors[round.player] = Predictor(population, Habits(known))
+        replay = round.replay
+        predicted = predictors[round.player].predict(replay)
+        if round.fingerprint not in seen:
+            unseen.append((replay.steps.take(replay.moved), predicted))
+        names = {"player": round.player, "variant": round.variant, "round": round.name}
+        rows = pl.DataFrame(
+            {
+                "time": replay.times[replay.moved],
+                **dict(zip(game.moves, predicted["full"].round(9).T, strict=True)),
+            }
+        )
+        parts.append(
+            rows.select(
+                *(pl.lit(text or None, pl.String).alias(name) for name, text in names.items()), pl.all()
+            )
+        )
+        progress(done)
+    table = pl.concat(parts)
+    write_csv([table.with_columns(whole_where_possible(table.select("time")))], Path(out))
+    fitted = len(read.rounds) - len(unseen)
+    return Prediction(
+        rules=read.rules,
+        looks_like=read.looks_like,
+        rounds=len(read.rounds),
+        fitted=fitted,
+        faults=read.faults(),
+        accuracy=assess(unseen),
+    )

@@ -1,0 +1,128 @@
+"""Offline evolution, from a command to a setup file."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from sparring.core.arrays import Floats
+from sparring.core.errors import SparringError, reported_as
+from sparring.core.files import check_destination
+from sparring.core.game import Game
+from sparring.core.registry import to_simulate
+from sparring.core.seeds import derive
+from sparring.core.setup import Setup
+from sparring.core.value import Value
+from sparring.evaluation.player import Player
+from sparring.papers.measuring import Kind, measure
+from sparring.papers.methods.offline import Breeding, Evolution, parents_of
+from sparring.papers.training.checkpoint import Checkpoint, Recipe
+from sparring.simulators.cluster import spreading
+
+MOST_GENERATIONS, MOST_ROUNDS = 1_000_000, 10_000_000  # the second in one generation
+SAVING_PERIOD = 1  # seconds
+
+
+class Training(Value):
+    """The figures are from 1,000 fresh rounds. `fitness` is the best of each generation."""
+
+    kind: Kind | None
+    performance: float
+    catch_rate: float
+    interest: float
+    interest_by_cells: float
+    entropy_by_cells: float
+    fitness: list[float]
+    setup: Setup
+
+
+def train(
+    game: str | Game,
+    player: str | None = None,
+    generations: int = 1_000,
+    *,
+    out: str | Path | None = None,
+    checkpoint: str | Path | None = None,
+    cluster: str | None = None,
+    seed: int = 0,
+    progress: Callable[[int], None] = lambda done: None,
+    **breeding: float,
+) -> Training:
+    """Evolve one network for all the NPCs against a bot or a twin, and save it to `out` as a setup.
+
+    `breeding` may set `population`, `rounds` and `mutation`. A run resumes from its `checkpoint`, which is
+    kept if it is named; otherwise it lies beside `out` until the run ends. `cluster` is a Dask scheduler's
+    address. `progress` is told how many generations are done.
+    """
+    chosen = to_simulate(game)
+    with reported_as("The options"):
+        settings = Breeding.model_validate(breeding)
+    if not 1 <= generations <= MOST_GENERATIONS or settings.population * settings.rounds > MOST_ROUNDS:
+        raise SparringError(
+            f"A run has 1 to {MOST_GENERATIONS:,} generations, of at most {MOST_ROUNDS:,} rounds in all each."
+        )
+    who = Player(chosen, player)
+    players = who.compiled(settings.rounds, seed, "Training")
+    path = Path(checkpoint) if checkpoint else Path(f"{out}.checkpoint") if out else None
+    for destination in filter(None, (out, path)):
+        check_destination(Path(destination), who.file)
+    if out and path and Path(out).resolve() == path.resolve():
+        raise SparringError(f"{out} cannot be both the result and the checkpoint.")
+    described = chosen.description
+    recipe: Recipe = {
+        "game": f"{described.name} {described.variant} ({described.version})",
+        "player": who.identity,
+        "seed": seed,
+        **dict(settings),
+    }
+    saved = Checkpoint.resume(path, recipe) if path and path.exists() else None
+    if saved and saved.done > generations:
+        raise SparringError(f"{path} is already {saved.done:,} generations in. Ask for at least as many.")
+
+    with spreading(cluster) as spread:
+        evolution = Evolution(chosen, players, settings, seed, spread)
+        state = saved or Checkpoint(recipe=recipe, population=evolution.first().tolist(), fitness=[])
+        population, fitness = _evolve(evolution, state, generations, path, progress)
+    training = _conclude(chosen, who, population, fitness, seed)
+    if out:
+        training.setup.save(out)
+    if path and not checkpoint:
+        path.unlink(missing_ok=True)
+    return training
+
+
+def _evolve(
+    evolution: Evolution,
+    state: Checkpoint,
+    generations: int,
+    path: Path | None,
+    progress: Callable[[int], None],
+) -> tuple[Floats, list[float]]:
+    population, best, saved_at = np.array(state.population), list(state.fitness), -np.inf
+    progress(state.done)
+    for generation in range(state.done, generations):
+        ranked, fitness = evolution.rank(population, generation)
+        population = evolution.breed(ranked, generation)
+        best.append(float(fitness[0]))
+        if path and (time.monotonic() > saved_at + SAVING_PERIOD or len(best) == generations):
+            Checkpoint(recipe=state.recipe, population=population.tolist(), fitness=best).sealed().save(path)
+            saved_at = time.monotonic()
+        progress(len(best))
+    return population, best
+
+
+def _conclude(game: Game, who: Player, population: Floats, fitness: list[float], seed: int) -> Training:
+    """Ten rounds flatter a lucky network, so the last parents play off over 200."""
+    parents = parents_of(population)
+    players = who.compiled(1_000, derive(seed, "check"), "Training")
+    play_off = measure(game, game.network.pack(parents), players, 4, derive(seed, "play-off"))
+    best = parents[play_off.performance.argmax()]
+    measures = measure(game, game.network.pack(best[None]), players, 20, derive(seed, "check"))
+    reason = f"The {game.description.opponents} were evolved offline against {who.name}."
+    return Training(
+        kind=measures.kinds()[0],
+        fitness=fitness,
+        setup=Setup(brains=game.network.brains(best), reason=reason),
+        **{name: values.item() for name, values in measures._asdict().items()},
+    )

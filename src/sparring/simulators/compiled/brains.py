@@ -1,0 +1,124 @@
+"""Brains between their JSON form and an engine's, and the spaces that methods search."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sparring.core.arrays import Floats, Ints
+from sparring.core.errors import SparringError, choose
+from sparring.core.setup import Brain, Brains, Layer
+from sparring.core.simulator import Axis
+from sparring.core.species import Species
+from sparring.simulators.kernels.batch import FIRST_SCRIPT, HEAVIEST, HUNTER, MOVES, NETWORK, STEERED
+
+FIRST_WEIGHTS = 5  # the papers draw a network's weights from minus this to plus this
+POISE = 0.95  # the rest lets evolution keep a small bias
+
+
+@dataclass(frozen=True)
+class Repertoire:
+    """The brains that a game's NPCs can run: its scripts, the papers' network, and hunters."""
+
+    npcs: Sequence[str]
+    scripts: Sequence[str]
+    species: Species
+    terms: Sequence[str]  # that a hunter weighs
+
+    def blank(self, count: int) -> Floats:
+        return np.zeros((count, len(self.npcs), 1 + self.species.size))
+
+    def hunter(self, weights: Floats) -> Brain:
+        """One linear layer in which each move weighs its own terms alike."""
+        rows = np.kron(np.eye(len(MOVES)), weights) + 0.0  # adding 0 turns -0.0 into 0.0
+        return Brain(
+            inputs=[f"{move}.{term}" for move in MOVES for term in self.terms],
+            layers=[Layer(weights=rows.tolist(), biases=[0] * len(MOVES), activation="linear")],
+            outputs=list(MOVES),
+        )
+
+    def steered(self, moves: Ints) -> Floats:
+        setups = self.blank(len(moves))
+        setups[..., 0], setups[..., 1] = STEERED, moves
+        return setups
+
+    def pack(self, brains: Brains) -> Floats:
+        if set(brains) != set(self.npcs):
+            raise SparringError(
+                f"The setup has brains for {', '.join(brains) or 'nobody'}, but this game's NPCs are "
+                f"{', '.join(self.npcs)}. Use the game and the number of NPCs that it was made for."
+            )
+        team: Floats = self.blank(1)[0]
+        for packed, name in zip(team, self.npcs, strict=True):
+            tag, weights = self._unfold(brains[name], name)
+            packed[0], packed[1 : 1 + len(weights)] = tag, weights
+        return team
+
+    def _unfold(self, brain: Brain | str, name: str) -> tuple[int, Floats]:
+        if isinstance(brain, str):
+            tags = {script: tag for tag, script in enumerate(self.scripts, FIRST_SCRIPT)}
+            return choose("script", brain, tags), np.empty(0)
+        weights = self.species.weights(brain)
+        if weights is not None and all(layer.activation == "sigmoid" for layer in brain.layers):
+            if np.abs(weights).max() > HEAVIEST:
+                raise SparringError(f"The network of {name} has a weight beyond the limit of ±{HEAVIEST}.")
+            return NETWORK, weights
+        weights = np.ravel(brain.layers[0].weights)[: len(self.terms)]
+        if len(weights) == len(self.terms) and brain == self.hunter(weights):
+            return HUNTER, weights
+        shape = f"{len(self.species.inputs)}-{self.species.hidden}-{len(MOVES)}"
+        raise SparringError(
+            f"This game cannot run the brain of {name}. It runs its own {shape} network, and hunters: "
+            "one linear layer without biases that has the same weights for each move."
+        )
+
+
+@dataclass(frozen=True)
+class BrainSpace:
+    """One kind of brain. Its weights are the axes, then the `fixed` ones."""
+
+    repertoire: Repertoire
+    tag: int
+    axes: Sequence[Axis]
+    fixed: Sequence[float] = ()
+
+    def brains(self, point: Floats) -> Brains:
+        repertoire, size = self.repertoire, len(self.axes) + len(self.fixed)
+        build = repertoire.hunter if self.tag == HUNTER else repertoire.species.brain
+        team = self.pack(point[None])[0, :, 1 : 1 + size]
+        return dict(zip(repertoire.npcs, map(build, team), strict=True))
+
+    def team(self, brains: Brains) -> Floats | None:
+        packed = self.repertoire.pack(brains)
+        team = packed[:, 1 : 1 + len(self.axes)]
+        return team if np.array_equal(self.pack(team[None])[0], packed) else None
+
+    def point(self, brains: Brains) -> Floats | None:
+        team = self.team(brains)
+        return team[0] if team is not None and (team == team[0]).all() else None
+
+    def poised(self, points: Floats) -> Floats:
+        """Shift a network's biases so that, with every input at its middle, each neuron is nearly at its."""
+        if self.tag != NETWORK:
+            return points
+        layers, first = [], 0
+        for rows, columns in self.repertoire.species.layers:
+            layer = (
+                points[..., first : first + rows * columns].reshape(*points.shape[:-1], rows, columns).copy()
+            )
+            layer[..., -1] -= POISE * (layer[..., -1] + layer[..., :-1].sum(axis=-1) / 2)
+            layers.append(layer.reshape(*points.shape[:-1], -1))
+            first += rows * columns
+        return np.concatenate(layers, axis=-1)
+
+    def pack(self, points: Floats) -> Floats:
+        setups, end = self.repertoire.blank(len(points)), 1 + len(self.axes)
+        setups[..., 0] = self.tag
+        setups[..., 1:end] = np.clip(points[:, None] if points.ndim == 2 else points, -HEAVIEST, HEAVIEST)
+        setups[..., end : end + len(self.fixed)] = self.fixed
+        return setups
+
+
+def networks(repertoire: Repertoire) -> BrainSpace:
+    names = [f"weight {index}" for index in range(repertoire.species.size)]
+    return BrainSpace(repertoire, NETWORK, [Axis(name, -FIRST_WEIGHTS, FIRST_WEIGHTS, 0) for name in names])

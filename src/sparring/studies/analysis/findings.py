@@ -1,0 +1,189 @@
+"""A study's answers, analysed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from sparring.core.errors import SparringError, choose
+from sparring.core.threads import serial_algebra
+from sparring.core.value import Value
+from sparring.expressions.signals.flow import SIGNALS
+from sparring.expressions.signals.relations import Emotion
+from sparring.studies.analysis.answers import Answers
+from sparring.studies.analysis.judges import Judges, judges
+from sparring.studies.analysis.order import OrderTest, confound, order_of_play
+from sparring.studies.analysis.pairs import Pair, merged, pairs_of, tie
+from sparring.studies.analysis.preference import TERMS, Preference, learn, with_features
+from sparring.studies.analysis.ranking import Rank, islands, ranking
+from sparring.studies.analysis.ratings import Rating, ratings
+from sparring.studies.analysis.size import Sizes, sizes
+from sparring.studies.analysis.tables import Reader
+from sparring.studies.analysis.tally import Tally
+from sparring.tables import LINE, Source, name_of
+
+MOST_QUESTIONS, MOST_GROUPS = 50, 200
+
+
+class Findings(Value):
+    """On one question. What its answers cannot give is None or empty. `position` is for the first set."""
+
+    question: str = ""
+    answers: int = 0
+    participants: int | None = None
+    agreement: Tally | None = None
+    pairs: list[Pair] = []
+    merged: list[Pair] = []
+    groups: dict[str, Tally] = {}
+    order: OrderTest | None = None
+    position: Tally | None = None
+    score_agreement: Tally | None = None
+    valence_agreement: Tally | None = None
+    judges: Judges | None = None
+    ranking: list[Rank] = []
+    is_split: bool = False  # into sets of conditions that never met
+    preference: Preference | None = None
+    sizes: Sizes | None = None
+    confound: str | None = None
+    cautions: list[str] = []
+
+
+class Analysis(Findings):
+    """The first question's findings, and then the rest. `unfinished` participants were left out."""
+
+    other_questions: list[Findings] = []
+    ratings: list[Rating] = []
+    emotion: Emotion | None = None
+    expressed: list[Rating] = []  # each signal, by condition
+    cohort: str | None = None
+    unfinished: int = 0
+
+
+@serial_algebra()
+def analyse_study(
+    answers: Source,
+    *,
+    features: Source | None = None,
+    question: str | None = None,
+    ties: Sequence[Sequence[str]] = (),
+    effect: float | None = None,
+    unfinished: bool = False,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    seed: int = 0,
+) -> Analysis:
+    """Analyse an export's folder, or a file or data frame of answers or of ratings.
+
+    `features` is a table to learn from, in place of the three terms of interest. Each of `ties` names
+    conditions whose interest is to count as equal. `effect` is a share of choices to size a study for.
+    """
+    reader = Reader(decimal, encoding)
+    tables = _tables(answers, reader)
+    labels = pl.concat(
+        [rows.select("participant", "question", "cohort", "finished") for rows in tables.values()]
+    )
+    has_finished = ~pl.col("finished").str.to_lowercase().is_in(["false", "no", "0"]).fill_null(False)
+    kept = has_finished | unfinished
+    if question is not None:
+        choose("question", question, dict.fromkeys(labels["question"].drop_nulls()))
+        kept &= pl.col("question") == question
+    if not len(labels.filter(kept)):
+        cause = (
+            "nobody has finished. Pass --unfinished to count the rest" if len(labels) else "it has no answers"
+        )
+        raise SparringError(f"{name_of(answers)}: {cause}.")
+    cohorts = labels["cohort"].drop_nulls().unique().sort().to_list()
+    if len(cohorts) > 1 and {"pilot", "simulated"} & set(cohorts):
+        raise SparringError(
+            f"{name_of(answers)}: it mixes the cohorts {' and '.join(cohorts)}. Analyse each alone."
+        )
+    found = [Findings()]
+    if "answers" in tables and len(rows := tables["answers"].filter(kept)):
+        names: Sequence[str] = TERMS
+        if features is not None:
+            rows, names = with_features(rows, reader.features(features), name_of(features))
+        for tied in ties:
+            rows = tie(rows, tied)
+        found = [_findings(Answers(own, seed), names, effect) for own in _by_question(rows)]
+    return Analysis(
+        **dict(found[0]),
+        other_questions=found[1:],
+        ratings=ratings(tables["ratings"].filter(kept)) if "ratings" in tables else [],
+        **_expressions(answers, reader, has_finished | unfinished),
+        cohort=cohorts[0] if len(cohorts) == 1 else None,
+        unfinished=0 if unfinished else labels.filter(~has_finished)["participant"].n_unique(),
+    )
+
+
+def _tables(source: Source, reader: Reader) -> dict[str, pl.DataFrame]:
+    readers = {"answers": reader.answers, "ratings": reader.ratings}
+    if isinstance(source, str | Path) and Path(source).is_dir():
+        files = {kind: file for kind in readers if (file := Path(source, f"{kind}.csv")).is_file()}
+        if not files:
+            raise SparringError(
+                f"{source}: the folder has no answers.csv or ratings.csv. Name the table itself; a study "
+                "with no pairs or ratings has none."
+            )
+        return {kind: readers[kind](file) for kind, file in files.items()}
+    kind = "ratings" if not reader.has(source, "chosen") and reader.has(source, "rating") else "answers"
+    return {kind: readers[kind](source)}
+
+
+def _expressions(source: Source, reader: Reader, kept: pl.Expr) -> dict[str, Any]:
+    if not (isinstance(source, str | Path) and (file := Path(source, "sets.csv")).is_file()):
+        return {}
+    sets, reacted = reader.measures(file, "condition").filter(kept), file.with_name("reactions.csv")
+    changes = reader.measures(reacted, "round", "event").filter(kept) if reacted.is_file() else pl.DataFrame()
+    each = sets.drop("question").unpivot(
+        SIGNALS, index=["participant", "condition"], variable_name="question", value_name="rating"
+    )
+    return {"emotion": Emotion.of(sets, changes), "expressed": ratings(each)}
+
+
+def _by_question(rows: pl.DataFrame) -> list[pl.DataFrame]:
+    """In the order in which the table first has them."""
+    for column, most in (("question", MOST_QUESTIONS), ("group", MOST_GROUPS)):
+        if rows[column].n_unique() > most:
+            raise SparringError(f"The column {column} has over {most} different values, which is the limit.")
+    return sorted(rows.partition_by("question"), key=lambda own: own[LINE].to_numpy().min())
+
+
+def _findings(answers: Answers, features: Sequence[str], effect: float | None) -> Findings:
+    decided, pairs = answers.where(pl.col("pick") != 0), pairs_of(answers)
+    groups = {name: own.agreement() for (name,), own in answers.by(pl.col("group")).items()}
+    cautions, confounded = [], confound(answers)
+    if answers.people is None:
+        cautions.append(
+            "The table has no column called participant, so each answer counts as another person's. If "
+            "people gave several, the intervals are too narrow and the p-values too small."
+        )
+    model = learn(decided, features)
+    if model and model.n < len(decided.rows):
+        question = f" to {name}" if (name := answers.rows["question"][0]) else ""
+        cautions.append(
+            f"The preference model uses only {model.n:,} of {len(decided.rows):,} answers{question}: the "
+            "others lack a feature."
+        )
+    if is_split := len(decided.rows) > 0 and islands(decided) > 1:
+        cautions.append("Some conditions never met, even through others, so their ranks cannot be compared.")
+    return Findings(
+        question=answers.rows["question"][0] or "",
+        answers=len(answers.rows),
+        participants=None if answers.people is None else answers.people.max() + 1,
+        agreement=answers.agreement(),
+        pairs=pairs,
+        merged=merged(answers),
+        groups={name: agreement for name, agreement in groups.items() if agreement},
+        order=order_of_play(answers),
+        position=answers.preference(answers.picks),
+        score_agreement=answers.agreement("score"),
+        valence_agreement=answers.agreement("valence"),
+        judges=judges(answers),
+        ranking=ranking(decided, with_position=not confounded) if len(decided.rows) else [],
+        preference=model,
+        is_split=is_split,
+        sizes=sizes(decided, effect),
+        confound=confounded,
+        cautions=cautions,
+    )

@@ -1,0 +1,191 @@
+"""Reading answers, features and ratings: ours or anyone's."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from sparring.core.errors import SparringError
+from sparring.expressions.signals.flow import SIGNALS
+from sparring.expressions.signals.style import STYLE
+from sparring.tables import LINE, Faults, Source, Table, name_of, read_batches
+
+MOST_ROWS = 200_000
+UNDECIDED = ("both", "neither")
+LABELS = ("participant", "group", "question", "cohort", "finished")
+SIDES = ("first", "second")
+
+
+@dataclass(frozen=True)
+class Reader:
+    decimal: str | None = None
+    encoding: str | None = None
+
+    def has(self, source: Source, column: str) -> bool:
+        return column in next(self._batches(source, [column], Faults()))
+
+    def answers(self, source: Source) -> pl.DataFrame:
+        """`pick` is 1 for the first, -1 for the second and 0 for both or neither."""
+        rows = self._read(source, ("first", "second", "chosen"), _answers)
+        _refuse_two_spellings(name_of(source), rows)
+        trials = rows["trial"].str.replace(",", ".").cast(pl.Float64, strict=False)
+        if trials.null_count() == rows["trial"].null_count():
+            rows = rows.with_columns(trial=trials)
+        known = rows.drop_nulls(["participant", "trial"])
+        _refuse_repeats(name_of(source), known, ["participant", "question", "trial"], "answer")
+        # Trials that are not numbers were played in the order of their rows.
+        return rows.sort("trial", maintain_order=True) if rows["trial"].dtype.is_float() else rows
+
+    def features(self, source: Source) -> pl.DataFrame:
+        rows = self._read(source, ("condition",), _features)
+        rows = rows.select(column for column in rows if column.null_count() < len(rows))
+        keys = [key for key in ("participant", "condition") if key in rows]
+        if len(rows.columns) == len(keys) + 1:
+            raise SparringError(f"{name_of(source)}: it has no column of numbers to learn from.")
+        _refuse_repeats(name_of(source), rows, keys, "row")
+        return rows.drop(LINE)
+
+    def ratings(self, source: Source) -> pl.DataFrame:
+        return self._read(source, ("participant", "condition", "rating"), _ratings)
+
+    def measures(self, source: Source, *names: str) -> pl.DataFrame:
+        """An export's table of a participant's numbers, with these columns of names."""
+
+        def parse(table: Table) -> pl.DataFrame:
+            numbers = {
+                title: table.numbers(column)
+                for column, title in reversed(table.titles.items())
+                if column in ("interest", *SIGNALS) or title.startswith(STYLE)
+            }
+            return _texts(table, ["participant", *names], LABELS[1:]).with_columns(
+                **numbers, player="participant"
+            )
+
+        return self._read(source, ("participant", *names, *SIGNALS), parse)
+
+    def _read(
+        self, source: Source, required: Sequence[str], parse: Callable[[Table], pl.DataFrame]
+    ) -> pl.DataFrame:
+        faults, parts = Faults(), []
+        for table in self._batches(source, required, faults):
+            if missing := [column for column in required if column not in table]:
+                raise SparringError(
+                    f"{table.name}: there is no column called {missing[0]}. It needs {', '.join(required)}, "
+                    f"and has {', '.join(table.titles.values()):.300}."
+                )
+            parts.append(parse(table).with_columns(table.rows[LINE]))
+            if sum(map(len, parts)) > MOST_ROWS:
+                raise SparringError(f"{table.name}: the limit is {MOST_ROWS:,} rows.")
+        faults.refuse(", or delete what was not answered")
+        return pl.concat(parts, how="diagonal")
+
+    def _batches(self, source: Source, required: Sequence[str], faults: Faults) -> Iterator[Table]:
+        def is_wanted(name: str) -> bool:
+            return name in (*required, *LABELS, "trial") or name.startswith(SIDES)
+
+        source = Path(source) if isinstance(source, str) else source
+        for table, _ in read_batches(source, is_wanted, faults, decimal=self.decimal, encoding=self.encoding):
+            if "participant" not in table and "participantid" in table:
+                table.titles["participant"] = table.titles.pop("participantid")
+            yield table
+
+
+def _texts(table: Table, required: Sequence[str], optional: Sequence[str]) -> pl.DataFrame:
+    """A column of names that is filled at all must be filled throughout."""
+    rows = pl.DataFrame({name: table.text(name).cast(pl.String) for name in (*optional, *required)})
+    for column in rows:
+        if column.name in required or (column.name == "participant" and column.is_not_null().any()):
+            table.spoil(column.is_null(), column.name, "a name")
+    return rows
+
+
+def _answers(table: Table) -> pl.DataFrame:
+    rows = _texts(table, (*SIDES, "chosen"), (*LABELS, "trial"))
+    first, second, chosen = pl.col("first"), pl.col("second"), pl.col("chosen")
+    folded, number = chosen.str.to_lowercase(), chosen.cast(pl.Float64, strict=False)
+    rows = rows.with_columns(
+        pick=pl.when(chosen == first)
+        .then(1)
+        .when((chosen == second) | (folded == second.str.to_lowercase()))
+        .then(-1)
+        .when(folded == first.str.to_lowercase())
+        .then(1)
+        .when(number == first.cast(pl.Float64, strict=False))
+        .then(1)
+        .when(number == second.cast(pl.Float64, strict=False))
+        .then(-1)
+        .when(folded.is_in(UNDECIDED))
+        .then(0)
+    )
+    is_whole = rows.select(pl.all_horizontal(pl.col(*SIDES, "chosen").is_not_null())).to_series()
+    table.spoil(
+        is_whole & rows["pick"].is_null(), "chosen", "the name of this row's first or second, both or neither"
+    )
+    table.spoil(is_whole & (rows["first"] == rows["second"]), "second", "another condition than the first")
+    return rows.with_columns(**_sided_numbers(table))
+
+
+def _sided_numbers(table: Table) -> dict[str, pl.Series]:
+    """Every first_X that has a second_X, if they hold numbers."""
+    for name in ("interest", "score"):
+        if len(lacking := [side for side in SIDES if side + name not in table]) == 1:
+            raise SparringError(f"{table.name}: it has one set's {name}, but no {lacking[0]}_{name}.")
+    names = {
+        name: re.sub(r"\W+", "_", title.casefold()).removeprefix("first").strip("_")
+        for column, title in table.titles.items()
+        if column.startswith("first") and (name := column.removeprefix("first")) and f"second{name}" in table
+    }
+    table.learn_notation([side + name for name in names for side in SIDES])
+    return {
+        f"{side}_{title}": table.numbers(side + name)
+        for name, title in names.items()
+        for side in SIDES
+        if name in ("interest", "score") or table.peek(f"first{name}").is_not_null().any()
+    }
+
+
+def _features(table: Table) -> pl.DataFrame:
+    others = [column for column in table.titles if column not in (*LABELS, "condition")]
+    table.learn_notation(others)
+    numbers = {table.titles[one]: table.numbers(one) for one in others if table.peek(one).is_not_null().any()}
+    return _texts(table, ["condition"], ["participant"]).with_columns(**numbers)
+
+
+def _ratings(table: Table) -> pl.DataFrame:
+    table.learn_notation(["rating"])
+    rows = _texts(table, ["participant", "condition"], LABELS[1:])
+    return rows.with_columns(rating=table.numbers("rating"))
+
+
+def _refuse_two_spellings(name: str, rows: pl.DataFrame) -> None:
+    named = (
+        pl.concat(rows.select(LINE, condition=side) for side in SIDES)
+        .sort(LINE)
+        .unique("condition", keep="first", maintain_order=True)
+    )
+    for _, alike in named.group_by(
+        pl.col("condition").str.to_lowercase().alias("folded"), maintain_order=True
+    ):
+        if len(alike) > 1:
+            (line, one), (other_line, other) = alike.select(LINE, "condition").rows()[:2]
+            raise SparringError(
+                f"{name}, line {other_line}: is {other!r} the same condition as {one!r} on line {line}? "
+                "Spell them alike or, if not, tell them apart by more than their case."
+            )
+
+
+def _refuse_repeats(name: str, rows: pl.DataFrame, keys: Sequence[str], kind: str) -> None:
+    repeats = rows.with_columns(earlier=pl.col(LINE).first().over(keys)).filter(
+        pl.col(LINE) != pl.col("earlier")
+    )
+    if len(repeats):
+        row = repeats.row(0, named=True)
+        shown = {key: f"{row[key]:g}" if isinstance(row[key], float) else row[key] for key in keys}
+        place = ", ".join(f"{key} {value}" for key, value in shown.items() if value is not None)
+        more = f" {len(repeats) - 1:,} more rows repeat others." * (len(repeats) > 1)
+        raise SparringError(
+            f"{name}, line {row[LINE]}: a duplicate. Line {row['earlier']} is already the {kind} for "
+            f"{place}. Remove one of them.{more}"
+        )

@@ -1,0 +1,73 @@
+"""A study's TOML file, and the templates to start one from."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from sparring.core.errors import SparringError, choose, reported_as
+from sparring.core.files import read_toml
+from sparring.core.game_file import MAX_FILE_BYTES, read_description
+from sparring.core.setup import Setup
+from sparring.studies.plan import Part, Study
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def read_study(path: str | Path) -> Study:
+    """With the files that it names read in."""
+    keys = read_toml(path := Path(path), MAX_FILE_BYTES)
+    if "parts" not in keys and keys.keys() & {"knobs", "goal", "chase", "slots", "brains"}:
+        raise SparringError(
+            f"{path}: this is a game's file, not a study's. Start one with `sparring study new`."
+        )
+    if isinstance(keys.get("parts"), dict):
+        raise SparringError(f"{path}: parts: head each one [[parts]], with double brackets.")
+    last = _table(parts[-1]) if isinstance(parts := keys.get("parts"), list) and parts else {}
+    if strays := last.keys() & Study.model_fields.keys() - Part.model_fields.keys():
+        raise SparringError(
+            f"{path}: {min(strays)}: this is inside the last part. Move it above the first [table]."
+        )
+    with reported_as(path):
+        return Study.model_validate(_read_in(keys, path))
+
+
+def _read_in(keys: dict[str, Any], path: Path) -> dict[str, Any]:
+    def beside(name: object) -> Path | None:
+        """Paths are relative to the study. A bare word names something built in."""
+        return (path.parent / name).resolve() if isinstance(name, str) and Path(name).suffix else None
+
+    place = "game"
+    try:
+        if not isinstance(keys.get("game", ""), str):
+            raise SparringError('must be a built-in game or your game\'s file, such as "dungeon.toml".')
+        if file := beside(keys.get("game")):
+            keys["game"] = read_description(file)
+        for name, option in _table(keys.get("options")).items():
+            if file := beside(option):
+                keys["options"][name] = str(file)
+        for name, condition in _table(keys.get("conditions")).items():
+            place = f"conditions.{name}.opponents"
+            if file := beside(_table(condition).get("opponents")):
+                condition["opponents"] = Setup.load(file)
+            elif not isinstance(_table(condition).get("opponents", ""), str):
+                raise SparringError("must be a script's name or a setup's file, in quotes.")
+    except SparringError as error:
+        raise SparringError(f"{path}: {place}: {error}") from error
+    return keys
+
+
+def _table(value: object) -> dict[str, Any]:
+    """Anything else is left for validation to refuse."""
+    return value if isinstance(value, dict) else {}
+
+
+def new_study(template: str, out: str | Path) -> Path:
+    """Copy a template into a new or empty folder. Gives the study's file."""
+    source = choose("template", template, {one.name: one for one in sorted(TEMPLATES.iterdir())})
+    with reported_as(out):
+        if Path(out).exists() and any(Path(out).iterdir()):
+            raise SparringError(f"{out} is not empty. Name a new folder for the study.")
+        Path(out).mkdir(parents=True, exist_ok=True)
+        for file in source.iterdir():
+            shutil.copyfile(file, Path(out, file.name))
+    return Path(out, "study.toml")

@@ -1,0 +1,243 @@
+"""Taking participants through a study. Every call may be repeated, and each change is one transaction."""
+
+import hashlib
+import re
+import secrets
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from sparring.core.errors import ConflictError, NotFoundError, SparringError, at
+from sparring.core.files import data_place
+from sparring.core.round import Result, Series
+from sparring.core.seeds import derive
+from sparring.core.setup import Setup
+from sparring.core.value import LONGEST_NAME
+from sparring.director.director import Director
+from sparring.store import Key, Participant, Roll, Store
+from sparring.studies.balance import next_order
+from sparring.studies.plan import Cohort, Study
+from sparring.studies.plan_file import read_study
+from sparring.studies.running.conditions import Conditions
+from sparring.studies.schedule import Step, opening, schedule
+
+CHOICES = ("first", "second", "both", "neither")
+KEY = re.compile(r"[0-9A-Z]{16}")
+
+
+class FullError(SparringError):
+    """The study, or the participant's group, has no place left."""
+
+
+class Position(NamedTuple):
+    """`step` is None at the end. Of a set's rounds, `played` are finished; `tried` counts quit ones too."""
+
+    participant: Participant
+    step: Step | None
+    played: int = 0
+    tried: int = 0
+
+
+def participant_of(key: str) -> str:
+    """A participant's key is their only secret. What is stored and exported is this digest of it."""
+    if not KEY.fullmatch(key := re.sub(r"[\s-]", "", key).upper()):
+        raise NotFoundError("A participant's key has 16 letters and digits, as the study's page shows it.")
+    return "p" + hashlib.sha256(key.encode()).hexdigest()[:15]
+
+
+class Runner:
+    def __init__(
+        self, study: Study, store: Store, seed: int = 0, clock: Callable[[], float] = time.time
+    ) -> None:
+        self.study, self.store, self.clock = study, store, clock
+        self.conditions = Conditions(study, store, seed)
+
+    @classmethod
+    def open(cls, file: str | Path, data: str | Path | Store | None = None, seed: int = 0) -> Self:
+        study = read_study(file)
+        store = data if isinstance(data, Store) else Store(data or data_place())
+        with at(file):
+            return cls(study, store, seed)
+
+    def check_unchanged(self) -> None:
+        with self.store.roll(self.conditions.name, writing=False) as roll:
+            if roll.versions("main") - {self.conditions.version}:
+                raise SparringError(
+                    f"People have taken part in {self.study.name} with another game, conditions, parts or "
+                    "questions, and their data would not compare. Undo the change, or give the study a new "
+                    "name."
+                )
+
+    def is_full(self, cohort: Cohort) -> bool:
+        with self.store.roll(self.conditions.name, writing=False) as roll:
+            return all(self._order(roll, cohort, group) is None for group in self.study.groups)
+
+    def enrol(self, participant: str, cohort: Cohort, link: Mapping[str, str]) -> None:
+        """Record their consent. Nothing is stored before this."""
+        study, now = self.study, self.clock()
+        link = {
+            name: _clean(link[name])[:LONGEST_NAME]
+            for name in (*study.link_id, *study.link_extras)
+            if name in link and "{{" not in link[name]  # a placeholder that the recruiting site left unfilled
+        }
+        outside_id = next(filter(None, map(link.get, study.link_id)), None) if cohort == "main" else None
+        with self.store.roll(self.conditions.name) as roll:
+            if roll.find(participant):
+                return
+            if outside_id and roll.has(cohort, outside_id):
+                raise ConflictError(
+                    "This link has already been used. To carry on, open it in the same browser, or enter "
+                    "your key."
+                )
+            code = (
+                "simulated"
+                if cohort == "simulated"
+                else study.completion_code or secrets.token_hex(4).upper()
+            )
+            steps = [step.model_dump(exclude_defaults=True) for step in opening(study)]
+            version, held_until = self.conditions.version, now + 60 * study.patience
+            roll.add(
+                new := Participant(
+                    participant, cohort, version, code, outside_id, link, steps, now, held_until
+                )
+            )
+            if not study.before:
+                self._place(roll, new, group="")
+
+    def position(self, participant: str) -> Position:
+        """Where they are, once past any set that is complete. Asking shows that they are still here."""
+        with self.store.roll(self.conditions.name, writing=False) as roll:
+            one = self._find(roll, participant)
+        played = tried = 0
+        if (step := _step_of(one)) and step.kind == "play":
+            with self.store.records(
+                self.conditions.key(one.cohort, one.id, step.condition), writing=False
+            ) as records:
+                outcomes = records.outcomes(f"{one.step}-")
+            played, tried = len(outcomes) - outcomes.count("quit"), len(outcomes)
+        with self.store.roll(self.conditions.name) as roll:
+            now = roll.change(
+                self._find(roll, participant), held_until=self.clock() + 60 * self.study.patience
+            )
+            if now.step == one.step:
+                if not (step and step.kind == "play" and played >= step.rounds):
+                    return Position(now, step, played, tried)
+                now = self._advance(roll, now)
+        return Position(now, _step_of(now))
+
+    def answer(self, participant: str, number: int, answers: Mapping[str, Any]) -> None:
+        """For the step of this number. If they are past it, their first answer stands."""
+        try:
+            with self.store.roll(self.conditions.name) as roll:
+                one = self._find(roll, participant)
+                if number < one.step:
+                    return
+                if number > one.step or not (step := _step_of(one)) or step.kind == "play":
+                    raise ConflictError("There is no question to answer here.")
+                one = roll.change(one, answers={**one.answers, str(number): self._checked(step, answers)})
+                if one.order is None:
+                    one = self._place(roll, one, answers[self.study.group_by] if self.study.group_by else "")
+                self._advance(roll, one)
+        except FullError:
+            self.withdraw(participant)
+            raise
+
+    def next_round(self, participant: str, context: str | None = None) -> tuple[Director[Any], Setup]:
+        """The same round until it is reported. Its id starts with the number of its step."""
+        one, step, _, tried = self.position(participant)
+        if not step or step.kind != "play":
+            raise ConflictError("There is no round to play now. Go back to the study's page.")
+        director = self.conditions.director(one.cohort, one.id, step.condition)
+        round_id = f"{one.step}-{tried}" + (f"-{derive(context):x}" if context else "")
+        setup = director.hand_out(one.id, round_id, context)
+        try:
+            self._origin(participant, round_id)
+        except NotFoundError:  # they withdrew meanwhile
+            self.withdraw(participant)
+            raise
+        return director, setup
+
+    def report(self, participant: str, round_id: str, result: Result) -> tuple[str, str]:
+        """Gives their cohort, and the round's condition."""
+        one, step = self._origin(participant, round_id)
+        origin = {"pilot": "pilot", "simulated": "bot"}.get(one.cohort, result.origin)
+        director = self.conditions.director(one.cohort, one.id, step.condition)
+        director.receive(one.id, round_id, result.model_copy(update={"origin": origin}))
+        self.position(participant)
+        return one.cohort, step.condition
+
+    def amend_readings(self, participant: str, setup: Setup, readings: Mapping[str, Series]) -> None:
+        one, step = self._origin(participant, setup.id)
+        self.conditions.director(one.cohort, one.id, step.condition).amend_readings(setup, readings)
+
+    def erase_readings(self, participant: str) -> None:
+        self.store.erase_readings(Key(self.conditions.name, "", participant))
+
+    def leave(self, participant: str) -> None:
+        """They have closed the page, so their place is free until they return."""
+        with self.store.roll(self.conditions.name) as roll:
+            if one := roll.find(participant):
+                roll.change(one, held_until=self.clock())
+
+    def withdraw(self, participant: str) -> None:
+        """Erase them: their answers, their rounds and what was learned from those."""
+        self.store.withdraw(self.conditions.name, participant)
+        self.conditions.director.cache_clear()
+
+    def everyone(self, cohort: Cohort) -> list[Participant]:
+        with self.store.roll(self.conditions.name, writing=False) as roll:
+            return roll.everyone(cohort)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def _find(self, roll: Roll, participant: str) -> Participant:
+        if not (one := roll.find(participant)) or one.version != self.conditions.version:
+            raise NotFoundError("No participant in this study has that key.")
+        return one
+
+    def _origin(self, participant: str, round_id: str) -> tuple[Participant, Step]:
+        with self.store.roll(self.conditions.name, writing=False) as roll:
+            one = self._find(roll, participant)
+        number = re.match(r"(\d{1,6})-", round_id)
+        if not (number and (step := _step_of(one._replace(step=int(number[1])))) and step.kind == "play"):
+            raise SparringError("id: only rounds that the study has handed out count in it.")
+        return one, step
+
+    def _order(self, roll: Roll, cohort: str, group: str) -> int | None:
+        study = self.study if cohort == "main" else self.study.model_copy(update={"places": None})
+        return next_order(study, roll.places(cohort, self.conditions.version), group, self.clock())
+
+    def _place(self, roll: Roll, one: Participant, group: str) -> Participant:
+        if (order := self._order(roll, one.cohort, group)) is None:
+            raise FullError
+        steps = [step.model_dump(exclude_defaults=True) for step in schedule(self.study, order)]
+        return roll.change(
+            one, group=group, order=order, steps=steps, held_until=self.clock() + 60 * self.study.patience
+        )
+
+    def _advance(self, roll: Roll, one: Participant) -> Participant:
+        return roll.change(
+            one, step=one.step + 1, finished_at=self.clock() if one.step + 1 == len(one.steps) else None
+        )
+
+    def _checked(self, step: Step, answers: Mapping[str, Any]) -> dict[str, Any]:
+        if step.kind == "choose":
+            if (choice := answers.get("choice")) not in CHOICES[: self.study.part(step.part).alternatives]:
+                raise SparringError(f"choice: {choice!r:.80} is not one of the alternatives.")
+            return {"choice": choice}
+        given = {name: answers.get(name) for name in step.questions}
+        for name, answer in given.items():
+            if not self.study.questions[name].allows(answer):
+                raise SparringError(f"{name}: {answer!r:.80} does not answer this question.")
+        return {name: _clean(answer) if isinstance(answer, str) else answer for name, answer in given.items()}
+
+
+def _step_of(one: Participant) -> Step | None:
+    return Step(**one.steps[one.step]) if one.step < len(one.steps) else None
+
+
+def _clean(text: str) -> str:
+    """Without the control characters that databases and spreadsheets trip over."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text).strip()

@@ -1,0 +1,10 @@
+"""The log: one row per actor per moment. docs/logs.md describes it, and the other shapes that are read.
+
+`reading` turns each batch of a table into such rows, as the user's `Layout` says, and `assembling` makes them
+into rounds.
+"""
+
+from sparring.tables.log.assembling import Log, read_logs
+from sparring.tables.log.writing import log_of, to_log, whole_where_possible
+
+__all__ = ["Log", "log_of", "read_logs", "to_log", "whole_where_possible"]
