@@ -77,16 +77,16 @@ def play(game, brains, habits, seeds, traces=False):
 @compiled
 def _play_round(board, states, team, habits, seed, frames, room, summary):
     state = one_of(states, 0)
-    now, luck = state.now, state.player_luck
+    now, rng = state.now, state.player_rng
     start(board, state, seed)
     record(state, frames[0])
     while now.outcome == UNKNOWN:
         seen = frames[now.step - min(habits.delay, now.life_step), 1:]
-        if uniform(luck) < habits.slips:
-            move = int(uniform(luck) * 4)
+        if uniform(rng) < habits.slips:
+            move = int(uniform(rng) * 4)
             while board.neighbour[now.cell, move] == WALL:
-                move = int(uniform(luck) * 4)
-        elif uniform(luck) < habits.coasting:
+                move = int(uniform(rng) * 4)
+        elif uniform(rng) < habits.coasting:
             move = now.heading
         elif habits.strategy == SCRIPTED:
             move = bot_move(board, state, habits.caution % 3)
@@ -109,7 +109,7 @@ def _think(board, state, habits, seen, room):
     for move in range(STAY):
         cell = board.neighbour[here, move]
         if cell != WALL:
-            worth = _worth(board, state, habits, seen, room, move, cell) + 1e-3 * uniform(state.player_luck)
+            worth = _worth(board, state, habits, seen, room, move, cell) + 1e-3 * uniform(state.player_rng)
             if worth > best:
                 chosen, best = move, worth
     return chosen

@@ -13,7 +13,7 @@ from sparring.games.pacman.modelling.maze_log import MazeLog
 from sparring.players.accuracy import assess
 from sparring.players.habits import Habits
 from sparring.players.predictor import Population, Predictor
-from sparring.players.twin import DOUBT, Twin
+from sparring.players.twin import NOISE_SCALE, Twin
 
 SEEDS, RESAMPLES, TWIN_ROUNDS = 3, 200, 2_000
 
@@ -68,7 +68,7 @@ def lifetimes(log):
             f"{team}: odd games", ends([one.duration for one in odd], [one.outcome == "won" for one in odd])
         )
         for seed, (name, twin) in enumerate([*twins, ("moves alone", by_moves)]):
-            drawn = twin.sample(TWIN_ROUNDS, np.random.default_rng(seed), DOUBT)
+            drawn = twin.sample(TWIN_ROUNDS, np.random.default_rng(seed), NOISE_SCALE)
             played = game.play(game.pack(game.scripts["random"])[None], drawn, round_seeds(TWIN_ROUNDS, seed))
             report(f"{team}: {name}", ends(played.duration[0], played.outcome[0] == WON))
 

@@ -16,7 +16,7 @@ from figures import report, share_of
 
 import sparring
 from sparring.core.description import Scale
-from sparring.interest.doubt import Rounds, compare, margins
+from sparring.interest.intervals import Rounds, compare, margins
 from sparring.interest.metric import combine
 
 SIMULATIONS, FORMULA = 1_000, sparring.Formula()

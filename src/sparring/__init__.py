@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from sparring.games.pacman.modelling import predict_moves as predict_moves
     from sparring.games.pacman.tiles import load_maze as load_maze
     from sparring.interest import score_logs as score_logs
-    from sparring.papers.experiments import reproduce as reproduce
+    from sparring.papers.reproduction import reproduce as reproduce
     from sparring.papers.training import make_opponents as make_opponents
     from sparring.papers.training import train as train
     from sparring.players.personality import estimate_personality as estimate_personality
@@ -56,7 +56,7 @@ _HOMES = {
     "adapt_to": "evaluation.adaptation",
     "fit_players": "games.pacman.modelling",
     "predict_moves": "games.pacman.modelling",
-    "reproduce": "papers.experiments",
+    "reproduce": "papers.reproduction",
     "simulate": "evaluation.simulation",
     "make_opponents": "papers.training",
     "train": "papers.training",

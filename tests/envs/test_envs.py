@@ -102,7 +102,7 @@ def test_ghosts_sense_what_their_network_would(testbed):
     for _ in range(30):
         arena.step(testbed.pack(brains)[None], np.array([2]))
         round.step("left")
-    for ghost, sensed in zip(round.ghosts, arena.sensations()[0], strict=True):
+    for ghost, sensed in zip(round.ghosts, arena.npc_observations()[0], strict=True):
         inputs, legal = network_inputs(round, ghost), round.grid.exits(ghost.place)
         expected = [inputs[name] for name in ("player.x", "player.y", "ghost.x", "ghost.y")]
         assert sensed == pytest.approx([*expected, *(int(move in legal) for move in STEPS)])

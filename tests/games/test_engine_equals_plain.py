@@ -86,7 +86,9 @@ def test_bots_against_ghosts(game, kind):
 @pytest.mark.parametrize("delay", range(4))
 def test_twin(game, delay):
     seed = delay
-    weights = Twin.typical(game.features).sample(1, np.random.default_rng(seed), doubt=0.3).weights[0, :-5]
+    weights = (
+        Twin.typical(game.features).sample(1, np.random.default_rng(seed), noise_scale=0.3).weights[0, :-5]
+    )
     lapses = [0.05, 0.2, 0.1, 0.02]
     named = dict(zip([feature.name for feature in game.features], weights, strict=True))
     plain_twin = partial(players.twin, weights=named, lapses=lapses, delay=delay)

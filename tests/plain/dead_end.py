@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from plain.ghosts import highest_output
-from plain.luck import Luck
+from plain.rng import Rng
 from plain.rules import BACK, STEPS, manhattan
 
 EXIT = (8, 0.5)
@@ -37,14 +37,14 @@ class Dog:
 
 class Round:
     def __init__(self, brains, seed):
-        self.brains, self.cat_luck, self.dog_luck = list(brains.values()), Luck(seed), Luck(~seed)
+        self.brains, self.cat_rng, self.dog_rng = list(brains.values()), Rng(seed), Rng(~seed)
         self.cat, self.heading, self.still = (self.somewhere(16), 15.5), None, 0
-        self.mood = 2 * self.dog_luck.uniform() - 1
+        self.mood = 2 * self.dog_rng.uniform() - 1
         self.dogs = [Dog(place := (self.somewhere(16), self.somewhere(8)), place) for _ in brains]
         self.time, self.score, self.outcome, self.visits = 0, 0, None, Counter()
 
     def somewhere(self, span):
-        return 0.5 + math.floor(self.dog_luck.uniform() * (16 * (span - 1) + 1)) / 16
+        return 0.5 + math.floor(self.dog_rng.uniform() * (16 * (span - 1) + 1)) / 16
 
     def step(self, move):
         self.time += 1
@@ -74,7 +74,7 @@ class Round:
         moves = exits(dog.place, 0.75)
         if isinstance(brain, str):
             pulls = {move: along(move, dog.place, self.cat) * (brain == "followers") for move in moves}
-            return self.dog_luck.draw_best(pulls)
+            return self.dog_rng.draw_best(pulls)
         return highest_output(brain, self.sensed(dog) if "cat.x" in brain.inputs else self.terms(dog), moves)
 
     def nearest(self, dog):
@@ -104,7 +104,7 @@ class Round:
                 "spread": -huddle * max(0, 1 - apart(here, other) / 6) * (len(self.dogs) > 1),
                 "reverse": move == BACK[dog.heading],
                 "surge": self.mood * chase,
-                "whim": self.dog_luck.uniform(),
+                "whim": self.dog_rng.uniform(),
             }
             inputs |= {f"{move}.{term}": value for term, value in terms.items()}
         return inputs
@@ -121,7 +121,7 @@ def cat(round, name):
         "exit-achieving": lambda move, there: along(move, round.cat, EXIT),
         "potential-field": lambda move, there: -(apart(there, EXIT) + 1000 * crowding(there, dogs)),
     }[name]
-    return round.cat_luck.draw_best({move: worth(move, there) for move, there in exits(round.cat, 1).items()})
+    return round.cat_rng.draw_best({move: worth(move, there) for move, there in exits(round.cat, 1).items()})
 
 
 def features(round, delay):
@@ -156,12 +156,12 @@ def features(round, delay):
 
 def twin(round, weights, lapses, delay):
     is_tense, moves = any(apart(dog.place, round.cat) <= 4 for dog in round.dogs), exits(round.cat, 1)
-    (slips, coasts), drawn = lapses[2 * is_tense :][:2], round.cat_luck.uniform()
+    (slips, coasts), drawn = lapses[2 * is_tense :][:2], round.cat_rng.uniform()
     if drawn < coasts:
         return round.heading if round.heading in moves and not round.still else None
     if drawn < coasts + slips:
-        return round.cat_luck.draw(dict.fromkeys(moves, 1))
+        return round.cat_rng.draw(dict.fromkeys(moves, 1))
     described = features(round, delay)
-    return round.cat_luck.draw(
+    return round.cat_rng.draw(
         {move: math.exp(sum(weights[name] * one[name] for name in one)) for move, one in described.items()}
     )

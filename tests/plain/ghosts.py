@@ -2,7 +2,7 @@
 
 import math
 
-from plain.luck import GOLDEN, scramble
+from plain.rng import GOLDEN, scramble
 from plain.rules import BACK, STEPS, manhattan
 
 
@@ -11,7 +11,7 @@ def chooser(brains):
         brain = "random" if ghost.scared else brains[f"ghost{round.ghosts.index(ghost) + 1}"]
         if isinstance(brain, str):
             x, y = PULLS[brain](round, ghost)
-            return round.ghost_luck.draw_best(
+            return round.ghost_rng.draw_best(
                 {move: x * STEPS[move][0] + y * STEPS[move][1] for move in exits}
             )
         inputs = network_inputs(round, ghost) if "player.x" in brain.inputs else hunter_inputs(round, ghost)
@@ -104,7 +104,7 @@ def hunter_inputs(round, ghost):
             "surge": mood(round) * chase * (1 + 3 * closeness),
             "opening": chase * closeness * earliness,
             "dither": move == BACK[ghost.heading] and ghost.straight < 4,
-            "whim": round.ghost_luck.uniform(),
+            "whim": round.ghost_rng.uniform(),
         }
         inputs |= {f"{move}.{term}": value for term, value in terms.items()}
     return inputs

@@ -27,20 +27,20 @@ def costs(round):
 
 
 def cost_based(round):
-    return round.player_luck.draw_best({move: -cost for move, cost in costs(round).items()})
+    return round.player_rng.draw_best({move: -cost for move, cost in costs(round).items()})
 
 
 def rule_based(round):
     if set(costs(round).values()) != {10}:
         return cost_based(round)
-    return round.player_luck.draw({move: 1 / in_sight(round, move, round.food) for move in costs(round)})
+    return round.player_rng.draw({move: 1 / in_sight(round, move, round.food) for move in costs(round)})
 
 
 def advanced(round):
     seen, length = threats_in_sight(round), max(round.grid.width, round.grid.height)
     if min(seen.values()) == FAR:
         return rule_based(round)
-    return round.player_luck.draw({move: min(far, length) for move, far in seen.items()})
+    return round.player_rng.draw({move: min(far, length) for move, far in seen.items()})
 
 
 def nearest_prey(round):
@@ -63,14 +63,14 @@ def styled(round, chase_range, company):
             - grid.distance(there, target)
             - 4 * max(0, 3 - round.threat_distance(there))
             - 3.5 * (there in round.pills and not wants_pill and there != target)
-            + 2.2 * round.player_luck.uniform()
+            + 2.2 * round.player_rng.uniform()
             - 0.8 * (move == BACK[round.heading])
         )
     return max(scores, key=scores.get)
 
 
 BOTS = {
-    "random": lambda round: round.player_luck.draw_best(dict.fromkeys(round.grid.exits(round.player), 0)),
+    "random": lambda round: round.player_rng.draw_best(dict.fromkeys(round.grid.exits(round.player), 0)),
     "cost-based": cost_based,
     "rule-based": rule_based,
     "advanced": advanced,
@@ -150,13 +150,13 @@ def features(round, delay):
 
 def twin(round, weights, lapses, delay):
     slips, coasts = lapses[2:] if round.threat_distance(round.player) <= 5 else lapses[:2]
-    attention, exits = round.player_luck.uniform(), round.grid.exits(round.player)
+    attention, exits = round.player_rng.uniform(), round.grid.exits(round.player)
     if attention < coasts:
         return None if round.still else round.heading
     if attention < coasts + slips:
-        return round.player_luck.draw(dict.fromkeys(exits, 1))
+        return round.player_rng.draw(dict.fromkeys(exits, 1))
     odds = {
         move: math.exp(sum(weights[name] * one[name] for name in one))
         for move, one in features(round, delay).items()
     }
-    return round.player_luck.draw(odds)
+    return round.player_rng.draw(odds)

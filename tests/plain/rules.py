@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 
-from plain.luck import Luck
+from plain.rng import Rng
 
 STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 BACK = {"up": "down", "down": "up", "left": "right", "right": "left", None: None}
@@ -78,7 +78,7 @@ class Round:
             self.pellets, self.pills = self.pellets | self.pills, set()
         homes = grid.find("G")
         self.ghosts = [Ghost(homes[index % len(homes)]) for index in range(len(game.board.ghost_starts))]
-        self.player_luck, self.ghost_luck = Luck(seed), Luck(~seed)
+        self.player_rng, self.ghost_rng = Rng(seed), Rng(~seed)
         self.time = self.score = self.eaten = self.ghosts_eaten = 0
         self.lives, self.outcome, self.visits, self.footprints = self.rules.lives, None, Counter(), {}
         self.respawn()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from plain.dead_end import along, apart
 from plain.ghosts import highest_output
-from plain.luck import Luck
+from plain.rng import Rng
 from plain.rules import BACK, STEPS, manhattan
 
 POSTS = [(0, 0), (1.25, 0), (0.5, -1.25), (0.5, 1.25), (-1, -0.75), (-1, 0.75)]
@@ -33,9 +33,9 @@ def nearest(bodies, place):
     return min((body for body in bodies if body.health > 0), key=square, default=None)
 
 
-def pick(weights, actions, luck):
+def pick(weights, actions, rng):
     odds = {action: weights[action] for action in actions}
-    return luck.draw(odds if any(odds.values()) else dict.fromkeys(odds, 1))
+    return rng.draw(odds if any(odds.values()) else dict.fromkeys(odds, 1))
 
 
 @dataclass(eq=False)
@@ -54,8 +54,8 @@ class Round:
     def __init__(self, game, brains, seed):
         self.rules, self.brains = game.driver.field.rules, list(brains.values())
         self.team = list(game.start.personalities.values())
-        self.marine_luck, self.luck = Luck(seed), Luck(~seed)
-        self.mood = 2 * self.luck.uniform() - 1
+        self.marine_rng, self.rng = Rng(seed), Rng(~seed)
+        self.mood = 2 * self.rng.uniform() - 1
         self.marine, *self.allies = self.squad = [Body((3 + x, 11 + y), "right") for x, y in POSTS]
         self.zombies = []
         for _ in range(6):
@@ -65,7 +65,7 @@ class Round:
         self.visits, self.decisions = Counter(), Counter()
 
     def between(self, low, high):
-        return low + math.floor(self.luck.uniform() * (16 * (high - low) + 1)) / 16
+        return low + math.floor(self.rng.uniform() * (16 * (high - low) + 1)) / 16
 
     def is_engaged(self, soldier):
         zombie = nearest(self.zombies, soldier.place)
@@ -92,7 +92,7 @@ class Round:
         for ally, weights, (x, y) in zip(self.allies, self.team, POSTS[1:], strict=True):
             post = inside(self.marine.place[0] + x, self.marine.place[1] + y)
             if ally.health > 0 and self.actions(ally) and apart(ally.place, self.marine.place) <= 3:
-                self.perform(ally, pick(weights, self.actions(ally), self.luck))
+                self.perform(ally, pick(weights, self.actions(ally), self.rng))
             elif ally.health > 0 and apart(ally.place, post) > 0.5:
                 self.perform(ally, way_to(ally.place, post))
         alive = [
@@ -139,7 +139,7 @@ class Round:
         zombie.health -= strength * rules.shot * self.critical()
 
     def critical(self):
-        return 2 if self.luck.uniform() < self.rules.critical else 1
+        return 2 if self.rng.uniform() < self.rules.critical else 1
 
     def prey(self, zombie):
         living = [one for one in self.squad if one.health > 0]
@@ -180,7 +180,7 @@ class Round:
     def choose(self, zombie, prey, brain):
         here, moves, (other, inputs) = zombie.place, ways(zombie.place, 5 / 16), self.sensed(zombie, prey)
         if isinstance(brain, str):
-            return self.luck.draw_best(
+            return self.rng.draw_best(
                 {move: along(move, here, prey.place) * (brain == "followers") for move in moves}
             )
         for move in STEPS if "prey.x" not in brain.inputs else ():
@@ -194,7 +194,7 @@ class Round:
                 "spread": -huddle * max(0, 1 - apart(here, other.place) / 3),
                 "reverse": move == BACK[zombie.heading],
                 "surge": self.mood * chase,
-                "whim": self.luck.uniform(),
+                "whim": self.rng.uniform(),
             }
             inputs |= {f"{move}.{term}": value for term, value in terms.items()}
         return highest_output(brain, inputs, moves)
@@ -204,7 +204,7 @@ def bot(round, weights):
     marine = round.marine
     if not round.is_engaged(marine):
         return way_to(marine.place, nearest(round.zombies, marine.place).place)
-    return pick(weights, round.actions(marine), round.marine_luck) if round.actions(marine) else None
+    return pick(weights, round.actions(marine), round.marine_rng) if round.actions(marine) else None
 
 
 def features(round):
@@ -226,12 +226,12 @@ def features(round):
 
 
 def twin(round, weights, lapses):
-    (slips, coasts), drawn = lapses[2 * round.is_engaged(round.marine) :][:2], round.marine_luck.uniform()
+    (slips, coasts), drawn = lapses[2 * round.is_engaged(round.marine) :][:2], round.marine_rng.uniform()
     if drawn < coasts:
         return round.marine.heading if round.walking and round.marine.heading in round.legal() else None
     if drawn < coasts + slips:
-        return round.marine_luck.draw(dict.fromkeys(round.legal(), 1))
-    return round.marine_luck.draw(
+        return round.marine_rng.draw(dict.fromkeys(round.legal(), 1))
+    return round.marine_rng.draw(
         {
             move: math.exp(sum(weights[name] * one[name] for name in one))
             for move, one in features(round).items()

@@ -9,9 +9,9 @@ from sparring.core.round import CAUGHT
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot, Choices
 from sparring.players.calibration import bias_of, calibrate
-from sparring.players.following import follow
 from sparring.players.planner import Planner
-from sparring.players.portrait import skill_of, style_of
+from sparring.players.profile import skill_of, style_of
+from sparring.players.tracking import follow
 from sparring.players.twin import Twin, log_likelihood
 
 
@@ -20,7 +20,7 @@ def joined(replays):
 
 
 def against(game, script, twin, count, seed=0, traces=False):
-    twins = twin.sample(count, np.random.default_rng(seed), doubt=0)
+    twins = twin.sample(count, np.random.default_rng(seed), noise_scale=0)
     return game.play(game.pack(game.scripts[script])[None], twins, round_seeds(count, seed), traces=traces)
 
 

@@ -22,9 +22,9 @@ from sparring.core.setup import Setup
 from sparring.core.simulator import Played
 from sparring.core.threads import serial_algebra
 from sparring.players.calibration import bias_of, calibrate, corrected
-from sparring.players.following import follow
 from sparring.players.skill import DRIFT
-from sparring.players.twin import DOUBT, Twin
+from sparring.players.tracking import follow
+from sparring.players.twin import NOISE_SCALE, Twin
 
 LONGEST_RECORD = 60  # rounds; outcomes say far less than moves, so they are kept for longer
 FEWEST_ROUNDS, FEWEST_FOR_NETWORKS = 8, 3  # per setup tried, however small the budget
@@ -167,7 +167,7 @@ class _Stage:
     def _play(self, setups: Floats, twin: Twin, share: float) -> Played:
         count = max(self.fewest, int(self.budget * share / len(setups) / self.duration))
         # Each round gets another plausible player, so that no setup can live off one twin's quirks.
-        twins = twin.sample(count, self.generator, DOUBT)
+        twins = twin.sample(count, self.generator, NOISE_SCALE)
         played = self.game.play(setups, twins, self.generator.integers(2**48, size=count, dtype=np.uint64))
         self.duration = max(played.duration.mean(), self.game.scale.t_max / 3)
         return played

@@ -45,7 +45,7 @@ class Arena(Protocol):
     def observations(self) -> NDArray[np.float32]:
         """[round, number], from 0 to 1: the whole state of play."""
 
-    def sensations(self) -> NDArray[np.float32]:
+    def npc_observations(self) -> NDArray[np.float32]:
         """[round, NPC, number], from 0 to 1: the inputs of the game's network, then the legal moves."""
 
     def picture(self, index: int) -> NDArray[np.uint8]:

@@ -118,7 +118,7 @@ class NpcSide(Side):
         self._bot = choose("bot", player or self.game.bot, {name: Bot(name) for name in self.game.bots})
 
     def observe(self) -> NDArray[np.float32]:
-        return self.arena.sensations()
+        return self.arena.npc_observations()
 
     def _advance(self, moves: Ints) -> None:
         self.arena.advance(self.game.steered(moves), self._bot, math.ceil(self.game.scale.tick))

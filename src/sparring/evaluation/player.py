@@ -16,8 +16,8 @@ from sparring.core.game import Game, Match
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.core.simulator import Bot, Played, Players
-from sparring.games.pacman.modelling import PlayerModel
-from sparring.players.twin import DOUBT, Twin
+from sparring.players.model_file import PlayerModel
+from sparring.players.twin import NOISE_SCALE, Twin
 
 PlayerFunction = Callable[[Any], str]
 
@@ -62,7 +62,7 @@ class Player:
                 "a twin to the player's log with `sparring players fit` and give MODEL.json:PLAYER."
             )
         generator = np.random.default_rng(derive(seed))
-        return self._twin.sample(count, generator, DOUBT) if self._twin else Bot(self.name)
+        return self._twin.sample(count, generator, NOISE_SCALE) if self._twin else Bot(self.name)
 
     def play(self, setup: Setup, seeds: Seeds, *, traces: bool = False) -> Played:
         """A round per seed; a Python player takes only one seed at a time."""

@@ -18,8 +18,8 @@ from sparring.core.layout import Layout
 from sparring.core.round import OUTCOMES, UNKNOWN
 from sparring.core.simulator import Coverage
 from sparring.interest.derive import scale_of
-from sparring.interest.doubt import Difference, compare
 from sparring.interest.flags import Flag, flags_of
+from sparring.interest.intervals import Difference, compare
 from sparring.interest.score import Sample, Score, score
 from sparring.interest.visits import Motion, Tracks, count_visits, measure_coverage
 from sparring.tables import Source
@@ -90,7 +90,27 @@ class Measured:
 
 
 def score_logs(*logs: Source, **options: Any) -> list[LogScore]:
-    """Score each variant in these files, folders or data frames, in order of name. See `measure_logs`."""
+    """Score how interesting each variant in a log is, and whether the variants differ.
+
+    Args:
+        *logs: CSV, TSV, JSON Lines or Parquet files, folders of them, or data frames.
+        **options: Any of these. Those left out come from the file `game`. The metric's settings then come
+            from the log's columns, or are derived from its rows.
+
+            - `game`: a game's TOML file.
+            - `cell`, `tick`, `t_min`, `t_max`, `e_min`, `e_max`: the metric's settings.
+            - `columns`, `roles`, `outcomes`, `plane`, `split`, `skip_spoiled`, `decimal`, `encoding`: how to
+              read the log.
+            - `formula`: the weights and powers of the metric's terms.
+            - `seed`: for the intervals.
+            - `progress`: called with the share of the work done.
+
+    Returns:
+        A score for each variant, in order of name, with its interval, cautions and differences from the rest.
+
+    Raises:
+        SparringError: If a log cannot be read or an option is unknown or out of range.
+    """
     return measure_logs(*logs, **options).scores()
 
 
@@ -102,11 +122,7 @@ def measure_logs(
     progress: Callable[[float], None] = lambda share: None,
     **options: Any,
 ) -> Measured:
-    """`options` are the metric's settings, such as `cell` and `t_max`, and the fields of `Layout`.
-
-    Any that are left out come from the TOML file `game`. Settings then come from the log's columns, or are
-    derived from its rows. `seed` affects only intervals.
-    """
+    """Read logs and put them on their scale. `score_logs` describes the arguments."""
     described = read_description(Path(game)) if game else Description(name="unnamed")
     options = {name: value for name, value in options.items() if value is not None}
     settings = {name: options.pop(name, stated) for name, stated in described.interest}

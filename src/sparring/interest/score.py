@@ -12,7 +12,7 @@ from sparring.core.round import OUTCOMES, Round
 from sparring.core.simulator import Coverage, Played
 from sparring.core.value import Value
 from sparring.interest import metric
-from sparring.interest.doubt import Rounds, margins
+from sparring.interest.intervals import Rounds, margins
 
 
 class Sample(NamedTuple):

@@ -9,7 +9,7 @@ from sparring.core.arrays import Floats
 from sparring.core.description import Scale
 from sparring.core.goal import Formula
 from sparring.core.seeds import derive
-from sparring.interest.doubt import SET, SETS, on_shared_terms
+from sparring.interest.intervals import SET, SETS, on_shared_terms
 from sparring.interest.metric import combine
 from sparring.interest.score import Sample
 

@@ -9,7 +9,7 @@ from sparring.core.game import Game
 from sparring.core.goal import Formula
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Coverage, Played, Players
-from sparring.interest.doubt import SET
+from sparring.interest.intervals import SET
 from sparring.interest.metric import catch_rate, performance, terms
 from sparring.papers.methods.online import formula_by
 

@@ -30,7 +30,7 @@ class PlayerModel(Document):
     max_bytes = 500_000_000
 
     rules: str
-    maze: str  # the version of the game, since habits hold in one maze only
+    maze: str  # the version of the game, since habits hold on one map only
     features: list[str]
     twin: list[float]
     delay: NonNegativeInt

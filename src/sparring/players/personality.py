@@ -22,7 +22,18 @@ Tally = dict[str, list[float]]  # by action: the times that it was chosen, and i
 def estimate_personality(
     decisions: Sequence[Decision | Mapping[str, Any]], actions: Sequence[str]
 ) -> Personality:
-    """Weights that add up to 1. Actions that are not listed, such as fixed ones, are left out."""
+    """Estimate how much a player favours each action, allowing for which ones were open to them.
+
+    Args:
+        decisions: Each has the action `chosen` and, optionally, those `available` and a `count`.
+        actions: Those to weigh. Decisions for others, such as fixed ones, are left out.
+
+    Returns:
+        A weight for each action. They add up to 1, and are equal if there are no decisions.
+
+    Raises:
+        SparringError: If a decision is malformed, or none is for one of the actions.
+    """
     with reported_as("A decision"):
         checked = [Decision.model_validate(one) for one in decisions]
     if checked and not any(one.chosen in actions for one in checked):

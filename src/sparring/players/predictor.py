@@ -10,10 +10,10 @@ from sparring.core.arrays import Floats
 from sparring.core.game import Game
 from sparring.core.replay import Replay
 from sparring.core.simulator import Choices
-from sparring.players.following import FADING
 from sparring.players.habits import Habits
 from sparring.players.network import Examples, Network
 from sparring.players.planner import Planner
+from sparring.players.tracking import FADING
 from sparring.players.twin import Twin
 
 SAMPLE_MOVES = 15_000  # enough to fit the two linear models; the network sees every move

@@ -28,7 +28,7 @@ LAPSES = (
 )
 WEIGHTS = slice(-len(LAPSES))
 # Of the Gaussian's spread, for play: in full it overstates how careless a careful player might be.
-DOUBT = 0.5
+NOISE_SCALE = 0.5
 
 
 @dataclass(frozen=True)
@@ -100,10 +100,10 @@ class Twin:
         """For each step and move."""
         return np.asarray(_ways(self.mean, choices)[0].sum(axis=-1))
 
-    def sample(self, count: int, generator: np.random.Generator, doubt: float = 1) -> Twins:
-        """Players who could have made the moves seen. With no `doubt`, copies of the likeliest one."""
+    def sample(self, count: int, generator: np.random.Generator, noise_scale: float = 1) -> Twins:
+        """Players who could have made the moves seen. With `noise_scale` 0, copies of the likeliest."""
         noise = generator.standard_normal((count, len(self.mean))) @ np.linalg.cholesky(self.covariance).T
-        drawn = self.mean + doubt * noise
+        drawn = self.mean + noise_scale * noise
         lapses = _attention(drawn)[..., 1:].reshape(count, -1)
         return Twins(np.column_stack([drawn[:, WEIGHTS], lapses, np.full(count, self.delay)]).round(5))
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from sparring.core.errors import SparringError, reported_as
 from sparring.tables.cells import LINE, Faults, Notation, Table
-from sparring.tables.separated import chunks, separated
+from sparring.tables.delimited import chunks, read_delimited
 
 Source = Any  # a path, or a data frame of Polars or pandas
 Batches = Iterator[tuple[pl.DataFrame, float]]  # each with the share of its source read so far
@@ -109,7 +109,7 @@ def _file(path: Path, is_wanted: Callable[[str], bool], notation: Notation, enco
             parts = (
                 _json_lines(path, head, text)
                 if opening[0] == "{"
-                else separated(path, head, text, is_wanted, notation)
+                else read_delimited(path, head, text, is_wanted, notation)
             )
             size = path.stat().st_size
             yield from ((rows, file.tell() / size if size else 0) for rows in parts)

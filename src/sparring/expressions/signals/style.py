@@ -8,8 +8,8 @@ import numpy as np
 from sparring.core.game import Described, is_simulated
 from sparring.core.round import Round
 from sparring.expressions.signals.events import nearest_opponent
-from sparring.players.following import follow
-from sparring.players.portrait import style_of
+from sparring.players.profile import style_of
+from sparring.players.tracking import follow
 from sparring.players.twin import Twin
 
 STYLE = "style "  # before the name of each measure of it

@@ -8,7 +8,7 @@ from sparring.games.dead_end.engine.batch import MEASURES, STATE, STATES, X, Y, 
 from sparring.games.dead_end.engine.cats import BOTS, FEATURES
 from sparring.games.dead_end.engine.dogs import INPUTS
 from sparring.games.dead_end.engine.field import EXIT_REACH, EXIT_X, RADIUS, SIZE, State, blank_states
-from sparring.simulators.compiled import painting
+from sparring.simulators.compiled import rendering
 from sparring.simulators.compiled.driver import Driver
 from sparring.simulators.kernels.batch import STAY, Batch
 
@@ -32,16 +32,16 @@ class DeadEndDriver(Driver):
         places = [actors[axis] / SIZE for axis in "xy" for actors in (states.now, states.dogs)]
         return np.column_stack([*places, states.now["step"] / self.timeout]).astype(np.float32)
 
-    def sensations(self, states: State) -> NDArray[np.float32]:
+    def npc_observations(self, states: State) -> NDArray[np.float32]:
         sensed = np.zeros((*states.dogs.shape, INPUTS + STAY), np.float32)
         sense_rounds(states, sensed)
         return sensed
 
     def picture(self, states: State, index: int) -> NDArray[np.uint8]:
-        canvas, cat = painting.Canvas(np.zeros((SIZE, SIZE), bool)), states.now[index]
-        canvas.disc(EXIT_X, 0, EXIT_REACH + RADIUS, painting.WALL)
-        canvas.disc(cat["x"], cat["y"], RADIUS, painting.GOLD)
+        canvas, cat = rendering.Canvas(np.zeros((SIZE, SIZE), bool)), states.now[index]
+        canvas.disc(EXIT_X, 0, EXIT_REACH + RADIUS, rendering.WALL)
+        canvas.disc(cat["x"], cat["y"], RADIUS, rendering.GOLD)
         for number, dog in enumerate(states.dogs[index]):
-            canvas.disc(dog["x"], dog["y"], RADIUS, painting.OPPONENTS[number % 4])
-            canvas.disc(dog["x"], dog["y"], 0.15, painting.NIGHT)
+            canvas.disc(dog["x"], dog["y"], RADIUS, rendering.OPPONENTS[number % 4])
+            canvas.disc(dog["x"], dog["y"], 0.15, rendering.NIGHT)
         return canvas.pixels

@@ -17,7 +17,7 @@ from sparring.games.dead_end.engine.cats import STYLES
 from sparring.games.dead_end.engine.dogs import HIDDEN, SCRIPTS, TERMS
 from sparring.games.dead_end.match import DeadEndMatch
 from sparring.games.dead_end.replay import DeadEndReplay
-from sparring.simulators.compiled.brains import BrainSpace, Repertoire
+from sparring.simulators.compiled.brains import BrainEncoder, BrainSpace
 from sparring.simulators.compiled.game import CompiledGame, Opponents, numbered
 from sparring.simulators.kernels.batch import HUNTER, MOVES
 
@@ -54,9 +54,9 @@ class DeadEnd(CompiledGame):
     scale = Scale(cell=1, tick=1, t_min=3, t_max=field.TIMEOUT)
 
     def __init__(self, dogs: int = DOGS, opponents: Opponents = None) -> None:
-        repertoire = Repertoire(numbered("dog", dogs, MOST_DOGS), SCRIPTS, NETWORK, TERMS)
-        hunters = BrainSpace(repertoire, HUNTER, AXES, fixed=(4,))  # whim
-        super().__init__(DeadEndDriver(repertoire, field.TIMEOUT), hunters, opponents)
+        encoder = BrainEncoder(numbered("dog", dogs, MOST_DOGS), SCRIPTS, NETWORK, TERMS)
+        hunters = BrainSpace(encoder, HUNTER, AXES, fixed=(4,))  # whim
+        super().__init__(DeadEndDriver(encoder, field.TIMEOUT), hunters, opponents)
         self.budget = REHEARSAL_WORK // (4 + dogs + dogs**2 // 8)
         self.description = Description(
             name="dead-end",

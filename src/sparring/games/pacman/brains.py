@@ -7,7 +7,7 @@ from sparring.core.species import Species
 from sparring.games.pacman.engine.ghosts import SCRIPTS
 from sparring.games.pacman.engine.hunter import TERMS
 from sparring.games.pacman.engine.state import HIDDEN
-from sparring.simulators.compiled.brains import BrainSpace, Repertoire
+from sparring.simulators.compiled.brains import BrainEncoder, BrainSpace
 from sparring.simulators.kernels.batch import HUNTER, MOVES
 
 NETWORK = Species(inputs=["player.x", "player.y", "ghost.x", "ghost.y"], hidden=HIDDEN, outputs=list(MOVES))
@@ -27,5 +27,5 @@ def hunters(names: Sequence[str], fast: bool) -> BrainSpace:
         Axis("reverse", -6, -2, -3.5, 0, "turn back more readily", "hold their course longer"),
         Axis("surge", 1, 2, 1.6, 0, "hunt in stronger waves", "hunt more steadily"),
     )
-    repertoire = Repertoire(names, SCRIPTS, NETWORK, TERMS)
-    return BrainSpace(repertoire, HUNTER, axes, fixed=(-20, -60, 1))  # opening, dither, whim
+    encoder = BrainEncoder(names, SCRIPTS, NETWORK, TERMS)
+    return BrainSpace(encoder, HUNTER, axes, fixed=(-20, -60, 1))  # opening, dither, whim

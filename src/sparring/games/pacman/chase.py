@@ -13,8 +13,8 @@ from sparring.games.pacman.engine.hunter import OPENING
 from sparring.games.pacman.engine.rules import Rules
 from sparring.games.pacman.game import Pacman
 from sparring.games.pacman.maze import Maze
+from sparring.games.pacman.precompute import build_board
 from sparring.games.pacman.replay import PacmanReplay
-from sparring.games.pacman.survey import survey
 
 MOST_STEPS = 20_000  # in a round
 SLACK = 0.25  # of a step: a game's clock is never exact
@@ -46,9 +46,9 @@ class ChaseGame(Pacman):
         )
         self.description = description.model_copy(update={"interest": self.scale})
 
-    def _survey(self, maze: Maze, rules: Rules, ghosts: int) -> Board:
+    def _build_board(self, maze: Maze, rules: Rules, ghosts: int) -> Board:
         """As stated, not scaled to the maze, so that the game can work out the hunters' inputs by itself."""
-        board = survey(maze, rules, ghosts, scaled=False)
+        board = build_board(maze, rules, ghosts, scaled=False)
         return board._replace(t_min=min(board.t_min, OPENING))
 
     @property

@@ -10,8 +10,8 @@ from sparring.games.pacman.engine.bots import BOTS
 from sparring.games.pacman.engine.frames import CELL, STATE, STATES
 from sparring.games.pacman.engine.state import INPUTS, State, blank_states
 from sparring.games.pacman.engine.twin import FEATURES
-from sparring.simulators.compiled import painting
-from sparring.simulators.compiled.brains import Repertoire
+from sparring.simulators.compiled import rendering
+from sparring.simulators.compiled.brains import BrainEncoder
 from sparring.simulators.compiled.driver import Driver
 from sparring.simulators.kernels.batch import STAY, Batch
 
@@ -19,8 +19,8 @@ from sparring.simulators.kernels.batch import STAY, Batch
 class PacmanDriver(Driver):
     avatar, bots, features, measures, actor_states = "pacman", BOTS, FEATURES, MEASURES, STATES
 
-    def __init__(self, board: Board, repertoire: Repertoire) -> None:
-        super().__init__(repertoire, board.rules.timeout)
+    def __init__(self, board: Board, encoder: BrainEncoder) -> None:
+        super().__init__(encoder, board.rules.timeout)
         self._board = board
 
     def run(self, states: State, batch: Batch, first: int, last: int) -> None:
@@ -48,7 +48,7 @@ class PacmanDriver(Driver):
         ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
 
-    def sensations(self, states: State) -> NDArray[np.float32]:
+    def npc_observations(self, states: State) -> NDArray[np.float32]:
         sensed = np.zeros((*states.ghosts.shape, INPUTS + STAY), np.float32)
         sense_rounds(self._board, states, sensed)
         return sensed
@@ -57,16 +57,16 @@ class PacmanDriver(Driver):
         board = self._board
         walls = np.ones((board.height, board.width), bool)
         walls[board.y, board.x] = False
-        canvas = painting.Canvas(walls)
+        canvas = rendering.Canvas(walls)
 
-        def draw(cell: int, radius: float, colour: painting.Colour) -> None:
+        def draw(cell: int, radius: float, colour: rendering.Colour) -> None:
             canvas.disc(board.x[cell] + 0.5, board.y[cell] + 0.5, radius, colour)
 
         for cell in np.flatnonzero(states.food[index]).tolist():
-            draw(cell, 0.12 if states.food[index, cell] == PELLET else 0.3, painting.CREAM)
-        draw(states.now[index]["cell"], 0.5, painting.GOLD)
+            draw(cell, 0.12 if states.food[index, cell] == PELLET else 0.3, rendering.CREAM)
+        draw(states.now[index]["cell"], 0.5, rendering.GOLD)
         for number, ghost in enumerate(states.ghosts[index]):
-            colour = painting.BLUE if ghost["scared"] else painting.OPPONENTS[number % 4]
+            colour = rendering.BLUE if ghost["scared"] else rendering.OPPONENTS[number % 4]
             draw(ghost["cell"], 0.25 if ghost["resting"] else 0.5, colour)
-            draw(ghost["cell"], 0.3 if ghost["scared"] else 0.15, painting.NIGHT)
+            draw(ghost["cell"], 0.3 if ghost["scared"] else 0.15, rendering.NIGHT)
         return canvas.pixels

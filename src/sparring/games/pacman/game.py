@@ -18,8 +18,8 @@ from sparring.games.pacman.engine.rules import PRESETS, Rules
 from sparring.games.pacman.engine.twin import STYLES
 from sparring.games.pacman.match import PacmanMatch
 from sparring.games.pacman.maze import BUILT_IN, Maze
+from sparring.games.pacman.precompute import PAPER_PELLETS, build_board
 from sparring.games.pacman.replay import PacmanReplay
-from sparring.games.pacman.survey import PAPER_PELLETS, survey
 from sparring.games.pacman.tiles import load_maze
 from sparring.games.pacman.traces import to_recording
 from sparring.simulators.compiled.game import CompiledGame, Opponents, numbered
@@ -57,14 +57,14 @@ class Pacman(CompiledGame):
         if not isinstance(maze, Maze):
             maze = load_maze(maze or ("2007" if rules == "2007" else "arcade"))
         names = numbered("ghost", len(maze.find("G")) if ghosts is None else ghosts, MOST_GHOSTS)
-        self.maze, self.board = maze, self._survey(maze, _checked(rules), len(names))
+        self.maze, self.board = maze, self._build_board(maze, _checked(rules), len(names))
         space = hunters(names, fast=self.board.rules.ghost_period < 1.5)
-        super().__init__(PacmanDriver(self.board, space.repertoire), space, opponents)
+        super().__init__(PacmanDriver(self.board, space.encoder), space, opponents)
         self.scale = self._measure()
         self.description = self._describe(rules)
 
-    def _survey(self, maze: Maze, rules: Rules, ghosts: int) -> Board:
-        return survey(maze, rules, ghosts)
+    def _build_board(self, maze: Maze, rules: Rules, ghosts: int) -> Board:
+        return build_board(maze, rules, ghosts)
 
     def _describe(self, rules: str | Rules) -> Description:
         board, maze, ghosts = self.board, self.maze, len(self.npcs)
@@ -100,7 +100,7 @@ class Pacman(CompiledGame):
         return {"rows": rows, "rules": rules._asdict()}
 
     def match(self, brains: Brains, seed: int, coach: Coach | None = None) -> PacmanMatch:
-        return PacmanMatch(self, brains, seed, coach)
+        return PacmanMatch(self, self.board, brains, seed, coach)
 
     def replay(self, trace: pl.DataFrame) -> PacmanReplay:
         return PacmanReplay(self.board, to_recording(self.board, trace))

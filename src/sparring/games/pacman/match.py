@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from sparring.core.arena import Coach
 from sparring.core.arrays import Bools
 from sparring.core.setup import Brains
-from sparring.games.pacman.engine.board import PELLET, PILL, WALL
+from sparring.games.pacman.engine.board import PELLET, PILL, WALL, Board
 from sparring.games.pacman.engine.hunter import hunters_mood
 from sparring.games.pacman.replay import PacmanReplay
 from sparring.games.pacman.traces import Recording
+from sparring.simulators.compiled.game import CompiledGame
 from sparring.simulators.compiled.match import HEADINGS, CompiledMatch
 from sparring.simulators.kernels.batch import HUNTER, STAY
-
-if TYPE_CHECKING:
-    from sparring.games.pacman.game import Pacman
 
 
 @dataclass(frozen=True)
@@ -34,9 +32,11 @@ class View:
 
 
 class PacmanMatch(CompiledMatch):
-    def __init__(self, game: "Pacman", brains: Brains, seed: int, coach: Coach | None) -> None:
+    def __init__(
+        self, game: CompiledGame, board: Board, brains: Brains, seed: int, coach: Coach | None
+    ) -> None:
         super().__init__(game, brains, seed, coach)
-        self._board, self._wanted = game.board, STAY
+        self._board, self._wanted = board, STAY
         self._ghosts, self._food = self._arena.states.ghosts[0], self._arena.states.food[0]
 
     def steer(self, keys: Sequence[str]) -> None:

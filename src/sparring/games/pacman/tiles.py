@@ -22,11 +22,21 @@ MAX_FILE_BYTES = 50_000_000
 def load_maze(
     source: str | Path, walls: str | None = None, start: Cell | None = None, ghost_starts: Sequence[Cell] = ()
 ) -> Maze:
-    """A built-in maze, a `.lay` file, or a map of tiles with a pellet wherever the player can get to.
+    """Load a maze, to give to Pac-Man as its `maze`.
 
     Args:
+        source: "2007", "2004", "arcade", a `.lay` file, or a map of tiles: `.map`, `.tmx` or Tiled's `.json`.
+            A map of tiles gets a pellet wherever the player can get to.
         walls: Tiled's tile ids, such as "1-6,8", or for a `.map` other characters than its usual walls.
-        start, ghost_starts: For a map of tiles: (x, y), counted from 0 at the top left.
+        start: The player's cell in a map of tiles: (x, y), counted from 0 at the top left.
+        ghost_starts: The ghosts' cells, likewise.
+
+    Returns:
+        The maze.
+
+    Raises:
+        SparringError: If the file is missing, damaged or too large, or a map of tiles lacks its walls or
+            start cells.
     """
     path = Path(str(source))
     if str(source) in BUILT_IN or path.suffix.lower() not in READERS:

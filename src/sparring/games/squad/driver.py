@@ -10,8 +10,8 @@ from sparring.games.squad.engine.field import ACTIONS, HEIGHT, WIDTH, Field, Sta
 from sparring.games.squad.engine.marines import BOTS, FEATURES
 from sparring.games.squad.engine.soldiers import FULL
 from sparring.games.squad.engine.zombies import INPUTS
-from sparring.simulators.compiled import painting
-from sparring.simulators.compiled.brains import Repertoire
+from sparring.simulators.compiled import rendering
+from sparring.simulators.compiled.brains import BrainEncoder
 from sparring.simulators.compiled.driver import Driver
 from sparring.simulators.kernels.batch import MOVES, STAY, Batch
 
@@ -21,8 +21,8 @@ class SquadDriver(Driver):
     moves = (*MOVES, *ACTIONS)
     allies = tuple(f"ally{number}" for number in range(1, field.ALLIES + 1))
 
-    def __init__(self, ground: Field, repertoire: Repertoire) -> None:
-        super().__init__(repertoire, field.TIMEOUT)
+    def __init__(self, ground: Field, encoder: BrainEncoder) -> None:
+        super().__init__(encoder, field.TIMEOUT)
         self.field = ground
 
     def run(self, states: State, batch: Batch, first: int, last: int) -> None:
@@ -45,16 +45,20 @@ class SquadDriver(Driver):
         wait = (states.squad["ready_at"][:, 0] - step) / self.field.rules.recovery
         return np.column_stack([*bodies, step / self.timeout, wait]).clip(0, 1).astype(np.float32)
 
-    def sensations(self, states: State) -> NDArray[np.float32]:
+    def npc_observations(self, states: State) -> NDArray[np.float32]:
         sensed = np.zeros((*states.zombies.shape, INPUTS + STAY), np.float32)
         sense_rounds(states, sensed)
         return sensed
 
     def picture(self, states: State, index: int) -> NDArray[np.uint8]:
-        canvas = painting.Canvas(np.zeros((HEIGHT, WIDTH), bool))
-        colours = [painting.GOLD, *[painting.BLUE] * field.ALLIES, *[painting.OPPONENTS[0]] * field.ZOMBIES]
+        canvas = rendering.Canvas(np.zeros((HEIGHT, WIDTH), bool))
+        colours = [
+            rendering.GOLD,
+            *[rendering.BLUE] * field.ALLIES,
+            *[rendering.OPPONENTS[0]] * field.ZOMBIES,
+        ]
         for body, colour in zip([*states.squad[index], *states.zombies[index]], colours, strict=True):
             if body["health"] > 0:
                 canvas.disc(body["x"], body["y"], field.RADIUS, colour)
-                canvas.disc(body["x"], body["y"], 0.4 * (1 - body["health"] / FULL), painting.NIGHT)
+                canvas.disc(body["x"], body["y"], 0.4 * (1 - body["health"] / FULL), rendering.NIGHT)
         return canvas.pixels

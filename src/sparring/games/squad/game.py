@@ -25,7 +25,7 @@ from sparring.games.squad.engine.marines import BOTS, STYLES
 from sparring.games.squad.engine.zombies import HIDDEN, SCRIPTS, TERMS
 from sparring.games.squad.match import SquadMatch
 from sparring.games.squad.replay import SquadReplay
-from sparring.simulators.compiled.brains import BrainSpace, Repertoire
+from sparring.simulators.compiled.brains import BrainEncoder, BrainSpace
 from sparring.simulators.compiled.game import CompiledGame, Opponents, numbered
 from sparring.simulators.kernels.batch import HUNTER, MOVES
 
@@ -38,7 +38,7 @@ AXES = (
     Axis("surge", 0, 2, 1, 0, "vary more from round to round", "hunt more steadily"),
 )
 HUNTERS = BrainSpace(
-    Repertoire(numbered("zombie", ZOMBIES, ZOMBIES), SCRIPTS, NETWORK, TERMS), HUNTER, AXES, (4,)
+    BrainEncoder(numbered("zombie", ZOMBIES, ZOMBIES), SCRIPTS, NETWORK, TERMS), HUNTER, AXES, (4,)
 )
 WEIGHTS = TypeAdapter(dict[str, Share])
 
@@ -88,7 +88,7 @@ class Squad(CompiledGame):
         marines = np.array(list(BOTS.values()), float)
         marines[0] = [weights.get(*pair) for pair in zip(ACTIONS, marines[0], strict=True)]
         super().__init__(
-            SquadDriver(Field(Rules(), marines[:0], marines), HUNTERS.repertoire), HUNTERS, opponents
+            SquadDriver(Field(Rules(), marines[:0], marines), HUNTERS.encoder), HUNTERS, opponents
         )
         if opponents is None:  # the paper's zombies; rehearsal, if it is chosen, starts from hunters instead
             self.start = Setup(brains=self.scripts["followers"])
@@ -100,7 +100,7 @@ class Squad(CompiledGame):
         first = self.description.first_personalities
         team = {npc: {**weights, **personalities.get(npc, {})} for npc, weights in first.items()}
         allies = np.array([[weights[action] for action in ACTIONS] for weights in team.values()], float)
-        self.driver = SquadDriver(self.driver.field._replace(allies=allies), HUNTERS.repertoire)
+        self.driver = SquadDriver(self.driver.field._replace(allies=allies), HUNTERS.encoder)
         self.start = Setup(brains=self.start.brains, personalities=team)
 
     def with_team(self, personalities: Personalities) -> Self:

@@ -6,11 +6,11 @@ from sparring.core.arrays import Floats
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
 from sparring.papers.claims import Chart, Claim, Finding, Line
-from sparring.papers.experiments.following import Learning
 from sparring.papers.experiments.lab import BOTS, READINGS, Lab, mean_of
+from sparring.papers.experiments.learning_curves import Learning
 from sparring.papers.measuring import measure
-from sparring.papers.methods.course import BLOCK
 from sparring.papers.methods.online import teams_of
+from sparring.papers.methods.online_run import BLOCK
 
 
 def changing_players_often(lab: Lab) -> Finding:
@@ -68,9 +68,9 @@ def changing_players_often(lab: Lab) -> Finding:
 
 
 def _through_changes(learning: Learning, blocks: int, seed: int) -> list[float]:
-    course, interest = learning.course(seed), []
+    run, interest = learning.start(seed), []
     for block, bot in enumerate(np.random.default_rng(seed).choice(BOTS, blocks).tolist()):
-        course.play(Bot(bot), BLOCK)
-        found = measure(learning.game, course.learners.setups, Bot(bot), 2, derive(seed, block))
+        run.play(Bot(bot), BLOCK)
+        found = measure(learning.game, run.learners.setups, Bot(bot), 2, derive(seed, block))
         interest.append(float(found.interest_by_cells.mean()))
     return interest

@@ -7,8 +7,8 @@ from sparring.core.registry import load_game
 from sparring.core.simulator import Bot
 from sparring.evaluation.adaptation import adapt_to
 from sparring.papers.claims import Chart, Claim, Finding, Line
-from sparring.papers.experiments.following import Learning, curves
 from sparring.papers.experiments.lab import READINGS, Lab, evolve, mean_of
+from sparring.papers.experiments.learning_curves import Learning, curves
 from sparring.papers.measuring import measure
 from sparring.papers.methods.online import teams_of
 

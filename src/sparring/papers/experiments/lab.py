@@ -15,7 +15,7 @@ from sparring.core.simulator import Bot
 from sparring.core.spread import Spread
 from sparring.papers.measuring import Kind, Measures, measure
 from sparring.papers.methods.bayesian import BayesianAdviser, train_adviser
-from sparring.papers.methods.offline import Breeding, Evolution
+from sparring.papers.methods.offline import Evolution, EvolutionSettings
 from sparring.papers.methods.online import formula_by, teams_of
 
 Outcome = TypeVar("Outcome")
@@ -89,7 +89,7 @@ def _call(job: Callable[..., Outcome], arguments: tuple[Any, ...]) -> Outcome:
 
 
 def evolve(game: Game, bot: str, generations: int, seed: int) -> Lineage:
-    networks = Evolution(game, Bot(bot), Breeding(), seed).run(generations)[9::10]
+    networks = Evolution(game, Bot(bot), EvolutionSettings(), seed).run(generations)[9::10]
     return Lineage(networks, measure(game, game.network.pack(networks), Bot(bot), 4, derive(seed, "rough")))
 
 

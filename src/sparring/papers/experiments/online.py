@@ -9,8 +9,8 @@ from sparring.core.game import Game
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
 from sparring.papers.claims import Chart, Claim, Finding, Line
-from sparring.papers.experiments.following import Learning, Target, curves, until
 from sparring.papers.experiments.lab import BOTS, KINDS, READINGS, Lab, mean_of
+from sparring.papers.experiments.learning_curves import Learning, Target, curves, until
 from sparring.papers.measuring import Kind, measure
 from sparring.papers.methods.online import teams_of
 

@@ -13,8 +13,8 @@ from sparring.core.setup import Setup
 from sparring.core.simulator import Bot
 from sparring.director import Director
 from sparring.papers.claims import Chart, Claim, Finding, Line
-from sparring.papers.experiments.following import CHECK_SETS, Learning, Target, until
 from sparring.papers.experiments.lab import BOTS, READINGS, Lab, Lineage
+from sparring.papers.experiments.learning_curves import CHECK_SETS, Learning, Target, until
 from sparring.papers.measuring import measure
 from sparring.papers.methods.online import teams_of
 from sparring.store import Store

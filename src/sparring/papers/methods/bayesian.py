@@ -16,7 +16,7 @@ from sparring.core.game import Game
 from sparring.core.goal import Formula
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
-from sparring.papers.methods.course import BLOCK, EVIDENCE, LEVELS, Course
+from sparring.papers.methods.online_run import BLOCK, EVIDENCE, LEVELS, OnlineRun
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _cases(
         chosen.append(generator.integers(LEVELS, size=(len(teams), 2)))
         return chosen[-1]
 
-    Course(game, teams, formula, seed, at_random).play(Bot(bot), (blocks + 1) * BLOCK)
+    OnlineRun(game, teams, formula, seed, at_random).play(Bot(bot), (blocks + 1) * BLOCK)
     gains = np.concatenate(seen[1:])[:, EVIDENCE.index("change")]
     return np.concatenate(seen[:-1]), np.concatenate(chosen[:-1]), gains
 

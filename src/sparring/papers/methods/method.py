@@ -22,9 +22,9 @@ from sparring.core.setup import Setup
 from sparring.core.simulator import Bot
 from sparring.core.value import Share, Value
 from sparring.papers.methods.bayesian import BayesianAdviser, train_adviser
-from sparring.papers.methods.course import BLOCK, evidence_in, notes_on, parameters_at
-from sparring.papers.methods.offline import Breeding, Evolution
+from sparring.papers.methods.offline import Evolution, EvolutionSettings
 from sparring.papers.methods.online import Learners, LiveLearner, Parameters, formula_by, teams_of
+from sparring.papers.methods.online_run import BLOCK, evidence_in, notes_on, parameters_at
 
 FIRST_BUDGETS, MOST_GENERATIONS = 15, 200  # of offline evolution, when no networks are given to start from
 ADVISER_TEAMS, ADVISER_BLOCKS = 25, 20
@@ -96,7 +96,7 @@ class Online:
 
     @cached_property
     def _champions(self) -> Floats:
-        game, breeding = self._game, Breeding()
+        game, breeding = self._game, EvolutionSettings()
         affordable = FIRST_BUDGETS * game.budget / game.scale.t_max / (breeding.population * breeding.rounds)
         return Evolution(game, Bot(game.bot), breeding, seed=0).run(
             int(np.clip(affordable, 1, MOST_GENERATIONS))

@@ -18,7 +18,7 @@ from sparring.core.value import Share, Value
 PARENTS = 0.1  # of the population
 
 
-class Breeding(Value):
+class EvolutionSettings(Value):
     """By default, as in the 2007 paper."""
 
     population: int = Field(default=80, ge=2, le=100_000)
@@ -40,7 +40,7 @@ class Evolution:
     """A generation depends only on the seed, its number and the one before, so a run can resume anywhere."""
 
     def __init__(
-        self, game: Game, player: Players, breeding: Breeding, seed: int, spread: Spread = HERE
+        self, game: Game, player: Players, breeding: EvolutionSettings, seed: int, spread: Spread = HERE
     ) -> None:
         self._judge = partial(_judge, game, player)
         self._breeding, self._seed, self._spread = breeding, seed, spread

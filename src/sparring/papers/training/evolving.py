@@ -16,7 +16,7 @@ from sparring.core.setup import Setup
 from sparring.core.value import Value
 from sparring.evaluation.player import Player
 from sparring.papers.measuring import Kind, measure
-from sparring.papers.methods.offline import Breeding, Evolution, parents_of
+from sparring.papers.methods.offline import Evolution, EvolutionSettings, parents_of
 from sparring.papers.training.checkpoint import Checkpoint, Recipe
 from sparring.simulators.cluster import spreading
 
@@ -49,15 +49,30 @@ def train(
     progress: Callable[[int], None] = lambda done: None,
     **breeding: float,
 ) -> Training:
-    """Evolve one network for all the NPCs against a bot or a twin, and save it to `out` as a setup.
+    """Evolve one network for all the NPCs, offline, as in the papers. Call it again to resume.
 
-    `breeding` may set `population`, `rounds` and `mutation`. A run resumes from its `checkpoint`, which is
-    kept if it is named; otherwise it lies beside `out` until the run ends. `cluster` is a Dask scheduler's
-    address. `progress` is told how many generations are done.
+    Args:
+        game: A game with a simulator, or its name.
+        player: A bot's name, or "MODEL.json:PLAYER" for a fitted twin. The default is the game's usual bot.
+        generations: How many in all, counting those in the checkpoint.
+        out: Where to save the best network, as a setup.
+        checkpoint: A file to resume from and keep. Without it, one lies beside `out` until the run ends.
+        cluster: The address of a Dask scheduler to spread the work over.
+        seed: The same seed gives the same result.
+        progress: Called with the number of generations done.
+        **breeding: `population`, the networks in a generation; `rounds`, played by each; and `mutation`, the
+            chance that a weight is drawn anew.
+
+    Returns:
+        The best network's setup, and its figures on fresh rounds.
+
+    Raises:
+        SparringError: If an option is out of range, a file cannot be written, or the checkpoint is damaged
+            or from another run.
     """
     chosen = to_simulate(game)
     with reported_as("The options"):
-        settings = Breeding.model_validate(breeding)
+        settings = EvolutionSettings.model_validate(breeding)
     if not 1 <= generations <= MOST_GENERATIONS or settings.population * settings.rounds > MOST_ROUNDS:
         raise SparringError(
             f"A run has 1 to {MOST_GENERATIONS:,} generations, of at most {MOST_ROUNDS:,} rounds in all each."

@@ -19,7 +19,7 @@ from sparring.core.setup import Setup
 from sparring.core.simulator import Players, Space
 from sparring.core.value import Value
 from sparring.evaluation.player import Player
-from sparring.interest.doubt import SET
+from sparring.interest.intervals import SET
 from sparring.papers.measuring import in_sets
 
 MOST_OPPONENTS = 50
@@ -48,9 +48,23 @@ def make_opponents(
     out: str | Path | None = None,
     seed: int = 0,
 ) -> list[Opponent]:
-    """For these values of interest or, given a count, for values spread evenly over all that can be reached.
+    """Find opponents at chosen values of interest, as stimuli for a study.
 
-    They are saved as opponent-1.json and so on in `out`, a folder that has none, unless one is out of reach.
+    Args:
+        game: A game with a simulator, or its name.
+        targets: The values of interest, from 0 to 1; or a count, to spread evenly over all that can be
+            reached.
+        player: A bot's name, or "MODEL.json:PLAYER" for a fitted twin. The default is the game's usual bot.
+        formula: The formula for interest. The default is the game's.
+        out: A folder to save them in, as opponent-1.json and so on.
+        seed: The same seed gives the same result.
+
+    Returns:
+        The nearest opponent to each target, in order, with its interest on fresh rounds.
+
+    Raises:
+        SparringError: If the targets are out of range, `out` already holds opponents, or an opponent to be
+            saved misses its target by more than 0.05.
     """
     chosen = to_simulate(game)
     count = targets if isinstance(targets, int) else len(targets)

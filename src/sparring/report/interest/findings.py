@@ -8,7 +8,7 @@ import polars as pl
 
 from sparring.interest.logs import LogScore, Measured
 from sparring.interest.sensitivity import Sensitivity
-from sparring.report.interest.exhibits import Exhibit
+from sparring.report.interest.figures import Figures
 from sparring.report.replay import Ground
 
 CROWDED, FEWEST_CELLS = 0.6, 20  # a share of deaths in a tenth of the map; and a map with tenths
@@ -54,7 +54,7 @@ def of_ranking(analysis: Sensitivity) -> str | None:
     return f"The ranking depends on the formula: {how} puts “{winner}” above “{loser}”."
 
 
-def of_variant(measured: Measured, score: LogScore, exhibit: Exhibit, ground: Ground | None) -> Iterator[str]:
+def of_variant(measured: Measured, score: LogScore, figures: Figures, ground: Ground | None) -> Iterator[str]:
     terms = dict(zip(ADVICE, measured.formula.weights, strict=True))
     lost = {
         name: weight * (1 - value)
@@ -63,14 +63,14 @@ def of_variant(measured: Measured, score: LogScore, exhibit: Exhibit, ground: Gr
     }
     if score.rounds > 1 and (term := getattr(score, weakest := max(lost, key=lost.__getitem__))) < 0.7:
         yield f"Most is lost on {weakest.replace('_', ' ')} ({term:.2f}): {ADVICE[weakest]}."
-    if ground and (cells := len(ground.trodden)) >= FEWEST_CELLS and len(exhibit.visits):
-        share = _busiest_tenth(exhibit.visits["visits"], cells)
+    if ground and (cells := len(ground.trodden)) >= FEWEST_CELLS and len(figures.visits):
+        share = _busiest_tenth(figures.visits["visits"], cells)
         yield f"The opponents spend {share:.0%} of their time in a tenth of the map."
         # With few deaths, each has a cell of its own and any tenth holds them all.
-        if exhibit.knows_deaths and len(exhibit.deaths) >= cells / 2:
-            share = _busiest_tenth(exhibit.deaths.group_by("x", "y").len()["len"], cells)
+        if figures.knows_deaths and len(figures.deaths) >= cells / 2:
+            share = _busiest_tenth(figures.deaths.group_by("x", "y").len()["len"], cells)
             yield from [f"{share:.0%} of deaths happen in a tenth of the map."] * (share >= CROWDED)
-    durations = exhibit.rounds["duration"].to_numpy()
+    durations = figures.rounds["duration"].to_numpy()
     low, high = np.quantile(durations, [0.25, 0.75])
     lengths = (
         f"Half the rounds last from {number(low)} to {number(high)}"
@@ -81,7 +81,7 @@ def of_variant(measured: Measured, score: LogScore, exhibit: Exhibit, ground: Gr
         lengths += f", and {capped:.0%} reach the limit of {number(measured.scale.t_max)}"
     caught = "" if score.catch_rate is None else f" The player is caught in {score.catch_rate:.0%}."
     yield f"{lengths}.{caught}"
-    if (change := exhibit.change()) and change.differs:
+    if (change := figures.change()) and change.differs:
         how = f"{'rises' if change.difference > 0 else 'falls'} by {abs(change.difference):.2f}"
         yield f"Interest {how} from the first half of the rounds to the second."
 

@@ -7,14 +7,26 @@ from sparring.core.files import check_destination
 from sparring.interest.logs import LogScore, Measured, measure_logs, sample_of
 from sparring.interest.sensitivity import CHANGES, sensitivity
 from sparring.report.interest import findings
-from sparring.report.interest.exhibits import Exhibit
+from sparring.report.interest.figures import Figures
 from sparring.report.page import write_page
 from sparring.report.replay import Ground
 from sparring.tables import Source, expand
 
 
 def report_logs(*logs: Source, out: str | Path, **options: Any) -> list[LogScore]:
-    """As `score_logs`, and write a report to `out`."""
+    """Score a log, and write a report with charts and replays as one HTML file.
+
+    Args:
+        *logs: CSV, TSV, JSON Lines or Parquet files, folders of them, or data frames.
+        out: The file to write.
+        **options: As for `score_logs`.
+
+    Returns:
+        The same scores as `score_logs`.
+
+    Raises:
+        SparringError: If a log cannot be read, an option is wrong, or `out` is an input or cannot be written.
+    """
     check_destination(Path(out), *expand(logs), options.get("game"))
     measured = measure_logs(*logs, **options)
     scores = measured.scores()
@@ -26,7 +38,7 @@ def _contents(measured: Measured, scores: list[LogScore]) -> dict[str, Any]:
     ground = Ground(measured.scale.cell, measured.log.parts) if measured.log.has_positions else None
     rounds, names = measured.variants(), measured.compared()
     shown = [score for score in scores if score.variant in names]
-    exhibits = [Exhibit(measured, rounds[name], ground) for name in names]
+    all_figures = [Figures(measured, rounds[name], ground) for name in names]
     analysis = sensitivity(
         {name: sample_of(rounds[name]) for name in names}, measured.scale, measured.formula, measured.seed
     )
@@ -37,17 +49,17 @@ def _contents(measured: Measured, scores: list[LogScore]) -> dict[str, Any]:
         "variants": [
             {
                 "score": score,
-                "exhibit": exhibit,
-                "findings": list(findings.of_variant(measured, score, exhibit, ground)),
-                "players": exhibit.players(),
+                "figures": figures,
+                "findings": list(findings.of_variant(measured, score, figures, ground)),
+                "players": figures.players(),
             }
-            for score, exhibit in zip(shown, exhibits, strict=True)
+            for score, figures in zip(shown, all_figures, strict=True)
         ],
         "files": sorted({Path(file).name for file in measured.rounds["file"].unique()}),
         "formula": measured.formula,
         "data": {
             "scores": [score.model_dump(exclude={"differences", "flags"}) for score in shown],
-            "variants": [exhibit.data() for exhibit in exhibits],
+            "variants": [figures.data() for figures in all_figures],
             "ground": ground and {**ground.frame, "isGrid": bool(measured.motion.grid)},
             "sensitivity": {
                 "changes": CHANGES.tolist(),

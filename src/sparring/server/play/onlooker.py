@@ -4,10 +4,10 @@ from typing import Any
 
 from sparring.core.game import Game, Match
 from sparring.director import Director
-from sparring.players.following import follow
 from sparring.players.planner import Planner
-from sparring.players.portrait import skill_of, style_of
 from sparring.players.predictor import given_moving
+from sparring.players.profile import skill_of, style_of
+from sparring.players.tracking import follow
 from sparring.players.twin import Twin
 
 REMEMBERED, PLANNED = 8, 3  # rounds behind the twin, and behind the slower look-ahead

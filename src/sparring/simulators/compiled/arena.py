@@ -92,8 +92,8 @@ class CompiledArena:
     def observations(self) -> NDArray[np.float32]:
         return self._driver.observations(self.states)
 
-    def sensations(self) -> NDArray[np.float32]:
-        return self._driver.sensations(self.states)
+    def npc_observations(self) -> NDArray[np.float32]:
+        return self._driver.npc_observations(self.states)
 
     def picture(self, index: int) -> NDArray[np.uint8]:
         return self._driver.picture(self.states, index)

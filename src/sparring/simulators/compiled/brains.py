@@ -17,7 +17,7 @@ POISE = 0.95  # the rest lets evolution keep a small bias
 
 
 @dataclass(frozen=True)
-class Repertoire:
+class BrainEncoder:
     """The brains that a game's NPCs can run: its scripts, the papers' network, and hunters."""
 
     npcs: Sequence[str]
@@ -77,19 +77,19 @@ class Repertoire:
 class BrainSpace:
     """One kind of brain. Its weights are the axes, then the `fixed` ones."""
 
-    repertoire: Repertoire
+    encoder: BrainEncoder
     tag: int
     axes: Sequence[Axis]
     fixed: Sequence[float] = ()
 
     def brains(self, point: Floats) -> Brains:
-        repertoire, size = self.repertoire, len(self.axes) + len(self.fixed)
-        build = repertoire.hunter if self.tag == HUNTER else repertoire.species.brain
+        encoder, size = self.encoder, len(self.axes) + len(self.fixed)
+        build = encoder.hunter if self.tag == HUNTER else encoder.species.brain
         team = self.pack(point[None])[0, :, 1 : 1 + size]
-        return dict(zip(repertoire.npcs, map(build, team), strict=True))
+        return dict(zip(encoder.npcs, map(build, team), strict=True))
 
     def team(self, brains: Brains) -> Floats | None:
-        packed = self.repertoire.pack(brains)
+        packed = self.encoder.pack(brains)
         team = packed[:, 1 : 1 + len(self.axes)]
         return team if np.array_equal(self.pack(team[None])[0], packed) else None
 
@@ -102,7 +102,7 @@ class BrainSpace:
         if self.tag != NETWORK:
             return points
         layers, first = [], 0
-        for rows, columns in self.repertoire.species.layers:
+        for rows, columns in self.encoder.species.layers:
             layer = (
                 points[..., first : first + rows * columns].reshape(*points.shape[:-1], rows, columns).copy()
             )
@@ -112,13 +112,13 @@ class BrainSpace:
         return np.concatenate(layers, axis=-1)
 
     def pack(self, points: Floats) -> Floats:
-        setups, end = self.repertoire.blank(len(points)), 1 + len(self.axes)
+        setups, end = self.encoder.blank(len(points)), 1 + len(self.axes)
         setups[..., 0] = self.tag
         setups[..., 1:end] = np.clip(points[:, None] if points.ndim == 2 else points, -HEAVIEST, HEAVIEST)
         setups[..., end : end + len(self.fixed)] = self.fixed
         return setups
 
 
-def networks(repertoire: Repertoire) -> BrainSpace:
-    names = [f"weight {index}" for index in range(repertoire.species.size)]
-    return BrainSpace(repertoire, NETWORK, [Axis(name, -FIRST_WEIGHTS, FIRST_WEIGHTS, 0) for name in names])
+def networks(encoder: BrainEncoder) -> BrainSpace:
+    names = [f"weight {index}" for index in range(encoder.species.size)]
+    return BrainSpace(encoder, NETWORK, [Axis(name, -FIRST_WEIGHTS, FIRST_WEIGHTS, 0) for name in names])

@@ -12,7 +12,7 @@ from sparring.core.arrays import Floats, Ints, Seeds
 from sparring.core.errors import SparringError, choose
 from sparring.core.round import QUIT, UNKNOWN
 from sparring.core.simulator import Bot, Coverage, Feature, Played, Players, Twins
-from sparring.simulators.compiled.brains import Repertoire
+from sparring.simulators.compiled.brains import BrainEncoder
 from sparring.simulators.kernels import batch
 from sparring.simulators.kernels.batch import FITNESS, MOVES, TRAIL, TWIN, Batch
 from sparring.simulators.kernels.choosing import TRAITS
@@ -32,9 +32,9 @@ class Driver(ABC):
     measures: Sequence[str]  # the last columns of a summary
     actor_states: Sequence[str | None]
 
-    def __init__(self, repertoire: Repertoire, timeout: int) -> None:
-        self.npcs, self.timeout = repertoire.npcs, timeout
-        self.setup_shape = repertoire.blank(0).shape[1:]
+    def __init__(self, encoder: BrainEncoder, timeout: int) -> None:
+        self.npcs, self.timeout = encoder.npcs, timeout
+        self.setup_shape = encoder.blank(0).shape[1:]
 
     @abstractmethod
     def run(self, states: States, batch: Batch, first: int, last: int) -> None:
@@ -54,7 +54,7 @@ class Driver(ABC):
     def observations(self, states: States) -> NDArray[np.float32]: ...
 
     @abstractmethod
-    def sensations(self, states: States) -> NDArray[np.float32]: ...
+    def npc_observations(self, states: States) -> NDArray[np.float32]: ...
 
     @abstractmethod
     def picture(self, states: States, index: int) -> NDArray[np.uint8]: ...

@@ -41,11 +41,11 @@ class CompiledGame(ABC):
         return _built, (pickle.dumps(self._recipe),)
 
     def __init__(self, driver: Driver, hunters: BrainSpace, opponents: Opponents) -> None:
-        self.driver, self._repertoire = driver, hunters.repertoire
-        self.npcs, self.bots, self.features = hunters.repertoire.npcs, driver.bots, driver.features
-        self.moves, self.network = driver.moves, networks(self._repertoire)
+        self.driver, self._encoder = driver, hunters.encoder
+        self.npcs, self.bots, self.features = hunters.encoder.npcs, driver.bots, driver.features
+        self.moves, self.network = driver.moves, networks(self._encoder)
         self.scripts: Mapping[str, Brains] = {
-            script: dict.fromkeys(self.npcs, script) for script in self._repertoire.scripts
+            script: dict.fromkeys(self.npcs, script) for script in self._encoder.scripts
         }
         given = Setup() if opponents is None else opponents_of(opponents, self.scripts)[1]
         self.opponents = None if opponents is None else given.brains
@@ -58,13 +58,13 @@ class CompiledGame(ABC):
     def replay(self, trace: Any) -> Replay: ...
 
     def pack(self, brains: Brains) -> Floats:
-        return self._repertoire.pack(brains)
+        return self._encoder.pack(brains)
 
     def with_team(self, personalities: Personalities) -> Self:
         return self
 
     def steered(self, moves: Ints) -> Floats:
-        return self._repertoire.steered(moves)
+        return self._encoder.steered(moves)
 
     def arena(self, count: int, *, traces: bool = False) -> CompiledArena:
         return CompiledArena(self.driver, count, traces)

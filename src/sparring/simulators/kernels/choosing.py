@@ -12,21 +12,21 @@ TRAITS = 5  # the numbers that follow a twin's weights; see `simulator.Twins`
 
 
 @inlined
-def attention(twin: Floats, is_tense: bool, luck: Seeds) -> int:
+def attention(twin: Floats, is_tense: bool, rng: Seeds) -> int:
     first = len(twin) - TRAITS + 2 * is_tense
-    slips, coasts, drawn = twin[first], twin[first + 1], uniform(luck)
+    slips, coasts, drawn = twin[first], twin[first + 1], uniform(rng)
     return COASTS if drawn < coasts else SLIPS if drawn < coasts + slips else THINKS
 
 
 @inlined
-def slip(legal: int, scores: Floats, luck: Seeds) -> int:
+def slip(legal: int, scores: Floats, rng: Seeds) -> int:
     for move in range(len(scores)):
         scores[move] = legal >> move & 1
-    return draw(scores, luck)
+    return draw(scores, rng)
 
 
 @inlined
-def think(twin: Floats, features: Floats, legal: int, scores: Floats, luck: Seeds) -> int:
+def think(twin: Floats, features: Floats, legal: int, scores: Floats, rng: Seeds) -> int:
     """A softmax over the legal moves and standing still, which comes last."""
     for move in range(len(scores)):
         utility = -math.inf
@@ -38,7 +38,7 @@ def think(twin: Floats, features: Floats, legal: int, scores: Floats, luck: Seed
     best = scores[first_best(scores)]
     for move in range(len(scores)):
         scores[move] = math.exp(scores[move] - best) if scores[move] > -math.inf else 0.0
-    return draw(scores, luck)
+    return draw(scores, rng)
 
 
 @inlined

@@ -12,9 +12,9 @@ PICKS = np.array([[one[twelfth * len(one) // 12] for twelfth in range(12)] for o
 
 
 @inlined
-def uniform(luck: Seeds) -> float:
-    luck[0] += GOLDEN
-    return scramble(luck[0])
+def uniform(rng: Seeds) -> float:
+    rng[0] += GOLDEN
+    return scramble(rng[0])
 
 
 @inlined
@@ -31,12 +31,12 @@ def _mix(bits: np.uint64) -> np.uint64:
 
 
 @inlined
-def pick(options: int, luck: Seeds) -> int:
-    """One of up to four options, given as bits. A lone one spends no luck."""
+def pick(options: int, rng: Seeds) -> int:
+    """One of up to four options, given as bits. A lone one draws no number."""
     if not options & (options - 1):
         return first_of(options)
-    luck[0] += GOLDEN
-    return int(PICKS[options & 15, (_mix(luck[0]) >> np.uint64(11)) * np.uint64(12) >> np.uint64(53)])
+    rng[0] += GOLDEN
+    return int(PICKS[options & 15, (_mix(rng[0]) >> np.uint64(11)) * np.uint64(12) >> np.uint64(53)])
 
 
 @inlined
@@ -45,12 +45,12 @@ def first_of(options: int) -> int:
 
 
 @inlined
-def draw(odds: Floats, luck: Seeds) -> int:
+def draw(odds: Floats, rng: Seeds) -> int:
     """An index, with probability in proportion to its odds."""
     total = 0.0
     for index in range(len(odds)):
         total += odds[index]
-    left = uniform(luck) * total
+    left = uniform(rng) * total
     chosen = 0
     for index in range(len(odds)):
         if odds[index] > 0 and left >= 0:
@@ -60,12 +60,12 @@ def draw(odds: Floats, luck: Seeds) -> int:
 
 
 @inlined
-def draw_best(scores: Floats, luck: Seeds) -> int:
+def draw_best(scores: Floats, rng: Seeds) -> int:
     """The index of the highest of the first four scores, ties at random."""
     best, ties = max(scores[0], scores[1], scores[2], scores[3]), 0
     for index in range(4):
         ties |= (scores[index] == best) << index
-    return pick(ties, luck)
+    return pick(ties, rng)
 
 
 @inlined

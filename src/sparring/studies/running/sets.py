@@ -14,7 +14,7 @@ from sparring.core.simulator import Bot
 from sparring.expressions.signals.mood import expressed_in
 from sparring.interest import Sample, Terms, terms
 from sparring.interest.derive import usual_scale
-from sparring.interest.doubt import SET
+from sparring.interest.intervals import SET
 from sparring.store import Participant
 from sparring.studies.running.conditions import OWN_ROUNDS, Conditions
 from sparring.studies.schedule import Step

@@ -131,7 +131,7 @@ class Reader:
                 raise SparringError(f"{table.name}: the column {title} has no {self._axes[1]} to go with it.")
         if not pairs and any(_matched(title, self._layout.roles, ()) for title in table.titles.values()):
             raise SparringError(
-                f"{table.name}: name each actor's pair of columns as in ghost1_x and ghost1_y."
+                f"{table.name}: name each actor's pair of columns as in enemy1_x and enemy1_y."
             )
 
     def _key(self, table: Table, column: Mapping[str, str], is_timed: bool) -> tuple[pl.Series, pl.DataFrame]:
@@ -225,7 +225,7 @@ def _pairs(table: Table, axes: str) -> dict[str, list[str]]:
             columns = [form.format(name, axis=axis) for axis in axes]
             if name and column == columns[0] and columns[1] in table:
                 pairs[name] = columns
-    # Beside ghost1_x, ghost1_vel_x is not another ghost.
+    # Beside enemy1_x, enemy1_vel_x is not another actor.
     return {name: pair for name, pair in pairs.items() if not re.search(NOT_A_PLACE, name)}
 
 

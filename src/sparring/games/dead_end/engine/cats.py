@@ -61,7 +61,7 @@ def bot_move(state: State, bot: int) -> int:
         elif bot == POTENTIAL_FIELD:
             x, y = ahead(cat, move, CAT_SPEED)
             state.scores[move] -= length(EXIT_X - x, EXIT_Y - y) + REPULSION * _crowding(state, x, y, 0)
-    return draw_best(state.scores, state.cat_luck)
+    return draw_best(state.scores, state.cat_rng)
 
 
 @inlined
@@ -88,13 +88,13 @@ def _clearance(state: State, x: float, y: float, delay: int) -> float:
 
 @inlined
 def twin_move(state: State, weights: Floats) -> int:
-    way = attention(weights, is_pressed(state), state.cat_luck)
+    way = attention(weights, is_pressed(state), state.cat_rng)
     if way == COASTS:
         return coasting_move(state)
     if way == SLIPS:
-        return slip(open_moves(state.now), state.scores, state.cat_luck)
+        return slip(open_moves(state.now), state.scores, state.cat_rng)
     describe_moves(state, int(weights[-1]), state.features)
-    return think(weights, state.features, open_moves(state.now), state.scores, state.cat_luck)
+    return think(weights, state.features, open_moves(state.now), state.scores, state.cat_rng)
 
 
 @inlined

@@ -42,7 +42,7 @@ def dog_move(state: State, brain: Floats, index: int) -> int:
     if tag == FOLLOWER:
         for move in range(STAY):
             state.scores[move] += (state.now.x - dog.x) * DX[move] + (state.now.y - dog.y) * DY[move]
-    return draw_best(state.scores, state.dog_luck)
+    return draw_best(state.scores, state.dog_rng)
 
 
 @inlined
@@ -85,7 +85,7 @@ def _score_as_hunter(state: State, weights: Floats, index: int) -> None:
             -_closing(dog.x, dog.y, x, y, other.x, other.y) * crowding,
             1.0 if move == opposite(dog.heading) else 0.0,
             cat.mood * chase,
-            uniform(state.dog_luck),
+            uniform(state.dog_rng),
         )
         for term in range(len(terms)):
             state.scores[move] += weights[term] * terms[term]

@@ -28,8 +28,8 @@ class State(NamedTuple):
     dogs: Record
     visits: Ints  # [cell]
     moves: Ints  # [step]: the Cat's
-    cat_luck: Seeds
-    dog_luck: Seeds
+    cat_rng: Seeds
+    dog_rng: Seeds
     scores: Floats  # [move]: scratch space
     features: Floats  # [move, feature]: the same
 
@@ -40,8 +40,8 @@ def blank_states(dogs: int, count: int) -> State:
         dogs=records((count, dogs), **DOG),
         visits=np.zeros((count, SIZE * SIZE), np.uint32),
         moves=np.full((count, TIMEOUT), STAY, np.int8),
-        cat_luck=np.zeros((count, 1), np.uint64),
-        dog_luck=np.zeros((count, 1), np.uint64),
+        cat_rng=np.zeros((count, 1), np.uint64),
+        dog_rng=np.zeros((count, 1), np.uint64),
         scores=np.zeros(STAY + 1),
         features=np.zeros((STAY + 1, FEATURE_COUNT)),
     )
@@ -54,8 +54,8 @@ def one_of(states: State, index: int) -> State:
         states.dogs[index],
         states.visits[index],
         states.moves[index],
-        states.cat_luck[index],
-        states.dog_luck[index],
+        states.cat_rng[index],
+        states.dog_rng[index],
         states.scores,
         states.features,
     )

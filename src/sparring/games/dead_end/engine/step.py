@@ -18,21 +18,21 @@ SURVIVAL_POINTS, ESCAPE_POINTS = 50, 100  # escaping also earns a point for each
 @inlined
 def start(state: State, seed: np.uint64) -> None:
     now = state.now
-    state.cat_luck[0], state.dog_luck[0] = seed, ~seed
+    state.cat_rng[0], state.dog_rng[0] = seed, ~seed
     state.visits[:] = 0
     now.step = now.score = now.still = 0
     now.outcome, now.heading = UNKNOWN, STAY
-    now.x, now.y = _somewhere(SIZE, state.dog_luck), SIZE - RADIUS
-    now.mood = 2 * uniform(state.dog_luck) - 1
+    now.x, now.y = _somewhere(SIZE, state.dog_rng), SIZE - RADIUS
+    now.mood = 2 * uniform(state.dog_rng) - 1
     for dog in state.dogs:
-        dog.x = dog.last_x = _somewhere(SIZE, state.dog_luck)
-        dog.y = dog.last_y = _somewhere(SIZE // 2, state.dog_luck)
+        dog.x = dog.last_x = _somewhere(SIZE, state.dog_rng)
+        dog.y = dog.last_y = _somewhere(SIZE // 2, state.dog_rng)
         dog.heading, dog.closed = STAY, 0
 
 
 @inlined
-def _somewhere(span: int, luck: Seeds) -> float:
-    return RADIUS + int(uniform(luck) * ((span - 1) * GRAIN + 1)) / GRAIN
+def _somewhere(span: int, rng: Seeds) -> float:
+    return RADIUS + int(uniform(rng) * ((span - 1) * GRAIN + 1)) / GRAIN
 
 
 @inlined

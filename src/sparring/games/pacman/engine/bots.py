@@ -19,17 +19,17 @@ FOOD_COST, EMPTY_COST, BESIDE_GHOST_COST, GHOST_COST = 0, 10, 50, 100
 @inlined
 def bot_move(board: Board, state: State, bot: int) -> int:
     if bot == RANDOM:
-        return pick(board.exits[state.now.cell], state.player_luck)
+        return pick(board.exits[state.now.cell], state.player_rng)
     if bot >= FIRST_STYLE:
         return styled_move(board, state, bot - FIRST_STYLE)
     if bot == ADVANCED and is_watched(board, state):
         _weigh_escapes(board, state)
-        return draw(state.scores, state.player_luck)
+        return draw(state.scores, state.player_rng)
     all_empty = _score_neighbours(board, state)
     if bot != COST_BASED and all_empty:
         _weigh_food(board, state)
-        return draw(state.scores, state.player_luck)
-    return draw_best(state.scores, state.player_luck)
+        return draw(state.scores, state.player_rng)
+    return draw_best(state.scores, state.player_rng)
 
 
 @inlined

@@ -59,7 +59,7 @@ def ghost_move(board: Board, state: State, brain: Floats, index: int, is_scared:
             state.scores[move] = 0.0 if legal >> move & 1 else -math.inf
         score_as_hunter(board, state, brain[1:], index)
         return first_best(state.scores)
-    return pick(legal, state.ghost_luck)
+    return pick(legal, state.ghost_rng)
 
 
 @inlined

@@ -56,7 +56,7 @@ def score_as_hunter(board: Board, state: State, weights: Floats, index: int) -> 
             mood * chase * (1 + 3 * closeness),
             chase * closeness * earliness,
             np.float64(move == opposite(ghost.heading) and ghost.straight < SETTLED),
-            uniform(state.ghost_luck),
+            uniform(state.ghost_rng),
         )
         for term in range(len(terms)):
             state.scores[move] += weights[term] * terms[term]

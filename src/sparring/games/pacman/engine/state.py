@@ -50,8 +50,8 @@ class State(NamedTuple):
     footprints: Ints  # [cell]: the step at which a ghost last entered it
     moves: Ints  # [step]: the player's
     # Separate streams, so that a recorded trail meets the same ghosts as the player who left it.
-    player_luck: Seeds
-    ghost_luck: Seeds
+    player_rng: Seeds
+    ghost_rng: Seeds
     # Scratch space for whoever is choosing.
     scores: Floats  # [move]
     features: Floats  # [move, feature]
@@ -72,8 +72,8 @@ def blank_states(board: Board, count: int) -> State:
         visits=np.zeros((count, cells), np.uint32),
         footprints=np.zeros((count, cells), np.int32),
         moves=np.full((count, board.rules.timeout), STAY, np.int8),
-        player_luck=np.zeros((count, 1), np.uint64),
-        ghost_luck=np.zeros((count, 1), np.uint64),
+        player_rng=np.zeros((count, 1), np.uint64),
+        ghost_rng=np.zeros((count, 1), np.uint64),
         scores=np.zeros(STAY + 1),
         features=np.zeros((STAY + 1, FEATURE_COUNT)),
         pending=np.zeros(cells, np.int64),
@@ -93,8 +93,8 @@ def one_of(states: State, index: int) -> State:
         states.visits[index],
         states.footprints[index],
         states.moves[index],
-        states.player_luck[index],
-        states.ghost_luck[index],
+        states.player_rng[index],
+        states.ghost_rng[index],
         states.scores,
         states.features,
         states.pending,

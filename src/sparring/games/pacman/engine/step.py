@@ -25,8 +25,8 @@ def start(board: Board, state: State, seed: np.uint64) -> None:
     for index in range(len(state.ghosts)):
         state.ghosts[index].home = board.ghost_starts[index]
         state.ghosts[index].closed = 0
-    state.player_luck[0] = seed
-    state.ghost_luck[0] = ~seed
+    state.player_rng[0] = seed
+    state.ghost_rng[0] = ~seed
     now.mood_key = seed >> np.uint64(1)
     respawn(board, state)
 

@@ -32,7 +32,7 @@ def styled_move(board: Board, state: State, style: int) -> int:
         if cell != WALL:
             danger = 4 * max(0, 3 - threat_distance(board, state, cell))
             wastes_pill = state.food[cell] == PILL and not wants_pill and cell != target
-            whim = 2.2 * uniform(state.player_luck) - 0.8 * (move == opposite(now.heading))
+            whim = 2.2 * uniform(state.player_rng) - 0.8 * (move == opposite(now.heading))
             state.scores[move] = closing(board, now.cell, cell, target) - danger - 3.5 * wastes_pill + whim
     return first_best(state.scores)
 

@@ -72,14 +72,14 @@ ESCAPE = 12  # cells of safe running that count as one
 
 @inlined
 def twin_move(board: Board, state: State, weights: Floats) -> int:
-    exits, luck = board.exits[state.now.cell], state.player_luck
-    way = attention(weights, is_pressed(board, state), luck)
+    exits, rng = board.exits[state.now.cell], state.player_rng
+    way = attention(weights, is_pressed(board, state), rng)
     if way == COASTS:
         return coasting_move(board, state)
     if way == SLIPS:
-        return slip(exits, state.scores, luck)
+        return slip(exits, state.scores, rng)
     describe_moves(board, state, int(weights[-1]) & 3, state.features)
-    return think(weights, state.features, exits, state.scores, luck)
+    return think(weights, state.features, exits, state.scores, rng)
 
 
 @inlined

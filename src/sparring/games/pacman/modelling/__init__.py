@@ -2,6 +2,5 @@
 
 from sparring.games.pacman.modelling.fitting import fit_players
 from sparring.games.pacman.modelling.predicting import predict_moves
-from sparring.players.model_file import PlayerModel
 
-__all__ = ["PlayerModel", "fit_players", "predict_moves"]
+__all__ = ["fit_players", "predict_moves"]

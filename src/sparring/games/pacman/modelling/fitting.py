@@ -19,9 +19,9 @@ from sparring.players.calibration import calibrate
 from sparring.players.habits import Habits
 from sparring.players.model_file import Person, PlayerModel
 from sparring.players.planner import DEPTH, hand_set, utilities
-from sparring.players.portrait import Skill, Style, skill_of, style_of
 from sparring.players.predictor import Population, Predictor, recall_habits
-from sparring.players.twin import DOUBT, Twin
+from sparring.players.profile import Skill, Style, skill_of, style_of
+from sparring.players.twin import NOISE_SCALE, Twin
 
 HELD_OUT = 0.2  # of each player's rounds: the latest
 CALIBRATION_ROUNDS = 2_000
@@ -74,10 +74,24 @@ def fit_players(
     seed: int = 0,
     progress: Callable[[int], None] = lambda stages_of_four: None,
 ) -> Fit:
-    """Fit a model to maze logs and save it to `out`.
+    """Fit a model of moves to maze logs, and name each player's style and skill.
 
-    `rules` is guessed from the log if left out. `opponents` names the script that the players faced, so
-    that their twins can be made to die as they did; under the Berkeley rules it is `random`.
+    Args:
+        *logs: Logs with a row per actor per step.
+        maze: The maze that they were played in: a built-in name, a file or what `load_maze` gives.
+        out: Where to save the model, as JSON.
+        rules: "2007", "arcade" or "berkeley". The default is guessed from the log.
+        opponents: The script that the players faced, so that their twins can be made to die as they did.
+            Under the Berkeley rules the default is "random".
+        seed: The same seed gives the same result.
+        progress: Called with the number of stages done, out of four.
+
+    Returns:
+        The accuracy on held-out rounds, the faults found in the log, and each player's profile.
+
+    Raises:
+        SparringError: If a log cannot be read, does not fit the maze or has no moves, or `out` cannot be
+            written.
     """
     check_destination(Path(out), *logs, maze)
     log = MazeLog.read(logs, maze, rules)
@@ -130,7 +144,7 @@ def calibrated(
         return Calibrated(twin)
 
     def replay(one: Twin) -> Played:
-        twins = one.sample(CALIBRATION_ROUNDS, np.random.default_rng(derive(seed)), DOUBT)
+        twins = one.sample(CALIBRATION_ROUNDS, np.random.default_rng(derive(seed)), NOISE_SCALE)
         return game.play(
             game.pack(game.scripts[opponents])[None],
             twins,

@@ -37,10 +37,24 @@ def predict_moves(
     rules: str | None = None,
     progress: Callable[[int], None] = lambda rounds_done: None,
 ) -> Prediction:
-    """Write the probability of each direction, for each step on which the player moves, to the CSV `out`.
+    """Write the probability of each direction, for each step on which the player moves.
 
     Each comes from that moment and earlier ones only; rounds count as played in the order of the file.
-    `rules` defaults to those that the model was fitted under.
+
+    Args:
+        log: A log with a row per actor per step.
+        maze: The maze that it was played in: a built-in name, a file or what `load_maze` gives.
+        model: A file from `fit_players`.
+        out: The CSV file to write.
+        rules: "2007", "arcade" or "berkeley". The default is those that the model was fitted under.
+        progress: Called with the number of rounds done.
+
+    Returns:
+        The accuracy on the rounds that the model has not seen, and the faults found in the log.
+
+    Raises:
+        SparringError: If the log or the model cannot be read, the log does not fit the maze, or `out` cannot
+            be written.
     """
     check_destination(Path(out), log, maze, model)
     saved = PlayerModel.load(model)

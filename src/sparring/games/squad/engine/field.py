@@ -59,8 +59,8 @@ class State(NamedTuple):
     visits: Ints  # [cell]
     moves: Ints  # [step]: the marine's
     decisions: Ints  # [actions open, as bits; action chosen]: the marine's
-    marine_luck: Seeds
-    luck: Seeds
+    marine_rng: Seeds
+    rng: Seeds
     scores: Floats  # [move]: scratch space
     features: Floats  # [move, feature]: the same
 
@@ -73,8 +73,8 @@ def blank_states(count: int) -> State:
         visits=np.zeros((count, WIDTH * HEIGHT), np.uint32),
         moves=np.full((count, TIMEOUT), IDLE, np.int8),
         decisions=np.zeros((count, 2 ** len(ACTIONS), len(ACTIONS)), np.int64),
-        marine_luck=np.zeros((count, 1), np.uint64),
-        luck=np.zeros((count, 1), np.uint64),
+        marine_rng=np.zeros((count, 1), np.uint64),
+        rng=np.zeros((count, 1), np.uint64),
         scores=np.zeros(IDLE + 1),
         features=np.zeros((IDLE + 1, FEATURE_COUNT)),
     )
@@ -89,8 +89,8 @@ def one_of(states: State, index: int) -> State:
         states.visits[index],
         states.moves[index],
         states.decisions[index],
-        states.marine_luck[index],
-        states.luck[index],
+        states.marine_rng[index],
+        states.rng[index],
         states.scores,
         states.features,
     )

@@ -55,18 +55,18 @@ def bot_move(field: Field, state: State, bot: int) -> int:
         zombie = state.zombies[nearest(state.zombies, marine.x, marine.y, -1)[0]]
         return way_to(marine, zombie.x, zombie.y)
     actions = open_actions(field, state, 0)
-    return choose_action(field.marines[bot], actions, state.scores, state.marine_luck) if actions else IDLE
+    return choose_action(field.marines[bot], actions, state.scores, state.marine_rng) if actions else IDLE
 
 
 @inlined
 def twin_move(field: Field, state: State, weights: Floats) -> int:
-    way = attention(weights, is_engaged(field, state, state.squad[0]), state.marine_luck)
+    way = attention(weights, is_engaged(field, state, state.squad[0]), state.marine_rng)
     if way == COASTS:
         return coasting_move(field, state)
     if way == SLIPS:
-        return slip(legal_moves(field, state), state.scores, state.marine_luck)
+        return slip(legal_moves(field, state), state.scores, state.marine_rng)
     describe_moves(field, state, state.features)
-    return think(weights, state.features, legal_moves(field, state), state.scores, state.marine_luck)
+    return think(weights, state.features, legal_moves(field, state), state.scores, state.marine_rng)
 
 
 @inlined

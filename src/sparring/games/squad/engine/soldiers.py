@@ -51,14 +51,14 @@ def is_engaged(field: Field, state: State, soldier: Record) -> bool:
 
 
 @inlined
-def choose_action(personality: Floats, actions: int, scores: Floats, luck: Seeds) -> int:
+def choose_action(personality: Floats, actions: int, scores: Floats, rng: Seeds) -> int:
     """In proportion to weight among those open, or evenly if they all weigh nothing."""
     total = 0.0
     for action in range(len(ACTIONS)):
         total += personality[action] * (actions >> action & 1)
     for action in range(len(ACTIONS)):
         scores[action] = (personality[action] if total else 1.0) * (actions >> action & 1)
-    return SHOOT + draw(scores[: len(ACTIONS)], luck)
+    return SHOOT + draw(scores[: len(ACTIONS)], rng)
 
 
 @inlined
@@ -74,7 +74,7 @@ def ally_move(field: Field, state: State, index: int) -> int:
     """Act when that is open, and otherwise keep by the marine. One who has strayed comes back first."""
     ally, marine, actions = state.squad[index], state.squad[0], open_actions(field, state, index)
     if actions and apart(ally, marine.x, marine.y) <= LEASH:
-        return choose_action(field.allies[index - 1], actions, state.scores, state.luck)
+        return choose_action(field.allies[index - 1], actions, state.scores, state.rng)
     x, y = inside(marine.x + POSTS_X[index], marine.y + POSTS_Y[index])
     return way_to(ally, x, y) if apart(ally, x, y) > AT_POST else IDLE
 
@@ -104,7 +104,7 @@ def perform(field: Field, state: State, index: int, move: int) -> None:
     for other in state.zombies:
         if apart(other, zombie.x, zombie.y) <= (rules.melee_noise if move == MELEE else rules.shot_noise):
             other.awake = 1
-    marine, soldier.critical = state.squad[0], uniform(state.luck) < rules.critical
+    marine, soldier.critical = state.squad[0], uniform(state.rng) < rules.critical
     strength *= 1 + (move == MELEE)
     if index and marine.ready_at > state.now.step and marine.last_action == SHOOT + MELEE - move:
         strength, soldier.crossfire = rules.crossfire, 1

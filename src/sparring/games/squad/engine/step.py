@@ -35,20 +35,20 @@ JAWS, KILL_POINTS = 1.0, 10
 @inlined
 def start(state: State, seed: np.uint64) -> None:
     now = state.now
-    state.marine_luck[0], state.luck[0] = seed, ~seed
+    state.marine_rng[0], state.rng[0] = seed, ~seed
     state.visits[:] = 0
     state.decisions[:] = 0
     now.step = now.score = now.still = 0
-    now.outcome, now.mood = UNKNOWN, 2 * uniform(state.luck) - 1
+    now.outcome, now.mood = UNKNOWN, 2 * uniform(state.rng) - 1
     for index in range(len(state.squad)):
         soldier = state.squad[index]
         _place(soldier, START_X + POSTS_X[index], HEIGHT / 2 + POSTS_Y[index])
         soldier.heading, soldier.action, soldier.critical, soldier.crossfire = RIGHT, IDLE, 0, 0
         soldier.healed_at, soldier.last_action = LONG_AGO, IDLE
     for first in range(0, len(state.zombies), PACK):
-        x, y = _between(SAFE, WIDTH - 2, state.luck), _between(2, HEIGHT - 2, state.luck)
+        x, y = _between(SAFE, WIDTH - 2, state.rng), _between(2, HEIGHT - 2, state.rng)
         for zombie in state.zombies[first : first + PACK]:
-            _place(zombie, x + _between(-1, 1, state.luck), y + _between(-1, 1, state.luck))
+            _place(zombie, x + _between(-1, 1, state.rng), y + _between(-1, 1, state.rng))
             zombie.heading, zombie.awake, zombie.bit_at, zombie.closed = STAY, 0, LONG_AGO, 0
 
 
@@ -58,8 +58,8 @@ def _place(body: Record, x: float, y: float) -> None:
 
 
 @inlined
-def _between(low: int, high: int, luck: Seeds) -> float:
-    return low + int(uniform(luck) * ((high - low) * GRAIN + 1)) / GRAIN
+def _between(low: int, high: int, rng: Seeds) -> float:
+    return low + int(uniform(rng) * ((high - low) * GRAIN + 1)) / GRAIN
 
 
 @inlined
@@ -114,5 +114,5 @@ def _zombies_turn(field: Field, state: State, brain: Floats, index: int) -> None
         zombie.x, zombie.y = x, y
     elif zombie.ready_at <= now.step:
         zombie.ready_at, zombie.bit_at = now.step + rules.recovery, now.step
-        damage = rules.bite * (1 + (uniform(state.luck) < rules.critical))
+        damage = rules.bite * (1 + (uniform(state.rng) < rules.critical))
         prey.health -= damage if zombie.target else damage / rules.armour

@@ -68,7 +68,7 @@ def zombie_move(state: State, brain: Floats, index: int) -> int:
     if tag == FOLLOWER:
         for move in range(STAY):
             scores[move] += (prey.x - zombie.x) * DX[move] + (prey.y - zombie.y) * DY[move]
-    return draw_best(scores, state.luck)
+    return draw_best(scores, state.rng)
 
 
 @inlined
@@ -103,7 +103,7 @@ def _score_as_hunter(state: State, weights: Floats, index: int) -> None:
             -_closing(zombie, move, other) * crowding,
             1.0 if move == opposite(zombie.heading) else 0.0,
             state.now.mood * chase,
-            uniform(state.luck),
+            uniform(state.rng),
         )
         for term in range(len(terms)):
             state.scores[move] += weights[term] * terms[term]

@@ -23,10 +23,10 @@ class Style(Value):
 
 
 class Skill(Value):
-    """The share of the maze that the twin clears against the game's scripted opponents or, in a game with
+    """The share of the food that the twin eats against the game's scripted opponents or, in a game with
     nothing to eat, the share of rounds that it survives.
 
-    It compares players on one maze under one set of rules. Nine in ten plausible twins of this player score
+    It compares players on one map under one set of rules. Nine in ten plausible twins of this player score
     from `low` to `high`.
     """
 

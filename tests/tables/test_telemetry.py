@@ -10,7 +10,7 @@ from telemetry import recorded
 
 import sparring
 from sparring import SparringError
-from sparring.tables import separated
+from sparring.tables import delimited
 from sparring.tables.log import assembling
 
 LOG = recorded(0, 10, rounds=6).with_columns(
@@ -83,7 +83,7 @@ def test_a_file_as_people_save_it(saved, clean, way):
 
 @pytest.mark.parametrize("way", ["decimal commas", "shuffled", "JSON Lines", "month first"])
 def test_batches_and_parts_make_no_difference(saved, clean, monkeypatch, way):
-    monkeypatch.setattr(separated, "BATCH_CHARACTERS", 40_000)
+    monkeypatch.setattr(delimited, "BATCH_CHARACTERS", 40_000)
     monkeypatch.setattr(assembling, "PART", 2_000)
     assert figures(saved(FILES[way]())) == clean
 

@@ -10,7 +10,7 @@ import polars as pl
 from sparring.core.round import Event
 from sparring.core.value import LONGEST_NAME
 from sparring.expressions.signals.flow import SIGNALS
-from sparring.interest.doubt import FEWEST, Difference, compare
+from sparring.interest.intervals import FEWEST, Difference, compare
 from sparring.interest.logs import Measured, sample_of
 from sparring.interest.score import Score, score
 from sparring.interest.visits import SLACK
@@ -20,7 +20,7 @@ from sparring.tables.log.reading import KEY
 BARS, POINTS, WINDOW, PLAYERS = 24, 12, 10, 15  # of the histogram and the trend; rounds a point; rows
 
 
-class Exhibit:
+class Figures:
     """One variant."""
 
     def __init__(self, measured: Measured, rounds: pl.DataFrame, ground: Ground | None) -> None:

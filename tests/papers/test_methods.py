@@ -11,7 +11,7 @@ from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot, Played
 from sparring.papers.measuring import Measures, measure
 from sparring.papers.methods import bayesian
-from sparring.papers.methods.offline import Breeding, Evolution, killing
+from sparring.papers.methods.offline import Evolution, EvolutionSettings, killing
 from sparring.papers.methods.online import Learners, Parameters
 
 from plain import online, players
@@ -35,7 +35,7 @@ def test_offline_fitness_rewards_only_kills(testbed):
 
 
 def test_the_best_tenth_live_on_and_clone_equally(testbed):
-    evolution = Evolution(testbed, Bot("advanced"), Breeding(), seed=0)
+    evolution = Evolution(testbed, Bot("advanced"), EvolutionSettings(), seed=0)
     ranked = evolution.first()
     bred = evolution.breed(ranked, generation=0)
     assert np.array_equal(bred[:8], ranked[:8])
@@ -48,7 +48,7 @@ def test_the_best_tenth_live_on_and_clone_equally(testbed):
 @pytest.mark.parametrize("name", ["pacman", "dead-end"])
 def test_offline_evolution_breeds_killers(name):
     game = sparring.load_game(name)
-    evolution = Evolution(game, Bot(game.bot), Breeding(), seed=1)
+    evolution = Evolution(game, Bot(game.bot), EvolutionSettings(), seed=1)
     first, last = (
         measure(game, game.network.pack(networks), Bot(game.bot), 2, seed=0).catch_rate.mean()
         for networks in (evolution.first(), evolution.run(300)[-5:])
@@ -140,7 +140,7 @@ def test_the_modelled_method_picks_parameters_every_ten_rounds(tmp_path):
 
 
 def test_rehearsal_makes_a_dull_network_interesting(testbed):
-    dull = Evolution(testbed, Bot("rule-based"), Breeding(), seed=0).run(10)[-1]
+    dull = Evolution(testbed, Bot("rule-based"), EvolutionSettings(), seed=0).run(10)[-1]
     followers = sparring.simulate(testbed, "followers", "rule-based", 1_000).interest
     run = sparring.adapt_to(starting_with("pacman", dull), "rule-based", 12)
     assert run.rounds[0].interest < followers - 0.1

@@ -45,7 +45,7 @@ def parameters_at(levels: Ints, game: Game) -> Parameters:
     return Parameters((game.period * PERIODS[levels[:, 0]]).astype(int), MUTATION * MUTATIONS[levels[:, 1]])
 
 
-class Course:
+class OnlineRun:
     """Teams that learn online over many rounds, with the usual parameters or an adviser's."""
 
     def __init__(

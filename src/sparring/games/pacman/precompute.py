@@ -19,7 +19,7 @@ PAPER_T_MIN, PAPER_PELLETS = 35, 227
 PAPER_HEAD_START = 66  # steps for the nearest ghost to reach the player's start
 
 
-def survey(maze: Maze, rules: Rules, ghosts: int, scaled: bool = True) -> Board:
+def build_board(maze: Maze, rules: Rules, ghosts: int, scaled: bool = True) -> Board:
     """The board for this many ghosts, who take the maze's start cells in turn.
 
     If `scaled`, t_max and the timeout grow with the maze.

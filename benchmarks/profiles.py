@@ -1,4 +1,4 @@
-"""Style and skill, on bots whose style and skill are known: python benchmarks/portraits.py"""
+"""Style and skill, on bots whose style and skill are known: python benchmarks/profiles.py"""
 
 import bots
 import numpy as np
@@ -8,7 +8,7 @@ from scipy.stats import spearmanr
 import sparring
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot
-from sparring.players.portrait import skill_of, style_of
+from sparring.players.profile import skill_of, style_of
 from sparring.players.twin import Twin
 
 TRIES = 30

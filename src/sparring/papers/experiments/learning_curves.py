@@ -9,8 +9,8 @@ from sparring.core.game import Game
 from sparring.core.seeds import derive
 from sparring.core.simulator import Bot
 from sparring.papers.measuring import Measures, measure
-from sparring.papers.methods.course import Adviser, Course
 from sparring.papers.methods.online import formula_by
+from sparring.papers.methods.online_run import Adviser, OnlineRun
 
 CHECK_SETS = 4  # of 50 rounds
 
@@ -24,16 +24,16 @@ class Learning(NamedTuple):
     entropy: str
     adviser: Adviser | None = None
 
-    def course(self, seed: int) -> Course:
-        return Course(self.game, self.teams, formula_by(self.game, self.entropy), seed, self.adviser)
+    def start(self, seed: int) -> OnlineRun:
+        return OnlineRun(self.game, self.teams, formula_by(self.game, self.entropy), seed, self.adviser)
 
 
 def curves(learning: Learning, every: int, checks: int, seed: int) -> Measures:
     """Each measure is indexed [check, team]. The first check is before any learning."""
-    course, player, rows = learning.course(seed), Bot(learning.bot), []
+    run, player, rows = learning.start(seed), Bot(learning.bot), []
     for check in range(checks + 1):
-        course.play(player, every * bool(check))
-        rows.append(measure(learning.game, course.learners.setups, player, CHECK_SETS, derive(seed, check)))
+        run.play(player, every * bool(check))
+        rows.append(measure(learning.game, run.learners.setups, player, CHECK_SETS, derive(seed, check)))
     return Measures(*np.swapaxes(rows, 0, 1))
 
 
@@ -55,11 +55,11 @@ class Target(NamedTuple):
 
 def until(learning: Learning, target: Target, every: int, most: int, seed: int) -> tuple[Floats, Floats]:
     """The rounds that each team took, or infinity, and the teams as they were then."""
-    course, teams = learning.course(seed), learning.teams.copy()
+    run, teams = learning.start(seed), learning.teams.copy()
     took = np.full(len(teams), np.inf)
-    while course.rounds < most and (going := np.isinf(took)).any():
-        course.play(Bot(learning.bot), every)
-        teams[going], setups = course.learners.teams[going], course.learners.setups
-        arrived = target.is_met(learning.game, setups, learning.bot, going, derive(seed, course.rounds))
-        took[arrived] = course.rounds
+    while run.rounds < most and (going := np.isinf(took)).any():
+        run.play(Bot(learning.bot), every)
+        teams[going], setups = run.learners.teams[going], run.learners.setups
+        arrived = target.is_met(learning.game, setups, learning.bot, going, derive(seed, run.rounds))
+        took[arrived] = run.rounds
     return took, teams

@@ -11,7 +11,7 @@ def scramble(bits):
     return ((bits ^ bits >> 31) >> 11) / 2**53
 
 
-class Luck:
+class Rng:
     def __init__(self, seed):
         self.state = seed
 

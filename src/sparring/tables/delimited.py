@@ -18,7 +18,7 @@ SEPARATORS = ",;\t|"
 BATCH_CHARACTERS = 16_000_000
 
 
-def separated(
+def read_delimited(
     path: Path, head: list[str], text: TextIO, is_wanted: Callable[[str], bool], notation: Notation
 ) -> Iterator[pl.DataFrame]:
     """`head` holds the lines that have already been read from `text`."""
