@@ -1,13 +1,17 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, as do those of the released manual, and its links lead somewhere."""
 
 import re
+import sys
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from sparring import Setup, dry_run
 from sparring.core.game_file import read_description
+
+from fixtures.release import released_pages_with
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -17,17 +21,55 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
-)
-def test_python_examples(page, tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def run_examples(tmp_path, monkeypatch, capsys):
+    """Runs a page's Python beside the games' files that it shows."""
     monkeypatch.chdir(tmp_path)
-    for text in blocks(page, "toml"):
-        (file := Path(f"{tomllib.loads(text)['name']}.toml")).write_text(text)
-        assert read_description(file).version
-    for code in blocks(page, "python"):
-        exec(code, {})
-        assert capsys.readouterr().out
+
+    def run(page):
+        for text in blocks(page, "toml"):
+            (file := Path(f"{tomllib.loads(text)['name']}.toml")).write_text(text)
+            assert read_description(file).version
+        examples = blocks(page, "python")
+        assert examples
+        for code in examples:
+            exec(code, {})
+            assert capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=[] if page.name == "README.md" else pytest.mark.slow)
+        for page in PAGES
+        if blocks(page, "python")
+    ],
+    ids=lambda page: page.name,
+)
+def test_python_examples(page, run_examples):
+    run_examples(page)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", released_pages_with("```python"))
+def test_the_released_python_examples(page, released, run_examples, monkeypatch):
+    import_module("sparring_client")  # today's, so that it is put back afterwards
+    monkeypatch.delitem(sys.modules, "sparring_client")
+    monkeypatch.syspath_prepend(released / "clients" / "python")
+    run_examples(released / page)
+
+
+def test_the_released_plug_in_follows_the_released_manual(released, install_plugin, command):
+    install_plugin(released / "examples" / "plugin")
+    (command.folder / "examples").symlink_to(released / "examples")
+    lines = blocks(released / "docs" / "research.md", "sh")[0].splitlines()
+    contract, benchmark, _, analysis = (command.output(*line.split()[1:]) for line in lines)
+    assert contract.count("kept ") >= 6
+    misses = dict(re.findall(r"^(\w+) +(0\.\d+)", benchmark, re.MULTILINE))
+    assert float(misses["staircase"]) < float(misses["fixed"])
+    assert "4 answers from 4 participants" in analysis
 
 
 @pytest.mark.parametrize(("page", "block"), [("README.md", 1), ("docs/studies.md", 0)])

@@ -4,6 +4,8 @@ Run it once for each release, and never change a folder afterwards. Every later 
 """
 
 import json
+import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,7 +31,8 @@ FROWN = {
     for unit, strength in (("au4", 0.7), ("au12", 0))
 }
 
-folder = Path(__file__).resolve().parents[1] / "tests" / "kept" / sys.argv[1]
+ROOT = Path(__file__).resolve().parents[1]
+folder = ROOT / "tests" / "kept" / sys.argv[1]
 folder.mkdir(parents=True)
 (folder / "cave.toml").write_text(GAME)
 (folder / "study.toml").write_text(STUDY)
@@ -69,3 +72,9 @@ sparring.simulate(sparring.load_game("pacman", maze=maze), "random", "advanced",
 sparring.fit_players(folder / "log.csv", maze=maze, out=folder / "model.json")
 sparring.predict_moves(folder / "log.csv", maze=maze, model=folder / "model.json", out=folder / "moves.csv")
 sparring.train("dead-end", generations=2, population=10, checkpoint=folder / "checkpoint.json")
+
+# The tests know how to run each client. With CI set, one whose engine is missing fails instead of skipping.
+saving = ["tests/clients/test_saves.py", "-k", "todays", f"--keep-saves={folder / 'saves'}"]
+subprocess.run(
+    [sys.executable, "-m", "pytest", *saving], cwd=ROOT, env=os.environ | {"CI": "true"}, check=True
+)

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from fixtures.clients import LANGUAGES
 from fixtures.programs import program
 from fixtures.service import DUNGEON, KEYS, Service
 
-ROOT, DRIVERS = Path(__file__).parents[2], Path(__file__).parent / "drivers"
+DRIVERS = Path("tests/clients/drivers")
 
 
 @contextmanager
@@ -26,11 +27,17 @@ def running(server):
         server.shutdown()
 
 
-@pytest.fixture(scope="session")
-def site():
-    """The repository as a web site, on another origin than the service's."""
+@pytest.fixture(scope="module")
+def checkout(pytestconfig):
+    """Where the clients and their drivers are. A module overrides this to try a release's."""
+    return pytestconfig.rootpath
+
+
+@pytest.fixture(scope="module")
+def site(checkout):
+    """The checkout as a web site, on another origin than the service's."""
     with running(
-        ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=ROOT))
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=checkout))
     ) as url:
         yield url
 
@@ -46,12 +53,12 @@ def services(tmp_path_factory, site):
 
 
 @pytest.fixture
-def run_program(tmp_path):
+def run_program(tmp_path, checkout):
     """With a home folder of its own. Gives its output."""
 
     # Godot leaves its logs and saves in the folder that it runs in.
     for folder in ("clients", "examples", "tests"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
+        (tmp_path / folder).symlink_to(checkout / folder)
 
     def run(*command, cwd=tmp_path, **environment):
         environment = os.environ | {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path), **environment}
@@ -66,26 +73,27 @@ def run_program(tmp_path):
     return run
 
 
-@pytest.fixture(scope="session")
-def compile_csharp(tmp_path_factory):
+@pytest.fixture(scope="module")
+def compile_csharp(tmp_path_factory, checkout):
     def compile(main):
         built = tmp_path_factory.mktemp("mono") / "main.exe"
-        sources = [main, ROOT / "clients/csharp/Sparring.cs"]
+        sources = [main, checkout / "clients/csharp/Sparring.cs"]
         subprocess.run([program("mcs"), "-warnaserror", f"-out:{built}", *sources], check=True, timeout=120)
         return program("mono"), built
 
     return compile
 
 
-@pytest.fixture(scope="session")
-def csharp_driver(compile_csharp):
-    return compile_csharp(DRIVERS / "Driver.cs")
+@pytest.fixture(scope="module")
+def csharp_driver(compile_csharp, checkout):
+    return compile_csharp(checkout / DRIVERS / "Driver.cs")
 
 
-@pytest.fixture(params=["python", "javascript", "godot", "csharp"])
+@pytest.fixture(params=[pytest.param(name, marks=pytest.mark.slow) for name in LANGUAGES])
 def drive(request, tmp_path, run_program):
     """Runs steps as one launch of a game, with an answer for each. What it saves lasts to the next."""
     language, file = request.param, tmp_path / "steps.json"
+    (saves := tmp_path / "saves").mkdir()
     if language == "javascript":
         site = request.getfixturevalue("site")
         page = request.getfixturevalue("open_page")(
@@ -94,7 +102,7 @@ def drive(request, tmp_path, run_program):
 
     def launch(steps):
         for step in steps:
-            step.get("options", {})["folder"] = str(tmp_path)
+            step.get("options", {})["folder"] = str(saves)
         if language == "javascript":
             page.reload()
             return page.evaluate("async (steps) => (await import('./driver.js')).run(steps)", steps)
@@ -115,7 +123,19 @@ def drive(request, tmp_path, run_program):
             printed = run_program(*request.getfixturevalue("csharp_driver"), file)
         return json.loads(printed.splitlines()[-1])
 
-    launch.language = language
+    def read_save():
+        if language == "javascript":
+            return page.evaluate("({ ...localStorage })")
+        return {one.name: one.read_text(encoding="utf-8") for one in sorted(saves.iterdir())}
+
+    def write_save(texts):
+        for name, text in texts.items():
+            if language == "javascript":
+                page.evaluate("([name, text]) => localStorage.setItem(name, text)", [name, text])
+            else:
+                (saves / name).write_text(text, encoding="utf-8")
+
+    launch.language, launch.read_save, launch.write_save = language, read_save, write_save
     return launch
 
 

@@ -2,24 +2,16 @@
 
 import numpy as np
 import pytest
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from sparring import Director
 from sparring.core.species import Species
-from sparring.players.skill import Belief
 from sparring.store import Store
 
+from fixtures.clients import FLUSH, TRACE, climb, opening, round
 from fixtures.programs import free_port
 from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY, Service
 
-FLUSH = {"do": "flush"}
-TRACE = {
-    "time": [0, 0.125],
-    "actor": ["zoë", 'a "b"\\'],
-    "role": ["player", "opponent"],
-    "x": [1.5, 1e-7],
-    "y": [0, 2],
-}
 # Slots and no knobs.
 TEAM = """
 name = "dungeon"
@@ -61,38 +53,6 @@ def team_ladder(team_service):
     ladder = Director.open(team_service.toml, data=Store(None)).ladder().model_dump(mode="json")
     ladder["personalities"]["brute"] = {"bite": 0, "lurk": 0.125}
     return ladder
-
-
-def opening(player="ann", patience=20, wait=0, **options):
-    return {
-        "do": "open",
-        "game": "dungeon",
-        "player": player,
-        "options": {"patience": patience, "wait": wait, **options},
-    }
-
-
-def round(outcome="won", context=None, duration=41.5, **more):
-    return {"do": "round", "context": context, "result": {"duration": duration, "outcome": outcome, **more}}
-
-
-def climb(ladder, rounds):
-    """The rung of each round, as docs/ladder.md has it."""
-    difficulties = np.array([rung["difficulty"] for rung in ladder["rungs"]])
-    belief, last_in, climbed = Belief(0, ladder["skill"]["variance"]), {}, []
-    for one in rounds:
-        context, outcome = one["context"] or "", one["result"]["outcome"]
-        situation = ladder["contexts"].get(context, {"difficulty": 0, "catch_rate": ladder["catch_rate"]})
-        wanted = logit(situation["catch_rate"]) / belief.sureness() + belief.mean - situation["difficulty"]
-        reach = (
-            ladder["rungs"][last_in.get(context, climbed[-1])]["reach"] if climbed else (0, len(difficulties))
-        )
-        climbed.append(int(np.clip(np.abs(difficulties - wanted).argmin(), *reach)))
-        last_in[context] = climbed[-1]
-        if outcome != "quit":
-            difficulty = difficulties[climbed[-1]] + situation["difficulty"]
-            belief = belief.after(outcome == "caught", difficulty, ladder["skill"]["drift"])
-    return climbed
 
 
 def test_ladder_steps_across_a_restart(drive, ladder):

@@ -1,0 +1,74 @@
+"""A player's save outlives the client that wrote it. `tools/keep_formats.py` keeps one of each release's."""
+
+import json
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+import sparring
+
+from fixtures.clients import FLUSH, TRACE, climb, opening, round
+from fixtures.service import DUNGEON, GAME_KEY, KEYS
+
+KEPT = sorted((Path(__file__).parents[1] / "kept").iterdir())
+GAME = DUNGEON.format(keys='slots.medic.actions = ["heal", "shoot"]')
+ONLINE = [round(decisions=[{"chosen": "heal", "count": 9}], margin=0.9)] * 4
+OFFLINE = [round("caught", "boss", 1.5), round(), round(duration=12, margin=0.25, trace=TRACE)]
+LATER = [round(context="boss"), round("caught"), round(), round()]
+
+
+def what_is_played(setups):
+    return [{name: one[name] for name in ("rung", "knobs", "personalities")} for one in setups]
+
+
+def assert_opens_whole(drive, serve, kept, site):
+    """The account, the skill and the served personalities carry on, and the waiting rounds upload."""
+    launch = opening("zoë", ladder=kept["ladder"])
+    drive.write_save(kept["save"])
+    _, flushed, *later = drive([launch, FLUSH, *kept["later"]["steps"]])
+    assert flushed == {"name": kept["name"], "waiting": len(kept["waiting"]["steps"])}
+    assert what_is_played(later) == kept["later"]["setups"]
+
+    drive.write_save(kept["save"])
+    service = serve(f'origins = ["{site}"]\n{kept["game"]}')
+    assert drive([opening("zoë", ladder=kept["ladder"], url=service.url), FLUSH])[1]["waiting"] == 0
+    stored = service.ok("GET", f"{quote(kept['name'])}/export")["rounds"]
+    for one, step, setup in zip(stored, kept["waiting"]["steps"], kept["waiting"]["setups"], strict=True):
+        assert one["context"] == step["context"]
+        assert all(one["setup"][name] == setup[name] for name in ("id", "knobs", "personalities"))
+        result = one["result"] | {"trace": one["trace"] and {name: one["trace"][name] for name in TRACE}}
+        assert {name: result[name] for name in step["result"]} == step["result"]
+
+
+@pytest.mark.parametrize("release", KEPT, ids=lambda folder: folder.name)
+def test_a_released_clients_save_opens_whole(drive, serve, site, release):
+    kept = json.loads((release / "saves" / f"{drive.language}.json").read_text(encoding="utf-8"))
+    assert_opens_whole(drive, serve, kept, site)
+
+
+def test_todays_save_holds_all_that_a_client_keeps(drive, serve, site, tmp_path, pytestconfig):
+    service = serve(f'origins = ["{site}"]\n{GAME}', **KEYS)
+    sparring.export_ladder(service.toml, tmp_path / "ladder.json")
+    ladder = json.loads((tmp_path / "ladder.json").read_text())
+    online = opening("zoë", ladder=ladder, url=service.url, key=GAME_KEY, wait=10)
+    name = drive([online, *ONLINE, FLUSH])[-1]["name"]
+    waiting = drive([opening("zoë", ladder=ladder), *OFFLINE])[1:]
+    save = drive.read_save()
+    later = what_is_played(drive([opening("zoë", ladder=ladder), *LATER])[1:])
+
+    # A client that lost any part of this save would answer otherwise.
+    assert name != "zoë" and [one["rung"] for one in later] != climb(ladder, LATER)
+    assert later[0]["personalities"] != ladder["personalities"]
+    kept = {
+        "game": GAME,
+        "ladder": ladder,
+        "save": save,
+        "name": name,
+        "waiting": {"steps": OFFLINE, "setups": waiting},
+        "later": {"steps": LATER, "setups": later},
+    }
+    assert_opens_whole(drive, serve, kept, site)
+    if folder := pytestconfig.getoption("--keep-saves"):
+        folder.mkdir(exist_ok=True)
+        (folder / f"{drive.language}.json").write_text(json.dumps(kept))
