@@ -8,7 +8,7 @@ import numpy as np
 from figures import report
 from playwright.sync_api import sync_playwright
 
-from sparring.expressions.face_model import install_face
+from sparring.expressions.camera.model import install_face
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from fixtures.camera import SPY, Camera, consent

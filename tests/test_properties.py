@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 import sparring
 from sparring.report import of_round
-from sparring.server.service.wire import Report
+from sparring.server.schemas import Report
 from sparring.store import Store
 from sparring.studies.plan_file import TEMPLATES
 

@@ -4,7 +4,7 @@ import compileall
 from concurrent.futures import ProcessPoolExecutor
 
 from sparring.core.registry import load_game
-from sparring.server.warming import compile_kernels
+from sparring.server.precompile import compile_kernels
 
 
 def warm(name):

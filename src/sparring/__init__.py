@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sparring.evaluation.benchmark import benchmark as benchmark
     from sparring.evaluation.contract import check_contract as check_contract
     from sparring.evaluation.simulation import simulate as simulate
-    from sparring.expressions.face_model import install_face as install_face
+    from sparring.expressions.camera.model import install_face as install_face
     from sparring.expressions.stored import analyse_emotion as analyse_emotion
     from sparring.expressions.stored import erase_readings as erase_readings
     from sparring.expressions.stored import import_openface as import_openface
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from sparring.papers.training import train as train
     from sparring.players.personality import estimate_personality as estimate_personality
     from sparring.report.interest import report_logs as report_logs
-    from sparring.server.play.hosting import play as play
+    from sparring.server.play.app import play as play
     from sparring.server.service.app import serve as serve
     from sparring.studies.analysis import analyse_study as analyse_study
     from sparring.studies.analysis import participants_needed as participants_needed
@@ -64,14 +64,14 @@ _HOMES = {
     "estimate_personality": "players.personality",
     "report_logs": "report.interest",
     "score_logs": "interest",
-    "play": "server.play.hosting",
+    "play": "server.play.app",
     "serve": "server.service.app",
     "export_ladder": "director.shipping",
     "Description": "core.description",
     "OwnGame": "games.own",
     "benchmark": "evaluation.benchmark",
     "check_contract": "evaluation.contract",
-    "install_face": "expressions.face_model",
+    "install_face": "expressions.camera.model",
     "analyse_emotion": "expressions.stored",
     "import_openface": "expressions.stored",
     "erase_readings": "expressions.stored",

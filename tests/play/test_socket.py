@@ -56,7 +56,7 @@ def test_other_sites_and_bad_messages_are_turned_away(server):
     server.start()
     with pytest.raises(InvalidStatus, match="403"):
         join(server, origin="http://other.example")
-    for host, status in [("other.example", 400), ("localhost", 200)]:
+    for host, status in [("other.example", 403), ("localhost", 200)]:
         connection = HTTPConnection("127.0.0.1", server.port)
         connection.request("GET", "/", headers={"Host": host})
         assert connection.getresponse().status == status

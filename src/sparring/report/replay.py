@@ -9,8 +9,8 @@ import polars as pl
 from sparring.core.arrays import Floats
 from sparring.core.description import Description
 from sparring.core.round import Event, Round
+from sparring.expressions.signals.emotions import EmotionSeries
 from sparring.expressions.signals.events import events_of
-from sparring.expressions.signals.flow import Flow
 from sparring.interest.visits import SLACK
 
 MOST_CELLS = 120  # across a map; more are merged
@@ -89,7 +89,7 @@ def timeline_of(round: Round, game: Description) -> dict[str, Any] | None:
     """None if it has neither readings nor events."""
     result = round.result
     assert result
-    flow, events = Flow.of(result.readings), events_of(result, game.interest.cell)
+    flow, events = EmotionSeries.of(result.readings), events_of(result, game.interest.cell)
     if not (len(flow.times) or events):
         return None
     signals = {"valence": flow.valence, "arousal": flow.arousal, **flow.emotions}

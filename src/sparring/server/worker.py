@@ -1,7 +1,16 @@
-"""A process for slow work. In a thread it would share Python's one lock with the requests."""
+"""A process for slow work, which in a thread would compete with requests for the GIL.
+
+This is not a `ProcessPoolExecutor`, because:
+
+- Forking a threaded server is unsafe, and `spawn` and `forkserver` import `__main__` again. A script that
+  calls `sparring.serve()` outside `if __name__ == "__main__"` would start again in each worker.
+- A pool's idle workers stay for good if their parent is killed.
+- A pool is broken for good once a worker dies, and before Python 3.14 it cannot stop a running job.
+"""
 
 import asyncio
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -15,10 +24,10 @@ import pydantic_core
 
 from sparring.core import errors
 from sparring.core.value import Value
-from sparring.server.journal import log
+from sparring.server.json_logs import log
 
-# Ctrl-C reaches the server too, which then ends its worker. That comes before the slow imports.
-START = """
+# The worker ignores Ctrl-C from before its slow imports. The server gets it too, and ends the worker.
+BOOTSTRAP = """
 import runpy, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 from sparring.core.startup import collect_less
@@ -28,44 +37,44 @@ runpy.run_module(sys.argv[1], run_name="__main__")
 
 
 def _is_fault(error: BaseException) -> bool:
-    """Rather than a caller's mistake, whose message may name a player."""
+    """Whether to log it. A caller's mistake is not logged, since its message may name a player."""
     return isinstance(error, errors.StoreError) or not isinstance(error, errors.SparringError)
 
 
 class Worker:
     """Does jobs one at a time, by lines of JSON on its pipes. It starts when needed, and again if it dies.
 
-    It runs the module that defines its `recipe`, which must call `work`.
+    The process runs the module that defines the class of `config`, and that module must call `run_jobs`.
     """
 
-    def __init__(self, recipe: Value) -> None:
-        self._recipe, self._queue = recipe, ThreadPoolExecutor(1, "worker")
+    def __init__(self, config: Value) -> None:
+        self._config, self._queue = config, ThreadPoolExecutor(1, "worker")
         self._process: subprocess.Popen[str] | None = None
         self._waiting: dict[str, Future[str]] = {}
         self._closing = threading.Event()
 
     def start(self) -> None:
-        self._queue.submit(self._running)
+        self._queue.submit(self._ensure_process)
 
     def submit(self, job: str, *arguments: object) -> asyncio.Future[str]:
         """A job that is still waiting is not added again, so the backlog is at most one per player."""
         line = json.dumps([job, *arguments])
         future = self._waiting.get(line)
         if not future or future.running() or future.done():
-            future = self._waiting[line] = self._queue.submit(self._do, line)
+            future = self._waiting[line] = self._queue.submit(self._run_job, line)
         answer = asyncio.wrap_future(future)
-        answer.add_done_callback(lambda _: self._forget(line, answer))
+        answer.add_done_callback(lambda _: self._on_done(line, answer))
         return answer
 
     def close(self) -> None:
-        """Whatever it was learning is done again later."""
+        """Kill the process. Any learning that is cut short is done again when next needed."""
         self._closing.set()
         self._queue.shutdown(wait=False, cancel_futures=True)
         if self._process:
             self._process.kill()
             self._process.wait()
 
-    def _forget(self, line: str, answer: asyncio.Future[str]) -> None:
+    def _on_done(self, line: str, answer: asyncio.Future[str]) -> None:
         if line in self._waiting and self._waiting[line].done():
             del self._waiting[line]
         if (
@@ -74,23 +83,23 @@ class Worker:
             and _is_fault(error)
             and not self._closing.is_set()
         ):
-            log("job failed", level="error", job=json.loads(line)[0], error=str(error))
+            log("job failed", logging.ERROR, job=json.loads(line)[0], error=str(error))
 
-    def _running(self) -> subprocess.Popen[str]:
+    def _ensure_process(self) -> subprocess.Popen[str]:
         if not self._process or self._process.poll() is not None:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", START, type(self._recipe).__module__],
+                [sys.executable, "-P", "-c", BOOTSTRAP, type(self._config).__module__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
                 env=os.environ | {"PYTHONUTF8": "1"},
                 encoding="utf-8",
             )
-            print(self._recipe.model_dump_json(), file=self._process.stdin, flush=True)
+            print(self._config.model_dump_json(), file=self._process.stdin, flush=True)
         return self._process
 
-    def _do(self, line: str) -> str:
-        process, reply = self._running(), ""
+    def _run_job(self, line: str) -> str:
+        process, reply = self._ensure_process(), ""
         assert process.stdout
         with suppress(OSError):
             print(line, file=process.stdin, flush=True)
@@ -104,14 +113,14 @@ class Worker:
         return str(text)
 
 
-def work(prepare: Callable[[str], Callable[..., object]]) -> None:
-    """The worker's side. It ends with its standard input, so it never outlives its server.
+def run_jobs(prepare: Callable[[str], Callable[..., object]]) -> None:
+    """The worker's side. It ends when its standard input closes, as that does even if the server is killed.
 
-    `prepare` takes the recipe's JSON, and gives the function that does a job.
+    `prepare` takes the config's JSON, and gives the function that does a job.
     """
     if hasattr(os, "nice"):
         os.nice(10)
-    replies, sys.stdout = sys.stdout, sys.stderr  # a method's own prints are no reply
+    replies, sys.stdout = sys.stdout, sys.stderr  # a method's own prints must not pass for replies
     do = prepare(sys.stdin.readline())
     for line in sys.stdin:
         try:

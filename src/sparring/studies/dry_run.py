@@ -16,7 +16,7 @@ from sparring.store import Store
 from sparring.studies.plan import Question
 from sparring.studies.running.exporting import Export, check_folder
 from sparring.studies.running.runner import Runner
-from sparring.studies.running.sets import Gauge, rounds_by_step
+from sparring.studies.running.sets import SetScorer, rounds_by_step
 from sparring.studies.schedule import Step
 
 MOST_PARTICIPANTS = 10_000
@@ -48,20 +48,20 @@ def dry_run(
             choose("condition", name, runner.study.conditions)
         check_folder(Path(out), runner.study.name, "simulated")
         runner.clock = lambda: 1  # so that a seed gives the same files
-        stand_in = _StandIn(runner, prefer, 0 if prefer or indifferent else PER_INTEREST, seed)
+        simulated = _SimulatedParticipants(runner, prefer, 0 if prefer or indifferent else PER_INTEREST, seed)
         for number in range(participants):
-            stand_in.take_part(number)
+            simulated.take_part(number)
             progress(number + 1)
         return Export(runner, "simulated").write(Path(out))
 
 
-class _StandIn:
+class _SimulatedParticipants:
     """The game's first three bots take turns."""
 
     def __init__(self, runner: Runner, favourites: Sequence[str], per_interest: float, seed: int) -> None:
         self._runner, self._favourites, self._per_interest = runner, favourites, per_interest
         self._generator, self._game = np.random.default_rng(derive(seed, "dry run")), runner.conditions.game
-        self._gauge = Gauge(runner.conditions, []) if is_simulated(self._game) else None
+        self._scorer = SetScorer(runner.conditions, []) if is_simulated(self._game) else None
 
     def take_part(self, number: int) -> None:
         runner, name, likings = self._runner, f"bot{number + 1:05}", []
@@ -86,8 +86,10 @@ class _StandIn:
             return LIKING * (step.condition in self._favourites)
         conditions = self._runner.conditions
         steps = rounds_by_step(conditions, self._runner.position(name).participant)
-        gauge = self._gauge or Gauge(conditions, (round for rounds in steps.values() for round in rounds))
-        return self._per_interest * ((gauge.figures(step, steps[number])["interest"] or 0) - 0.5)
+        scorer = self._scorer or SetScorer(
+            conditions, (round for rounds in steps.values() for round in rounds)
+        )
+        return self._per_interest * ((scorer.figures(step, steps[number])["interest"] or 0) - 0.5)
 
     def _answers(self, step: Step, likings: Sequence[float], number: int) -> dict[str, Any]:
         study, draw = self._runner.study, self._generator.random

@@ -7,7 +7,7 @@ import polars as pl
 
 from sparring.core.arrays import Floats
 from sparring.core.round import Event, Result
-from sparring.expressions.signals.flow import SIGNALS, Flow
+from sparring.expressions.signals.emotions import SIGNALS, EmotionSeries
 
 NEAR, CLEAR = 1.5, 3  # cells: a close call comes within the first, and then gets past the second
 HARMLESS = ("scared", "resting", "dead")
@@ -48,7 +48,7 @@ def marks_of(result: Result, cell: float | None) -> pl.DataFrame | None:
     if not result.readings or result.trace is None:
         return None
     flow, times = (
-        Flow.of(result.readings),
+        EmotionSeries.of(result.readings),
         result.trace.filter(role="player")["time"].unique().sort().to_frame(),
     )
     signals = pl.DataFrame(

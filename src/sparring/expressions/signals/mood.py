@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.core.goal import Leeway
 from sparring.core.round import ON_EXPRESSIONS, Expression, Mood, Round, Series
-from sparring.expressions.signals.flow import SIGNALS, Flow
+from sparring.expressions.signals.emotions import SIGNALS, EmotionSeries
 
 FEWEST = 5  # readings in a round
 FROWN, OFTEN = -0.15, 0.25  # valence, and the share of a round's readings at or below it
@@ -18,7 +18,7 @@ def expression_of(readings: Mapping[str, Series]) -> Expression | None:
     """A round that is mostly gaps has no mood."""
     if not readings:
         return None
-    flow = Flow.of(readings)
+    flow = EmotionSeries.of(readings)
     if (known := ~np.isnan(flow.valence)).sum() < FEWEST:
         return None
     valence, arousal = flow.valence[known], flow.arousal[known]

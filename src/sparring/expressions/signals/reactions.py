@@ -8,8 +8,8 @@ import polars as pl
 
 from sparring.core.evidence import Mean, Tested, corrected
 from sparring.core.round import CLOCK, Result
+from sparring.expressions.signals.emotions import SIGNALS, EmotionSeries
 from sparring.expressions.signals.events import events_of
-from sparring.expressions.signals.flow import SIGNALS, Flow
 
 WINDOW = 2  # seconds, on either side of an event
 FEWEST = 5  # players or rounds, for a test
@@ -33,7 +33,7 @@ def changes_in(result: Result, cell: float | None) -> Iterator[dict[str, Any]]:
     """For each event with readings on both sides."""
     if not result.readings:
         return
-    flow, window = Flow.of(result.readings), WINDOW * _pace(result)
+    flow, window = EmotionSeries.of(result.readings), WINDOW * _pace(result)
     known = ~np.isnan(flow.valence)
     times, signals = flow.times[known], np.array([flow.valence[known], flow.arousal[known]])
     for event in events_of(result, cell):

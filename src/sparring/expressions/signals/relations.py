@@ -10,7 +10,7 @@ from scipy import stats
 from sparring.core.arrays import Floats
 from sparring.core.evidence import LEVEL, Tested, corrected
 from sparring.core.value import Value
-from sparring.expressions.signals.flow import SIGNALS
+from sparring.expressions.signals.emotions import SIGNALS
 from sparring.expressions.signals.reactions import FEWEST, Reaction, reactions
 from sparring.expressions.signals.style import STYLE
 

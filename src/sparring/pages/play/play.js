@@ -1,8 +1,8 @@
 // The game beside its panel.
 
 import { Panel } from "./panel.js";
-import { Face } from "./shared/face/face.js";
-import { Recorder } from "./shared/face/recorder.js";
+import { Face } from "./expressions/face.js";
+import { Recorder } from "./expressions/recorder.js";
 import { Game } from "./shared/game/game.js";
 import { connect } from "./shared/line.js";
 import { drawTimeline } from "./shared/timeline.js";

@@ -9,7 +9,7 @@ import polars as pl
 
 from sparring.core.round import Event
 from sparring.core.value import LONGEST_NAME
-from sparring.expressions.signals.flow import SIGNALS
+from sparring.expressions.signals.emotions import SIGNALS
 from sparring.interest.intervals import FEWEST, Difference, compare
 from sparring.interest.logs import Measured, sample_of
 from sparring.interest.score import Score, score

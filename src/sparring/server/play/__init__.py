@@ -1,1 +1,4 @@
-"""A built-in game in the browser. Its rules stay here; the page only draws and sends keys."""
+"""`sparring play`: a built-in game in the browser. Its rules run here; the page only draws and sends keys.
+
+`app` starts it, and `routes` gives each page a `session`, which fills the `panel` and asks the `profiler`.
+"""

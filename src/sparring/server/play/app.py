@@ -1,43 +1,80 @@
-"""The routes."""
+"""Starting the game's server on this machine."""
 
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
-from fastapi import FastAPI, Response, WebSocket
-from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from fastapi.responses import PlainTextResponse
-
 from sparring.core.errors import SparringError
+from sparring.core.files import PAGES
 from sparring.core.game import Game
+from sparring.core.goal import Goal
+from sparring.core.registry import load_game
 from sparring.director import Director
-from sparring.expressions.face_model import mount_face
-from sparring.server.play.seat import PlayerSeat
-from sparring.server.web import add_headers, is_own_page, mount_pages
-from sparring.tables import to_csv
+from sparring.expressions.camera.routes import camera_routes
+from sparring.server.app import create_app
+from sparring.server.game_pages import has_page
+from sparring.server.guard import Policy
+from sparring.server.hosting import LOOPBACK, address_of, listen, run_server
+from sparring.server.json_logs import logging_to_stderr
+from sparring.server.play.routes import play_routes
+from sparring.server.precompile import compile_kernels
+
+LARGEST_MESSAGE = 32_000  # bytes
 
 
-def create_app(director: Director[Game], player: str, data: str | Path | None) -> FastAPI:
-    app = FastAPI(openapi_url=None)
-    # Another site could otherwise point its own name at this machine and read the rounds.
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
+def play(
+    game: str | Game = "pacman",
+    *,
+    method: str | None = None,
+    goal: Goal | None = None,
+    player: str = "me",
+    data: str | Path | None = None,
+    port: int = 8765,
+    browser: bool = True,
+    seed: int = 0,
+    ready: Callable[[str], None] = print,
+) -> None:
+    """Serve a game to this machine's browser until Ctrl-C, with opponents that adapt to the player.
 
-    app.middleware("http")(add_headers)
+    Args:
+        game: A game or its name. Pac-Man, if given by name, is played under the arcade rules.
+        method: The name of the method that adapts it. By default, the game's own.
+        goal: What to aim for. By default, the game's own.
+        player: Whose history to use and add to.
+        data: The folder or PostgreSQL URL where rounds are kept. By default, the user's data folder.
+        port: The port on 127.0.0.1. With 0, any free one.
+        browser: Whether to open the page.
+        seed: For the rounds and the method.
+        ready: Called with the page's address, just before serving starts.
 
-    @app.websocket("/play")
-    async def play(socket: WebSocket) -> None:
-        if is_own_page(socket):
-            await socket.accept()
-            await PlayerSeat(director, player, socket).serve()
-        else:
-            await socket.close()
+    Raises:
+        SparringError: If the game has no page, a name is unknown or invalid, the port is taken, or the
+            data cannot be opened.
+    """
+    game = load_game(game, for_people=True) if isinstance(game, str) else game
+    if not has_page(game):
+        raise SparringError(
+            f"The page cannot draw {game.description.name}. Play it through `sparring serve`."
+        )
+    with (
+        listen(LOOPBACK, port) as listener,
+        closing(Director.open(game, data=data, method=method, goal=goal, seed=seed)) as director,
+        logging_to_stderr(),
+    ):
+        director.preferences(player)  # refuses a bad name here rather than in the page
+        compile_kernels(game)
+        director.preview(player, wait=False)  # online learning first evolves its networks
+        routers = [play_routes(director, player), camera_routes(data)]
+        app = create_app(Policy(largest_message=LARGEST_MESSAGE), routers, PAGES / "play")
+        address = address_of(listener, LOOPBACK)
+        ready(address)
+        if browser:
+            _open_browser(address)
+        run_server(app, listener)
 
-    @app.get("/rounds.csv")
-    def export() -> Response:
-        try:
-            log = director.log(player)
-        except SparringError as error:
-            return PlainTextResponse(str(error), status_code=404)
-        return Response(to_csv(log), media_type="text/csv", headers={"Content-Disposition": "attachment"})
 
-    mount_face(app, data)
-    mount_pages(app, "play")
-    return app
+def _open_browser(address: str) -> None:
+    """In a thread, because a text-mode browser would keep this one until it quits."""
+    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

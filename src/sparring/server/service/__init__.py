@@ -1,5 +1,5 @@
-"""The HTTP service for people's own games.
+"""`sparring serve`: the HTTP API for people's own games, and its dashboard.
 
-A request passes the `gate`, which knows the `access` rules, to the routes for `playing` or `managing`. Slow
-work goes to a worker process, so that it never holds up a request.
+`app` starts it. Its `policy` says who may call the `game_routes` and the `admin_routes`. Both use the served
+`games`, whose slow `jobs` run in worker processes so that they never hold up a request.
 """

@@ -1,30 +1,24 @@
-"""The service, put together."""
+"""Starting the service."""
 
-import asyncio
+import logging
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Any
-
-from fastapi import FastAPI
 
 from sparring.core.errors import SparringError
-from sparring.core.files import data_place
-from sparring.server.journal import log, logging_to_stderr
-from sparring.server.service.access import HOW_TO_SET_KEYS, Keys
-from sparring.server.service.games import Games
-from sparring.server.service.gate import Gate
-from sparring.server.service.managing import managing_routes
-from sparring.server.service.playing import playing_routes
-from sparring.server.service.refusals import refuse_in_json
-from sparring.server.service.wire import Refusal
-from sparring.server.web import LOOPBACK, address_of, listen, mount_pages, run_server
+from sparring.core.files import PAGES, data_place
+from sparring.server.app import create_app
+from sparring.server.hosting import LOOPBACK, address_of, listen, run_server
+from sparring.server.json_logs import log, logging_to_stderr
+from sparring.server.service.admin_routes import admin_routes, health_routes
+from sparring.server.service.game_routes import game_routes
+from sparring.server.service.games import ServedGames
+from sparring.server.service.policy import HOW_TO_SET_KEYS, Keys, ServicePolicy
 
 ABOUT = """Open a round, play it with the setup you get, and report its result.
 
 With keys, every call but the health check needs `Authorization: Bearer SECRET`. Errors name the field."""
-THREADS = 2  # for database calls; more would spend their time passing Python's one lock around
-IDLE_SECONDS = 75  # for which a connection is kept: longer than most proxies keep theirs
+THREADS = 2  # for database calls; more would only compete for the GIL
 
 
 def serve(
@@ -37,10 +31,23 @@ def serve(
     seed: int = 0,
     ready: Callable[[str], None] = print,
 ) -> None:
-    """Serve these TOML files or built-in games, by default Pac-Man, until Ctrl-C.
+    """Serve setups over HTTP, learn from the results and show a dashboard, until Ctrl-C.
 
-    `data` is a folder or a PostgreSQL URL. Any host but 127.0.0.1 needs both keys. `ready` is given the
-    address; port 0 picks any.
+    Each request logs a line of JSON to standard error. docs/service.md lists the calls and their limits.
+
+    Args:
+        *games: TOML files, or the names of built-in games. By default, Pac-Man.
+        host: The address to listen on. Any that other machines can reach needs both keys.
+        port: The port to listen on. With 0, any free one.
+        data: The folder or PostgreSQL URL where rounds are kept. By default, the user's data folder.
+        game_key: The secret that ships in the game, and can only create players.
+        admin_key: The secret that can do anything. Each key has 16 or more characters.
+        seed: For the rounds and the methods.
+        ready: Called with the service's address, just before serving starts.
+
+    Raises:
+        SparringError: If a key is missing or weak, a game's file is invalid, two games share a name, the
+            port is taken, or the data cannot be opened.
     """
     keys = Keys(game_key or "", admin_key or "") if game_key or admin_key else None
     host = LOOPBACK if host == "localhost" else host
@@ -50,10 +57,11 @@ def serve(
         )
     with (
         listen(host, port) as listener,
-        closing(Games(games or ["pacman"], str(data or data_place()), seed)) as served,
-        logging_to_stderr(),
+        closing(ServedGames(games or ["pacman"], str(data or data_place()), seed)) as served,
+        logging_to_stderr(logging.INFO),
     ):
-        app = Gate(create_app(served), served.directors, keys)
+        routers = [game_routes(served), admin_routes(served), health_routes(served)]
+        app = create_app(ServicePolicy(served.directors, keys), routers, PAGES / "service", ABOUT)
         address = address_of(listener, host)
         log(
             "started",
@@ -63,37 +71,4 @@ def serve(
             keys=bool(keys),
         )
         ready(address)
-        run_server(
-            app,
-            listener,
-            THREADS,
-            log_config=None,
-            ws="none",
-            lifespan="off",
-            timeout_keep_alive=IDLE_SECONDS,
-        )
-
-
-def create_app(games: Games) -> FastAPI:
-    refusals: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal}, 503: {"model": Refusal}}
-    # FastAPI's own docs pages load scripts from a CDN.
-    app = FastAPI(
-        title="Sparring", version="1", description=ABOUT, docs_url=None, redoc_url=None, responses=refusals
-    )
-    app.router.redirect_slashes = False
-    app.include_router(playing_routes(games))
-    app.include_router(managing_routes(games))
-
-    @app.get("/v1/health", tags=["Managing"])
-    @app.get("/health", include_in_schema=False)
-    async def check_health() -> dict[str, str]:
-        """200 if the database answers, and otherwise 503."""
-        await asyncio.to_thread(games.store.ping)
-        return {"status": "ok"}
-
-    refuse_in_json(app)
-    schema = app.openapi()
-    schema["components"]["securitySchemes"] = {"secret": {"type": "http", "scheme": "bearer"}}
-    schema["security"] = [{}, {"secret": []}]
-    mount_pages(app, "service")
-    return app
+        run_server(app, listener, THREADS)

@@ -10,7 +10,7 @@ from sparring.core.errors import SparringError
 from sparring.core.value import Value
 from sparring.director import Director
 from sparring.director.opening import is_built_in, open_game
-from sparring.server.worker import work
+from sparring.server.worker import run_jobs
 from sparring.store import Store
 from sparring.tables import to_csv
 
@@ -27,7 +27,7 @@ JOBS: dict[str, Callable[..., object]] = {
 }
 
 
-class Recipe(Value):
+class ServiceConfig(Value):
     """How to open the same directors in every process, even if their files change meanwhile."""
 
     games: dict[str, str | Description]
@@ -51,10 +51,10 @@ class Recipe(Value):
         }
 
 
-def _prepare(recipe: str) -> Callable[..., object]:
-    _, directors = Recipe.model_validate_json(recipe).open()
+def _prepare(config: str) -> Callable[..., object]:
+    _, directors = ServiceConfig.model_validate_json(config).open()
     return lambda job, game, *arguments: JOBS[job](directors[game], *arguments)
 
 
 if __name__ == "__main__":
-    work(_prepare)
+    run_jobs(_prepare)

@@ -9,7 +9,7 @@ import polars as pl
 from sparring.core.errors import SparringError, choose
 from sparring.core.threads import serial_algebra
 from sparring.core.value import Value
-from sparring.expressions.signals.flow import SIGNALS
+from sparring.expressions.signals.emotions import SIGNALS
 from sparring.expressions.signals.relations import Emotion
 from sparring.studies.analysis.answers import Answers
 from sparring.studies.analysis.judges import Judges, judges

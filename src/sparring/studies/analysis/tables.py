@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from sparring.core.errors import SparringError
-from sparring.expressions.signals.flow import SIGNALS
+from sparring.expressions.signals.emotions import SIGNALS
 from sparring.expressions.signals.style import STYLE
 from sparring.tables import LINE, Faults, Source, Table, name_of, read_batches
 
@@ -28,7 +28,7 @@ class Reader:
 
     def answers(self, source: Source) -> pl.DataFrame:
         """`pick` is 1 for the first, -1 for the second and 0 for both or neither."""
-        rows = self._read(source, ("first", "second", "chosen"), _answers)
+        rows = self._on_readings(source, ("first", "second", "chosen"), _answers)
         _refuse_two_spellings(name_of(source), rows)
         trials = rows["trial"].str.replace(",", ".").cast(pl.Float64, strict=False)
         if trials.null_count() == rows["trial"].null_count():
@@ -39,7 +39,7 @@ class Reader:
         return rows.sort("trial", maintain_order=True) if rows["trial"].dtype.is_float() else rows
 
     def features(self, source: Source) -> pl.DataFrame:
-        rows = self._read(source, ("condition",), _features)
+        rows = self._on_readings(source, ("condition",), _features)
         rows = rows.select(column for column in rows if column.null_count() < len(rows))
         keys = [key for key in ("participant", "condition") if key in rows]
         if len(rows.columns) == len(keys) + 1:
@@ -48,7 +48,7 @@ class Reader:
         return rows.drop(LINE)
 
     def ratings(self, source: Source) -> pl.DataFrame:
-        return self._read(source, ("participant", "condition", "rating"), _ratings)
+        return self._on_readings(source, ("participant", "condition", "rating"), _ratings)
 
     def measures(self, source: Source, *names: str) -> pl.DataFrame:
         """An export's table of a participant's numbers, with these columns of names."""
@@ -63,9 +63,9 @@ class Reader:
                 **numbers, player="participant"
             )
 
-        return self._read(source, ("participant", *names, *SIGNALS), parse)
+        return self._on_readings(source, ("participant", *names, *SIGNALS), parse)
 
-    def _read(
+    def _on_readings(
         self, source: Source, required: Sequence[str], parse: Callable[[Table], pl.DataFrame]
     ) -> pl.DataFrame:
         faults, parts = Faults(), []

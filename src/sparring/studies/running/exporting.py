@@ -18,7 +18,7 @@ from sparring.expressions.signals.style import style_in
 from sparring.store import Participant
 from sparring.studies.plan import Cohort
 from sparring.studies.running.runner import Runner
-from sparring.studies.running.sets import Gauge, rounds_by_step
+from sparring.studies.running.sets import SetScorer, rounds_by_step
 from sparring.studies.schedule import Step
 from sparring.tables import to_csv, write_csv
 from sparring.tables.log import log_of
@@ -101,11 +101,11 @@ class Export:
         return pl.DataFrame(rows, infer_schema_length=None, strict=False)
 
     @cached_property
-    def _gauge(self) -> Gauge:
-        everybodys = (
+    def _scorer(self) -> SetScorer:
+        all_rounds = (
             round for steps in self._rounds.values() for rounds in steps.values() for round in rounds
         )
-        return Gauge(self._runner.conditions, everybodys)
+        return SetScorer(self._runner.conditions, all_rounds)
 
     def _about(self, one: Participant) -> Row:
         facts = {"participant": one.id, "group": one.group or None, "finished": one.finished_at is not None}
@@ -143,7 +143,7 @@ class Export:
             figures = {
                 f"{side}_{name}": figure
                 for (side, played), place in zip(sets.items(), places, strict=True)
-                for name, figure in self._gauge.figures(played, self._rounds[one.id][place]).items()
+                for name, figure in self._scorer.figures(played, self._rounds[one.id][place]).items()
             }
             chosen = names.get(answers["choice"], answers["choice"])
             yield {
@@ -190,7 +190,7 @@ class Export:
             if (
                 number < one.step
                 and one.steps[number]["part"] not in practice
-                and "valence" in (figures := self._gauge.figures(step := Step(**one.steps[number]), rounds))
+                and "valence" in (figures := self._scorer.figures(step := Step(**one.steps[number]), rounds))
             ):
                 yield _where(step) | figures | style_in(self._runner.conditions.game, rounds)
 

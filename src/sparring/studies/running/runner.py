@@ -16,7 +16,7 @@ from sparring.core.setup import Setup
 from sparring.core.value import LONGEST_NAME
 from sparring.director.director import Director
 from sparring.store import Key, Participant, Roll, Store
-from sparring.studies.balance import next_order
+from sparring.studies.counterbalancing import next_order
 from sparring.studies.plan import Cohort, Study
 from sparring.studies.plan_file import read_study
 from sparring.studies.running.conditions import Conditions

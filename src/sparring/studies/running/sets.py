@@ -44,16 +44,16 @@ def rounds_by_step(
     }
 
 
-class Gauge:
-    """Measures any set on one scale. A game that states none gets it from `everybodys` rounds."""
+class SetScorer:
+    """Measures any set on one scale. A game that states none gets it from `all_rounds` rounds."""
 
-    def __init__(self, conditions: Conditions, everybodys: Iterable[Round]) -> None:
+    def __init__(self, conditions: Conditions, all_rounds: Iterable[Round]) -> None:
         self._game, self._seed = conditions.game, conditions.seed
         self._formula = conditions.study.formula or self._game.description.goal.formula
         self._scale: Scale = (
             self._game.scale
             if is_simulated(self._game)
-            else usual_scale(list(everybodys), self._game.description.interest)
+            else usual_scale(list(all_rounds), self._game.description.interest)
         )
         self._references: dict[tuple[str, ...], Figures] = {}
 

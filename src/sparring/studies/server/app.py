@@ -1,4 +1,4 @@
-"""A study's server, put together."""
+"""Starting a study's server."""
 
 import secrets
 from collections.abc import Callable
@@ -6,40 +6,28 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from fastapi import FastAPI, WebSocket
-from fastapi.middleware.cors import CORSMiddleware
-from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Receive, Scope, Send
-
 from sparring.core.errors import SparringError
 from sparring.core.files import data_place
 from sparring.core.game import is_simulated
-from sparring.expressions.face_model import mount_face
-from sparring.server.journal import logging_to_stderr
-from sparring.server.service.access import SHORTEST_KEY
-from sparring.server.service.gate import spend
-from sparring.server.service.refusals import refusal, refuse_in_json
-from sparring.server.warming import compile_kernels
-from sparring.server.web import (
-    LOOPBACK,
-    add_headers,
-    address_of,
-    buffered,
-    is_own_page,
-    listen,
-    mount_pages,
-    run_server,
-)
+from sparring.expressions.camera.routes import camera_routes
+from sparring.server.app import create_app
+from sparring.server.hosting import LOOPBACK, address_of, listen, run_server
+from sparring.server.json_logs import logging_to_stderr
+from sparring.server.keys import SHORTEST_KEY, is_usable_key
+from sparring.server.precompile import compile_kernels
 from sparring.studies.running import Runner
-from sparring.studies.server.hall import Hall
-from sparring.studies.server.playing import playing_routes
-from sparring.studies.server.seat import ParticipantSeat
-from sparring.studies.server.watching import watching_routes
+from sparring.studies.server.admin_routes import admin_routes
+from sparring.studies.server.game_routes import game_routes
+from sparring.studies.server.participant_routes import participant_routes
+from sparring.studies.server.policy import StudyPolicy
+from sparring.studies.server.service import StudyService
 
-LARGEST_MESSAGE = 2_000_000  # bytes
+STUDY_PAGES = Path(__file__).parents[1] / "pages"
 
 
 class Links(NamedTuple):
+    """A running study's addresses. `progress` holds the admin key, so it is for the experimenter alone."""
+
     participants: str
     pilots: str
     progress: str
@@ -55,59 +43,36 @@ def run_study(
     seed: int = 0,
     ready: Callable[[Links], None] = print,
 ) -> None:
-    """Serve a study's file until Ctrl-C. With no `admin_key`, the progress page gets a new link."""
+    """Serve a study to its participants until Ctrl-C. After a restart, each resumes where they were.
+
+    Args:
+        study: The study's TOML file.
+        host: The address to listen on. With "0.0.0.0", other machines can take part.
+        port: The port to listen on. With 0, any free one.
+        data: The folder or PostgreSQL URL for answers and rounds. By default, the user's data folder.
+        admin_key: The progress page's secret, of 16 or more characters. By default, a new one.
+        seed: For the rounds and the methods.
+        ready: Called with the `participants`, `pilots` and `progress` links, just before serving starts.
+
+    Raises:
+        SparringError: If the file is invalid, its design has changed since people took part, the key is
+            weak, the port is taken, or the data cannot be opened.
+    """
     admin_key, place = admin_key or secrets.token_urlsafe(SHORTEST_KEY), str(data or data_place())
-    if len(admin_key) < SHORTEST_KEY or not all("!" <= letter <= "~" for letter in admin_key):
+    if not is_usable_key(admin_key):
         raise SparringError(f"The admin key needs {SHORTEST_KEY} or more ASCII characters, and no spaces.")
     with (
-        closing(Hall(Runner.open(study, place, seed), place)) as hall,
+        closing(StudyService(Runner.open(study, place, seed), place)) as service,
         listen(host, port) as listener,
         logging_to_stderr(),
     ):
-        hall.runner.check_unchanged()
-        if is_simulated(game := hall.runner.conditions.game):
+        service.runner.check_unchanged()
+        if is_simulated(game := service.runner.conditions.game):
             compile_kernels(game)
-        app, address = create_app(hall, admin_key, place), address_of(listener, host)
+        routers = [participant_routes(service), admin_routes(service), camera_routes(place)]
+        if not service.is_in_page:
+            routers.append(game_routes(service))
+        app = create_app(StudyPolicy(admin_key, game.description.origins), routers, STUDY_PAGES)
+        address = address_of(listener, host)
         ready(Links(address, f"{address}?pilot", f"{address}progress/#{admin_key}"))
-        run_server(app, listener, log_config=None, ws_max_size=LARGEST_MESSAGE)
-
-
-def create_app(hall: Hall, admin_key: str, place: str) -> FastAPI:
-    app = FastAPI(openapi_url=None)
-    refuse_in_json(app)
-    app.include_router(watching_routes(hall, admin_key))
-    if not hall.is_in_page:
-        app.include_router(playing_routes(hall))
-    app.middleware("http")(add_headers)
-    app.add_middleware(_Limits, hall=hall)
-    origins = hall.runner.conditions.game.description.origins
-    app.add_middleware(
-        CORSMiddleware, origins, allow_methods=["POST", "PUT"], allow_headers=["Idempotency-Key"]
-    )
-
-    @app.websocket("/play")
-    async def take_part(socket: WebSocket) -> None:
-        if is_own_page(socket):
-            await socket.accept()
-            await ParticipantSeat(hall, socket).serve()
-        else:
-            await socket.close()
-
-    mount_face(app, place)
-    mount_pages(app, "study")
-    return app
-
-
-class _Limits:
-    def __init__(self, app: ASGIApp, hall: Hall) -> None:
-        self._app, self._callers = app, hall.callers
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            if scope["type"] == "http" and scope["path"].startswith("/v1/"):
-                spend(self._callers, (scope.get("client") or [""])[0])
-                receive = await buffered(scope, receive)
-        except HTTPException as error:
-            await refusal(error)(scope, receive, send)
-        else:
-            await self._app(scope, receive, send)
+        run_server(app, listener)

@@ -3,21 +3,23 @@
 from collections.abc import Callable
 
 from sparring.core.value import Value
-from sparring.server.worker import work
+from sparring.server.worker import run_jobs
 from sparring.store import Store
 from sparring.studies.plan import Study
 from sparring.studies.running import Runner
 
 
-class Recipe(Value):
+class StudyConfig(Value):
+    """How to open the same study in the worker, even if its files change meanwhile."""
+
     study: Study
     place: str
     seed: int
 
 
 def _prepare(text: str) -> Callable[..., object]:
-    recipe = Recipe.model_validate_json(text)
-    conditions = Runner(recipe.study, Store(recipe.place), recipe.seed).conditions
+    config = StudyConfig.model_validate_json(text)
+    conditions = Runner(config.study, Store(config.place), config.seed).conditions
 
     def learn(job: str, cohort: str, participant: str, condition: str, context: str | None) -> None:
         conditions.director(cohort, participant, condition).learn(participant, context)
@@ -26,4 +28,4 @@ def _prepare(text: str) -> Callable[..., object]:
 
 
 if __name__ == "__main__":
-    work(_prepare)
+    run_jobs(_prepare)

@@ -1,0 +1,62 @@
+"""The application factory."""
+
+import mimetypes
+from collections.abc import Iterable
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI, HTTPException, WebSocket
+from fastapi.staticfiles import StaticFiles
+
+from sparring.core.files import PAGES
+from sparring.server.errors import add_error_handlers
+from sparring.server.guard import Guard, Policy
+from sparring.server.schemas import ErrorReply
+
+
+def create_app(
+    policy: Policy, routers: Iterable[APIRouter], pages: Path, api_description: str | None = None
+) -> Guard:
+    """Put one use's routes and pages behind the guard.
+
+    Args:
+        policy: Who may make which calls.
+        routers: The use's HTTP and WebSocket routes.
+        pages: The folder of static files to serve at `/`.
+        api_description: Publishes `/openapi.json`, with this as its introduction.
+    """
+    app = FastAPI(
+        title="Sparring",
+        version="1",
+        description=api_description or "",
+        openapi_url="/openapi.json" if api_description else None,
+        docs_url=None,  # FastAPI's own docs pages load scripts from a CDN
+        redoc_url=None,
+        redirect_slashes=False,
+        responses={"4XX": {"model": ErrorReply}, 503: {"model": ErrorReply}},
+    )
+    add_error_handlers(app)
+    for router in routers:
+        app.include_router(router)
+    if api_description:
+        _describe_keys(app)
+    _add_static_files(app, pages)
+    return Guard(app, policy)
+
+
+def _describe_keys(app: FastAPI) -> None:
+    """The guard checks them, so FastAPI cannot tell from the routes that there are any."""
+    schema = app.openapi()
+    schema["components"]["securitySchemes"] = {"secret": {"type": "http", "scheme": "bearer"}}
+    schema["security"] = [{}, {"secret": []}]
+
+
+def _add_static_files(app: FastAPI, pages: Path) -> None:
+    """What every use serves, and then this use's own pages, which take any path that is left."""
+
+    @app.websocket("/{path:path}")
+    async def refuse_other_sockets(socket: WebSocket) -> None:
+        raise HTTPException(404)  # `StaticFiles` would crash on one
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text
+    app.mount("/shared", StaticFiles(directory=PAGES / "shared"))
+    app.mount("/", StaticFiles(directory=pages, html=True))

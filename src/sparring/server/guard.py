@@ -1,0 +1,155 @@
+"""The checks that every request and WebSocket passes before it reaches a route."""
+
+import asyncio
+import re
+import time
+from collections.abc import Collection
+from urllib.parse import unquote
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from sparring.core.errors import StoreError
+from sparring.server.errors import error_response
+from sparring.server.json_logs import log
+
+LARGEST_BODY = 10_000_000  # bytes
+SLOWEST_BODY = 60  # seconds
+LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
+SECURITY_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+PREFLIGHT_HEADERS = {
+    "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key",
+    "Access-Control-Allow-Private-Network": "true",
+    "Access-Control-Max-Age": "7200",
+}
+
+
+class Policy:
+    """What differs between uses. As it stands, it admits this machine's programs and the server's own pages.
+
+    Args:
+        is_public: Whether to answer under any host name, and through a proxy.
+        largest_message: The limit on a WebSocket message, in bytes. With 0 there are no WebSockets.
+    """
+
+    def __init__(self, *, is_public: bool = False, largest_message: int = 0) -> None:
+        self.is_public, self.largest_message = is_public, largest_message
+
+    def allowed_origins(self, request: HTTPConnection) -> Collection[str]:
+        """The other sites whose pages may make this request."""
+        return ()
+
+    async def authorize(self, request: HTTPConnection) -> None:
+        """Raise `HTTPException` if the request lacks a key that it needs, or is over its rate limit."""
+
+
+class Guard:
+    """ASGI middleware that checks a request's origin, host, key, rate and size, in that order.
+
+    No body is read before the key is accepted. Every reply gets the security headers, and a line in the log.
+    """
+
+    def __init__(self, app: ASGIApp, policy: Policy) -> None:
+        self._app, self.policy = app, policy
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started, status, reply_headers = time.perf_counter(), 500, dict(SECURITY_HEADERS)
+
+        async def respond(message: Message) -> None:
+            nonlocal status
+            if message["type"] in ("http.response.start", "websocket.http.response.start"):
+                status, headers = message["status"], MutableHeaders(scope=message)
+                for name, value in reply_headers.items():
+                    headers.setdefault(name, value)
+            elif message["type"] == "websocket.accept":
+                status = 101
+            await send(message)
+
+        try:
+            scope["path"] = _decode_path(scope["raw_path"])
+            request = HTTPConnection(scope)
+            reply_headers |= (cors_headers := self._check_origin(request))
+            self._check_host(request)
+            if cors_headers and scope.get("method") == "OPTIONS":
+                return await Response(status_code=204, headers=PREFLIGHT_HEADERS)(scope, receive, respond)
+            await self.policy.authorize(request)
+            if scope["type"] == "http":
+                receive = await _read_body(scope, receive)
+            await self._app(scope, receive, respond)
+        except (HTTPException, StoreError) as error:
+            await error_response(error)(scope, receive, respond)
+        finally:
+            _log_request(scope, status, time.perf_counter() - started)
+
+    def _check_origin(self, request: HTTPConnection) -> dict[str, str]:
+        """Browsers say which site is asking. Returns the CORS headers for an allowed one that is not ours."""
+        origin, host = request.headers.get("origin"), request.headers.get("host")
+        if origin is None or origin in (f"http://{host}", f"https://{host}"):
+            return {}
+        if origin not in self.policy.allowed_origins(request):
+            raise HTTPException(
+                403, "Origin: pages may only play, and only from the game's listed `origins`."
+            )
+        return {"Access-Control-Allow-Origin": origin, "Vary": "Origin"}
+
+    def _check_host(self, request: HTTPConnection) -> None:
+        """Against DNS rebinding, and against a proxy that would open a local server to everybody."""
+        is_local = LOCAL_HOST.fullmatch(request.headers.get("host", "").lower())
+        if not self.policy.is_public and (not is_local or "x-forwarded-for" in request.headers):
+            raise HTTPException(
+                403, "Host: without keys, this server answers only at 127.0.0.1, and to no proxy."
+            )
+
+
+def _decode_path(raw: bytes) -> str:
+    """Slashes within a name stay encoded, so that routes find it whole. `schemas.PathName` decodes them."""
+    try:
+        parts = [unquote(part, errors="strict") for part in raw.split(b"/")]
+    except UnicodeError as error:
+        raise HTTPException(400, "The path must be percent-encoded UTF-8.") from error
+    return "/".join(part.replace("%", "%25").replace("/", "%2F") for part in parts)
+
+
+async def _read_body(scope: Scope, receive: Receive) -> Receive:
+    """Read the body within its limits, and return a `receive` that gives it again."""
+    headers = MutableHeaders(scope=scope)
+    headers["Content-Type"] = "application/json"  # game engines and `curl -d` label it otherwise
+    too_large = HTTPException(413, f"body: the limit is {LARGEST_BODY:,} bytes. Send a shorter trace.")
+    if int(headers.get("content-length", 0)) > LARGEST_BODY:
+        raise too_large
+    body = bytearray()
+    message: Message = {"more_body": True}
+    try:
+        async with asyncio.timeout(SLOWEST_BODY):
+            while message.get("more_body"):
+                message = await receive()
+                body += message.get("body", b"")
+                if len(body) > LARGEST_BODY:
+                    raise too_large
+    except TimeoutError as error:
+        raise HTTPException(408, f"body: it took over {SLOWEST_BODY} seconds to arrive.") from error
+    waiting = [{**message, "body": bytes(body)}]
+
+    async def replay() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return replay
+
+
+def _log_request(scope: Scope, status: int, seconds: float) -> None:
+    log(
+        "request",
+        method=scope.get("method", "GET"),
+        route=getattr(scope.get("route"), "path", None),  # the pattern, so that no player's name is logged
+        game=scope.get("path_params", {}).get("game"),
+        status=status,
+        ms=round(1_000 * seconds, 1),
+    )

@@ -1,0 +1,75 @@
+"""A round under way in a page, and what the page reports beside its keys."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from sparring.core.game import Match
+from sparring.core.round import CLOCK, UNIT, Result, Series
+from sparring.core.setup import Setup
+from sparring.core.value import Amount, Share, Value
+
+MOST_READINGS = 50_000  # in a round: hours of them
+CLOCK_PERIOD = 25  # steps between the points of the clock, unless the game pauses
+
+
+class Reading(Value):
+    """The strength of each action unit at a time in the round, or None for a gap."""
+
+    time: Amount
+    units: Annotated[dict[Annotated[str, Field(pattern=f"^{UNIT}$")], Share], Field(max_length=32)] | None
+
+
+@dataclass
+class LiveRound:
+    """A match, with the network delays, step times and camera readings that its result will hold."""
+
+    setup: Setup
+    match: Match
+    delays: list[float] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)  # when each step was taken
+    readings: list[Reading] = field(default_factory=list)
+
+    def step(self, keys: list[str], delay: float | None) -> None:
+        self.match.steer(keys)
+        self.seconds.append(time.time())
+        if delay is not None:
+            self.delays.append(delay)
+
+    def add_readings(self, readings: list[Reading]) -> None:
+        self.readings += readings[: MOST_READINGS - len(self.readings)]
+
+    def result(self) -> Result:
+        result = self.match.result()
+        usual, worst = np.quantile(self.delays or [0], [0.5, 0.95]).round(1).tolist()
+        delays = {"delay_ms": usual, "delay_95_ms": worst} if self.delays else {}
+        return result.model_copy(
+            update={"measures": result.measures | delays, "series": self._clock() | self.units()}
+        )
+
+    def units(self) -> dict[str, Series]:
+        """The readings, as a series for each action unit."""
+        readings = self.readings
+        times, names = (
+            [one.time for one in readings],
+            {name: None for one in readings for name in one.units or ()},
+        )
+        return {
+            name: Series(times=times, values=[(one.units or {}).get(name) for one in readings])
+            for name in names
+        }
+
+    def _clock(self) -> dict[str, Series]:
+        """Enough points to line a video up with the steps."""
+        if len(gaps := np.diff(self.seconds)) < 2:
+            return {}
+        usual = float(np.median(gaps))
+        seconds, stalls = (
+            np.array([self.seconds[0] - usual, *self.seconds]),
+            1 + np.flatnonzero(gaps > 3 * usual),
+        )
+        steps = np.unique([*range(0, len(seconds), CLOCK_PERIOD), *stalls, *stalls + 1, len(seconds) - 1])
+        return {CLOCK: Series(times=steps.astype(float).tolist(), values=seconds[steps].round(3).tolist())}

@@ -1,0 +1,89 @@
+"""The calls behind the dashboard, and for one player's data. With keys they need the admin key."""
+
+import asyncio
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Path, Query, Response
+
+from sparring.server.schemas import Erased, PathName
+from sparring.server.service.games import ServedGames
+
+CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
+
+
+def admin_routes(games: ServedGames) -> APIRouter:
+    router = APIRouter(prefix="/v1/games", tags=["Managing"])
+
+    async def read(job: str, game: str, *arguments: object, kind: str = "application/json") -> Response:
+        return Response(await games.read(job, game, *arguments), media_type=kind)
+
+    @router.get("")
+    async def list_games() -> dict[str, list[str]]:
+        """The names of those being served."""
+        return {"games": list(games.directors)}
+
+    @router.get("/{game}")
+    async def describe_a_game(game: str) -> Response:
+        """Its description, and figures from its last 1,000 rounds."""
+        return await read("game", game)
+
+    @router.get("/{game}/comparison")
+    async def compare_with_the_control_group(game: str) -> Response:
+        """Adapted players beside the control group, with 95% intervals."""
+        return await read("comparison", game)
+
+    @router.get("/{game}/ladder")
+    async def export_the_ladder(game: str) -> Response:
+        """What `sparring export` writes."""
+        return await read("ladder", game)
+
+    @router.get("/{game}/players")
+    async def list_players(game: str, skip: Annotated[int, Query(ge=0, lt=2**31)] = 0) -> Response:
+        """A page of those who have reported a round, latest first."""
+        return await read("players", game, skip)
+
+    @router.get("/{game}/players/{player}")
+    async def describe_a_player(game: str, player: PathName) -> Response:
+        """Their last 100 rounds, with figures."""
+        return await read("player", game, player)
+
+    @router.get("/{game}/players/{player}/replays/{number}")
+    async def replay_a_round(
+        game: str, player: PathName, number: Annotated[int, Path(ge=1, lt=2**31)]
+    ) -> Response:
+        """Its actors' places, and its timeline of events and expressions."""
+        return await read("replay", game, player, number)
+
+    @router.get("/{game}/players/{player}/export", responses=CSV)
+    async def export_a_player(
+        game: str, player: PathName, format: Literal["json", "csv"] = "json"
+    ) -> Response:
+        """Everything stored about them, or a table with a row per round."""
+        response = await read(
+            format, game, player, kind="text/csv" if format == "csv" else "application/json"
+        )
+        response.headers["Content-Disposition"] = f"attachment; filename=player.{format}"
+        return response
+
+    @router.delete("/{game}/players/{player}")
+    async def erase_a_player(game: str, player: PathName) -> Erased:
+        """Deletes their rounds, models and token. The pool is then refitted without them."""
+        rounds = await asyncio.to_thread(games[game].erase, player)
+        games.learn(game)
+        return Erased(rounds=rounds)
+
+    return router
+
+
+def health_routes(games: ServedGames) -> APIRouter:
+    """The one call that never needs a key."""
+    router = APIRouter(tags=["Managing"])
+
+    @router.get("/v1/health")
+    @router.get("/health", include_in_schema=False)
+    async def check_health() -> dict[str, str]:
+        """200 if the database answers, and otherwise 503."""
+        await asyncio.to_thread(games.store.ping)
+        return {"status": "ok"}
+
+    return router

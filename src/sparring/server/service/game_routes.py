@@ -1,0 +1,101 @@
+"""The calls that a game makes."""
+
+import asyncio
+import uuid
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Header, Query, Request
+
+from sparring.core.errors import SparringError
+from sparring.core.setup import Setup
+from sparring.core.value import Name
+from sparring.server.schemas import (
+    Account,
+    Erased,
+    NewPlayer,
+    PathName,
+    Receipt,
+    Report,
+    RoundPage,
+    RoundRequest,
+    RoundSummary,
+)
+from sparring.server.service.games import ServedGames
+from sparring.server.service.policy import issue_token
+
+LONGEST_WAIT = 60  # seconds
+
+
+def game_routes(games: ServedGames) -> APIRouter:
+    router = APIRouter(prefix="/v1/games/{game}/players", tags=["Playing"])
+
+    @router.post("/{player}/rounds")
+    async def open_a_round(
+        request: Request,
+        game: str,
+        player: PathName,
+        body: RoundRequest | None = None,
+        wait: Annotated[
+            float, Query(ge=0, le=LONGEST_WAIT, description="Seconds that learning may take.")
+        ] = 0,
+        idempotency_key: Annotated[Name | None, Header(description="A repeat gets the same round.")] = None,
+    ) -> Setup:
+        """Answers at once with the best setup so far. Several rounds may be open."""
+        if "context" in request.query_params:
+            raise SparringError("context: this goes in the JSON body, not in the query.")
+        director, context = games[game], body.context if body else None
+        if wait and not await games.call(lambda: director.has_learned(player, context)):
+            await asyncio.wait([games.learn(game, player, context)], timeout=wait)
+        return await games.call(
+            lambda: director.next_round(player, context, wait=False, once=idempotency_key)
+        )
+
+    @router.put("/{player}/rounds/{id}/result")
+    async def report_a_result(game: str, player: PathName, id: PathName, report: Report) -> Receipt:
+        """Succeeds only once it is stored. A repeat counts once, and a different body gets 409.
+
+        A round played offline goes under the client's own id, with its `setup` and `context`.
+        """
+        director = games[game]
+        if due := await games.call(
+            lambda: director.receive(player, id, report.result(), report.played(), report.context),
+            is_heavy=bool(report.trace),
+        ):
+            games.learn(game, player, due.context)
+        return Receipt(id=id)
+
+    @router.get("/{player}/rounds")
+    async def list_rounds(
+        game: str,
+        player: PathName,
+        after: Annotated[int, Query(ge=0, lt=2**31, description="The number of the last round seen.")] = 0,
+        limit: Annotated[int, Query(ge=1, le=500)] = 100,
+    ) -> RoundPage:
+        """A page of this player's rounds, oldest first."""
+        rounds = await asyncio.to_thread(games[game].page, player, after, limit + 1)
+        listed = [
+            RoundSummary(
+                **round.setup.model_dump(include={"id", "number", "knobs", "personalities", "reason"}),
+                context=round.context,
+                outcome=round.result.outcome if round.result else None,
+                duration=round.result.duration if round.result else None,
+            )
+            for round in rounds[:limit]
+        ]
+        path = f"/v1/games/{quote(game)}/players/{quote(player, safe='')}/rounds"
+        more = f"{path}?after={listed[-1].number}&limit={limit}" if len(rounds) > limit else None
+        return RoundPage(rounds=listed, next=more)
+
+    @router.delete("/{player}/readings")
+    async def erase_readings(game: str, player: PathName) -> Erased:
+        """Deletes their facial action units, and keeps their rounds. Gives how many had any."""
+        return Erased(rounds=await asyncio.to_thread(games[game].erase_readings, player))
+
+    @router.post("")
+    async def create_a_player(game: str, new_player: NewPlayer | None = None) -> Account:
+        """Takes the game key, and gives the token that this player's calls need. Only needed with keys."""
+        player = (new_player and new_player.player) or uuid.uuid4().hex
+        return Account(player=player, token=await asyncio.to_thread(issue_token, games[game], player))
+
+    return router

@@ -1,0 +1,122 @@
+"""Who may call the service: its two keys, players' tokens, and each one's rate limit."""
+
+import asyncio
+import hmac
+import re
+import secrets
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+
+from sparring.core.errors import ConflictError, SparringError
+from sparring.core.value import check_name
+from sparring.director import Director
+from sparring.server.guard import Policy
+from sparring.server.keys import SHORTEST_KEY, bearer_secret, digest, is_same, is_usable_key
+from sparring.server.rate_limit import RateLimit, client_address
+
+GAME_PATHS = re.compile(r"/v1/games/([^/]+)/players(?:/([^/]+)/(?:readings|rounds(?:/[^/]+/result)?))?")
+HOW_TO_SET_KEYS = (
+    "Set SPARRING_GAME_KEY and SPARRING_ADMIN_KEY to two secrets, such as those from: "
+    'python -c "import secrets; print(secrets.token_urlsafe())"'
+)
+
+
+@dataclass(frozen=True)
+class Keys:
+    """The `game` key ships inside the game and only creates players. The `admin` key can do anything."""
+
+    game: str = field(repr=False)
+    admin: str = field(repr=False)
+
+    def __post_init__(self) -> None:
+        if not (is_usable_key(self.game) and is_usable_key(self.admin)) or self.game == self.admin:
+            raise SparringError(
+                f"The game key and the admin key must both be set, differ, and each have {SHORTEST_KEY} "
+                f"or more ASCII characters and no spaces. {HOW_TO_SET_KEYS}"
+            )
+
+
+class GameCall(NamedTuple):
+    """A request that a game makes: for one player's rounds or, with no `player`, to create one."""
+
+    game: str
+    player: str | None
+
+
+class ServicePolicy(Policy):
+    """Without keys, this machine may do anything. With them, any machine may do what its secret allows."""
+
+    def __init__(self, directors: Mapping[str, Director[Any]], keys: Keys | None) -> None:
+        super().__init__(is_public=keys is not None)
+        self._directors, self._keys = directors, keys
+        self._admin_limit = RateLimit(per_second=1_000, burst=5_000)
+        self._player_limit = RateLimit(per_second=20, burst=200)
+        self._anonymous_limit = RateLimit(per_second=20, burst=200)
+        self._signup_limit = RateLimit(per_second=1 / 10, burst=200)
+
+    def allowed_origins(self, request: HTTPConnection) -> Collection[str]:
+        call = _game_call(request)
+        director = self._directors.get(call.game) if call else None
+        return director.game.description.origins if director else ()
+
+    async def authorize(self, request: HTTPConnection) -> None:
+        if not self._keys:
+            return
+        secret, call, path = bearer_secret(request), _game_call(request), request.scope["path"]
+        is_game_key = is_same(self._keys.game, secret)
+        if is_same(self._keys.admin, secret):
+            self._admin_limit.check(None)
+        elif call and not call.player and is_game_key:
+            self._signup_limit.check(client_address(request))
+        elif call and secret and await self._is_players_token(call, secret):
+            self._player_limit.check(call)
+        else:
+            self._anonymous_limit.check(client_address(request))
+            if path.startswith("/v1/") and path != "/v1/health":
+                detail = _explain_missing_secret(call, secret)
+                raise HTTPException(403 if is_game_key else 401, detail, {"WWW-Authenticate": "Bearer"})
+
+    async def _is_players_token(self, call: GameCall, token: str) -> bool:
+        try:
+            director, player = self._directors[call.game], check_name(call.player)
+        except (KeyError, ValueError):
+            return False
+        return await asyncio.to_thread(_holds_token, director, player, token)
+
+
+def issue_token(director: Director[Any], player: str) -> str:
+    """Create a player, and return their token. Only its digest is stored."""
+    token = secrets.token_urlsafe(24)
+    with director.store.records(director.key(player)) as records:
+        if records.exists():
+            raise ConflictError("player: that name is taken. Choose another, or leave it out.")
+        records.save_token_digest(digest(token))
+    return token
+
+
+def _holds_token(director: Director[Any], player: str, token: str) -> bool:
+    with director.store.records(director.key(player), writing=False) as records:
+        return hmac.compare_digest(records.token_digest() or "", digest(token))
+
+
+def _game_call(request: HTTPConnection) -> GameCall | None:
+    found, method = GAME_PATHS.fullmatch(request.scope["path"]), request.scope.get("method")
+    if method == "OPTIONS":
+        method = request.headers.get("access-control-request-method")
+    if not found or not (found[2] or method == "POST"):
+        return None
+    return GameCall(unquote(found[1]), found[2] and unquote(found[2]))
+
+
+def _explain_missing_secret(call: GameCall | None, given: str) -> str:
+    if call:
+        needed = "this player's token" if call.player else "the game key"
+    else:
+        needed = "the admin key; it is not one of the calls that a game makes, so check its path"
+    fault = "that is not the secret. Send" if given else "send `Bearer SECRET`, with"
+    return f"Authorization: {fault} {needed}."

@@ -1,0 +1,147 @@
+"""A built-in game over a WebSocket. The page asks for each step, so it pauses by not asking."""
+
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from typing import Any, ClassVar, Literal
+
+from fastapi import WebSocket, WebSocketDisconnect
+from pydantic import Field, TypeAdapter
+
+from sparring.core.errors import SparringError, reported_as
+from sparring.core.game import Game, Match
+from sparring.core.round import Result
+from sparring.core.setup import Setup
+from sparring.core.value import Amount, Value
+from sparring.server.live_round import LiveRound, Reading
+
+
+class Start(Value):
+    type: Literal["start"]
+
+
+class Step(Value):
+    type: Literal["step"]
+    keys: list[str] = []  # the directions pressed since the last step
+    guess: bool = False  # whether to predict the move after this one
+    delay: Amount | None = None  # the milliseconds that the last frame took to come
+
+
+class Readings(Value):
+    """From the round under way or, just after one, from its last moments."""
+
+    type: Literal["readings"]
+    readings: list[Reading] = Field(max_length=50)
+
+
+class Erase(Value):
+    type: Literal["erase"]
+
+
+PlayMessage = Start | Step | Readings | Erase
+
+
+class PlayerSession(ABC):
+    """One open page. This runs its rounds; a subclass says where they come from and what else is shown."""
+
+    messages: ClassVar[TypeAdapter[Any]]
+
+    def __init__(self, socket: WebSocket) -> None:
+        self._socket = socket
+        self._round: LiveRound | None = None
+        self._ended: LiveRound | None = None
+
+    async def serve(self) -> None:
+        """Accept the connection, and answer its messages until it closes."""
+        await self._socket.accept()
+        try:
+            with suppress(WebSocketDisconnect):
+                try:
+                    await self._receive_messages()
+                except SparringError as error:
+                    await self._send("error", message=str(error))
+        finally:
+            await self._quit()
+
+    @abstractmethod
+    async def _on_connect(self) -> None: ...
+
+    @abstractmethod
+    async def _on_message(self, message: Any) -> None:
+        """Handle a message that is not a `PlayMessage`."""
+
+    @abstractmethod
+    async def _open_round(self) -> LiveRound: ...
+
+    @abstractmethod
+    async def _store(self, setup: Setup, result: Result) -> None: ...
+
+    @abstractmethod
+    async def _between_rounds(self) -> None: ...
+
+    @abstractmethod
+    async def _store_late_readings(self, ended: LiveRound) -> None:
+        """Store a round's readings again, since more came after it ended."""
+
+    @abstractmethod
+    async def _erase_readings(self) -> None: ...
+
+    async def _show_frame(self, match: Match, step: Step) -> None:
+        await self._send("frame", frame=match.frame())
+
+    async def _receive_messages(self) -> None:
+        await self._on_connect()
+        while (frame := await self._socket.receive())["type"] == "websocket.receive":
+            with reported_as("The message"):
+                message = self.messages.validate_json(frame.get("text") or frame.get("bytes") or "")
+            if isinstance(message, Start):
+                await self._start()
+            elif isinstance(message, Step):
+                await self._step(message)
+            elif isinstance(message, Readings):
+                await self._on_readings(message.readings)
+            elif isinstance(message, Erase):
+                await self._erase()
+            else:
+                await self._on_message(message)
+
+    async def _start(self) -> None:
+        if not self._round:
+            self._round = await self._open_round()
+            await self._send("started", frame=self._round.match.frame())
+
+    async def _step(self, step: Step) -> None:
+        if not (round := self._round):  # a step or two may be on their way when a round ends
+            return
+        round.step(step.keys, step.delay)
+        if not round.match.outcome:
+            await self._show_frame(round.match, step)
+            return
+        self._round, self._ended = None, round
+        await self._store(round.setup, round.result())  # before the page hears of it
+        await self._send("frame", frame=round.match.frame())
+        await self._between_rounds()
+
+    async def _on_readings(self, readings: list[Reading]) -> None:
+        if self._round:
+            self._round.add_readings(readings)
+        elif ended := self._ended:
+            ended.add_readings(readings)
+            await self._store_late_readings(ended)
+
+    async def _erase(self) -> None:
+        for round in filter(None, [self._round, self._ended]):
+            round.readings.clear()
+        await self._erase_readings()
+        await self._send("erased")
+
+    async def _quit(self) -> None:
+        """A round under way is kept, but not learned from."""
+        round, self._round = self._round, None
+        if round and (result := round.result()).duration:
+            await self._store(round.setup, result)
+
+    async def _show_scenery(self, game: Game) -> None:
+        await self._send("scenery", game=game.description.name, scenery=game.scenery())
+
+    async def _send(self, kind: str, /, **fields: Any) -> None:
+        await self._socket.send_json({"type": kind, **fields})

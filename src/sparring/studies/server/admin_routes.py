@@ -1,0 +1,30 @@
+"""The experimenter's calls. `StudyPolicy` asks for the admin key."""
+
+from typing import Any, Literal
+
+from fastapi import APIRouter, Response
+
+from sparring.core.errors import choose
+from sparring.studies.running.exporting import TABLES, Export
+from sparring.studies.running.progress import progress_of
+from sparring.studies.server.service import StudyService
+from sparring.tables import to_csv
+
+
+def admin_routes(service: StudyService) -> APIRouter:
+    router = APIRouter(prefix="/v1/study")
+
+    @router.get("/{cohort}")
+    def show_progress(cohort: Literal["main", "pilot"]) -> dict[str, Any]:
+        return progress_of(service.runner, cohort)
+
+    @router.get("/{cohort}/{table}.csv")
+    def export_a_table(cohort: Literal["main", "pilot"], table: str) -> Response:
+        rows = Export(service.runner, cohort).table(choose("table", table, {name: name for name in TABLES}))
+        return Response(to_csv(rows, has_prose=True), media_type="text/csv")
+
+    @router.delete("/participants/{participant}", status_code=204)
+    async def erase_a_participant(participant: str) -> None:
+        await service.withdraw(participant)
+
+    return router
