@@ -51,6 +51,7 @@ def use(python, sparring):
     )
     with serving(sparring, "play", "--no-browser") as address:
         assert "Sparring" in fetch(address) and "class Game" in fetch(address + "shared/game/game.js")
+        assert "class Scene" in fetch(address + "games/pacman/scene.js")
     with serving(sparring, "serve", ROOT / "examples" / "dungeon" / "dungeon.toml") as address:
         rounds = address + "v1/games/dungeon/players/ann/rounds"
         opened = json.loads(fetch(rounds, "POST"))

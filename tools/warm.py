@@ -3,15 +3,17 @@
 import compileall
 from concurrent.futures import ProcessPoolExecutor
 
-from sparring.core.registry import load_game
+from sparring.core.game import is_simulated
+from sparring.core.registry import game_names, load_game
 from sparring.server.precompile import compile_kernels
 
 
 def warm(name):
-    compile_kernels(load_game(name))
+    if is_simulated(game := load_game(name)):
+        compile_kernels(game)
 
 
 if __name__ == "__main__":
     compileall.compile_dir("src", quiet=1)
     with ProcessPoolExecutor(2) as pool:
-        list(pool.map(warm, ["pacman", "squad", "dead-end"]))
+        list(pool.map(warm, game_names()))

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from sparring.cli.reproduce import NAMES
-from sparring.papers.reproduction import EXPERIMENTS
+from sparring.papers.experiments import EXPERIMENTS
 
 
 def test_a_quick_run_reports_every_experiment(command, tmp_path, open_page):

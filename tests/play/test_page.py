@@ -154,7 +154,7 @@ def test_a_phone_plays_by_pad_and_swipe_and_nothing_overflows(server, open_page)
     )
     reaches(page, "ready")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    touch, maze = page.context.new_cdp_session(page), page.locator("#maze").bounding_box()
+    touch, maze = page.context.new_cdp_session(page), page.locator("#field").bounding_box()
     page.tap("[data-move=right]")
     page.wait_for_function("() => document.getElementById('score').textContent !== '0'")
     for kind, down in [("touchStart", 20), ("touchMove", 70)]:

@@ -10,7 +10,7 @@ from sparring.cli.adapt import adapt
 from sparring.cli.face import face
 from sparring.cli.interest import interest
 from sparring.cli.play import history, play
-from sparring.cli.players import players
+from sparring.cli.plugins import add_commands
 from sparring.cli.reproduce import reproduce
 from sparring.cli.research import benchmark, check
 from sparring.cli.serve import export, serve
@@ -42,9 +42,9 @@ for command in (
     benchmark,
 ):
     app.command()(command)
-app.add_typer(players, name="players")
 app.add_typer(study, name="study")
 app.add_typer(face, name="face")
+add_commands(app)
 
 
 def main() -> None:

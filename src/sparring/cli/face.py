@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 import sparring
 from sparring.cli.games import with_game
 from sparring.cli.options import AsJson, Data, Game, Person
+from sparring.games import DEFAULT_GAME
 
 face = Typer(help="Read expressions from a player's camera.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -30,7 +31,7 @@ def install(
 @face.command()
 @with_game(for_people=True, own=True)
 def report(
-    game: Game = "pacman",
+    game: Game = DEFAULT_GAME,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a report, with replays.")] = None,
     data: Data = None,
     as_json: AsJson = False,
@@ -53,7 +54,7 @@ def report(
 @with_game(for_people=True, own=True)
 def import_video(
     table: Annotated[Path, Argument(metavar="OPENFACE.csv", help="What OpenFace wrote for a video.")],
-    game: Game = "pacman",
+    game: Game = DEFAULT_GAME,
     player: Person = "me",
     started: Annotated[
         datetime | None,
@@ -76,7 +77,7 @@ def import_video(
 
 @face.command()
 @with_game(for_people=True, own=True)
-def erase(game: Game = "pacman", player: Person = "me", data: Data = None) -> None:
+def erase(game: Game = DEFAULT_GAME, player: Person = "me", data: Data = None) -> None:
     """Erase a player's readings, and keep their rounds. GAME may be your game's file, or a study's."""
     count = sparring.erase_readings(game, player, data=data)
     print(f"Erased the readings of {count:,} round{'s' * (count != 1)}.")

@@ -1,128 +1,87 @@
-"""The options that say which game and which maze, for every command that takes them."""
+"""The GAME argument and the installed games' own options, for every command that takes a game."""
 
+import copy
 import functools
 import inspect
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, get_args
 
-from typer import Argument, Option
+from typer import Argument
 
 import sparring
-from sparring.cli.options import Maze, RulesName
+from sparring.cli.options import Game, given
+from sparring.cli.plugins import Plugin, installed_plugins, option_of, with_parameters
 from sparring.core.errors import SparringError
 from sparring.core.files import check_destination
 
-if TYPE_CHECKING:
-    from sparring.core.game import Game
-    from sparring.games.pacman import Maze as LoadedMaze
-
 Command = Callable[..., Any]
-
-
-def _expanding(name: str, build: Command, shared: tuple[str, ...] = ()) -> Callable[[Command], Command]:
-    """Puts the parameters of `build` in place of a command's parameter `name`, which gets what they build.
-
-    `build` also sees those of the command's own parameters that are `shared`.
-    """
-
-    def decorate(command: Command) -> Command:
-        signature = inspect.signature(command)
-        own, default = signature.parameters, signature.parameters[name].default
-        added = {key: one for key, one in inspect.signature(build).parameters.items() if key not in shared}
-        added[name] = added[name].replace(default=default)
-
-        @functools.wraps(command)
-        def run(**given: Any) -> Any:
-            seen = {key: given.pop(key) for key in added} | {key: given.get(key) for key in shared}
-            return command(**given, **{name: build(**seen)})
-
-        parameters = [
-            one.replace(kind=one.KEYWORD_ONLY)
-            for key, parameter in own.items()
-            for one in (added.values() if key == name else [parameter])
-        ]
-        run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {one.name: one.annotation for one in parameters}
-        return run
-
-    return decorate
-
-
-def _maze_from(
-    maze: Annotated[
-        str | None,
-        Option(
-            metavar="FILE", help="A .lay, .map, .tmx or Tiled .json file, or built in: 2007, 2004, arcade."
-        ),
-    ] = None,
-    walls: Annotated[
-        str | None, Option(metavar="TILES", help="A Tiled map's wall ids, such as 1-6,8.")
-    ] = None,
-    start: Annotated[str | None, Option(metavar="X,Y", help="The player's cell in a map of tiles.")] = None,
-    ghost_start: Annotated[
-        list[str] | None, Option(metavar="X,Y", help="A ghost's; repeat it for more.")
-    ] = None,
-) -> "LoadedMaze | None":
-    if not maze and (walls or start or ghost_start):
-        raise SparringError("--walls, --start and --ghost-start need --maze.")
-    cells = [_cell(one) for one in ghost_start or ()]
-    return sparring.load_maze(maze, walls, _cell(start) if start else None, cells) if maze else None
-
-
-def _cell(text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"\s*(\d+)\s*,\s*(\d+)\s*", text)):
-        raise SparringError(f"A cell is two whole numbers, such as 3,12, not {text!r}.")
-    return int(found[1]), int(found[2])
-
-
-with_maze = _expanding("maze", _maze_from)
 
 
 def with_game(
     *, for_people: bool = False, starting: bool = False, own: bool = False
 ) -> Callable[[Command], Command]:
-    """With `starting`, the command's `opponents` are the game's first. With `own`, a file passes through."""
+    """Put GAME and the games' options in place of a command's parameter `game`, which gets the loaded game.
 
-    @with_maze
-    def load(
-        game: Annotated[str, Argument(metavar="GAME", help="pacman, dead-end, squad or a plug-in's.")],
-        rules: RulesName = None,
-        maze: Maze = None,
-        ghosts: Annotated[
-            int | None, Option(metavar="N", help="How many. Default: one per G in the maze.")
-        ] = None,
-        dogs: Annotated[int | None, Option(metavar="N", help="How many, in Dead End. Default: 4.")] = None,
-        aim: Annotated[
-            str | None, Option(metavar="low-error|goal", help="What Squad's allies adapt towards.")
-        ] = None,
-        opponents: Any = None,
-        out: Any = None,
-        catch_rate: Any = None,
-    ) -> "Game | str":
+    Args:
+        for_people: Use the defaults that are most fun to play, not the papers'.
+        starting: The command's `opponents` are the game's first.
+        own: Accept a game with no simulator, and pass the name of a game's file through.
+    """
+
+    def load(name: str, options: Mapping[str, Any], values: Mapping[str, Any]) -> Game:
         from sparring.core.game import simulated
 
-        if Path(game).suffix:
+        if Path(name).suffix:
             if not own:
                 raise SparringError(
-                    f"{game}: this command plays a built-in game. Yours runs with `sparring serve`."
+                    f"{name}: this command plays a built-in game. Yours runs with `sparring serve`."
                 )
-            return game
-        first = opponents if starting else None
-        if game == "squad" and catch_rate is not None:
-            aim = aim or "goal"
-        if out and out.is_file():
-            check_destination(out, maze, first)
-        options = {
-            "rules": rules,
-            "maze": maze,
-            "ghosts": ghosts,
-            "dogs": dogs,
-            "aim": aim,
-            "opponents": first,
-        }
-        loaded = sparring.load_game(game, for_people=for_people, **options)
-        return loaded if own else simulated(loaded, "This command")
+            return name
+        opponents = values.get("opponents") if starting else None
+        keywords = _keywords(installed_plugins().get(name, Plugin()), options, values)
+        if (out := values.get("out")) and out.is_file():
+            check_destination(
+                out, opponents, *(one for one in keywords.values() if isinstance(one, PathLike))
+            )
+        game = sparring.load_game(name, for_people=for_people, **{"opponents": opponents} | keywords)
+        return game if own else simulated(game, "This command")
 
-    return _expanding("game", load, shared=("opponents", "out", "catch_rate"))
+    def decorate(command: Command) -> Command:
+        parameters = dict(inspect.signature(command).parameters)
+        added = {name: one for name, one in _all_options().items() if name not in parameters}
+
+        @functools.wraps(command)
+        def run(game: str, **values: Any) -> Any:
+            options = {name: values.pop(name) for name in added}
+            return command(game=load(game, options, values), **values)
+
+        argument = Argument(metavar="GAME", help=f"One of: {', '.join(sorted(installed_plugins()))}.")
+        game = parameters.pop("game").replace(annotation=Annotated[str, argument])
+        return with_parameters(run, [game, *added.values(), *parameters.values()])
+
+    return decorate
+
+
+def _keywords(plugin: Plugin, options: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """The game's keyword arguments, from all the games' `options` and the command's own `values`."""
+    declared = plugin.options
+    asked = {name: (options if name in declared else values).get(name) for name in plugin.parameters}
+    others = {name: value for name, value in options.items() if name not in declared}  # `load_game` refuses
+    return given(**{**others, **plugin.game_options(**asked)})
+
+
+@functools.cache
+def _all_options() -> dict[str, inspect.Parameter]:
+    """Each as the first game declares it, with help that says whose it is."""
+    declared = {name: plugin.options for name, plugin in installed_plugins().items()}
+    merged: dict[str, inspect.Parameter] = {}
+    for options in declared.values():
+        for name, parameter in options.items():
+            if name not in merged and (option := copy.copy(option_of(parameter))):
+                owners = ", ".join(game for game, theirs in declared.items() if name in theirs)
+                option.help = f"({owners}) {option.help or ''}"
+                kind = get_args(parameter.annotation)[0]
+                merged[name] = parameter.replace(annotation=Annotated[kind, option])
+    return merged

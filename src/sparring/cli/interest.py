@@ -27,7 +27,7 @@ def interest(
     ] = None,
     role: Annotated[
         list[str] | None,
-        Option(metavar="YOURS=OURS", help="Such as 'ghost*=opponent', or player, ally, ignore."),
+        Option(metavar="YOURS=OURS", help="Such as 'enemy*=opponent', or player, ally, ignore."),
     ] = None,
     outcome: Annotated[list[str] | None, Option(metavar="YOURS=OURS", help="Such as died=caught.")] = None,
     plane: Annotated[str | None, Option(metavar="xy|xz|yz", help="The ground of a 3-D game.")] = None,
@@ -47,9 +47,7 @@ def interest(
     ] = None,
     t_min: Annotated[float | None, Option(metavar="TIME", help="The shortest fair round.")] = None,
     t_max: Annotated[float | None, Option(metavar="TIME", help="Longer rounds count as this long.")] = None,
-    e_min: Annotated[
-        float | None, Option(metavar="N", help="The fewest pellets eaten, for performance.")
-    ] = None,
+    e_min: Annotated[float | None, Option(metavar="N", help="The least food eaten, for performance.")] = None,
     e_max: Annotated[float | None, Option(metavar="N", help="The most.")] = None,
     weights: options.Weights = None,
     powers: options.Powers = None,

@@ -9,21 +9,14 @@ from sparring.core.errors import reported_as
 if TYPE_CHECKING:
     from sparring.core.goal import Formula, Goal
 
-RulesName = Annotated[
-    str | None, Option("--rules", metavar="NAME", help="Pac-Man's: 2007, arcade or berkeley.")
-]
-# `games` makes options of these two; their classes are slow to import.
-Game = Any
-Maze = Any
+Game = Any  # `games.with_game` makes an argument of this; its class is slow to import
 Bot = Annotated[
     str | None,
     Option(
         "--player",
         metavar="NAME|FILE.py:FUNCTION",
-        help="A bot, your own function, or MODEL.json:PLAYER for a fitted twin. "
-        "Pac-Man's bots: advanced (the default), cost-based, rule-based, random, conqueror, manager, "
-        "wanderer. Dead End's: potential-field (the default), exit-achieving, random. "
-        "Squad's: scripted (the default), shooter, brawler, medic.",
+        help="One of the game's bots, your own function, or MODEL.json:PLAYER for a fitted twin. "
+        "Default: the game's usual bot. A wrong name lists the bots.",
     ),
 ]
 Method = Annotated[
@@ -31,9 +24,8 @@ Method = Annotated[
     Option(
         "--method",
         metavar="NAME",
-        help="rehearsal (the default), online, online-bayesian or fixed. "
-        "For Squad's allies: live (its default), adapters-player or adapters-team. For knobs: live. Or a "
-        "plug-in's.",
+        help="rehearsal, live, online, online-bayesian, adapters-player, adapters-team, fixed or a "
+        "plug-in's. Default: the one that suits the game.",
     ),
 ]
 Starting = Annotated[
@@ -78,7 +70,7 @@ PerformanceWeights = Annotated[
     Option(
         "--performance-weights",
         metavar="A B",
-        help="Of catches and of pellets denied. Default: 1 1, or 1 0 with none.",
+        help="Of catches and of food denied. Default: 1 1, or 1 0 with none.",
     ),
 ]
 

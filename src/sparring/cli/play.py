@@ -20,11 +20,12 @@ from sparring.cli.options import (
     formula_for,
     goal_for,
 )
+from sparring.games import DEFAULT_GAME
 
 
 @with_game(for_people=True, starting=True)
 def play(
-    game: Game = "pacman",
+    game: Game = DEFAULT_GAME,
     method: Method = None,
     opponents: Starting = None,
     weights: Weights = None,
@@ -68,7 +69,7 @@ def play(
 @with_game(for_people=True, own=True)
 def history(
     out: Annotated[Path, Option(metavar="LOG", help="The CSV file to write.")],
-    game: Game = "pacman",
+    game: Game = DEFAULT_GAME,
     player: Person = "me",
     data: Data = None,
 ) -> None:

@@ -8,11 +8,9 @@ from typer import Argument, Option
 
 import sparring
 from sparring.cli import options
+from sparring.papers.experiments import EXPERIMENTS
 
-NAMES = (
-    "rounds, table-1, table-2, playtest, 2007-figure-2, 2007-figure-3, 2007-figure-4, 2005-figure-3, "
-    "2005-figure-4, lookahead or squad. Default: all."
-)
+NAMES = f"One of: {', '.join(EXPERIMENTS)}. Default: all."
 
 
 def reproduce(

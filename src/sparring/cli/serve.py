@@ -7,11 +7,13 @@ from typer import Argument, Option
 
 import sparring
 from sparring.cli.options import AsJson, Data, Port, Seed
+from sparring.games import DEFAULT_GAME
 
 
 def serve(
     games: Annotated[
-        list[str] | None, Argument(metavar="[GAME.toml]...", help="Your games. Default: the built-in pacman.")
+        list[str] | None,
+        Argument(metavar="[GAME.toml]...", help=f"Your games. Default: the built-in {DEFAULT_GAME}."),
     ] = None,
     host: Annotated[str, Option(metavar="ADDRESS", help="Any but 127.0.0.1 needs both keys.")] = "127.0.0.1",
     port: Port = 8750,

@@ -15,7 +15,7 @@ def simulate(
     game: options.Game,
     opponents: Annotated[
         str,
-        Option(metavar="NAME|FILE", help="random, followers, near-optimal (Pac-Man only) or a setup file."),
+        Option(metavar="NAME|FILE", help="One of the game's scripts, or a setup file."),
     ] = "followers",
     player: options.Bot = None,
     rounds: Annotated[int, Option(metavar="N", help="How many to play.")] = 1000,

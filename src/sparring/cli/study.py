@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 import sparring
 from sparring.cli import options
 from sparring.core.files import check_destination
+from sparring.studies import TEMPLATES
 
 if TYPE_CHECKING:
     from sparring.studies.server.app import Links
@@ -19,15 +20,14 @@ study = Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
+TEMPLATE_NAMES = ", ".join(sorted(one.name for one in TEMPLATES.iterdir()))
 File = Annotated[Path, Argument(metavar="STUDY.toml", help="The study's file.")]
 Folder = Annotated[Path, Option("--out", metavar="DIR", help="The folder to write.")]
 
 
 @study.command()
 def new(
-    template: Annotated[
-        str, Argument(metavar="TEMPLATE", help="adaptive-vs-fixed, 2007 or squad-enjoyment.")
-    ],
+    template: Annotated[str, Argument(metavar="TEMPLATE", help=f"One of: {TEMPLATE_NAMES}.")],
     out: Folder,
 ) -> None:
     """Start a study from a template."""

@@ -112,6 +112,9 @@ class Game(Described, Simulator, Protocol):
     def styles(self) -> Mapping[str, Mapping[str, float]]:
         """Each style of play, as typical weights for the features that tell them apart."""
 
+    @property
+    def page(self) -> Path | None: ...
+
     def replay(self, trace: pl.DataFrame) -> Replay: ...
 
     def scenery(self) -> dict[str, Any]:

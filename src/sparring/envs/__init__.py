@@ -1,6 +1,6 @@
-"""The built-in games for reinforcement learning, and interest for other people's environments.
+"""The installed games for reinforcement learning, and interest for other people's environments.
 
-Importing this registers `sparring/pacman-v0` and the like with Gymnasium. See docs/environments.md.
+Importing this registers `sparring/NAME-v0` with Gymnasium for each. See docs/environments.md.
 """
 
 from sparring.core.errors import needing_extra

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.envs.sides import RENDERING, NpcSide, PlayerSide, Side
+from sparring.games import DEFAULT_GAME
 
 Array = NDArray[Any]
 
@@ -57,7 +58,7 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
 
 
 def player_vector_env(
-    num_envs: int, game: str | Game = "pacman", render_mode: str | None = None, **options: Any
+    num_envs: int, game: str | Game = DEFAULT_GAME, render_mode: str | None = None, **options: Any
 ) -> BatchedEnv:
     """`PlayerEnv`, this many times."""
     return BatchedEnv(PlayerSide(game, num_envs, render_mode, **options), render_mode)
@@ -65,7 +66,7 @@ def player_vector_env(
 
 def npc_vector_env(
     rounds: int,
-    game: str | Game = "pacman",
+    game: str | Game = DEFAULT_GAME,
     player: str | None = None,
     render_mode: str | None = None,
     **options: Any,

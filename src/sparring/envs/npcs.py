@@ -10,6 +10,7 @@ from pettingzoo import ParallelEnv
 from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.envs.sides import RENDERING, NpcSide
+from sparring.games import DEFAULT_GAME
 
 ByAgent = dict[str, Any]
 
@@ -21,7 +22,7 @@ class NpcEnv(ParallelEnv):  # type: ignore[misc]
 
     def __init__(
         self,
-        game: str | Game = "pacman",
+        game: str | Game = DEFAULT_GAME,
         player: str | None = None,
         render_mode: str | None = None,
         **options: Any,

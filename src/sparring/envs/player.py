@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sparring.core.game import Game
 from sparring.envs.sides import RENDERING, PlayerSide
+from sparring.games import DEFAULT_GAME
 
 Observation = NDArray[np.float32]
 
@@ -17,7 +18,9 @@ class PlayerEnv(gymnasium.Env[Observation, np.int64]):
 
     metadata = RENDERING
 
-    def __init__(self, game: str | Game = "pacman", render_mode: str | None = None, **options: Any) -> None:
+    def __init__(
+        self, game: str | Game = DEFAULT_GAME, render_mode: str | None = None, **options: Any
+    ) -> None:
         self._side, self.render_mode = PlayerSide(game, 1, render_mode, **options), render_mode
         self.observation_space, self.action_space = self._side.spaces()
 

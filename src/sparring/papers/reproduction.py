@@ -1,36 +1,15 @@
 """Running the papers' experiments by name."""
 
+import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 
 from sparring.core.errors import choose
 from sparring.core.files import check_destination
-from sparring.papers.claims import Claim, report_findings
-from sparring.papers.experiments.bayesian import changing_players_often
-from sparring.papers.experiments.dead_end import performance_and_interest
+from sparring.papers.claims import Claim, Finding, report_findings
+from sparring.papers.experiments import EXPERIMENTS
 from sparring.papers.experiments.lab import FULL, QUICK, Lab
-from sparring.papers.experiments.lookahead import lookahead
-from sparring.papers.experiments.online import changing_players, raising_interest
-from sparring.papers.experiments.playtest import playtest
-from sparring.papers.experiments.race import race
-from sparring.papers.experiments.sensitivity import sensitivity_of_interest
-from sparring.papers.experiments.squad import squad
-from sparring.papers.experiments.tables import table_1, table_2
 from sparring.simulators.cluster import spreading
-
-EXPERIMENTS = {
-    "rounds": race,
-    "table-1": table_1,
-    "table-2": table_2,
-    "playtest": playtest,
-    "2007-figure-2": sensitivity_of_interest,
-    "2007-figure-3": raising_interest,
-    "2007-figure-4": changing_players,
-    "2005-figure-3": performance_and_interest,
-    "2005-figure-4": changing_players_often,
-    "lookahead": lookahead,
-    "squad": squad,
-}
 
 
 def reproduce(
@@ -64,9 +43,9 @@ def reproduce(
     findings = []
     with spreading(cluster) as spread:
         lab = Lab(QUICK if quick else FULL, seed, spread, progress)
-        for key, experiment in chosen.items():
+        for key, place in chosen.items():
             lab.doing = key
-            finding = experiment(lab)
+            finding: Finding = pkgutil.resolve_name(f"sparring.papers.experiments.{place}")(lab)
             claims = [
                 claim.model_copy(update={"experiment": key, "quick": quick}) for claim in finding.claims
             ]

@@ -1,9 +1,30 @@
-"""The games that a page can draw."""
+"""Serving a game's own page: the scene that `play` and studies draw it with."""
 
-from sparring.core.files import PAGES
+from fastapi import APIRouter, Request, Response
+from fastapi.staticfiles import StaticFiles
+
+from sparring.core.errors import SparringError
 from sparring.core.game import Described, is_simulated
+
+SCENE = "scene.js"
 
 
 def has_page(game: Described) -> bool:
-    """Whether our pages can draw it."""
-    return is_simulated(game) and (PAGES / "shared" / "game" / game.description.name / "scene.js").is_file()
+    """Whether a browser can draw it."""
+    return is_simulated(game) and game.page is not None
+
+
+def game_page_routes(game: Described) -> APIRouter:
+    """The files inside its `page` folder, if it has one, under /games/NAME/."""
+    router, name = APIRouter(include_in_schema=False), game.description.name
+    if not is_simulated(game) or game.page is None:
+        return router
+    if not (scene := game.page / SCENE).is_file():
+        raise SparringError(f"The page of {name} needs {scene}. Was it left out of the game's package?")
+    files = StaticFiles(directory=game.page)  # which refuses any path or link that leads out of it
+
+    @router.get(f"/games/{name}/{{file:path}}")
+    async def page_file(file: str, request: Request) -> Response:
+        return await files.get_response(file, request.scope)
+
+    return router

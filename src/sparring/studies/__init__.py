@@ -11,3 +11,7 @@
 
 Only the SQL is elsewhere, in `sparring.store.participants`, and the commands' options, in `sparring.cli`.
 """
+
+from pathlib import Path
+
+TEMPLATES = Path(__file__).parent / "templates"

@@ -8,9 +8,8 @@ from sparring.core.errors import SparringError, choose, reported_as
 from sparring.core.files import read_toml
 from sparring.core.game_file import MAX_FILE_BYTES, read_description
 from sparring.core.setup import Setup
+from sparring.studies import TEMPLATES
 from sparring.studies.plan import Part, Study
-
-TEMPLATES = Path(__file__).parent / "templates"
 
 
 def read_study(path: str | Path) -> Study:

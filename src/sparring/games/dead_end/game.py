@@ -1,6 +1,7 @@
 """Dead End behind the seams."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -48,6 +49,7 @@ class DeadEnd(CompiledGame):
     """
 
     bot = "potential-field"
+    page = Path(__file__).parent / "page"
     period = 25
     outlook: Sequence[Feature] = ()
     styles = STYLES

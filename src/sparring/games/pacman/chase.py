@@ -21,6 +21,8 @@ SLACK = 0.25  # of a step: a game's clock is never exact
 
 
 class ChaseGame(Pacman):
+    page = None  # it is played in its owner's program
+
     def __init__(self, description: Description) -> None:
         chase = description.chase
         assert chase

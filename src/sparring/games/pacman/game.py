@@ -41,6 +41,7 @@ class Pacman(CompiledGame):
     """
 
     bot = "advanced"
+    page: Path | None = Path(__file__).parent / "page"
     period = 50
     for_people = {"rules": "arcade"}
     outlook = OUTLOOK

@@ -1,6 +1,7 @@
 """Squad behind the seams."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -54,6 +55,7 @@ class Squad(CompiledGame):
 
     method = "live"
     bot = "scripted"
+    page = Path(__file__).parent / "page"
     period = 50
     budget = 250_000
     outlook: Sequence[Feature] = ()

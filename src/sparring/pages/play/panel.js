@@ -1,4 +1,4 @@
-// The figures and controls beside the maze.
+// The figures and controls beside the game.
 
 import { drawHeat } from "./heat.js";
 import { make } from "./shared/elements.js";
@@ -69,7 +69,7 @@ export class Panel {
     drawTrend(element("interest-chart"), rounds, "interest", { labels: ["0", "0.5", "1"], caption });
     const errors = rounds.slice(-window).map((round) => round.error).filter((error) => error !== null);
     const mean = errors.reduce((sum, error) => sum + error, 0) / errors.length;
-    write("error", errors.length ? `Error, where 0 is a clean sweep: ${errors.at(-1).toFixed(2)} last round, ${mean.toFixed(2)} over the last ${errors.length}.` : "");
+    write("error", errors.length ? `${this.words.error ?? "Error"}: ${errors.at(-1).toFixed(2)} last round, ${mean.toFixed(2)} over the last ${errors.length}.` : "");
     drawHeat(element("heat"), this.rows, heat);
   }
 

@@ -50,8 +50,8 @@ const handlers = {
 };
 
 const send = connect("play", {
-  heard(message) {
-    game.hear(message);
+  async heard(message) {
+    await game.hear(message);
     recorder.hear(message);
     handlers[message.type]?.(message);
   },

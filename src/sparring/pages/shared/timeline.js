@@ -1,8 +1,8 @@
 // A round's valence and arousal over time, with its events. A gap breaks the line.
 
 const EMOTIONS = ["happiness", "sadness", "surprise", "fear", "anger", "disgust"];
-const MARKS = { "catch": "×", "close call": "!", "pill": "●" };
-const OTHER_MARKS = "◆▲■▼+";
+const MARKS = { "catch": "×", "close call": "!" };
+const OTHER_MARKS = "●◆▲■▼+";
 
 /** Gives a function that moves the cursor to a time. */
 export function drawTimeline(figure, { duration, times, events, ...signals }) {

@@ -10,3 +10,18 @@
 
 `learning_curves` measures online learning for several of them.
 """
+
+# As module:function, so that the command line can list them without importing them.
+EXPERIMENTS = {
+    "rounds": "race:race",
+    "table-1": "tables:table_1",
+    "table-2": "tables:table_2",
+    "playtest": "playtest:playtest",
+    "2007-figure-2": "sensitivity:sensitivity_of_interest",
+    "2007-figure-3": "online:raising_interest",
+    "2007-figure-4": "online:changing_players",
+    "2005-figure-3": "dead_end:performance_and_interest",
+    "2005-figure-4": "bayesian:changing_players_often",
+    "lookahead": "lookahead:lookahead",
+    "squad": "squad:squad",
+}

@@ -13,8 +13,9 @@ from sparring.core.goal import Goal
 from sparring.core.registry import load_game
 from sparring.director import Director
 from sparring.expressions.camera.routes import camera_routes
+from sparring.games import DEFAULT_GAME
 from sparring.server.app import create_app
-from sparring.server.game_pages import has_page
+from sparring.server.game_pages import game_page_routes, has_page
 from sparring.server.guard import Policy
 from sparring.server.hosting import LOOPBACK, address_of, listen, run_server
 from sparring.server.json_logs import logging_to_stderr
@@ -25,7 +26,7 @@ LARGEST_MESSAGE = 32_000  # bytes
 
 
 def play(
-    game: str | Game = "pacman",
+    game: str | Game = DEFAULT_GAME,
     *,
     method: str | None = None,
     goal: Goal | None = None,
@@ -39,7 +40,7 @@ def play(
     """Serve a game to this machine's browser until Ctrl-C, with opponents that adapt to the player.
 
     Args:
-        game: A game or its name. Pac-Man, if given by name, is played under the arcade rules.
+        game: A game, or its name for the options that are most fun, such as Pac-Man's arcade rules.
         method: The name of the method that adapts it. By default, the game's own.
         goal: What to aim for. By default, the game's own.
         player: Whose history to use and add to.
@@ -66,7 +67,7 @@ def play(
         director.preferences(player)  # refuses a bad name here rather than in the page
         compile_kernels(game)
         director.preview(player, wait=False)  # online learning first evolves its networks
-        routers = [play_routes(director, player), camera_routes(data)]
+        routers = [play_routes(director, player), game_page_routes(game), camera_routes(data)]
         app = create_app(Policy(largest_message=LARGEST_MESSAGE), routers, PAGES / "play")
         address = address_of(listener, LOOPBACK)
         ready(address)

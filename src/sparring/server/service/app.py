@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sparring.core.errors import SparringError
 from sparring.core.files import PAGES, data_place
+from sparring.games import DEFAULT_GAME
 from sparring.server.app import create_app
 from sparring.server.hosting import LOOPBACK, address_of, listen, run_server
 from sparring.server.json_logs import log, logging_to_stderr
@@ -57,7 +58,7 @@ def serve(
         )
     with (
         listen(host, port) as listener,
-        closing(ServedGames(games or ["pacman"], str(data or data_place()), seed)) as served,
+        closing(ServedGames(games or [DEFAULT_GAME], str(data or data_place()), seed)) as served,
         logging_to_stderr(logging.INFO),
     ):
         routers = [game_routes(served), admin_routes(served), health_routes(served)]

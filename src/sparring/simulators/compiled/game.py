@@ -29,6 +29,7 @@ Opponents = str | Path | Setup | None
 
 class CompiledGame(ABC):
     method = "rehearsal"
+    page: Path | None = None
     _recipe: tuple[Any, ...]
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:

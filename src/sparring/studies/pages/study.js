@@ -114,8 +114,8 @@ const handlers = {
 };
 
 const send = connect("pilot" in link ? "play?pilot" : "play", {
-  heard(message) {
-    game.hear(message);
+  async heard(message) {
+    await game.hear(message);
     recorder.hear(message);
     handlers[message.type]?.(message);
   },

@@ -11,6 +11,7 @@ from sparring.core.files import data_place
 from sparring.core.game import is_simulated
 from sparring.expressions.camera.routes import camera_routes
 from sparring.server.app import create_app
+from sparring.server.game_pages import game_page_routes
 from sparring.server.hosting import LOOPBACK, address_of, listen, run_server
 from sparring.server.json_logs import logging_to_stderr
 from sparring.server.keys import SHORTEST_KEY, is_usable_key
@@ -70,8 +71,7 @@ def run_study(
         if is_simulated(game := service.runner.conditions.game):
             compile_kernels(game)
         routers = [participant_routes(service), admin_routes(service), camera_routes(place)]
-        if not service.is_in_page:
-            routers.append(game_routes(service))
+        routers.append(game_page_routes(game) if service.is_in_page else game_routes(service))
         app = create_app(StudyPolicy(admin_key, game.description.origins), routers, STUDY_PAGES)
         address = address_of(listener, host)
         ready(Links(address, f"{address}?pilot", f"{address}progress/#{admin_key}"))

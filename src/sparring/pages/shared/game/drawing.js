@@ -48,6 +48,10 @@ export class Glide {
 
 /** A canvas that fits its place on the page, with what never moves drawn once, by `drawBackdrop`. */
 export class Stage {
+  actions = {}; // beside the four directions: { name: { label, keys } }
+  holdsKeys = false; // whether a step is sent all the keys held, or only those pressed since the last
+  tunes = {}; // by event: [pitches in Hz, seconds for each]
+
   constructor(canvas, scenery) {
     Object.assign(this, { canvas, ...scenery, backdrop: document.createElement("canvas") });
     this.fit();

@@ -1,14 +1,10 @@
 // The flow of play: ready → starting → countdown → playing → ending → ready, with pauses in between.
-// The server holds the rules; this keeps the clock and asks for each step.
+// The server holds the rules; this keeps the clock and asks for each step. The game's own scene draws it.
 
-import { Scene as DeadEnd } from "./dead-end/scene.js";
 import { listenForInput } from "./input.js";
-import { MARKUP } from "./markup.js";
-import { Scene as Pacman } from "./pacman/scene.js";
+import { MARKUP, actionButton } from "./markup.js";
 import { Sound } from "./sound.js";
-import { Scene as Squad } from "./squad/scene.js";
 
-const SCENES = { "pacman": Pacman, "dead-end": DeadEnd, "squad": Squad };
 const BEAT_MS = 550; // of the countdown
 const ENDING_MS = 1100; // a catch or a win plays out before anything else happens
 const MOST_AHEAD = 4; // steps asked for but not yet seen; past this the game waits rather than play blind
@@ -36,7 +32,7 @@ export class Game {
         this.held.add(direction);
       },
       release: (direction) => this.held.delete(direction),
-      hasActions: () => this.scene?.hasActions,
+      actions: () => this.scene?.actions ?? {},
       toggle: () => (["ready", "paused"].includes(this.phase) ? this.proceed() : this.pause()),
       away: () => {
         this.held.clear(); // their release will not be heard
@@ -45,7 +41,7 @@ export class Game {
     });
     element("go").onclick = () => this.proceed();
     element("pause").onclick = () => (this.phase === "paused" ? this.proceed() : this.pause());
-    new ResizeObserver(() => this.scene?.fit()).observe(element("maze"));
+    new ResizeObserver(() => this.scene?.fit()).observe(element("field"));
     const animate = (now) => {
       if (now >= this.due) this.keepTime(now);
       this.scene?.draw(now);
@@ -76,17 +72,24 @@ export class Game {
     this.enter("ready", notice);
   }
 
-  /** Takes the server's messages about the game, and ignores any others. */
-  hear(message) {
-    if (message.type === "scenery") this.build(message);
+  /** Takes the server's messages about the game, and ignores any others. Await it: the scene takes time to load. */
+  async hear(message) {
+    if (message.type === "scenery") await this.build(message);
     if (message.type === "started") this.start(message.frame);
     if (message.type === "frame") this.advance(message);
   }
 
-  build({ game, scenery }) {
+  async build({ game, scenery }) {
+    const { Scene } = await import(`../../games/${encodeURIComponent(game)}/scene.js`).catch((error) => {
+      this.enter("failed", { headline: `The page of ${game} did not load`, detail: error.message, button: "Reload" });
+      throw error;
+    });
     document.body.style.setProperty("--aspect", scenery.rows[0].length / scenery.rows.length);
-    const scene = (this.scene = new SCENES[game](element("maze"), { ...scenery, isBlind: this.page.isBlind }));
-    element("actions").hidden = !scene.hasActions;
+    const scene = (this.scene = new Scene(element("field"), { ...scenery, isBlind: this.page.isBlind }));
+    const buttons = Object.entries(scene.actions).map(([name, { label }]) => actionButton(name, label));
+    element("actions").replaceChildren(...buttons);
+    element("actions").hidden = !buttons.length;
+    this.sound.tunes = scene.tunes;
     element("lives").parentElement.hidden = !scene.rules.lives;
     Object.assign(element("rule"), { hidden: !scene.words.rule, textContent: scene.words.rule });
     if (scene.words.keys) element("keys").textContent = scene.words.keys;
@@ -102,10 +105,10 @@ export class Game {
   advance({ frame, guess }) {
     const [now, respawned] = [performance.now(), this.frame.player.dying];
     Object.assign(this, { frame, frameAt: now, delay: now - this.asked.shift() });
-    const ate = this.scene.advance(frame, now);
+    const tune = this.scene.advance(frame, now);
     this.scene.guess = guess;
     this.showScoreboard(frame);
-    this.sound.play(frame.outcome === "won" ? "win" : (frame.events.at(-1) ?? (ate ? "pellet" : null)));
+    this.sound.play(frame.outcome === "won" ? "win" : (frame.events.at(-1) ?? tune));
     if (frame.outcome || (frame.player.dying && this.phase !== "paused")) {
       this.verdict = { caught: "Caught!", won: this.scene.words.won, timeout: "Time's up: you survived" }[frame.outcome] ?? null;
       Object.assign(this, { keys: [], due: now + ENDING_MS });
@@ -151,7 +154,7 @@ export class Game {
   askForStep(now) {
     const { scene, delay } = this;
     const pressed = this.keys.splice(0).slice(-3);
-    const keys = scene.hasActions ? [...new Set([...this.held, ...pressed])] : pressed;
+    const keys = scene.holdsKeys ? [...new Set([...this.held, ...pressed])] : pressed;
     if (!this.asked.length) scene.anticipate?.(keys, now);
     this.asked.push(performance.now());
     this.delay = null;

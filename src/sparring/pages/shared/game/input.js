@@ -5,18 +5,19 @@ const MOVES = {
   ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
   KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right",
 };
-const ACTIONS = { KeyJ: "shoot", KeyK: "melee", KeyL: "heal", KeyZ: "shoot", KeyX: "melee", KeyC: "heal" };
 const SWIPE_PIXELS = 16;
 
 export function listenForInput(stage, game) {
+  const actionOf = ({ code }) => Object.entries(game.actions()).find(([, { keys }]) => keys.includes(code))?.[0];
+
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !stage.offsetParent) return;
     // Between rounds, a control with the focus keeps its own keys.
     const yieldsTo = (controls) => !game.isSteering() && event.target.matches(controls);
     if (event.code in MOVES && !yieldsTo("[type=range]")) {
       game.move(MOVES[event.code], !event.repeat);
-    } else if (event.code in ACTIONS && game.hasActions()) {
-      game.move(ACTIONS[event.code], false);
+    } else if (actionOf(event)) {
+      game.move(actionOf(event), false);
     } else if (["Space", "Enter", "KeyP"].includes(event.code) && !yieldsTo("a, button, summary, [type=checkbox]")) {
       if (!event.repeat) game.toggle();
     } else if (event.code === "Escape") {
@@ -25,7 +26,7 @@ export function listenForInput(stage, game) {
     event.preventDefault();
   });
 
-  addEventListener("keyup", (event) => game.release(MOVES[event.code] ?? ACTIONS[event.code]));
+  addEventListener("keyup", (event) => game.release(MOVES[event.code] ?? actionOf(event)));
 
   // A control that was clicked gives the keys back to the game.
   addEventListener("pointerup", () => stage.offsetParent && setTimeout(() => document.activeElement?.blur()));
@@ -45,10 +46,10 @@ export function listenForInput(stage, game) {
   stage.addEventListener("pointerleave", () => game.release(swiped));
   stage.addEventListener("pointerup", () => game.release(swiped));
 
-  for (const button of document.querySelectorAll("[data-move]")) {
-    button.addEventListener("pointerdown", () => game.move(button.dataset.move, true));
-    for (const end of ["pointerup", "pointerleave"]) button.addEventListener(end, () => game.release(button.dataset.move));
-  }
+  // On the document, because a game's own buttons come later, with its scene.
+  const onButton = (type, act) => document.addEventListener(type, ({ target }) => target.dataset?.move && act(target.dataset.move));
+  onButton("pointerdown", (move) => game.move(move, true));
+  for (const end of ["pointerup", "pointerout"]) onButton(end, game.release);
 
   addEventListener("blur", game.away);
   document.addEventListener("visibilitychange", () => document.hidden && game.away());

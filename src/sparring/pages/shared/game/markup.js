@@ -10,7 +10,7 @@ export const MARKUP = `
     <button id="pause" class="quiet">Pause</button>
   </div>
   <div id="stage">
-    <canvas id="maze" role="img" aria-label="The playing field"></canvas>
+    <canvas id="field" role="img" aria-label="The playing field"></canvas>
     <p id="countdown" aria-live="assertive"></p>
     <div id="curtain">
       <div class="notice">
@@ -29,9 +29,11 @@ export const MARKUP = `
     <button data-move="down" aria-label="Down"></button>
     <button data-move="right" aria-label="Right"></button>
   </div>
-  <div id="actions" class="touch" hidden>
-    <button data-move="shoot">Shoot</button>
-    <button data-move="melee">Melee</button>
-    <button data-move="heal">Heal</button>
-  </div>
+  <div id="actions" class="touch" hidden></div>
 `;
+
+export function actionButton(move, label) {
+  const button = document.createElement("button");
+  [button.dataset.move, button.textContent] = [move, label];
+  return button;
+}

@@ -4,16 +4,13 @@ import { storage } from "../storage.js";
 
 const TUNES = {
   beat: [[440], 0.08],
-  pellet: [[330], 0.04],
-  pill: [[392, 523, 659], 0.06],
-  ghost: [[659, 880, 1175], 0.06],
-  kill: [[587], 0.05],
-  loss: [[262, 196], 0.09],
   catch: [[494, 415, 330, 247, 165], 0.11],
   win: [[523, 659, 784, 1047, 1319], 0.11],
 };
 
 export class Sound {
+  tunes = {}; // the game's own
+
   constructor(button) {
     this.button = button;
     button.ariaPressed = storage.getItem("sound") ?? "true";
@@ -30,8 +27,9 @@ export class Sound {
   }
 
   play(name) {
-    if (!name || !this.audio || !this.isOn) return;
-    const [pitches, seconds] = TUNES[name];
+    const tune = this.tunes[name] ?? TUNES[name];
+    if (!tune || !this.audio || !this.isOn) return;
+    const [pitches, seconds] = tune;
     pitches.forEach((frequency, index) => {
       const start = this.audio.currentTime + index * seconds;
       const [note, volume] = [new OscillatorNode(this.audio, { type: "triangle", frequency }), new GainNode(this.audio)];

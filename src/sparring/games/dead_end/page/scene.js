@@ -1,6 +1,6 @@
 // Dead End on a canvas.
 
-import { Glide, Stage, drawGuess } from "../drawing.js";
+import { Glide, Stage, drawGuess } from "../../shared/game/drawing.js";
 import { drawCat, drawDog, drawField } from "./art.js";
 
 export class Scene extends Stage {

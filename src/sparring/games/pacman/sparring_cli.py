@@ -1,28 +1,72 @@
-"""`sparring players fit` and `sparring players predict`."""
+"""Pac-Man on the command line: its options, `sparring players fit` and `sparring players predict`.
 
+Every command loads this file, so it imports nothing slow until it is used.
+"""
+
+import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
 import sparring
 from sparring.cli import options
-from sparring.cli.games import with_maze
+from sparring.core.errors import SparringError
 
 if TYPE_CHECKING:
+    from sparring.games.pacman.maze import Maze
     from sparring.games.pacman.modelling.fitting import Fit, Profile
     from sparring.games.pacman.modelling.predicting import Prediction
 
+MAZE = Option(metavar="FILE", help="A .lay, .map, .tmx or Tiled .json file, or built in: 2007, 2004, arcade.")
+RulesName = Annotated[str | None, Option(metavar="NAME", help="2007, arcade or berkeley.")]
+Walls = Annotated[str | None, Option(metavar="TILES", help="A Tiled map's wall ids, such as 1-6,8.")]
+Start = Annotated[str | None, Option(metavar="X,Y", help="The player's cell in a map of tiles.")]
+GhostStarts = Annotated[list[str] | None, Option(metavar="X,Y", help="A ghost's; repeat it for more.")]
+
 players = Typer(help="Model players from maze logs.", no_args_is_help=True, rich_markup_mode=None)
+COMMANDS = {"players": players}
+
+
+def game_options(
+    rules: RulesName = None,
+    maze: Annotated[str | None, MAZE] = None,
+    walls: Walls = None,
+    start: Start = None,
+    ghost_start: GhostStarts = None,
+    ghosts: Annotated[
+        int | None, Option(metavar="N", help="How many. Default: one per G in the maze.")
+    ] = None,
+) -> dict[str, Any]:
+    if not maze and (walls or start or ghost_start):
+        raise SparringError("--walls, --start and --ghost-start need --maze.")
+    return {
+        "rules": rules,
+        "maze": _maze(maze, walls, start, ghost_start) if maze else None,
+        "ghosts": ghosts,
+    }
+
+
+def _maze(source: str, walls: str | None, start: str | None, ghost_starts: list[str] | None) -> "Maze":
+    cells = [_cell(one) for one in ghost_starts or ()]
+    return sparring.load_maze(source, walls, _cell(start) if start else None, cells)
+
+
+def _cell(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"\s*(\d+)\s*,\s*(\d+)\s*", text)):
+        raise SparringError(f"A cell is two whole numbers, such as 3,12, not {text!r}.")
+    return int(found[1]), int(found[2])
 
 
 @players.command()
-@with_maze
 def fit(
     logs: Annotated[list[Path], Argument(metavar="LOG...", help="CSV files with a row per actor per step.")],
-    maze: options.Maze,
+    maze: Annotated[str, MAZE],
     out: Annotated[Path, Option(metavar="MODEL", help="Where to save the model, as JSON.")],
-    rules: options.RulesName = None,
+    walls: Walls = None,
+    start: Start = None,
+    ghost_start: GhostStarts = None,
+    rules: RulesName = None,
     opponents: Annotated[
         str | None,
         Option(metavar="NAME", help="The script the players faced, to make their twins die as they did."),
@@ -33,9 +77,10 @@ def fit(
     """Fit a model, and name each player's style and skill."""
     from sparring.cli.output import print_json, results, working
 
+    loaded = _maze(maze, walls, start, ghost_start)
     with working("Fitting", 4) as progress:
         fitted = sparring.fit_players(
-            *logs, maze=maze, out=out, rules=rules, opponents=opponents, seed=seed, progress=progress
+            *logs, maze=loaded, out=out, rules=rules, opponents=opponents, seed=seed, progress=progress
         )
     if as_json:
         return print_json(fitted.model_dump())
@@ -46,20 +91,23 @@ def fit(
 
 
 @players.command()
-@with_maze
 def predict(
     log: Annotated[Path, Argument(metavar="LOG", help="A CSV file with a row per actor per step.")],
-    maze: options.Maze,
+    maze: Annotated[str, MAZE],
     model: Annotated[Path, Option("--model", metavar="MODEL", help="A file from players fit.")],
     out: Annotated[Path, Option(metavar="CSV", help="Where to write the probabilities.")],
-    rules: options.RulesName = None,
+    walls: Walls = None,
+    start: Start = None,
+    ghost_start: GhostStarts = None,
+    rules: RulesName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Predict each move from what came before it."""
     from sparring.cli.output import print_json, results, working
 
+    loaded = _maze(maze, walls, start, ghost_start)
     with working("Predicting"):
-        predicted = sparring.predict_moves(log, maze=maze, model=model, out=out, rules=rules)
+        predicted = sparring.predict_moves(log, maze=loaded, model=model, out=out, rules=rules)
     if as_json:
         return print_json(predicted.model_dump())
     _print_accuracy(predicted, f"the rounds that were not fitted ({predicted.rounds - predicted.fitted})")

@@ -1,6 +1,6 @@
 // How Dead End looks: a Cat with pointed ears, and Dogs with floppy ones and a muzzle.
 
-import { CREAM, DIRECTIONS, GOLD, NIGHT, NPC_COLOURS, TURN, disc } from "../drawing.js";
+import { CREAM, DIRECTIONS, GOLD, NIGHT, NPC_COLOURS, TURN, disc } from "../../shared/game/drawing.js";
 
 export function drawField(pen, size, exit, pixelsPerCell) {
   pen.fillStyle = "#12153a";

@@ -1,6 +1,6 @@
 // How Squad looks: soldiers in helmets, numbered, and zombies with their arms out.
 
-import { CREAM, DIRECTIONS, GOLD, NIGHT, TURN, disc } from "../drawing.js";
+import { CREAM, DIRECTIONS, GOLD, NIGHT, TURN, disc } from "../../shared/game/drawing.js";
 
 const [ALLY, ZOMBIE, ASLEEP, MINT, CORAL] = ["#8fb8ff", "#a5e869", "#587a4c", "#5fe0cf", "#ff7d8a"];
 

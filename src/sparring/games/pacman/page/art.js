@@ -1,6 +1,6 @@
 // How Pac-Man looks.
 
-import { CREAM, DIRECTIONS, GOLD, NIGHT, NPC_COLOURS, TURN, disc } from "../drawing.js";
+import { CREAM, DIRECTIONS, GOLD, NIGHT, NPC_COLOURS, TURN, disc } from "../../shared/game/drawing.js";
 
 /** Walls are thick rounded lines from centre to centre; a thinner dark line on top leaves a glowing rim. */
 export function drawWalls(pen, rows, pixelsPerCell) {

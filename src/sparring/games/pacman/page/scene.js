@@ -1,6 +1,6 @@
 // Pac-Man on a canvas.
 
-import { DIRECTIONS, Glide, Stage, drawGuess } from "../drawing.js";
+import { DIRECTIONS, Glide, Stage, drawGuess } from "../../shared/game/drawing.js";
 import { drawFood, drawGhost, drawLabel, drawPlayer, drawWalls } from "./art.js";
 
 const LABEL_MS = 900;
@@ -15,6 +15,7 @@ function hop(glide, actor, now, lasts, last = glide.to) {
 
 export class Scene extends Stage {
   stepMs = 140;
+  tunes = { pellet: [[330], 0.04], pill: [[392, 523, 659], 0.06], ghost: [[659, 880, 1175], 0.06] };
   words = {
     npcs: "ghosts",
     task: "Eat every pellet",
@@ -54,7 +55,7 @@ export class Scene extends Stage {
     if (move && !dying) this.player.towards({ ...this.frame.player, ...ahead(move) }, now, this.stepMs * 1.08);
   }
 
-  /** Take in the next frame. True if the player eats something in it. */
+  /** Take in the next frame. Gives a tune if the player eats something in it. */
   advance(frame, now) {
     const step = this.stepMs * 1.08; // still under way when the next frame comes, so motion never stalls
     const { x, y } = frame.player;
@@ -68,7 +69,7 @@ export class Scene extends Stage {
     Object.assign(this, { frame, frameAt: now });
     const food = this.food.find((one) => one.x === x && one.y === y && one.eatenAt === Infinity);
     if (food) food.eatenAt = now + step * 0.6;
-    return Boolean(food);
+    return food && "pellet";
   }
 
   draw(now) {

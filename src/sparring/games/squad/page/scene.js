@@ -1,17 +1,24 @@
 // Squad on a canvas.
 
-import { DIRECTIONS, Glide, Stage, drawGuess } from "../drawing.js";
+import { DIRECTIONS, Glide, Stage, drawGuess } from "../../shared/game/drawing.js";
 import { drawEffect, drawFallen, drawGround, drawReach, drawSoldier, drawZombie } from "./art.js";
 
 const EFFECT_MS = 380;
 
 export class Scene extends Stage {
   stepMs = 150;
-  hasActions = true;
+  holdsKeys = true;
+  actions = {
+    shoot: { label: "Shoot", keys: ["KeyJ", "KeyZ"] },
+    melee: { label: "Melee", keys: ["KeyK", "KeyX"] },
+    heal: { label: "Heal", keys: ["KeyL", "KeyC"] },
+  };
+  tunes = { kill: [[587], 0.05], loss: [[262, 196], 0.09] };
   words = {
     npcs: "zombies",
     learners: "NPCs",
     aimless: "Applies when you start with --aim goal or --method rehearsal.",
+    error: "Error, where 0 is a clean sweep",
     task: "Kill every zombie",
     won: "All clear!",
     keys: "Hold the arrows or WASD to walk, and J to shoot, K for melee or L to heal (or Z, X, C)",
