@@ -58,6 +58,9 @@ def use(python, sparring):
         fetch(f"{rounds}/{opened['id']}/result", "PUT", {"duration": 5, "outcome": "won"})
         assert json.loads(fetch(address + "v1/games/dungeon"))["rounds"] == 1
     run(sparring, "study", "new", "2007", "--out", "study")
+    with serving(sparring, "study", "run", "study/study.toml") as address:
+        assert "study.js" in fetch(address) and "progress.js" in fetch(address + "progress/")
+        assert "class Face" in fetch(address + "expressions/face.js")
     assert '-m pip install "gymnasium' in run(python, "-c", "import sparring.envs", fails=True)
     cluster = run(
         sparring, "train", "dead-end", "--cluster", "tcp://127.0.0.1:1", "--out", "x.json", fails=True

@@ -35,7 +35,21 @@ PLAYERS, ROUNDS, REPLAYS = 200, 100, 4  # the latest
 def analyse_emotion(
     game: Source, *, data: str | Path | None = None, html: str | Path | None = None
 ) -> Emotion:
-    """Relate a game's stored readings to its events, interest and styles, and write a report to `html`."""
+    """Relate a game's stored readings to its events, to interest and to styles of play.
+
+    It takes the last 100 rounds of each of the latest 200 players who have readings.
+
+    Args:
+        game: A game, its name, or its TOML file.
+        data: The folder or PostgreSQL URL where rounds are kept. By default, the user's data folder.
+        html: A file to write a report to, with replays.
+
+    Returns:
+        The `reactions` to each kind of event, and the `relations` between interest, style and emotion.
+
+    Raises:
+        SparringError: If the game has no stored readings, or `html` cannot be written.
+    """
     with closing(Director.open(game, data=data)) as director:
         if html:
             check_destination(Path(html), game, director.store.name)
@@ -85,10 +99,25 @@ def import_openface(
     at: float | None = None,
     data: str | Path | None = None,
 ) -> list[int]:
-    """Add OpenFace's action units to the rounds that its video covers. Gives their numbers.
+    """Add the action units that OpenFace found in a video to the stored rounds that the video covers.
 
-    Say when the video `started`, or `at` which of its seconds one `round` began. `game` may be a study's
-    file, with a participant's id as the `player`.
+    To line the two up, give either `started`, or both `round` and `at`.
+
+    Args:
+        table: OpenFace's output, as a file or a data frame.
+        game: A game, its name, its TOML file, or a study's file.
+        player: The player's name or, in a study, the participant's id.
+        started: The time of the video's first frame. Without a time zone, it is local.
+        round: The number of a round that begins in the video.
+        at: The second of the video at which that round begins.
+        data: The folder or PostgreSQL URL where rounds are kept. By default, the user's data folder.
+
+    Returns:
+        The numbers of the rounds that the video covers.
+
+    Raises:
+        SparringError: If the table is invalid, the video covers none of the player's rounds, or one of them
+            already has other readings. Nothing is then changed.
     """
     if (round is None) != (at is None) or (started is None) == (round is None):
         raise SparringError("Say when the video started, with --started, or give both --round and --at.")
@@ -100,14 +129,7 @@ def import_openface(
                 raise SparringError(f"--round: {player} has no reported round {round}.")
             origin = None if (began := _began(anchor)) is None else began - at
         for key, one in rounds:
-            began = _began(one)
-            second = (
-                at
-                if one.setup.number == round
-                else None
-                if origin is None or began is None
-                else began - origin
-            )
+            second = at if one.setup.number == round else _seconds_after(origin, one)
             if one.result and second is not None and (readings := video.readings(one.result, second)):
                 if one.result.readings not in ({}, readings):
                     raise SparringError(
@@ -127,12 +149,30 @@ def import_openface(
 
 
 def erase_readings(game: Source, player: str, *, data: str | Path | None = None) -> int:
-    """In every variant of a game, or of a study's file. Gives how many rounds had any."""
+    """Erase a player's readings in every variant of a game, and keep their rounds.
+
+    Args:
+        game: A game, its name, its TOML file, or a study's file.
+        player: The player's name or, in a study, the participant's id.
+        data: The folder or PostgreSQL URL where rounds are kept. By default, the user's data folder.
+
+    Returns:
+        How many rounds had readings.
+
+    Raises:
+        SparringError: If the player has no rounds there.
+    """
     with _history(game, player, data) as (store, rounds):
         return store.erase_readings(rounds[0][0])
 
 
+def _seconds_after(origin: float | None, round: Round) -> float | None:
+    began = _began(round)
+    return None if origin is None or began is None else began - origin
+
+
 def _began(round: Round) -> float | None:
+    """In seconds since 1970, if the round has a clock."""
     clock = round.result.series.get(CLOCK) if round.result else None
     return next((second for second in clock.values if second is not None), None) if clock else None
 
@@ -141,7 +181,8 @@ def _began(round: Round) -> float | None:
 def _history(
     game: Source, player: str, data: str | Path | None
 ) -> Iterator[tuple[Store, list[tuple[Key, Round]]]]:
-    opened: Any
+    """A player's rounds in a game or a study, each with the key that it is stored under."""
+    opened: Runner | Director[Any]
     if (
         isinstance(game, str | Path)
         and Path(game).is_file()

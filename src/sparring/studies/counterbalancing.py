@@ -2,27 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Protocol
 
+from sparring.store.participants import Place
 from sparring.studies.plan import Study
 from sparring.studies.schedule import order_count
 
 
-class Placed(Protocol):
-    @property
-    def group(self) -> str: ...
-
-    @property
-    def order(self) -> int: ...
-
-    @property
-    def held_until(self) -> float: ...
-
-    @property
-    def finished_at(self) -> float | None: ...
-
-
-def next_order(study: Study, places: Sequence[Placed], group: str, now: float) -> int | None:
+def next_order(study: Study, places: Sequence[Place], group: str, now: float) -> int | None:
     """The order that fewest in the group have finished or are still playing. None if the group is full.
 
     Somebody who has left holds no place, so the next to come takes theirs.

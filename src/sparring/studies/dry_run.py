@@ -35,9 +35,25 @@ def dry_run(
     seed: int = 0,
     progress: Callable[[int], None] = lambda done: None,
 ) -> dict[str, int]:
-    """Write the export of a cohort of bots into the folder `out`, and nothing anywhere else.
+    """Let bots take a study, and export what they did, to try the design and the analysis without people.
 
-    They like the conditions in `prefer`; with none, they like interest, unless they are `indifferent`.
+    They answer at random, leaning towards the set with more interest. Nothing is stored but the export.
+
+    Args:
+        study: The study's TOML file.
+        out: The folder to write: new, empty, or holding an earlier dry run of this study.
+        participants: How many, from 1 to 10,000.
+        prefer: Conditions that they lean towards, in place of interest.
+        indifferent: Whether, with nothing in `prefer`, they lean towards nothing.
+        seed: The same seed gives the same files.
+        progress: Called with the number of participants who have finished.
+
+    Returns:
+        The number of rows in each table, by its name.
+
+    Raises:
+        SparringError: If the file is invalid, `prefer` names no condition of it, `participants` is out of
+            range, or `out` holds other files.
     """
     if not 1 <= participants <= MOST_PARTICIPANTS:
         raise SparringError(
@@ -56,7 +72,7 @@ def dry_run(
 
 
 class _SimulatedParticipants:
-    """The game's first three bots take turns."""
+    """Plays and answers for each participant. The game's first three bots take turns at playing."""
 
     def __init__(self, runner: Runner, favourites: Sequence[str], per_interest: float, seed: int) -> None:
         self._runner, self._favourites, self._per_interest = runner, favourites, per_interest

@@ -13,7 +13,7 @@ from sparring.studies.plan import Part, Study
 
 
 def read_study(path: str | Path) -> Study:
-    """With the files that it names read in."""
+    """Read a study's file, and the game and setup files that it names."""
     keys = read_toml(path := Path(path), MAX_FILE_BYTES)
     if "parts" not in keys and keys.keys() & {"knobs", "goal", "chase", "slots", "brains"}:
         raise SparringError(
@@ -27,10 +27,10 @@ def read_study(path: str | Path) -> Study:
             f"{path}: {min(strays)}: this is inside the last part. Move it above the first [table]."
         )
     with reported_as(path):
-        return Study.model_validate(_read_in(keys, path))
+        return Study.model_validate(_resolve_files(keys, path))
 
 
-def _read_in(keys: dict[str, Any], path: Path) -> dict[str, Any]:
+def _resolve_files(keys: dict[str, Any], path: Path) -> dict[str, Any]:
     def beside(name: object) -> Path | None:
         """Paths are relative to the study. A bare word names something built in."""
         return (path.parent / name).resolve() if isinstance(name, str) and Path(name).suffix else None
@@ -61,7 +61,18 @@ def _table(value: object) -> dict[str, Any]:
 
 
 def new_study(template: str, out: str | Path) -> Path:
-    """Copy a template into a new or empty folder. Gives the study's file."""
+    """Start a study from a template. Make its consent text your own before you run it.
+
+    Args:
+        template: "adaptive-vs-fixed", "2007" or "squad-enjoyment".
+        out: A new or empty folder to copy it into.
+
+    Returns:
+        The study's TOML file.
+
+    Raises:
+        SparringError: If there is no such template, or `out` is not empty or cannot be written.
+    """
     source = choose("template", template, {one.name: one for one in sorted(TEMPLATES.iterdir())})
     with reported_as(out):
         if Path(out).exists() and any(Path(out).iterdir()):

@@ -19,13 +19,13 @@ PROTOTYPES = {
     "disgust": {"au9": 2, "au15": 1},
 }
 UNPLEASANT = ("sadness", "fear", "anger", "disgust")
-STIRRING = {"surprise": 1, "fear": 1, "anger": 1, "happiness": 0.7, "disgust": 0.5, "sadness": 0}
-ALONE = 0.5  # the share of its strength that an emotion keeps while another is stronger
+AROUSAL_WEIGHTS = {"surprise": 1, "fear": 1, "anger": 1, "happiness": 0.7, "disgust": 0.5, "sadness": 0}
+WEAKER_SHARE = 0.5  # the share of its strength that an emotion keeps while another is stronger
 SIGNALS = ("valence", "arousal")
 
 
 class EmotionSeries(NamedTuple):
-    """At each time. NaN is a gap, or an emotion with under half of its units known."""
+    """A round's emotions over time. NaN is a gap, or an emotion with under half of its units known."""
 
     times: Floats
     emotions: dict[str, Floats]
@@ -39,9 +39,11 @@ class EmotionSeries(NamedTuple):
         emotions = {name: _strength(weights, units, len(times)) for name, weights in PROTOTYPES.items()}
         # The prototypes share units, so raised brows alone would otherwise read as sad and afraid too.
         strongest = np.fmax.reduce(list(emotions.values()))
-        emotions = {name: np.where(one < strongest, ALONE * one, one) for name, one in emotions.items()}
+        emotions = {
+            name: np.where(one < strongest, WEAKER_SHARE * one, one) for name, one in emotions.items()
+        }
         valence = emotions["happiness"] - np.fmax.reduce([emotions[name] for name in UNPLEASANT])
-        arousal = np.fmax.reduce([share * emotions[name] for name, share in STIRRING.items()])
+        arousal = np.fmax.reduce([share * emotions[name] for name, share in AROUSAL_WEIGHTS.items()])
         return cls(times, emotions, valence, arousal)
 
 

@@ -47,15 +47,15 @@ def marks_of(result: Result, cell: float | None) -> pl.DataFrame | None:
     """For a log: the valence, arousal and events at each of the player's times."""
     if not result.readings or result.trace is None:
         return None
-    flow, times = (
+    emotions, times = (
         EmotionSeries.of(result.readings),
         result.trace.filter(role="player")["time"].unique().sort().to_frame(),
     )
     signals = pl.DataFrame(
-        {"time": flow.times, "valence": flow.valence.round(3), "arousal": flow.arousal.round(3)}
+        {"time": emotions.times, "valence": emotions.valence.round(3), "arousal": emotions.arousal.round(3)}
     ).fill_nan(None)
     marks = times.join_asof(signals, on="time").with_columns(
-        pl.when(pl.col("time") <= flow.times[-1] if len(flow.times) else False).then(pl.col(SIGNALS))
+        pl.when(pl.col("time") <= emotions.times[-1] if len(emotions.times) else False).then(pl.col(SIGNALS))
     )
     events = pl.DataFrame(
         [(one.time, one.name) for one in events_of(result, cell)],

@@ -18,10 +18,10 @@ def expression_of(readings: Mapping[str, Series]) -> Expression | None:
     """A round that is mostly gaps has no mood."""
     if not readings:
         return None
-    flow = EmotionSeries.of(readings)
-    if (known := ~np.isnan(flow.valence)).sum() < FEWEST:
+    emotions = EmotionSeries.of(readings)
+    if (known := ~np.isnan(emotions.valence)).sum() < FEWEST:
         return None
-    valence, arousal = flow.valence[known], flow.arousal[known]
+    valence, arousal = emotions.valence[known], emotions.arousal[known]
     mood: Mood | None = "engaged"
     if known.mean() < 0.5:
         mood = None

@@ -33,9 +33,9 @@ def changes_in(result: Result, cell: float | None) -> Iterator[dict[str, Any]]:
     """For each event with readings on both sides."""
     if not result.readings:
         return
-    flow, window = EmotionSeries.of(result.readings), WINDOW * _pace(result)
-    known = ~np.isnan(flow.valence)
-    times, signals = flow.times[known], np.array([flow.valence[known], flow.arousal[known]])
+    emotions, window = EmotionSeries.of(result.readings), WINDOW * _pace(result)
+    known = ~np.isnan(emotions.valence)
+    times, signals = emotions.times[known], np.array([emotions.valence[known], emotions.arousal[known]])
     for event in events_of(result, cell):
         first, middle, last = np.searchsorted(
             times, [event.time - window, event.time, event.time + window], "right"

@@ -73,10 +73,28 @@ def analyse_study(
     encoding: str | None = None,
     seed: int = 0,
 ) -> Analysis:
-    """Analyse an export's folder, or a file or data frame of answers or of ratings.
+    """Test which conditions people prefer and whether interest agrees, and learn what they choose.
 
-    `features` is a table to learn from, in place of the three terms of interest. Each of `ties` names
-    conditions whose interest is to count as equal. `effect` is a share of choices to size a study for.
+    docs/analysis.md describes the tables that it takes, and each statistic.
+
+    Args:
+        answers: An export's folder, or a file or data frame of answers or of ratings.
+        features: A table of numbers for each condition, to learn from in place of interest's three terms.
+        question: The only question to analyse. By default, each in turn.
+        ties: Groups of conditions whose interest is to count as equal.
+        effect: A share of choices, such as 0.65, to size a study for.
+        unfinished: Whether to count participants who did not finish.
+        decimal: The files' decimal mark, if it should not be detected.
+        encoding: The files' text encoding, if it should not be detected.
+        seed: For resampling and permutation tests.
+
+    Returns:
+        The findings on the first question, with those on the others in `other_questions`, and any ratings
+        and expressions. `report_study` writes it as a page.
+
+    Raises:
+        SparringError: If a table is invalid, has no answers to count, or mixes pilots or bots with another
+            cohort, or if `question` is not in it.
     """
     reader = Reader(decimal, encoding)
     tables = _tables(answers, reader)

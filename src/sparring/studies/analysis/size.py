@@ -31,10 +31,19 @@ class Sizes(Value):
 
 
 def participants_needed(share: float, repeats: float = 1, alike: float = 0.5, pairs: int = 1) -> int:
-    """For an 80% chance of showing, two-sided at 5%, that one of a pair wins this `share` of the choices.
+    """How many participants give an 80% chance of showing a preference, two-sided at 5%.
 
-    Each participant answers `repeats` times on the pair, and those answers correlate by `alike`. The 5% is
-    shared among the `pairs` that are tested.
+    Args:
+        share: The true share of choices for one of a pair, such as 0.65.
+        repeats: How often each participant answers on the pair.
+        alike: The correlation between one participant's answers, from 0 to 1.
+        pairs: How many pairs will be tested. The 5% is shared among them.
+
+    Returns:
+        The number of participants who must meet each pair.
+
+    Raises:
+        SparringError: If `share` is within 0.01 of a half, or any argument is out of range.
     """
     if not (0 < share < 1 and abs(share - 0.5) >= SLIGHTEST):
         raise SparringError(

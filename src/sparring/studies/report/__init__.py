@@ -16,5 +16,14 @@ METHOD = (
 
 
 def report_study(analysis: Analysis, out: str | Path, title: str = "A playtest") -> None:
-    """Write the analysis as one HTML file."""
+    """Write a study's analysis as one HTML file, which needs no server or network.
+
+    Args:
+        analysis: What `analyse_study` returned.
+        out: The file to write.
+        title: The report's heading.
+
+    Raises:
+        SparringError: If the file cannot be written.
+    """
     write_sections(Path(out), title, cautions_on(analysis), sections_of(analysis), method=METHOD)

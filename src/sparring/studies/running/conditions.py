@@ -67,7 +67,7 @@ class Conditions:
         return self.keys(cohort, participant, condition)[self.study.shared_learning]
 
     def keys(self, cohort: str, participant: str, condition: str) -> list[Key]:
-        """Alone, and shared. A method pools across a variant, so a participant who is alone has their own."""
+        """The keys without and with shared learning. A method pools by variant, so the first has its own."""
         return [Key(self.name, f"{cohort}/{condition}{own}", participant) for own in (f"/{participant}", "")]
 
     def learner(self, condition: str) -> str | None:

@@ -35,7 +35,23 @@ def export_study(
     data: str | Path | None = None,
     seed: int = 0,
 ) -> dict[str, int]:
-    """Write one cohort's tables into the folder `out`. Gives each table's number of rows."""
+    """Write one cohort's participants, answers, ratings, rounds and log as CSV files.
+
+    A table with no rows gets no file. docs/formats.md describes the columns.
+
+    Args:
+        study: The study's TOML file.
+        out: The folder to write: new, empty, or holding an earlier export of this cohort.
+        cohort: "main" or "pilot".
+        data: The folder or PostgreSQL URL that the study ran with. By default, the user's data folder.
+        seed: For the reference bots, if the study measures interest with them.
+
+    Returns:
+        The number of rows in each table, by its name.
+
+    Raises:
+        SparringError: If the file is invalid, the cohort is empty, or `out` holds other files.
+    """
     with closing(Runner.open(study, data, seed)) as runner:
         return Export(runner, cohort).write(Path(out))
 

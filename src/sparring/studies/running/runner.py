@@ -47,6 +47,8 @@ def participant_of(key: str) -> str:
 
 
 class Runner:
+    """One study in one store. It holds no participant's state in memory, so a restart loses nothing."""
+
     def __init__(
         self, study: Study, store: Store, seed: int = 0, clock: Callable[[], float] = time.time
     ) -> None:
@@ -106,7 +108,7 @@ class Runner:
                 self._place(roll, new, group="")
 
     def position(self, participant: str) -> Position:
-        """Where they are, once past any set that is complete. Asking shows that they are still here."""
+        """Their current step, after advancing past a finished set. This also renews their hold on a place."""
         with self.store.roll(self.conditions.name, writing=False) as roll:
             one = self._find(roll, participant)
         played = tried = 0
@@ -127,7 +129,7 @@ class Runner:
         return Position(now, _step_of(now))
 
     def answer(self, participant: str, number: int, answers: Mapping[str, Any]) -> None:
-        """For the step of this number. If they are past it, their first answer stands."""
+        """Store their answers to step `number`. If they are already past it, the first answers stand."""
         try:
             with self.store.roll(self.conditions.name) as roll:
                 one = self._find(roll, participant)
@@ -152,15 +154,15 @@ class Runner:
         round_id = f"{one.step}-{tried}" + (f"-{derive(context):x}" if context else "")
         setup = director.hand_out(one.id, round_id, context)
         try:
-            self._origin(participant, round_id)
+            self._step_of_round(participant, round_id)
         except NotFoundError:  # they withdrew meanwhile
             self.withdraw(participant)
             raise
         return director, setup
 
     def report(self, participant: str, round_id: str, result: Result) -> tuple[str, str]:
-        """Gives their cohort, and the round's condition."""
-        one, step = self._origin(participant, round_id)
+        """Store a result. Returns the participant's cohort, and the round's condition."""
+        one, step = self._step_of_round(participant, round_id)
         origin = {"pilot": "pilot", "simulated": "bot"}.get(one.cohort, result.origin)
         director = self.conditions.director(one.cohort, one.id, step.condition)
         director.receive(one.id, round_id, result.model_copy(update={"origin": origin}))
@@ -168,7 +170,7 @@ class Runner:
         return one.cohort, step.condition
 
     def amend_readings(self, participant: str, setup: Setup, readings: Mapping[str, Series]) -> None:
-        one, step = self._origin(participant, setup.id)
+        one, step = self._step_of_round(participant, setup.id)
         self.conditions.director(one.cohort, one.id, step.condition).amend_readings(setup, readings)
 
     def erase_readings(self, participant: str) -> None:
@@ -197,7 +199,7 @@ class Runner:
             raise NotFoundError("No participant in this study has that key.")
         return one
 
-    def _origin(self, participant: str, round_id: str) -> tuple[Participant, Step]:
+    def _step_of_round(self, participant: str, round_id: str) -> tuple[Participant, Step]:
         with self.store.roll(self.conditions.name, writing=False) as roll:
             one = self._find(roll, participant)
         number = re.match(r"(\d{1,6})-", round_id)

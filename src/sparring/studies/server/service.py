@@ -39,7 +39,7 @@ class StudyService:
             self._learner.start()
 
     async def next_round(self, participant: str, context: str | None = None) -> tuple[Director[Any], Setup]:
-        """It waits for learning, or a busy server would weaken the adapting conditions."""
+        """Waits for learning first, or a busy server would weaken the adapting conditions."""
         one, step, *_ = await asyncio.to_thread(self.runner.position, participant)
         if step and step.kind == "play" and (learner := self.runner.conditions.learner(step.condition)):
             director = self.runner.conditions.director(one.cohort, one.id, learner)

@@ -134,7 +134,7 @@ class ParticipantSession(PlayerSession):
         await self._sign_in(participant)
 
     async def _sign_in(self, participant: str) -> None:
-        """Their newest page takes over."""
+        """Make this their page, and dismiss any other."""
         await asyncio.to_thread(self._runner.position, participant)  # refuses a stranger
         if self._participant not in ("", participant):
             raise ConflictError("This page already belongs to another participant. Reload it.")
