@@ -27,7 +27,7 @@ seeded = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
-FAIR_SHARE = 0.2
+FAIR_SHARE = 0.15  # about 0.4 are, but the inputs change with the constants in our source
 ODD = [
     0,
     -1,
@@ -94,22 +94,22 @@ def hunt(check, *inputs, share=1):
 def plausible(value):
     """Others like it, most of which a parser should accept."""
     if isinstance(value, float):
-        return [value / 2, value * 1.25]
+        return st.floats(0.5, 1.25).map(lambda factor: value * factor)
     if isinstance(value, int):
-        return [value + 1]
-    return [value[::-1]] if isinstance(value, list) else [value]
+        return st.integers(value, value + 3)
+    return st.permutations(value) if isinstance(value, list) else st.just(value)
 
 
 @st.composite
 def damaged(draw, sound):
     """With one or two values nudged, replaced or removed, which reaches far deeper than noise would."""
-    value = json.loads(json.dumps(sound))
+    value, is_gentle = json.loads(json.dumps(sound)), draw(st.booleans())
     for _ in range(draw(st.integers(1, 2))):
         *path, last = draw(st.sampled_from(list(places(value))[1:]))
         parent = value
         for key in path:
             parent = parent[key]
-        if (new := draw(st.sampled_from([None, *ODD]) | st.sampled_from(plausible(parent[last])))) is None:
+        if (new := draw(plausible(parent[last]) if is_gentle else st.sampled_from([None, *ODD]))) is None:
             del parent[last]
         else:
             parent[last] = json.loads(json.dumps(new))
@@ -271,9 +271,9 @@ def test_answers_are_refused_or_analysed(tmp_path):
         assert json.loads(json.dumps(found.model_dump(), allow_nan=False))["answers"] == len(rows)
 
     row = st.tuples(st.sampled_from("pqrstu"), st.sampled_from(["ab", "ba", "bc"]), st.integers(0, 1))
-    cell = st.sampled_from(["a", "c", "both", "", "1", "0,5", '"', "=x"])
-    slips = st.lists(st.tuples(st.integers(0, 8), st.integers(3, 4), cell), max_size=1)
-    hunt(check, st.lists(row, min_size=1, max_size=9), slips, share=0.25)
+    cell = st.sampled_from(["=x", '"', "0,5", "c", "both", "", "1"])
+    slips = st.lists(st.tuples(st.integers(0, 8), st.integers(3, 4), cell), max_size=2)
+    hunt(check, st.lists(row, min_size=1, max_size=9), slips, share=0.5)
 
 
 @pytest.fixture(scope="module")
