@@ -33,6 +33,7 @@ def ending(dice, log_odds):
 
 
 @pytest.mark.parametrize(("count", "declared"), [(1, False), (3, True), (8, False)])
+@pytest.mark.slow
 def test_later_players_get_near_the_goal(count, declared):
     game, dice = KnobGame(count, 1, declared), np.random.default_rng(0)
     director = crowd(game, dice, 50)
@@ -132,6 +133,7 @@ def test_a_comfortable_win_moves_the_game_more_than_a_narrow_one():
 
 
 @pytest.mark.parametrize("telling", [True, False])
+@pytest.mark.slow
 def test_durations_count_as_far_as_they_tell_of_skill(telling):
     director, dice = directing(knobs={"x": LINE}), np.random.default_rng(0)
     for player, (skill, pace) in enumerate(dice.normal(size=(80, 2))):
@@ -154,6 +156,7 @@ def test_durations_count_as_far_as_they_tell_of_skill(telling):
 
 
 @pytest.mark.parametrize("source", ["durations", "traces", "nothing"])
+@pytest.mark.slow
 def test_among_equally_hard_setups_the_more_interesting_win(source):
     flair = {"low": 0.0, "high": 1.0, "start": 0.3}
     director = directing(knobs={"x": LINE, "flair": flair}, interest={"cell": 1, "tick": 1, "t_max": 60})
@@ -182,6 +185,7 @@ def test_among_equally_hard_setups_the_more_interesting_win(source):
 
 
 @pytest.mark.parametrize("cheat", ["always wins", "turns the knobs around"])
+@pytest.mark.slow
 def test_one_cheat_barely_moves_anybody_else(cheat):
     game, dice = KnobGame(3, 2), np.random.default_rng(0)
     director = crowd(game, dice, 40)
@@ -201,6 +205,7 @@ def test_one_cheat_barely_moves_anybody_else(cheat):
     assert np.abs(offered() - before).mean() < 0.03
 
 
+@pytest.mark.slow
 def test_a_player_who_improves_is_followed():
     game, dice = KnobGame(1, 0), np.random.default_rng(0)
     director = crowd(game, dice, 20)
@@ -222,6 +227,7 @@ def test_watching_changes_nothing_but_still_learns_and_freezing_keeps_what_was_p
     assert {one.knobs["x"] for one in play(in_mode("freeze"), "ann", 3, wins)} == {adapted.knobs["x"]}
 
 
+@pytest.mark.slow
 def test_the_control_group_keeps_the_start_and_is_compared():
     director, dice = directing(knobs={"x": LINE}, control=0.4), np.random.default_rng(0)
     setups = [
@@ -238,6 +244,7 @@ def test_the_control_group_keeps_the_start_and_is_compared():
 
 
 @pytest.mark.parametrize("count", [1, 4])
+@pytest.mark.slow
 def test_brains_evolve_until_the_player_is_caught_enough(count):
     shape = {"count": count, "inputs": ["dx", "dy"], "hidden": 0, "outputs": ["left", "right", "up", "down"]}
     director, dice = directing(brains={"wolf": shape}), np.random.default_rng(0)

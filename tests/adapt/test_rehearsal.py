@@ -18,6 +18,7 @@ AXES = [
 
 
 @pytest.mark.parametrize("bot", ["cost-based", "rule-based", "advanced"])
+@pytest.mark.slow
 def test_ten_rounds_bring_a_bot_from_hopeless_to_the_goal(testbed, bot):
     run = sparring.adapt_to(testbed, bot, 10, seed=3)
     fresh = sparring.simulate(testbed, run.setup, bot, 1_000, seed=99)
@@ -27,6 +28,7 @@ def test_ten_rounds_bring_a_bot_from_hopeless_to_the_goal(testbed, bot):
     assert fresh.interest > sparring.simulate(testbed, "followers", bot, 1_000).interest
 
 
+@pytest.mark.slow
 def test_the_goal_steers_the_catch_rate_under_other_rules(arcade):
     """It does not assert that 0.8 is met: this bot's twin underrates it, as docs/figures.md says."""
     gentle, fierce = (
@@ -39,6 +41,7 @@ def test_the_goal_steers_the_catch_rate_under_other_rules(arcade):
     assert fierce > gentle + 0.35
 
 
+@pytest.mark.slow
 def test_outcomes_alone_still_move_the_ghosts_the_right_way(testbed):
     director, chase = Director.open(testbed), {}
     for outcome, duration in [("caught", 60), ("timeout", 320)]:
@@ -51,6 +54,7 @@ def test_outcomes_alone_still_move_the_ghosts_the_right_way(testbed):
     assert chase["caught"] + 0.2 < chase["timeout"]
 
 
+@pytest.mark.slow
 def test_outcomes_are_remembered_for_longer_than_moves(testbed):
     method, snapshot, rounds = Rehearsal(testbed, budget=1), {}, []
     for number in range(1, 21):
@@ -96,6 +100,7 @@ def test_a_plan_that_came_late_is_used_in_the_next_round(testbed, play_round):
     assert first.brains == hurried.brains != planned.brains == director.next_round("ann", wait=False).brains
 
 
+@pytest.mark.slow
 def test_a_goal_out_of_reach_is_owned_up_to():
     lone_ghost = sparring.load_game("pacman", ghosts=1)
     run = sparring.adapt_to(lone_ghost, "cost-based", 4, goal=Goal(catch_rate=0.9))

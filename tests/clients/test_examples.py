@@ -76,6 +76,7 @@ def test_dodge_eases_off_for_a_player_who_stands_still(serve, monkeypatch, tmp_p
 
 
 @pytest.mark.parametrize("goal", [0.25, 0.75])
+@pytest.mark.slow
 def test_a_chase_game_of_its_own_is_rehearsed_to_the_goal(goal):
     chase = example("chase")
     random.seed(0)

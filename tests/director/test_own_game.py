@@ -140,6 +140,7 @@ def test_methods_that_do_not_suit_the_game_say_so(written):
             Director.open(game, method=method)
 
 
+@pytest.mark.slow
 def test_a_chase_games_trace_may_come_at_any_rate_but_not_in_other_units():
     game = Director.open(CHASE / "chase.toml", data=Store(None)).game
     stepped = game.play(game.pack(game.start.brains)[None], Bot("advanced"), [1], traces=True).traces
@@ -158,6 +159,7 @@ def test_a_chase_games_trace_may_come_at_any_rate_but_not_in_other_units():
         game.replay(stepped.with_columns(pl.col("time") * 1000))
 
 
+@pytest.mark.slow
 def test_a_chase_game_exports_a_ladder_of_brains(tmp_path):
     rungs = sparring.export_ladder(CHASE / "chase.toml", tmp_path / "ladder.json").rungs
     assert rungs[0].difficulty < -1.5 < 1.5 < rungs[-1].difficulty

@@ -23,6 +23,8 @@ GAME, PLAY = EXAMPLE / "doom.toml", [sys.executable, EXAMPLE / "play.py"]
 EASY = {"skill": 1, "monsters": 3, "tough_share": 0.0}
 HARD = {"skill": 5, "monsters": 20, "tough_share": 0.8}
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def arena():

@@ -155,6 +155,7 @@ def test_the_wrappers_score_as_the_simulator_does():
     assert team.log()["round"].n_unique() == 2
 
 
+@pytest.mark.slow
 def test_the_pursuit_example():
     lines = subprocess.check_output([sys.executable, "examples/pursuit.py", "4"], text=True).splitlines()
     figures = {line.split(":")[0]: float(line.split()[-1]) for line in lines[-2:]}

@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -16,16 +15,8 @@ PLUGIN = ROOT / "examples" / "plugin"
 
 
 @pytest.fixture
-def plugin(tmp_path, monkeypatch):
-    """The example's entry points, as pip would write them."""
-    (record := tmp_path / "site" / "tag-1.0.dist-info").mkdir(parents=True)
-    groups = tomllib.loads((PLUGIN / "pyproject.toml").read_text())["project"]["entry-points"]
-    lines = [line for group, own in groups.items() for line in (f"[{group}]", *map(" = ".join, own.items()))]
-    (record / "entry_points.txt").write_text("\n".join(lines))
-    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: tag\nVersion: 1.0\n")
-    for folder in (record.parent, PLUGIN):
-        monkeypatch.syspath_prepend(folder)
-        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=":")
+def plugin(install_plugin):
+    install_plugin(PLUGIN)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +30,7 @@ def plugin(tmp_path, monkeypatch):
         (ROOT / "examples" / "dodge" / "dodge.toml", None),
     ],
 )
+@pytest.mark.slow
 def test_our_own_keep_the_contract(game, method):
     clauses = sparring.check_contract(game, method)
     assert len(clauses) >= 6 and [one for one in clauses if one.fault] == []

@@ -90,10 +90,12 @@ def test_planted_relations_are_recovered():
     assert link.is_significant and link.low < 0.6 < link.high
 
 
+@pytest.mark.slow
 def test_noise_shows_none():
     assert max(false_alarms(100, players=8)) <= 0.1
 
 
+@pytest.mark.slow
 def test_a_player_who_is_frustrated_by_losing_gets_an_easier_game_within_the_bounds():
     eased, plain = ([sore_loser(seed, leeway, 30) for seed in range(3)] for leeway in (LEEWAY, None))
     late = [np.mean([chance for run in runs for _, chance, _ in run[15:]]) for runs in (eased, plain)]

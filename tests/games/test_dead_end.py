@@ -100,6 +100,7 @@ def test_its_log_scores_as_it_did_with_its_own_weights(tmp_path):
 
 
 @pytest.mark.parametrize("cat", DeadEnd().bots)
+@pytest.mark.slow
 def test_rehearsal_meets_the_goal(cat):
     run = sparring.adapt_to("dead-end", cat, 8, goal=sparring.Goal(catch_rate=0.3))
     assert abs(run.rounds[0].catch_rate - 0.3) > 0.25

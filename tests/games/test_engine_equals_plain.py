@@ -77,7 +77,10 @@ def assert_same_round(game, brains, player, plain_player, seed):
     )
 
 
-@pytest.mark.parametrize("kind", ["random", "followers", "near-optimal", "networks", "hunters", "mixed"])
+UNMIXED = ["random", "followers", "near-optimal", "networks", "hunters"]
+
+
+@pytest.mark.parametrize("kind", [*(pytest.param(one, marks=pytest.mark.slow) for one in UNMIXED), "mixed"])
 def test_bots_against_ghosts(game, kind):
     for seed, (bot, plain_bot) in enumerate(players.BOTS.items(), start=len(kind) * 10**12):
         assert_same_round(game, team(game, kind, seed), Bot(bot), plain_bot, seed)
@@ -157,6 +160,7 @@ def test_choices_read_from_a_trace(game, delay):
         ("2007", 2, 4, 11),
     ],
 )
+@pytest.mark.slow
 def test_look_ahead_equals_exhaustive_enumeration(rules, ghosts, depth, every):
     game = Pacman(rules, ODD, ghosts)
     weights = np.array([feature.typical for feature in game.outlook]) + np.random.default_rng(depth).normal(

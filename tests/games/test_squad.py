@@ -98,6 +98,7 @@ def test_random_teams_average_the_papers_error_and_the_best_depends_on_the_playe
         assert good < bad - 0.2
 
 
+@pytest.mark.slow
 def test_its_log_scores_as_it_did_and_a_saved_team_plays_again(tmp_path):
     adapted = sparring.adapt_to("squad", "brawler", 25, out=tmp_path / "team.json")
     assert adapted.final.error < adapted.rounds[0].error - 0.15
@@ -115,6 +116,7 @@ def test_a_catch_rate_becomes_the_allies_aim(command):
     assert np.mean([stage["catch_rate"] for stage in run["rounds"][-10:]]) == pytest.approx(0.6, abs=0.2)
 
 
+@pytest.mark.slow
 def test_the_zombies_learn_too():
     rehearsed = sparring.adapt_to("squad", "brawler", 6, method="rehearsal")
     assert rehearsed.rounds[0].catch_rate > 0.75 and abs(rehearsed.final.catch_rate - 0.5) < 0.2

@@ -15,11 +15,13 @@ def log_of(**variants):
 
 
 @pytest.mark.parametrize("name", ["uniform", "Pareto"])
+@pytest.mark.slow
 def test_intervals_cover_and_rarely_cry_wolf(name):
     ((covered, alarms),) = intervals(200, [name], [(50, 50)], tell=lambda *_: None).values()
     assert (covered >= 0.9, alarms <= 0.07) == (True, True)
 
 
+@pytest.mark.slow
 def test_the_rounds_said_to_be_needed_mostly_do_tell():
     dice = np.random.default_rng(0)
 

@@ -46,6 +46,7 @@ def test_the_best_tenth_live_on_and_clone_equally(testbed):
 
 
 @pytest.mark.parametrize("name", ["pacman", "dead-end"])
+@pytest.mark.slow
 def test_offline_evolution_breeds_killers(name):
     game = sparring.load_game(name)
     evolution = Evolution(game, Bot(game.bot), EvolutionSettings(), seed=1)
@@ -94,6 +95,7 @@ def test_teams_side_by_side_do_not_touch_each_other(testbed):
 @pytest.mark.parametrize(
     ("name", "options"), [("pacman", {}), ("pacman", {"rules": "arcade"}), ("dead-end", {})]
 )
+@pytest.mark.slow
 def test_a_person_meets_mutants_during_a_round_and_the_next_starts_where_it_ended(name, options, tmp_path):
     first = some_networks(sparring.load_game(name, **options))
     game, changed = starting_with(name, first, **options), 0
@@ -127,6 +129,7 @@ def test_the_network_learns_which_parameters_suit_which_player():
     assert ("score", "gain") in adviser.arcs
 
 
+@pytest.mark.slow
 def test_the_modelled_method_picks_parameters_every_ten_rounds(tmp_path):
     game, knobs = sparring.load_game("dead-end"), []
     with closing(sparring.Director.open(game, data=tmp_path, method="online-bayesian")) as director:
@@ -139,6 +142,7 @@ def test_the_modelled_method_picks_parameters_every_ten_rounds(tmp_path):
     assert knobs[0] == (25, 0.02) and len(set(knobs)) > 1
 
 
+@pytest.mark.slow
 def test_rehearsal_makes_a_dull_network_interesting(testbed):
     dull = Evolution(testbed, Bot("rule-based"), EvolutionSettings(), seed=0).run(10)[-1]
     followers = sparring.simulate(testbed, "followers", "rule-based", 1_000).interest
@@ -148,6 +152,7 @@ def test_rehearsal_makes_a_dull_network_interesting(testbed):
     assert testbed.network.point(run.setup.brains) is not None
 
 
+@pytest.mark.slow
 def test_one_history_serves_every_method_and_kind_of_brain(tmp_path):
     hunters = sparring.load_game("dead-end")
     networks = starting_with("dead-end", some_networks(hunters)[0])

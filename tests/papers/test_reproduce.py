@@ -1,9 +1,12 @@
 """The papers' experiments and their report."""
 
+import pytest
 from playwright.sync_api import expect
 
 from sparring.cli.reproduce import NAMES
 from sparring.papers.experiments import EXPERIMENTS
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_quick_run_reports_every_experiment(command, tmp_path, open_page):

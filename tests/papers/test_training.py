@@ -96,6 +96,7 @@ def cluster(tmp_path):
         process.communicate()
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results_though_a_worker_dies(cluster, tmp_path):
     address, (scheduler, doomed, _) = cluster
     assert sparring.reproduce("2007-figure-2", quick=True, cluster=address) == sparring.reproduce(

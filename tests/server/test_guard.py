@@ -16,6 +16,8 @@ from sparring.server.guard import LARGEST_BODY
 from fixtures.play import Server
 from fixtures.service import ADMIN_KEY, DUNGEON, KEYS, Service
 
+pytestmark = pytest.mark.slow
+
 LISTED = "https://games.example"
 GAME = DUNGEON.format(keys=f'origins = ["{LISTED}"]')
 STUDY = """

@@ -13,6 +13,8 @@ import pytest
 
 from fixtures.service import DUNGEON
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 import sparring
 print("began", flush=True)

@@ -2,9 +2,12 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from sparring.simulators.kernels.decorators import kernel
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_and_notices_a_change_to_a_callee(tmp_path):
     start = "from sparring.simulators.kernels.decorators import kernel\n"
     (tmp_path / "caller.py").write_text(
@@ -28,6 +31,7 @@ def test_the_command_line_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
+@pytest.mark.slow
 def test_every_export_loads_and_nothing_compiles_at_import():
     code = (
         "import sparring; [getattr(sparring, name) for name in dir(sparring)]; sparring.load_game('pacman');"

@@ -90,6 +90,7 @@ def test_learned_weights_are_the_planted_ones_and_steer_interest_and_adaptation(
     assert ours.brains != usual.brains
 
 
+@pytest.mark.slow
 def test_with_no_preference_the_tests_reject_at_their_nominal_rate():
     """People differ widely, which the plain binomial test mistakes for evidence. 300 runs: ±2.5 points."""
     rates = null_rates(300, quirk=3)
@@ -98,6 +99,7 @@ def test_with_no_preference_the_tests_reject_at_their_nominal_rate():
     assert rates["covered"] > 0.92
 
 
+@pytest.mark.slow
 def test_the_participants_needed_give_about_the_power_promised():
     assert sparring.participants_needed(0.7) == sparring.participants_needed(0.3) == 54
     assert 0.7 < power(0.7, runs=100)[1] < 0.92

@@ -112,6 +112,7 @@ def test_between_participants_each_meets_one_condition(study_file):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_finishers_stay_even_though_one_order_loses_most(study_file, seed):
     """Some close the page and some just stop. Newcomers arrive at any moment, and may find the study full."""
     runner = Runner.open(study_file("places = 14", THREE.replace('rate = ["fun"]', "each = 2")), Store(None))
@@ -285,6 +286,7 @@ def test_a_dry_run_is_marked_everywhere_and_its_planted_taste_is_found(command, 
 
 
 @pytest.mark.parametrize("template", ["2007", "adaptive-vs-fixed", "squad-enjoyment"])
+@pytest.mark.slow
 def test_each_template_runs_and_analyses(tmp_path, template):
     file = sparring.new_study(template, tmp_path / "study")
     file.write_text(re.sub(r"\nrounds = \d+", "\nrounds = 1", file.read_text()))
