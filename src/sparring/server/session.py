@@ -144,4 +144,7 @@ class PlayerSession(ABC):
         await self._send("scenery", game=game.description.name, scenery=game.scenery())
 
     async def _send(self, kind: str, /, **fields: Any) -> None:
-        await self._socket.send_json({"type": kind, **fields})
+        try:
+            await self._socket.send_json({"type": kind, **fields})
+        except RuntimeError as error:  # Uvicorn has closed the socket itself, as for too long a message
+            raise WebSocketDisconnect from error
