@@ -6,6 +6,7 @@ Methods see only the recorded rounds. Every figure is then measured on fresh rou
 """
 
 import argparse
+from typing import NamedTuple
 
 import bots
 import numpy as np
@@ -13,8 +14,12 @@ import polars as pl
 from figures import mean_of, report, share_of
 
 import sparring
-from sparring.adapt.rehearsal import Rehearsal
-from sparring.adapt.search import Forecast, Search
+from sparring.adapt.methods.rehearsal import Rehearsal
+from sparring.adapt.objectives import CatchRate
+from sparring.adapt.predictors.simulation import CurvePredictor, Forecast, forecast_of
+from sparring.adapt.search.gradient import GradientSearch
+from sparring.adapt.search.line import line_search
+from sparring.adapt.space import BrainBlock
 from sparring.core.round import CAUGHT
 from sparring.core.seeds import derive, round_seeds
 from sparring.interest import catch_rate, terms
@@ -24,6 +29,12 @@ from sparring.store import Store
 GOALS = (0.3, 0.5, 0.7)
 FRESH_ROUNDS = 1_000
 LONG_SEARCH_STEPS, LONG_SEARCH_BUDGET = 5, 3_000
+
+
+class Figures(NamedTuple):
+    catch_rate: float
+    interest: float
+    early: float  # the share of rounds caught before t_min
 
 
 class Population(Rehearsal):
@@ -67,7 +78,7 @@ def measure(game, brains, bot, seeds):
     played, scale = bots.play(game, brains, bot, seeds), game.scale
     interest = terms(played.duration, played.coverage, scale, sparring.Formula()).interest
     early = (played.outcome == CAUGHT) & (played.duration < scale.t_min)
-    return Forecast(catch_rate(played.outcome)[0], np.nan_to_num(interest[0]), early.mean())
+    return Figures(catch_rate(played.outcome)[0], np.nan_to_num(interest[0]), early.mean())
 
 
 def adapt(game, method, seats, goal, seed):
@@ -86,19 +97,24 @@ def adapt(game, method, seats, goal, seed):
 
 def long_search(game, bot, goal, seed):
     """What the search reaches with the true bot to rehearse against, and strides twice as long."""
-    generator, point = np.random.default_rng(seed), np.array([axis.start for axis in game.space.axes])
+    rng, brains, objective = np.random.default_rng(seed), BrainBlock(game.space), CatchRate(goal)
 
     def forecast(points, share):
-        seeds = generator.integers(2**48, size=int(LONG_SEARCH_BUDGET * share / len(points)), dtype=np.uint64)
-        return Forecast(*np.array([measure(game, game.space.brains(one), bot, seeds) for one in points]).T)
-
-    for _ in range(LONG_SEARCH_STEPS):
-        point = (
-            Search(game.space.axes, point, sparring.Goal(catch_rate=goal, max_step=0.5), forecast)
-            .run(generator)[1]
-            .point
+        seeds = rng.integers(2**48, size=int(LONG_SEARCH_BUDGET * share / len(points)), dtype=np.uint64)
+        played = [bots.play(game, game.space.brains(one), bot, seeds) for one in brains.weights(points)]
+        return Forecast(
+            *np.hstack([forecast_of(one, objective, game.scale, sparring.Formula()) for one in played])
         )
-    return measure(game, game.space.brains(point), bot, round_seeds(FRESH_ROUNDS, seed, "fresh"))
+
+    point = brains.start
+    for _ in range(LONG_SEARCH_STEPS):
+        curve = CurvePredictor(brains, GradientSearch(brains, objective, forecast, point, 0.5).run(rng))
+        (point,) = line_search(
+            brains, curve, curve.home[None], objective.target_level, brains.reach(point, 0.5)
+        )
+    return measure(
+        game, game.space.brains(brains.weights(point)), bot, round_seeds(FRESH_ROUNDS, seed, "fresh")
+    )
 
 
 def population_twin(game, seed):
@@ -113,7 +129,7 @@ def five(game, players, seed):
         (bot, goal, derive(seed, index, str(goal))) for index, bot in enumerate(players) for goal in GOALS
     ]
     goals = np.array([goal for _, goal, _ in runs])
-    best = Forecast(*np.array([long_search(game, *run) for run in runs]).T)
+    best = Figures(*np.array([long_search(game, *run) for run in runs]).T)
     reachable = np.abs(best.catch_rate - goals) <= 0.1
     report("runs whose goal a long search reaches", f"{reachable.sum()} of {len(runs)}")
     methods = {
@@ -123,7 +139,7 @@ def five(game, players, seed):
     }
     for name, method in methods.items():
         outcomes = [adapt(game, method, [bot] * 5, goal, run_seed) for bot, goal, run_seed in runs]
-        final = Forecast(*np.array([forecast for forecast, _ in outcomes]).T)
+        final = Figures(*np.array([forecast for forecast, _ in outcomes]).T)
         miss = np.abs(final.catch_rate - goals)
         report(f"{name}: within 0.10 of the goal", share_of(miss[reachable] <= 0.1))
         report(f"{name}: mean miss", mean_of(miss[reachable]))

@@ -8,7 +8,7 @@ import pytest
 from scipy.ndimage import median_filter
 
 import sparring
-from sparring.adapt.live.teams.adapters import Adapter
+from sparring.adapt.teams.adapters import Adapter
 from sparring.core.personality import Attribute, error_of
 from sparring.papers.experiments import teams
 
@@ -133,8 +133,8 @@ def test_only_the_team_mode_sees_the_other_npcs_and_opponents(open_game):
     ]:
         director = open_game(RAID + BOSS, data=method, method=method)
         raid(director, "ann", 0, 1, np.random.default_rng(0))
-        with director.store.records(director.key("ann"), writing=False) as records:
-            assert {npc for npc, _ in records.learned().snapshot["team"]["inputs"]} == {"", *seen}
+        with director.players.reading("ann") as records:
+            assert {npc for npc, _ in records.learned().snapshot["adapters"]["inputs"]} == {"", *seen}
 
 
 @pytest.mark.parametrize("goal", [0.25, 0.75])

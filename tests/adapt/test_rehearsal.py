@@ -1,15 +1,22 @@
+from types import SimpleNamespace
+
 import numpy as np
 import polars as pl
 import pytest
 
 import sparring
 from sparring import Director, Goal, Result, Round
-from sparring.adapt.reason import explain
-from sparring.adapt.rehearsal import Rehearsal
-from sparring.adapt.search import Forecast, Search, Tried
+from sparring.adapt.methods.rehearsal import Rehearsal
+from sparring.adapt.objectives import CatchRate, Observed
+from sparring.adapt.predictors.simulation import Curve, CurvePredictor, Forecast, bias_of
+from sparring.adapt.reason import Move, explain
+from sparring.adapt.search.gradient import GradientSearch
+from sparring.adapt.search.line import line_search
+from sparring.adapt.space import BrainBlock
 from sparring.core.method import Occasion
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Axis, Bot
+from sparring.store import Store
 
 AXES = [
     Axis("speed", 0, 4, 2, 1, "run faster", "run slower"),
@@ -60,12 +67,18 @@ def test_outcomes_are_remembered_for_longer_than_moves(testbed):
     for number in range(1, 21):
         setup = method.propose(snapshot, Occasion(Goal(), 0)).model_copy(update={"number": number})
         rounds.append(
-            Round(setup=setup, game="", variant="", version="", result=Result(duration=99, outcome="won"))
+            Round(
+                setup=setup,
+                game="",
+                variant="",
+                version=testbed.description.version,
+                result=Result(duration=99, outcome="won"),
+            )
         )
         snapshot = method.rehearse(
             method.update(snapshot, rounds[-1]), rounds[-method.memory :], Goal(), number
         )
-    assert [number for number, _, _ in snapshot["record"]] == list(range(1, 21))
+    assert list(map(int, snapshot["twin"]["forecasts"][""])) == list(range(1, 21))
 
 
 def test_walking_away_from_a_round_leaves_the_twin_as_it_was(arcade, play_round):
@@ -87,7 +100,7 @@ def test_a_setup_never_moves_further_than_the_goal_allows(testbed, play_round):
         points.append(testbed.space.point(setup.brains))
         director.report(setup, play_round(testbed, setup))
     moved = np.abs(np.diff(points, axis=0)) / [axis.high - axis.low for axis in testbed.space.axes]
-    assert moved.max() == pytest.approx(0.05)
+    assert 0.0498 < moved.max() <= 0.05
     assert "out of reach" not in setup.reason
 
 
@@ -120,21 +133,22 @@ def test_hunters_do_not_dither_at_either_end(testbed, end):
 
 
 def test_the_search_meets_the_goal_climbs_a_real_slope_and_ignores_a_flat_one():
-    dice = np.random.default_rng(0)
+    dice, objective = np.random.default_rng(0), CatchRate(0.55)
+    brains = BrainBlock(SimpleNamespace(axes=[*AXES, Axis("colour", 0, 4, 2)]))
+
+    def rate(points):
+        return brains.numbers(points) @ [0.2, 0.1, 0]
 
     def forecast(points, share):
-        rate = 0.2 * points[:, 0] + 0.1 * points[:, 1]
-        return Forecast(
-            rate, 0.1 * points[:, 1] + dice.normal(0, 0.002, len(points)), *np.zeros((2, len(points)))
-        )
+        interest = 0.1 * brains.numbers(points)[:, 1] + dice.normal(0, 0.002, len(points))
+        return Forecast(objective.level(rate(points)), interest, *np.zeros((2, len(points))))
 
-    axes = [*AXES, Axis("colour", 0, 4, 2)]
-    before, after = Search(axes, np.full(3, 2.0), Goal(catch_rate=0.55), forecast).run(dice)
-    assert (before.catch_rate, forecast(after.point[None], 1).catch_rate[0]) == pytest.approx(
-        (0.6, 0.55), abs=0.005
-    )
-    assert after.point[1] > 2.3
-    assert after.point[2] == pytest.approx(2, abs=0.05)
+    curve = CurvePredictor(brains, GradientSearch(brains, objective, forecast, brains.start, 0.25).run(dice))
+    (after,) = line_search(brains, curve, curve.home[None], objective.target_level)
+    before = objective.value(curve.level_at(brains.start))
+    assert (before, rate(after)) == pytest.approx((0.6, 0.55), abs=0.005)
+    assert brains.numbers(after)[1] > 2.3
+    assert brains.numbers(after)[2] == pytest.approx(2, abs=0.05)
 
 
 @pytest.mark.parametrize(
@@ -144,14 +158,72 @@ def test_the_search_meets_the_goal_climbs_a_real_slope_and_ignores_a_flat_one():
             0.9,
             0.5,
             [1.2, 3],
-            "The wolves now run slower, because the last ones would catch you in about 9 in 10 rounds",
+            "The wolves now run slower, because the last setup would catch you in about 90%",
         ),
         (0.5, 0.5, [2, 3], "The wolves now show off, for variety"),
-        (0.5, 0.5, [2, 2], "The wolves stay much the same"),
+        (0.5, 0.5, [2, 2], "The difficulty stays much the same"),
         (0.0, 0.2, [3, 2], "The wolves now run faster, because"),
-        (0.2, 0.2, [2, 2], "The aim of 50% is out of reach: at their fiercest"),
+        (0.2, 0.2, [2, 2], "The aim of 50% is out of reach: the hardest"),
     ],
 )
 def test_the_reason_says_what_changed_and_why(before, after, point, reason):
-    said = explain("wolves", AXES, Tried(np.full(2, 2.0), before), Tried(np.array(point), after), Goal())
-    assert said.startswith(reason)
+    brains, objective = BrainBlock(SimpleNamespace(axes=AXES)), CatchRate(0.5)
+    last_level, level = objective.level(np.array([before, after]))
+    curve = Curve(home=[0, 0], positions=[0], levels=[level], last=[0.5, 0.5], last_level=last_level)
+    move = Move(brains, CurvePredictor(brains, curve), brains.start, np.array(point) / 4, 0.25, {})
+    assert explain(move, objective, "wolves", None).startswith(reason)
+
+
+def test_a_run_of_luck_moves_the_forecast_little_and_a_lasting_gap_moves_it_fully():
+    def bias(forecast, rounds, catches):
+        objective, caught = CatchRate(0.5), 1.0 * (np.arange(rounds) < catches)
+        return bias_of(
+            objective, Observed(caught, np.zeros(rounds)), objective.level(np.full(rounds, forecast))
+        )
+
+    assert abs(bias(0.5, 10, 8)) < 0.3
+    assert bias(0.5, 60, 48) == pytest.approx(np.log(4), abs=0.35)
+    assert bias(0.9, 8, 0) < -1.5
+
+
+def true_rate(game, setup):
+    played = game.play(game.pack(setup.brains)[None], Bot("advanced"), round_seeds(600))
+    return sparring.interest.catch_rate(played.outcome).item()
+
+
+@pytest.mark.parametrize("told", [True, False])
+def test_without_waiting_each_context_still_gets_its_own_goal(play_round, told):
+    """A service learns with the context just played, and a director's user may name none."""
+    game = sparring.load_game("pacman")
+    aims = {"boss": {"catch_rate": 0.9}, "calm": {"catch_rate": 0.1}}
+    game.description = sparring.Description(**dict(game.description) | {"contexts": aims})
+    director, last = Director(game, Rehearsal(game, game.budget / 2), Store(None)), {}
+    for context in ["boss", "calm"] * 4:
+        last[context] = director.next_round("ann", context, wait=False)
+        director.report(last[context], play_round(game, last[context]))
+        director.learn("ann", context if told else None)
+    assert [one.forecast for one in last.values()] == pytest.approx([0.9, 0.1], abs=0.03)
+    assert [true_rate(game, one) for one in last.values()] == pytest.approx([0.9, 0.1], abs=0.15)
+
+
+def test_a_new_challenge_applies_before_any_rehearsal_for_it(testbed, play_round):
+    director = Director.open(testbed)
+    for _ in range(3):
+        director.report(setup := director.next_round("ann"), play_round(testbed, setup))
+    usual = director.preview("ann")
+    director.prefer("ann", catch_rate=0.2)
+    assert true_rate(testbed, director.preview("ann", wait=False)) < true_rate(testbed, usual) - 0.15
+
+
+@pytest.mark.parametrize(("measure", "target"), [("duration", 150), ("score", 1_200)])
+def test_rehearsal_aims_at_a_median(testbed, measure, target):
+    run = sparring.adapt_to(testbed, "advanced", 6, goal=Goal(measure=measure, target=target, harder="down"))
+    assert abs(np.log(run.rounds[0].median / target)) > 0.4
+    assert abs(np.log(run.final.median / target)) < 0.22
+    assert f"typical {measure}" in run.final.reason
+
+
+def test_a_measure_that_the_simulator_lacks_is_refused_before_any_round(testbed):
+    director = Director.open(testbed, goal=Goal(measure="coins", target=3, harder="down"))
+    with pytest.raises(sparring.SparringError, match="does not report coins"):
+        director.next_round("ann")

@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 
 import sparring
 from sparring import ConflictError, Director, SparringError
-from sparring.adapt.rehearsal import Rehearsal
+from sparring.adapt.methods.rehearsal import Rehearsal
 from sparring.store import Store
 from sparring.store.schema import metadata
 

@@ -76,7 +76,7 @@ def test_the_two_calls_on_each_database(written, database):
         first = director.next_round("ann")
         assert first.knobs == {"enemy_speed": 3.0, "potions": 6, "arena": "cave"}
         director.report(first, duration=np.float32(41.5), outcome="caught", measures={"score": np.int64(7)})
-        assert (director.next_round("ann").forecast, director.best("ann", "score")) == (
+        assert (director.next_round("ann").forecast, director.queries.best("ann", "score")) == (
             pytest.approx(0.4, abs=0.02),
             7,
         )

@@ -119,7 +119,7 @@ def test_boredom_raises_the_aim_only_for_a_winner_and_erasing_undoes_it(database
     assert director.preview("winner").reason.endswith(
         "suggested boredom, so the aim is raised from 50% to 70%."
     )
-    assert director.erase_readings("winner") == 9
+    assert director.readings.erase("winner") == 9
     assert director.goal_for("winner").catch_rate == 0.5 and len(director.rounds("winner")) == 9
     assert not any(
         word in str(director.dump("winner"))

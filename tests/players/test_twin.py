@@ -8,7 +8,7 @@ from scipy.special import softmax
 from sparring.core.round import CAUGHT
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot, Choices
-from sparring.players.calibration import bias_of, calibrate
+from sparring.players.calibration import calibrate
 from sparring.players.planner import Planner
 from sparring.players.profile import skill_of, style_of
 from sparring.players.tracking import follow
@@ -71,17 +71,11 @@ def test_a_twin_is_caught_about_as_often_as_its_bot(testbed, replays, bot):
 def test_calibration_finds_how_reckless_a_player_is(testbed, reckless):
     twin = changed(testbed, coasts=-2.5)
     real = against(testbed, "followers", twin.more_reckless(reckless), 200, seed=1)
-    calibrated, forecast = calibrate(
+    calibrated, played = calibrate(
         twin, real.outcome[0] == CAUGHT, real.duration[0], lambda one: against(testbed, "followers", one, 600)
     )
     assert calibrated.mean[-1] == pytest.approx(reckless, abs=0.75)
-    assert forecast.item() == pytest.approx((real.outcome == CAUGHT).mean(), abs=0.1)
-
-
-def test_a_run_of_luck_moves_the_forecast_little_and_a_lasting_gap_moves_it_fully():
-    assert abs(bias_of(np.full(10, 0.5), np.arange(10) < 8)) < 0.3
-    assert bias_of(np.full(60, 0.5), np.arange(60) < 48) == pytest.approx(np.log(4), abs=0.35)
-    assert bias_of(np.full(8, 0.9), np.zeros(8, bool)) < -1.5
+    assert (played.outcome == CAUGHT).mean() == pytest.approx((real.outcome == CAUGHT).mean(), abs=0.1)
 
 
 def test_a_handover_is_noticed_and_one_player_is_left_whole(arcade, replays):

@@ -1,63 +1,157 @@
-"""One plain sentence on what changed and why."""
+"""The one writer of reasons: a plain sentence on what changed, and why."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from sparring.adapt.search import Tried, spans_of
+from sparring.adapt.objectives import Objective
+from sparring.adapt.predictors.base import Predictor
+from sparring.adapt.space import Axes
+from sparring.adapt.teams.roster import Roster
 from sparring.core.arrays import Floats
-from sparring.core.goal import Goal
-from sparring.core.simulator import Axis
+from sparring.core.description import Description
+from sparring.core.knob import Setting
 
-ON_TARGET = 0.08  # a catch rate this near the goal needs no correcting
-NOTICEABLE = 0.04  # of an axis's range
+OUT_OF_REACH, ON_TARGET = 0.08, 0.04  # misses of the share of hard rounds
+NOTICEABLE = 0.05  # a change of level, or of a share of an axis's range
+NOTICEABLE_MIX, LEANING = 0.03, 1.25  # a change of share; and times an even share, for a player's favourite
+PURPOSES = {
+    "low-error": "in search of a better team",
+    "high-error": "to make it harder for you",
+    "goal": "to keep the game at your level",
+}
 
 
-def explain(who: str, axes: Sequence[Axis], last: Tried, next: Tried, goal: Goal) -> str:
-    wanted = goal.catch_rate
-    shares = (next.point - last.point) / spans_of(axes)
-    before, now = _about(last), _about(next)
-    aim, missing = f"the aim is {wanted:.0%}", wanted - next.catch_rate
-    if abs(missing) > ON_TARGET and not _could_go_further(axes, shares / goal.max_step, missing):
-        limit = "fiercest" if missing > 0 else "gentlest"
-        return f"The aim of {wanted:.0%} is out of reach: at their {limit} the {who} catch you in {now}."
-    if abs(wanted - last.catch_rate) <= ON_TARGET:
-        changes = _changes(axes, shares, direction=0)
-        what = f"now {changes}, for variety" if changes else "stay much the same"
-        return f"The {who} {what}; they should catch you in {now}, and {aim}."
-    direction = wanted - last.catch_rate
-    changes = _changes(axes, shares, direction) or (
-        "press a little harder" if direction > 0 else "ease off a little"
+@dataclass(frozen=True)
+class Move:
+    """From the last point played in this context, if any, to the next."""
+
+    space: Axes
+    predictor: Predictor
+    last: Floats | None
+    point: Floats
+    max_step: float
+    knobs: Mapping[str, Setting]  # at the next point
+
+
+def explain(move: Move, objective: Objective, opponents: str, context: str | None) -> str:
+    level, aim = move.predictor.level_at(move.point), objective.show(objective.target)
+    outlook, missing = objective.outlook(float(objective.value(level))), _missing(objective, level)
+    if abs(missing) > OUT_OF_REACH and _is_at_limit(move, np.sign(missing)):
+        limit = "hardest" if missing > 0 else "easiest"
+        return f"The aim of {aim} is out of reach: the {limit} setup would {outlook}."
+    if move.last is None:
+        return f"This setup should {outlook} if you are like other newcomers, and the aim is {aim}."
+    before = move.predictor.level_at(move.last)
+    if abs(needed := _missing(objective, before)) > ON_TARGET:
+        helps = np.sign(needed) * move.predictor.changes(move.last, move.point)
+        if said := _changes(move, opponents, _largest(helps)):
+            against = _changes(move, opponents, _largest(-helps * _is_knob(move))[:1])
+            said += f" while {against}" if against else ""
+            was = objective.outlook(float(objective.value(before)))
+            return _sentence(
+                f"{said}, because the last setup{' here' if context else ''} would {was} and the aim is {aim}"
+            )
+    return _sentence(f"{_variety(move, opponents)}; this setup should {outlook}, and the aim is {aim}")
+
+
+def _missing(objective: Objective, level: float) -> float:
+    return objective.hard_share - float(objective.hard_share_at(level))
+
+
+def _is_at_limit(move: Move, way: float) -> bool:
+    """Whether the step limit did not stop it, and the end of every range would add little."""
+    predictor, direction = move.predictor, move.predictor.direction
+    if _is_network(move).any():
+        return False  # its search may yet find a way
+    if (
+        move.last is not None
+        and (way * np.sign(direction) * (move.point - move.last) > 0.6 * move.max_step).any()
+    ):
+        return False
+    furthest = np.clip(move.point + 4 * way * direction, 0, 1)
+    return bool(way * (predictor.levels(furthest) - predictor.levels(move.point)) < 2 * NOTICEABLE)
+
+
+def _is_knob(move: Move) -> Floats:
+    return np.array([axis.name in move.knobs and not axis.raised for axis in move.space.axes], float)
+
+
+def _is_network(move: Move) -> Floats:
+    return np.array([axis.is_anonymous for axis in move.space.axes], float)
+
+
+def _largest(sizes: Floats) -> list[int]:
+    return [int(index) for index in np.argsort(-sizes, kind="stable")[:2] if sizes[index] > NOTICEABLE]
+
+
+def _changes(move: Move, opponents: str, indices: Sequence[int]) -> str:
+    """A knob by its name and new setting, and a weight in the game's own words."""
+    assert move.last is not None
+    knobs, weights = [], []
+    for index in indices:
+        axis, rises = move.space.axes[index], move.point[index] > move.last[index]
+        if axis.raised:
+            weights.append(axis.raised if rises else axis.lowered)
+        elif axis.name in move.knobs:
+            verb = "changes" if axis.is_choice else "rises" if rises else "falls"
+            knobs.append(f"{axis.name} {verb} to {move.knobs[axis.name]}")
+    return " and ".join([*knobs, *([f"the {opponents} now {' and '.join(weights)}"] if weights else [])])
+
+
+def _variety(move: Move, opponents: str) -> str:
+    """What to say when no change was made for the sake of difficulty."""
+    assert move.last is not None
+    moved = np.abs(move.point - move.last)
+    if _is_network(move).any():
+        is_kept = (moved * _is_network(move)).max() < 1e-4
+        change = "keep their network, still the best" if is_kept else "have a new network, evolved"
+        return f"the {opponents} {change} against your twin"
+    said = _changes(move, opponents, _largest(moved * [bool(axis.raised) for axis in move.space.axes]))
+    return f"{said}, for variety" if said else "the difficulty stays much the same"
+
+
+def _sentence(words: str) -> str:
+    """A knob's name keeps its case."""
+    return ("The " + words[4:] if words.startswith("the ") else words) + "."
+
+
+def explain_unplanned(opponents: str, has_played: bool) -> str:
+    state = "stay the same while they rehearse" if has_played else "don't know you yet"
+    return f"The {opponents} {state}; they will learn from how you play this round."
+
+
+def explain_breeding(opponents: str, side: str, was_hard: Floats, objective: Objective) -> str:
+    what = f"your {objective.measure} was on the hard side" if objective.measure else "you were caught"
+    return (
+        f"The {opponents} take after the {side} of the last ones, because {what} in {was_hard.sum():g} of "
+        f"{len(was_hard)} rounds and the aim is {objective.show(objective.target)}."
     )
-    return f"The {who} now {changes}, because the last ones would catch you in {before} and {aim}."
 
 
-def explain_network(who: str, last: Tried, next: Tried, goal: Goal) -> str:
-    """A network's weights have no names."""
-    kept = np.array_equal(last.point, next.point)
-    change = "keep their network, still the best" if kept else "have a new network, evolved"
-    outlook = f"they should catch you in {_about(next)}, and the aim is {goal.catch_rate:.0%}"
-    return f"The {who} {change} against your twin; {outlook}."
+def explain_team(game: Description, roster: Roster, change: Floats, leanings: Floats) -> str:
+    """`change` is in the mix of actions, and `leanings` are the player's own shares."""
+    moves = [_team_move(game, roster, change, side) for side in ("ally", "opponent")]
+    said = "; ".join(filter(None, moves)) or "the NPCs keep much the same mix of actions"
+    if len(leanings) and leanings.max() * len(leanings) > LEANING:
+        said += f"; you favour {game.player_actions[leanings.argmax()]}"
+    return said[0].upper() + said[1:] + "."
 
 
-def _could_go_further(axes: Sequence[Axis], steps: Floats, missing: float) -> bool:
-    """Whether only the step limit stopped the axis that matters most."""
-    index = int(np.argmax([abs(axis.harder) for axis in axes]))
-    return bool(steps[index] * np.sign(axes[index].harder * missing) > 0.6)
+def _team_move(game: Description, roster: Roster, change: Floats, side: str) -> str | None:
+    """The largest on this side."""
+    raised = int(np.where(roster.sides[roster.owner] == side, change, 0).argmax())
+    slot = roster.owner[raised]
+    if roster.sides[slot] != side or change[raised] < NOTICEABLE_MIX:
+        return None
+    lowered = int(np.where(roster.owner == slot, change, np.inf).argmin())
+    (name, more), (_, less) = roster.pairs[raised], roster.pairs[lowered]
+    who = "your allies" if side == "ally" else f"the {game.opponents}"
+    who += f" in the slot {name}" if (roster.sides == side).sum() > 1 else ""
+    return f"{who} now pick {more} more and {less} less, {PURPOSES[roster.aims[slot]]}"
 
 
-def _changes(axes: Sequence[Axis], shares: Floats, direction: float) -> str:
-    """The two largest, of those that pull in the given direction if there is one."""
-    sized = [
-        (abs(share), axis.raised if share > 0 else axis.lowered)
-        for axis, share in zip(axes, shares, strict=True)
-        if direction == 0 or share * axis.harder * direction > 0
-    ]
-    return " and ".join(
-        [words for size, words in sorted(sized, reverse=True) if words and size >= NOTICEABLE][:2]
-    )
-
-
-def _about(tried: Tried) -> str:
-    tenths = round(tried.catch_rate * 10)
-    return {0: "hardly any round", 10: "nearly every round"}.get(tenths, f"about {tenths} in 10 rounds")
+def explain_missing(measures: Sequence[str], unknown: str) -> str:
+    which = "one of the measures" if len(measures) > 1 or unknown == "error" else "the measure"
+    return f"The last result lacked {which} {', '.join(measures)}, so its {unknown} is unknown."

@@ -44,8 +44,8 @@ def adapt(
         def show(stage: "Stage") -> None:
             if stage.outcome:
                 progress(stage.round)
-                played = f"Round {stage.round}: {stage.outcome} at step {stage.duration:g}"
-                messages.print(f"{played}; {_figures(stage)}", style="bold")
+                played = f"Round {stage.round}: {stage.outcome} after {stage.duration:g}"
+                messages.print(f"{played}; {_figures(stage, goal.measure)}", style="bold")
                 messages.print(f"  {stage.reason}")
 
         run = sparring.adapt_to(
@@ -56,11 +56,17 @@ def adapt(
     if as_json:
         print_json(run.model_dump(exclude={"setup"}))
     else:
-        print(f"Saved the next setup to {out}; {_figures(run.final)}\n  {run.final.reason}")
+        print(f"Saved the next setup to {out}; {_figures(run.final, goal.measure)}\n  {run.final.reason}")
 
 
-def _figures(stage: "Stage") -> str:
-    said = [] if stage.forecast is None else [f"forecast catch rate {stage.forecast:.2f}"]
+def _figures(stage: "Stage", measure: str | None) -> str:
+    said = (
+        []
+        if stage.forecast is None
+        else [f"forecast {f'median {measure}' if measure else 'catch rate'} {stage.forecast:.2f}"]
+    )
+    if stage.median is not None:
+        said.append(f"true median {stage.median:.2f}")
     if stage.catch_rate is not None:
         said.append(f"true catch rate {stage.catch_rate:.2f}, interest {stage.interest:.2f}")
     if stage.error is not None:

@@ -27,19 +27,15 @@ def with_game(
     Args:
         for_people: Use the defaults that are most fun to play, not the papers'.
         starting: The command's `opponents` are the game's first.
-        own: Accept a game with no simulator, and pass the name of a game's file through.
+        own: Accept a game with no simulator.
     """
 
     def load(name: str, options: Mapping[str, Any], values: Mapping[str, Any]) -> Game:
         from sparring.core.game import simulated
 
-        if Path(name).suffix:
-            if not own:
-                raise SparringError(
-                    f"{name}: this command plays a built-in game. Yours runs with `sparring serve`."
-                )
-            return name
         opponents = values.get("opponents") if starting else None
+        if Path(name).suffix:
+            return _own_game(name, given(opponents=opponents, **options), values.get("out"), own)
         keywords = _keywords(installed_plugins().get(name, Plugin()), options, values)
         if (out := values.get("out")) and out.is_file():
             check_destination(
@@ -57,11 +53,26 @@ def with_game(
             options = {name: values.pop(name) for name in added}
             return command(game=load(game, options, values), **values)
 
-        argument = Argument(metavar="GAME", help=f"One of: {', '.join(sorted(installed_plugins()))}.")
+        argument = Argument(
+            metavar="GAME", help=f"A game's file, or one of: {', '.join(sorted(installed_plugins()))}."
+        )
         game = parameters.pop("game").replace(annotation=Annotated[str, argument])
         return with_parameters(run, [game, *added.values(), *parameters.values()])
 
     return decorate
+
+
+def _own_game(file: str, options: Mapping[str, Any], out: Path | None, own: bool) -> Game:
+    from sparring.core.game import is_simulated
+    from sparring.director.opening import open_game
+
+    if options:
+        raise SparringError(f"{file}: a game's file takes no --{min(options).replace('_', '-')}.")
+    if out and out.is_file():
+        check_destination(out, file)
+    if not (is_simulated(game := open_game(file)) or own):
+        raise SparringError(f"{file}: this command needs a simulator. Your game runs with `sparring serve`.")
+    return game
 
 
 def _keywords(plugin: Plugin, options: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:

@@ -93,7 +93,10 @@ def formula_for(game: Game, **options: Any) -> "Formula":
 
 def goal_for(game: Game, **options: Any) -> "Goal":
     """The game's own, but for what the options say."""
-    from sparring.core.goal import Goal
+    from sparring.core.goal import Goal, Target
 
     with reported_as("The goal"):
-        return Goal(**dict(game.description.goal) | given(**options))
+        goal = game.description.goal
+        if options.get("catch_rate") is not None:
+            goal = goal.aiming_at(Target(catch_rate=options["catch_rate"]))
+        return Goal(**dict(goal) | given(**options))

@@ -52,7 +52,7 @@ def benchmark(
     from sparring.report.sections import spread
 
     with working("Benchmarking") as progress:
-        goal = None if isinstance(game, str) else options.goal_for(game, catch_rate=catch_rate)
+        goal = options.goal_for(game, catch_rate=catch_rate)
         standings = sparring.benchmark(
             game,
             method or (),

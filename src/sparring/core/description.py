@@ -1,16 +1,18 @@
 """What a game tells Sparring about itself. Built-in games and TOML files give the same type."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
-from sparring.core.goal import Goal
+from sparring.core.errors import explain_invalid
+from sparring.core.goal import Goal, Target
 from sparring.core.knob import Knob
 from sparring.core.layout import Layout
 from sparring.core.personality import MOST_ACTIONS, Aim, Attribute, Personalities, Slot
+from sparring.core.section import Section, read_section
 from sparring.core.species import Species
-from sparring.core.value import Amount, Count, Name, NameOrEmpty, Share, Value
+from sparring.core.value import Amount, Name, NameOrEmpty, Share, Value
 
 MOST_KNOBS = 64
 MOST_WEIGHTS = 20_000  # over all the brains of one setup, and again over its personalities
@@ -41,33 +43,13 @@ class Scale(Settings):
     """A game's units of space and time, which interest is measured in.
 
     `tick` is the time an opponent takes to cross a `cell`. Rounds are expected to last from `t_min` to
-    `t_max`, and the player to eat from `e_min` to `e_max` pellets, in games that have any.
+    `t_max`, and the player to eat from `e_min` to `e_max` items, in games that have any.
     """
 
     cell: float = Field(gt=0)
     tick: float = Field(gt=0)
     t_min: float = Field(ge=0)
     t_max: float = Field(gt=0)
-
-
-class Context(Value):
-    catch_rate: Share
-
-
-class Chase(Value):
-    """A grid chase game. Speeds are in cells per unit of time, and `maze` holds the text of a `.lay` file."""
-
-    maze: str
-    player_speed: Positive
-    opponent_speed: Positive
-    time_limit: Positive
-    lives: Count = Field(default=1, gt=0, le=100)
-
-    @model_validator(mode="after")
-    def _player_keeps_up(self) -> Self:
-        if not 1 <= self.player_speed / self.opponent_speed <= 100:
-            raise ValueError("opponent_speed must be from a hundredth of player_speed up to player_speed")
-        return self
 
 
 def _check_origin(origin: str) -> str:
@@ -85,7 +67,13 @@ def _check_game_name(name: str) -> str:
 
 
 class Description(Value):
-    """Each `variant` of a game has its own history; `version` changes whenever its rules or knobs do."""
+    """The keys of a game's file, which docs/own-game.md lists.
+
+    Each `variant` of a game has its own history; `version` changes whenever its rules or knobs do. Any other
+    key must name a `Section` that a package has registered.
+    """
+
+    model_config = ConfigDict(extra="allow")
 
     name: Annotated[Name, AfterValidator(_check_game_name)]
     variant: NameOrEmpty = ""
@@ -95,16 +83,44 @@ class Description(Value):
     control: Share = 0  # of the players, who keep the start setup
     origins: list[Annotated[str, AfterValidator(_check_origin)]] = []  # web pages that may play it
     goal: Goal = Goal()
-    contexts: dict[Name, Context] = {}
+    contexts: dict[Name, Target] = {}
     interest: Settings = Settings()
     log: Layout = Layout()
     knobs: dict[Name, Knob] = Field(default={}, max_length=MOST_KNOBS)
     brains: dict[Name, Species] = {}
-    chase: Chase | None = None
     slots: dict[Name, Slot] = Field(default={}, max_length=256)
     attributes: dict[Name, Attribute] = Field(default={}, max_length=64)
     actions: list[Name] = Field(default=[], max_length=MOST_ACTIONS)  # the player's
     method: Name | None = None
+
+    @property
+    def sections(self) -> dict[str, Section]:
+        return dict(self.model_extra or {})
+
+    def goal_in(self, context: str | None, goal: Goal | None = None) -> Goal:
+        """The game's goal, or another given for it, with this context's own aim if it has one."""
+        return (goal or self.goal).aiming_at(self.contexts.get(context or ""))
+
+    @property
+    def stated_targets(self) -> dict[str, float]:
+        """The first that the file gives for each measure."""
+        aims: list[Goal | Target] = [self.goal, *self.contexts.values()]
+        return {one.measure: one.target for one in reversed(aims) if one.measure and one.target is not None}
+
+    def fault_of(self, goal: Goal) -> str | None:
+        """Why the contexts cannot go with this goal, if they cannot."""
+        ways = {goal.measure: goal.harder}
+        for name in self.contexts:
+            try:
+                own = self.goal_in(name, goal)
+            except ValidationError as error:
+                return f"contexts.{name}: {explain_invalid(error.errors())[:-1]}"
+            if ways.setdefault(own.measure, own.harder) != own.harder:
+                return (
+                    f"contexts.{name}.harder: elsewhere a harder setup moves {own.measure} the other way. "
+                    "Report it here as a measure with a name of its own"
+                )
+        return None
 
     @property
     def player_actions(self) -> list[str]:
@@ -121,6 +137,24 @@ class Description(Value):
     def aim_of(self, slot: Slot) -> Aim:
         return slot.aim or ("low-error" if slot.side == "ally" and self.attributes else "goal")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _read_sections(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        sections = {
+            key: read_section(key, table) for key, table in given.items() if key not in cls.model_fields
+        }
+        if len(sections) > 1:
+            raise ValueError(f"{max(sections)}: a game has one simulator, and {min(sections)} gives another")
+        return given | sections
+
+    @model_validator(mode="after")
+    def _goals_agree(self) -> Self:
+        if fault := self.fault_of(self.goal):
+            raise ValueError(fault)
+        return self
+
     @model_validator(mode="after")
     def _slots_agree(self) -> Self:
         npcs = [(npc, one) for name, one in self.slots.items() for npc in one.npcs(name)]
@@ -135,10 +169,6 @@ class Description(Value):
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
-        if self.chase and (self.knobs or self.brains or self.slots):
-            raise ValueError(
-                "chase: rehearsal cannot know what knobs, brains or slots do, so remove those or it"
-            )
         if sum(one.size * one.count for one in self.brains.values()) > MOST_WEIGHTS:
             raise ValueError(f"brains: all the NPCs together may have at most {MOST_WEIGHTS:,} weights")
         npcs = [npc for name, one in self.brains.items() for npc in one.npcs(name)]

@@ -1,8 +1,18 @@
-"""What the director needs of any game, and what a built-in one offers besides."""
+"""What a game declares.
 
+| it is | so it can |
+|---|---|
+| `Described` | Be directed: it says what may be adapted, and checks the rounds reported |
+| `Playable` | Also be played by its own bots, a round at a time |
+| `Game` | Also be simulated in bulk, stepped and replayed, which rehearsal needs |
+
+The last two are declared by inheriting from them. Nothing is guessed from a game's attributes.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeGuard, runtime_checkable
+from typing import Any, Protocol, TypeGuard
 
 import polars as pl
 
@@ -18,6 +28,8 @@ from sparring.core.simulator import Feature, Played, Players, Simulator
 
 
 class Described(Protocol):
+    """All that a director needs."""
+
     @property
     def description(self) -> Description: ...
 
@@ -33,14 +45,14 @@ class Described(Protocol):
         """Refuse a reported round that this game cannot have played."""
 
 
-@runtime_checkable
-class Playable(Described, Protocol):
-    """A game with no simulator, whose bots can still play it."""
+class Playable:
+    """A game that has bots lists them in `bots`, and overrides `play_round`."""
 
-    @property
-    def bots(self) -> Sequence[str]: ...
+    bots: Sequence[str] = ()
 
-    def play_round(self, setup: Setup, bot: str, seed: int) -> Result: ...
+    def play_round(self, setup: Setup, bot: str, seed: int) -> Result:
+        """Play one round with this setup and bot. All of its luck must come from the seed."""
+        raise SparringError(f"{type(self).__name__} has no `play_round`, so no bot can play it.")
 
 
 class Match(Protocol):
@@ -74,65 +86,76 @@ class Match(Protocol):
         """The round so far, ready to report. An unfinished one counts as quit."""
 
 
-class Game(Described, Simulator, Protocol):
-    @property
-    def scale(self) -> Scale: ...
+class Game(Simulator, ABC):
+    """A game with a simulator, matches and replays.
 
-    @property
-    def moves(self) -> Sequence[str]: ...
+    Attributes:
+        description, method, start: As for any `Described` game.
+        scale: Its units of space and time.
+        moves: The player's, by name.
+        bots: The scripted players, by name.
+        bot: The one that plays when none is named.
+        npcs: Those that have brains.
+        opponents: The user's own choice of brains to start from, if any.
+        period: The steps over which online learning judges an NPC.
+        scripts: The scripted opponents, by name.
+        outlook: What looking ahead finds along a path, with weights set by hand.
+        styles: Each style of play, as typical weights for the features that tell them apart.
+        page: The folder of the scripts that draw it, if it can be played in a browser.
+    """
 
-    @property
-    def bots(self) -> Sequence[str]: ...
+    description: Description
+    method: str
+    start: Setup
+    scale: Scale
+    moves: Sequence[str]
+    bots: Sequence[str]
+    bot: str
+    npcs: Sequence[str]
+    opponents: Brains | None
+    period: int
+    scripts: Mapping[str, Brains]
+    outlook: Sequence[Feature]
+    styles: Mapping[str, Mapping[str, float]]
+    page: Path | None = None
 
-    @property
-    def bot(self) -> str:
-        """The one that plays when none is named."""
+    @abstractmethod
+    def check(self, round: Round) -> None:
+        """Refuse a reported round that this game cannot have played."""
 
-    @property
-    def npcs(self) -> Sequence[str]:
-        """Those that have brains."""
+    @abstractmethod
+    def replay(self, trace: pl.DataFrame) -> Replay:
+        """A recorded round, as the choices that its player faced."""
 
-    @property
-    def opponents(self) -> Brains | None:
-        """The user's own choice of brains to start from."""
-
-    @property
-    def period(self) -> int:
-        """The steps over which online learning judges an NPC."""
-
-    @property
-    def scripts(self) -> Mapping[str, Brains]:
-        """The scripted opponents, by name."""
-
-    @property
-    def outlook(self) -> Sequence[Feature]:
-        """What looking ahead finds along a path, with weights set by hand."""
-
-    @property
-    def styles(self) -> Mapping[str, Mapping[str, float]]:
-        """Each style of play, as typical weights for the features that tell them apart."""
-
-    @property
-    def page(self) -> Path | None: ...
-
-    def replay(self, trace: pl.DataFrame) -> Replay: ...
-
+    @abstractmethod
     def scenery(self) -> dict[str, Any]:
         """What a page draws that never changes, as JSON."""
 
-    def match(self, brains: Brains, seed: int, coach: Coach | None = None) -> Match: ...
+    @abstractmethod
+    def match(self, brains: Brains, seed: int, coach: Coach | None = None) -> Match:
+        """One round, to play a step at a time."""
 
+    @abstractmethod
     def with_team(self, personalities: Personalities) -> "Game":
         """The same game, in which its NPCs have these personalities."""
 
-    def arena(self, count: int, *, traces: bool = False) -> Arena: ...
+    @abstractmethod
+    def arena(self, count: int, *, traces: bool = False) -> Arena:
+        """This many rounds, to play side by side."""
 
+    @abstractmethod
     def steered(self, moves: Ints) -> Floats:
         """Setups in which each NPC makes the move given, indexed [setup, NPC], or stays if it cannot."""
 
 
 def is_simulated(game: Described) -> TypeGuard[Game]:
-    return hasattr(game, "space")
+    return isinstance(game, Game)
+
+
+def bots_of(game: Described) -> list[str]:
+    """None unless it has declared how they play: its `bots` might otherwise be anything."""
+    plays = isinstance(game, Playable) and type(game).play_round is not Playable.play_round
+    return list(game.bots) if isinstance(game, Game | Playable) and (plays or is_simulated(game)) else []
 
 
 def simulated(game: Described, method: str) -> Game:

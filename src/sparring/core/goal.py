@@ -4,7 +4,10 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
-from sparring.core.value import Count, Share, Value
+from sparring.core.value import Count, Name, Number, Share, Value
+
+EVEN = 0.5  # the usual catch rate, and the share of rounds on each side of a median
+ONE_KIND = "aim at either a catch_rate or a measure's target, not both"
 
 
 class Formula(Value):
@@ -43,10 +46,77 @@ class Leeway(Value):
         return self
 
 
-class Goal(Value):
-    """The most interest at this catch rate. A setup moves at most `max_step` of each range per round."""
+class Target(Value):
+    """What to aim for, as a context states it: a `catch_rate`, or the median `target` of a `measure`.
 
-    catch_rate: Share = 0.5
+    A context that gives only a `target` keeps the game's measure.
+    """
+
+    catch_rate: Share | None = None
+    measure: Name | None = None
+    target: Number | None = None
+    harder: Literal["up", "down"] | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if self.catch_rate is None and self.target is None:
+            raise ValueError("give a catch_rate, or a target for a measure")
+        if self.catch_rate is not None and (self.measure, self.target, self.harder) != (None, None, None):
+            raise ValueError(ONE_KIND)
+        return self
+
+
+class Goal(Value):
+    """The most interest at a catch rate, or at a median of some measure.
+
+    Args:
+        catch_rate: The share of rounds that the player should lose. Leave it out with a `measure`.
+        measure: `duration`, `margin` or a name in a result's `measures`.
+        target: The median wanted of that measure.
+        harder: Which way a harder setup moves the measure: `down` for a runner's duration, and `up` for
+            the time to solve a puzzle.
+        max_step: The share of its range that each parameter may move in a round.
+        formula: The parameters of interest.
+        emotion: The bounds within which a player's expressions may move their catch rate.
+    """
+
+    catch_rate: Share = EVEN
+    measure: Name | None = None
+    target: Number | None = None
+    harder: Literal["up", "down"] | None = None
     max_step: Share = Field(default=0.25, gt=0)
     formula: Formula = Formula()
     emotion: Leeway | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.measure is None:
+            if (self.target, self.harder) != (None, None):
+                raise ValueError('target and harder need a measure, such as measure = "duration"')
+            return self
+        if self.catch_rate != EVEN:
+            raise ValueError(ONE_KIND)
+        if self.target is None:
+            raise ValueError(f"give a target: the median {self.measure} that you want")
+        if self.harder is None:
+            raise ValueError(f'say whether a harder setup moves {self.measure} "up" or "down", as harder')
+        if self.measure == "duration" and self.target <= 0:
+            raise ValueError(f"a duration's target must be above 0, not {self.target:g}")
+        if self.measure == "margin" and not 0 < self.target < 1:
+            raise ValueError(f"a margin's target must be between 0 and 1, not {self.target:g}")
+        if self.emotion:
+            raise ValueError("emotion moves a catch rate, so a goal with a measure cannot have it")
+        return self
+
+    def aiming_at(self, wanted: Target | None) -> "Goal":
+        """This goal, with a context's or a player's aim in place of its own."""
+        if wanted is None:
+            return self
+        if wanted.catch_rate is not None:
+            no_measure = dict.fromkeys(("measure", "target", "harder"))
+            return self.model_copy(update={"catch_rate": wanted.catch_rate, **no_measure})
+        measure = wanted.measure or self.measure
+        harder = wanted.harder or (self.harder if measure == self.measure else None)
+        return Goal(
+            measure=measure, target=wanted.target, harder=harder, max_step=self.max_step, formula=self.formula
+        )

@@ -6,9 +6,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainValidator, StrictBool, WithJsonSchema, model_validator
 
+from sparring.core.axis import Axis
 from sparring.core.value import LARGEST, Value, check_name
 
 MOST_CHOICES = 32
+WIDE = 30  # high over low, from which a knob that starts near its low end is taken to work by ratios
 
 
 def _number_or_text(given: object) -> int | float | str:
@@ -76,6 +78,20 @@ class Knob(Value):
         if self.choices:
             return f"one of {', '.join(map(repr, self.choices))}"
         return f"a {'whole ' * self.is_whole}number from {self.low} to {self.high}"
+
+    def axis(self, name: str) -> Axis:
+        """The knob as methods see it."""
+        (low, high), start = self.bounds, self.number(self.first)
+        return Axis(
+            name,
+            low,
+            high,
+            start,
+            harder={"up": 1, "down": -1, None: 0}[self.harder],
+            is_whole=self.is_whole,
+            is_choice=bool(self.choices),
+            is_logarithmic=low > 0 and high >= WIDE * low and start < low + (high - low) / 5,
+        )
 
     def allows(self, setting: Setting) -> bool:
         number = self.number(setting)

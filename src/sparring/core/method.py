@@ -13,7 +13,11 @@ Snapshot = dict[str, Any]  # JSON: what a method has learned about one player, o
 
 
 class Occasion(NamedTuple):
-    """What a setup is wanted for. `pool` is what has been learned from all the game's players."""
+    """What a setup is wanted for.
+
+    The `goal` already has the context's aim and the player's own. If its `measure` is set, it asks for a
+    median rather than a catch rate. `pool` is what has been learned from all the game's players.
+    """
 
     goal: Goal
     seed: int
@@ -22,13 +26,26 @@ class Occasion(NamedTuple):
 
 
 class Method(Protocol):
-    """Holds no state of its own: each call is a pure function of its arguments."""
+    """Holds no state of its own: each call is a pure function of its arguments.
+
+    `update` gets a player's rounds in the order in which they were reported, and again in that order if their
+    snapshot has to be rebuilt.
+    """
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         """Take in a reported round, within milliseconds. Stored in one transaction with the round."""
 
     def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
         """The next setup, at once."""
+
+
+@runtime_checkable
+class Versioned(Method, Protocol):
+    """A method whose snapshots have a layout that may change, such as that of a Pydantic model."""
+
+    @property
+    def state_version(self) -> int:
+        """Snapshots that were stored under any other number are rebuilt from their rounds."""
 
 
 @runtime_checkable
@@ -45,7 +62,7 @@ class Rehearsing(Method, Protocol):
 
 @runtime_checkable
 class Aimless(Method, Protocol):
-    """A method that may pursue no catch rate. Any other is taken to."""
+    """A method that may pursue no goal. Any other is taken to."""
 
     @property
     def is_aimless(self) -> bool: ...
@@ -72,4 +89,4 @@ class Pooling(Method, Protocol):
 @runtime_checkable
 class Exporting(Method, Protocol):
     def ladder(self, occasion: Occasion) -> Ladder:
-        """The rungs and the prior on skill. Each context's `catch_rate` is the director's to set."""
+        """The rungs, the prior on skill and any `measures`. Each `catch_rate` is the director's to set."""

@@ -1,5 +1,6 @@
 """The seam between games and whatever learns from them. Only arrays cross it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -8,20 +9,9 @@ import numpy as np
 import polars as pl
 
 from sparring.core.arrays import Bools, Floats, Ints, Seeds
+from sparring.core.axis import Axis as Axis
 from sparring.core.round import OUTCOMES, Result, Round
 from sparring.core.setup import Brains
-
-
-class Axis(NamedTuple):
-    """One number in a setup that a method may change."""
-
-    name: str
-    low: float
-    high: float
-    start: float
-    harder: float = 0  # how strongly raising it is expected to raise the catch rate, from -1 to 1
-    raised: str = ""  # completes "The ghosts now ..." in a reason
-    lowered: str = ""
 
 
 class Space(Protocol):
@@ -139,27 +129,31 @@ class Played:
         )
 
 
-class Simulator(Protocol):
-    @property
-    def space(self) -> Space:
-        """What rehearsal adapts."""
+class Simulator(ABC):
+    """Plays setups against bots or twins.
 
-    @property
-    def network(self) -> Space:
-        """The papers' network, which their own methods evolve."""
+    Attributes:
+        space: The brains that rehearsal adapts.
+        network: The papers' network, which their own methods evolve.
+        features: What a twin notices about each move.
+        measures: The names of those in `Played`, at which a goal may aim.
+        budget: How much play, as a total duration, can be simulated between two real rounds.
+    """
 
-    @property
-    def features(self) -> Sequence[Feature]: ...
+    space: Space
+    network: Space
+    features: Sequence[Feature]
+    measures: Sequence[str]
+    budget: float
 
-    @property
-    def budget(self) -> float:
-        """How much play, as a total duration, can be simulated in the pause between two real rounds."""
-
+    @abstractmethod
     def pack(self, brains: Brains) -> Floats:
         """Any brains that the game can run, as one setup for `play`."""
 
+    @abstractmethod
     def choices(self, round: Round) -> Choices:
         """What the player could have done at each step of the round's trace, and what they did."""
 
+    @abstractmethod
     def play(self, setups: Floats, players: Players, seeds: Seeds, *, traces: bool = False) -> Played:
         """Play every setup once with every seed, on all cores."""

@@ -1,4 +1,8 @@
-"""One player's loop: hand out a setup, take in the result."""
+"""One player's loop: hand out a setup, take in the result.
+
+`director` is the loop. It asks `goals` what is wanted, and `learner` keeps what the method has learned.
+`queries`, `privacy` and `readings` stand beside it.
+"""
 
 from sparring.director.director import Director
 

@@ -5,9 +5,8 @@ from pathlib import Path
 from sparring.core.description import Description
 from sparring.core.errors import at
 from sparring.core.game import Described
-from sparring.core.game_file import read_description
 from sparring.core.registry import load_game
-from sparring.games.own import game_of
+from sparring.games.file import game_of, read_game
 
 Source = str | Path | Description | Described
 
@@ -24,6 +23,6 @@ def open_game(source: Source) -> Described:
         return source
     if is_built_in(source):
         return load_game(str(source))
-    description = read_description(Path(source))
+    description = read_game(Path(source))
     with at(source):
         return game_of(description)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sparring.adapt.objectives import Endings, objective_of
 from sparring.core.errors import SparringError
 from sparring.core.files import check_destination
 from sparring.core.game import Game
@@ -36,6 +37,7 @@ class Stage(Value):
     reason: str
     forecast: float | None
     catch_rate: float | None = None
+    median: float | None = None  # of the goal's measure, if it has one
     interest: float | None = None
     error: float | None = None
     outcome: Outcome | None = None
@@ -43,7 +45,8 @@ class Stage(Value):
 
 
 class Adaptation(Value):
-    goal: float
+    goal: float  # the catch rate, or the target of the `measure`
+    measure: str | None
     aims: bool  # whether the method pursues it
     rounds: list[Stage]
     final: Stage
@@ -86,7 +89,12 @@ def adapt_to(
     final = _check(director, who, setup, rounds + 1, seed)
     progress(final)
     return Adaptation(
-        goal=director.goal.catch_rate, aims=director.aims, rounds=stages, final=final, setup=setup
+        goal=objective_of(director.goal, chosen.description).target,
+        measure=director.goal.measure,
+        aims=director.aims,
+        rounds=stages,
+        final=final,
+        setup=setup,
     )
 
 
@@ -101,6 +109,9 @@ def _check(director: Director[Game], who: Player, setup: Setup, number: int, see
             "interest": np.nan_to_num(scored.interest).item(),
             "error": error_of(director.game.description.attributes, means),
         }
+        if (objective := objective_of(director.goal, director.description)).measure:
+            median = objective.estimate(objective.observe(Endings.of_played(played))).values.item()
+            measured["median"] = None if np.isnan(median) else median
     return Stage.model_validate(
         {"round": number, "reason": setup.reason, "forecast": setup.forecast, **measured}
     )

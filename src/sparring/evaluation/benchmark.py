@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from sparring.adapt.objectives import Endings, objective_of
 from sparring.core.errors import SparringError, at, choose
 from sparring.core.evidence import Mean
-from sparring.core.game import is_simulated
+from sparring.core.game import bots_of, is_simulated
 from sparring.core.goal import Goal
 from sparring.core.registry import load_method
 from sparring.core.round import Round
@@ -20,8 +21,8 @@ from sparring.core.simulator import Bot, Coverage
 from sparring.core.value import Value
 from sparring.director import Director
 from sparring.director.opening import Source, open_game
-from sparring.evaluation.rounds import bots_of, bots_round
-from sparring.interest import Sample, catch_rate, terms
+from sparring.evaluation.rounds import bots_round
+from sparring.interest import Sample, terms
 from sparring.interest.derive import usual_scale
 from sparring.interest.logs import visits_in
 from sparring.interest.visits import measure_coverage
@@ -32,8 +33,8 @@ MOST = 10_000  # rounds, or seeds
 
 
 class Standing(Value):
-    """`miss` is the distance of the true catch rate from the goal, and `gain` how much less it is than the
-    first method's, seed by seed. The intervals are over seeds."""
+    """`miss` is the distance of the true catch rate from the goal or, in logarithms, of the true median.
+    `gain` is how much less it is than the first method's, seed by seed. The intervals are over seeds."""
 
     method: str
     miss: Mean
@@ -78,10 +79,14 @@ def benchmark(
             figures[place, run, index] = _measure(
                 director, director.preview(bot), bot, derive(seed, run, "fresh")
             )
+    most_miss = np.inf if (goal or opened.description.goal).measure else 1
     misses, interests = np.moveaxis(figures.mean(axis=2), -1, 0)
     return [
         Standing(
-            method=name, miss=_of_shares(miss), gain=Mean.of(misses[0] - miss), interest=_of_shares(interest)
+            method=name,
+            miss=_within(miss, most_miss),
+            gain=Mean.of(misses[0] - miss),
+            interest=_within(interest, 1),
         )
         for name, miss, interest in zip(made, misses, interests, strict=True)
     ]
@@ -92,6 +97,7 @@ def _measure(director: Director[Any], setup: Setup, bot: str, seed: int) -> tupl
     if is_simulated(game):
         played = game.with_team(setup.personalities).play(game.pack(setup.brains)[None], Bot(bot), seeds)
         sample, scale = Sample.of([played]), game.scale
+        endings = Endings.of_played(played)
     else:
         stated, results = game.description.interest, [game.play_round(setup, bot, int(one)) for one in seeds]
         traces = [one.trace for one in results if one.trace is not None]
@@ -107,10 +113,16 @@ def _measure(director: Director[Any], setup: Setup, bot: str, seed: int) -> tupl
             for index, one in enumerate(results)
         ]
         sample, scale = Sample.of_rounds(rounds), usual_scale(rounds, stated)
+        endings = Endings.of_results(results)
     interest = terms(sample.duration, sample.coverage, scale, director.goal.formula).interest
-    return abs(float(catch_rate(sample.outcome)) - director.goal.catch_rate), float(interest)
+    objective = objective_of(director.goal, game.description)
+    if np.isnan(value := objective.estimate(objective.observe(endings)).values.item()):
+        raise SparringError(
+            f"the bot's rounds give no {objective.measure or 'catch rate'} to set beside the goal."
+        )
+    return objective.miss(value), float(interest)
 
 
-def _of_shares(values: Any) -> Mean:
+def _within(values: Any, most: float) -> Mean:
     mean = Mean.of(values)
-    return mean.model_copy(update={"low": max(mean.low, 0), "high": min(mean.high, 1)})
+    return mean.model_copy(update={"low": max(mean.low, 0), "high": min(mean.high, most)})

@@ -11,10 +11,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from sparring.adapt.fixed import Fixed
+from sparring.adapt.methods.fixed import Fixed
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
-from sparring.core.game import Described, Game, is_simulated
+from sparring.core.game import Described, Game, bots_of, is_simulated
 from sparring.core.method import Method, Occasion, Pooling, Rehearsing, Snapshot
 from sparring.core.registry import load_method
 from sparring.core.round import OUTCOMES, Result, Round
@@ -24,7 +24,7 @@ from sparring.core.simulator import NO_MOVE, Bot
 from sparring.core.value import Value
 from sparring.director import Director
 from sparring.director.opening import Source, open_game
-from sparring.evaluation.rounds import bots_of, bots_round
+from sparring.evaluation.rounds import bots_round
 from sparring.store import Store
 
 ROUNDS, STREAK = 3, 40  # really played; made up, of each of winning and losing

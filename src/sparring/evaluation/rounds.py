@@ -4,15 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from sparring.core.game import Described, Playable, is_simulated
+from sparring.core.game import is_simulated
 from sparring.core.round import Outcome, Result
 from sparring.core.setup import Setup
 from sparring.core.simulator import Bot
 from sparring.director import Director
-
-
-def bots_of(game: Described) -> list[str]:
-    return list(game.bots) if is_simulated(game) or isinstance(game, Playable) else []
 
 
 def bots_round(director: Director[Any], setup: Setup, bot: str | None) -> Result:

@@ -4,7 +4,7 @@ import numpy as np
 
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
-from sparring.core.game import Described
+from sparring.core.game import Playable
 from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Brains, Setup
@@ -13,8 +13,14 @@ from sparring.games.slots import check_team
 FIRST_WEIGHTS = 0.5  # the spread of a network's weights before any evolution
 
 
-class OwnGame:
-    """Knobs, brains and personalities with no simulator: only real rounds tell what they do."""
+class OwnGame(Playable):
+    """Knobs, brains and personalities with no simulator: only real rounds tell what they do.
+
+    A plug-in subclasses this. If it has bots, it names them in `bots` and overrides `play_round`.
+
+    Args:
+        description: The keys that its file would have, and a `version`.
+    """
 
     def __init__(self, description: Description) -> None:
         self.description, self.method = description, description.method or "live"
@@ -38,11 +44,3 @@ class OwnGame:
             if npc not in self.start.brains:
                 raise SparringError(f"fitness.{npc}: no NPC of that name has a brain.")
         check_team(self.description, round)
-
-
-def game_of(description: Description) -> Described:
-    if not description.chase:
-        return OwnGame(description)
-    from sparring.games.pacman.chase import ChaseGame  # the engine is slow to import
-
-    return ChaseGame(description)

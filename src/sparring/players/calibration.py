@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import expit, logit, softmax
 
 from sparring.core.arrays import Bools, Floats
 from sparring.core.round import CAUGHT
@@ -14,18 +13,11 @@ RECKLESSNESS = (0, 0.7, 1.3, 1.8, 2.3, 2.9, 3.6)  # in log-odds, so one who neve
 WARINESS = 5  # the evidence that any recklessness needs at first; it fades as rounds come
 WARY_ROUNDS = 20
 
-# The prior on the bias. Most twins are caught a little more often than their player, and few are far off;
-# with more weight on those few, a run of luck would move the game for a player whose twin is exact.
-BIASES, USUAL = np.linspace(-6, 6, 241), -0.1
-SHARES, WIDTHS = np.array([0.76, 0.21, 0.03]), np.array([0.15, 0.5, 1.5])
-PRIOR = np.exp(-0.5 * ((BIASES[:, None] - USUAL) / WIDTHS) ** 2) @ (SHARES / WIDTHS)
-SUREST = 0.005  # no forecast is trusted nearer to 0 or 1 than this
-
 
 def calibrate(
     twin: Twin, caught: Bools, duration: Floats, replay: Callable[[Twin], Played]
-) -> tuple[Twin, Floats]:
-    """The twin made as reckless or as careful as its player, and its chance of being caught by each setup.
+) -> tuple[Twin, Played]:
+    """The twin made as reckless or as careful as its player, and the rounds that it then played.
 
     `replay` has a twin meet the setup of each real round many times, or one setup that they all shared.
     """
@@ -44,19 +36,7 @@ def calibrate(
         if not level and len(caught) > WARY_ROUNDS and caught.mean() < (played.outcome == CAUGHT).mean():
             direction = -1
     _, level, played = max(tried, key=lambda one: one[0])
-    catches, tries = (played.outcome == CAUGHT).sum(axis=1), played.outcome.shape[1]
-    return twin.more_reckless(level), (catches + 1) / (tries + 2)  # a few tries cannot show a certainty
-
-
-def corrected(catch_rates: Floats, bias: float | Floats) -> Floats:
-    return np.asarray(expit(logit(np.clip(catch_rates, SUREST, 1 - SUREST)) + bias))
-
-
-def bias_of(forecasts: Floats, caught: Bools) -> float:
-    """The log-odds by which the player is caught more often than forecast: the posterior mean."""
-    chances = corrected(forecasts, BIASES[:, None])
-    likelihood = np.log(np.where(caught, chances, 1 - chances)).sum(axis=1)
-    return float(softmax(np.log(PRIOR) + likelihood) @ BIASES)
+    return twin.more_reckless(level), played
 
 
 def _resemblance(played: Played, caught: Bools, duration: Floats) -> float:

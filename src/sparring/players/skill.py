@@ -19,14 +19,14 @@ class Belief(NamedTuple):
     mean: Numbers
     variance: Numbers
 
-    def sureness(self, doubt: Numbers = 0) -> Numbers:
+    def shrinkage(self, unknown: Numbers = 0) -> Numbers:
         """How much log-odds shrink for all that is unknown: skill, and this variance of the difficulty."""
-        return (1 + math.pi * (self.variance + doubt) / 8) ** -0.5
+        return (1 + math.pi * (self.variance + unknown) / 8) ** -0.5
 
-    def after(self, caught: Numbers, difficulty: Numbers, drift: Numbers, doubt: Numbers = 0) -> "Belief":
-        sureness = self.sureness(doubt)
-        chance = 1 / (1 + math.e ** (sureness * (self.mean - difficulty)))
-        gain = self.variance * sureness
+    def after(self, caught: Numbers, difficulty: Numbers, drift: Numbers, unknown: Numbers = 0) -> "Belief":
+        shrinkage = self.shrinkage(unknown)
+        chance = 1 / (1 + math.e ** (shrinkage * (self.mean - difficulty)))
+        gain = self.variance * shrinkage
         variance = self.variance - gain**2 * chance * (1 - chance)
         return Belief(self.mean - gain * (caught - chance), variance + drift)
 

@@ -30,7 +30,7 @@ def of_game(store: Store, game: Description) -> dict[str, Any]:
     parts = [rounds[end - size : end] for end in range(len(rounds), size - 1, -size)][::-1]
     contexts = Counter(round.context for round in rounds).most_common(CONTEXTS)
     return {
-        "description": game.model_dump(exclude={"chase"}),
+        "description": game.model_dump(exclude=set(game.sections)),
         "players": players,
         "rounds": len(rounds),
         **scorer.figures(rounds),

@@ -23,7 +23,7 @@ class Scorer:
         self._game, self._scale = game, usual_scale(sample, game.interest)
 
     def goal(self, round: Round) -> float:
-        return self._game.contexts.get(round.context or "", self._game.goal).catch_rate
+        return self._game.goal_in(round.context).catch_rate
 
     def figures(self, rounds: Sequence[Round]) -> dict[str, float | None]:
         rounds = finished(rounds)

@@ -26,7 +26,7 @@ class Presence(NamedTuple):
 
 ITS_POOL = matching(pools, *GAME, "maker")
 POOLED = sa.select(*pools.c[Pooled._fields]).where(ITS_POOL)
-LAST_TURN = sa.select(sa.func.max(snapshots.c.turn)).where(matching(snapshots, *GAME))
+LAST_TURN = sa.select(sa.func.max(rounds.c.turn)).where(matching(rounds, *GAME))
 
 
 class Crowd:
@@ -76,6 +76,11 @@ class Crowd:
         """Of those who played last, latest first."""
         query = self._latest(snapshots.c.snapshot).where(snapshots.c.maker == maker).limit(count)
         return list(self._run(query).scalars())
+
+    def makers(self, count: int) -> dict[str, str]:
+        """What made the snapshot of each of those who played last."""
+        rows = self._run(self._latest(*snapshots.c["player", "maker"]).limit(count))
+        return {row.player: row.maker for row in rows}
 
     def players(self, count: int, skip: int = 0) -> list[Presence]:
         """Latest first."""

@@ -32,7 +32,7 @@ class Preferences(Value):
 class Learned(NamedTuple):
     """A snapshot, and what tells whether it is current."""
 
-    maker: str  # the method and, unless it pools, the version of the game
+    maker: str  # the method, the version of its state and, unless it pools, that of the game
     snapshot: Snapshot
     version: int = 0  # how many rounds it has taken in
     rehearsed: str = ""  # what its last rehearsal was for
@@ -114,6 +114,15 @@ class Records:
         if version:
             query = query.where(rounds.c.version == version)
         return to_rounds(self._run(query.order_by(rounds.c.number.desc()).limit(last)).all()[::-1])
+
+    def as_reported(self, version: str | None) -> list[Round]:
+        """All those with a result, under one version or any, in the order in which the results came."""
+        query = rounds.select().where(matching(rounds), rounds.c.result.is_not(None))
+        rows = self._run(query.filter_by(version=version) if version else query).all()
+        return to_rounds(sorted(rows, key=lambda row: (row.turn or 0, row.number)))
+
+    def last_turn(self) -> int:
+        return self._run(sa.select(sa.func.max(rounds.c.turn)).where(matching(rounds))).scalar() or 0
 
     def page(self, after: int, size: int) -> list[Round]:
         """Open rounds too, oldest first, without their traces."""

@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import expit
 
 from sparring.core.errors import SparringError, at, choose
-from sparring.core.game import is_simulated
+from sparring.core.game import bots_of, is_simulated
 from sparring.core.seeds import derive
-from sparring.evaluation.rounds import bots_of, bots_round
+from sparring.evaluation.rounds import bots_round
 from sparring.store import Store
 from sparring.studies.plan import Question
 from sparring.studies.running.exporting import Export, check_folder

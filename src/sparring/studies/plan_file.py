@@ -6,8 +6,9 @@ from typing import Any
 
 from sparring.core.errors import SparringError, choose, reported_as
 from sparring.core.files import read_toml
-from sparring.core.game_file import MAX_FILE_BYTES, read_description
+from sparring.core.game_file import MAX_FILE_BYTES
 from sparring.core.setup import Setup
+from sparring.games.file import read_game
 from sparring.studies import TEMPLATES
 from sparring.studies.plan import Part, Study
 
@@ -40,7 +41,7 @@ def _resolve_files(keys: dict[str, Any], path: Path) -> dict[str, Any]:
         if not isinstance(keys.get("game", ""), str):
             raise SparringError('must be a built-in game or your game\'s file, such as "dungeon.toml".')
         if file := beside(keys.get("game")):
-            keys["game"] = read_description(file)
+            keys["game"] = read_game(file)
         for name, option in _table(keys.get("options")).items():
             if file := beside(option):
                 keys["options"][name] = str(file)

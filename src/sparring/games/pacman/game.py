@@ -61,6 +61,7 @@ class Pacman(CompiledGame):
         self.maze, self.board = maze, self._build_board(maze, _checked(rules), len(names))
         space = hunters(names, fast=self.board.rules.ghost_period < 1.5)
         super().__init__(PacmanDriver(self.board, space.encoder), space, opponents)
+        self.budget = REHEARSAL_WORK // (8 + 2 * len(names) // self.board.rules.ghost_period)
         self.scale = self._measure()
         self.description = self._describe(rules)
 
@@ -90,10 +91,6 @@ class Pacman(CompiledGame):
             e_min=round(PAPER_E_MIN * pellets / PAPER_PELLETS),
             e_max=pellets,
         )
-
-    @property
-    def budget(self) -> float:
-        return REHEARSAL_WORK // (8 + 2 * len(self.npcs) // self.board.rules.ghost_period)
 
     def scenery(self) -> dict[str, Any]:
         rules = self.board.rules

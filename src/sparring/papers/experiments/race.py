@@ -4,7 +4,7 @@ from contextlib import closing
 
 import numpy as np
 
-from sparring.adapt.rehearsal import Rehearsal
+from sparring.adapt.methods.rehearsal import Rehearsal
 from sparring.core.arrays import Floats
 from sparring.core.game import Game
 from sparring.core.registry import load_game

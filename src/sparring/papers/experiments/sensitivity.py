@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparring.adapt.search import bounds_of
+from sparring.adapt.space import Axes
 from sparring.core.arrays import Floats
 from sparring.core.game import Game
 from sparring.core.seeds import round_seeds
@@ -66,8 +66,8 @@ def _differences(game: Game, count: int, seed: int) -> Floats:
     generator, formula, player = np.random.default_rng(seed), formula_by(game, "cells"), Bot("advanced")
     drawn = []
     for space in (game.network, game.space):
-        low, high = bounds_of(space.axes)
-        points = generator.uniform(low, high, (count, len(low)))
+        axes = Axes(space.axes)
+        points = generator.uniform(axes.low, axes.high, (count, len(space.axes)))
         drawn += [space.pack(points[::2]), space.pack(space.poised(points[1::2]))]
     setups, seeds = np.concatenate(drawn), round_seeds(100, seed)
     terms = in_sets(game.play(setups, player, seeds), game, formula)[1:].mean(axis=-1)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.adapt.live import Live
-from sparring.adapt.live.teams.roster import Plan, Roster
+from sparring.adapt.methods.live import Live
+from sparring.adapt.teams.roster import Plan, Roster
 from sparring.core.arrays import Floats
 from sparring.core.game import Game
 from sparring.core.method import Occasion, Snapshot

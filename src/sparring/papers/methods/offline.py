@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from pydantic import Field
 
-from sparring.adapt.search import bounds_of
+from sparring.adapt.space import Axes
 from sparring.core.arrays import Floats, Seeds
 from sparring.core.description import Scale
 from sparring.core.game import Game
@@ -44,7 +44,8 @@ class Evolution:
     ) -> None:
         self._judge = partial(_judge, game, player)
         self._breeding, self._seed, self._spread = breeding, seed, spread
-        self._low, self._high = bounds_of(game.network.axes)
+        weights = Axes(game.network.axes)
+        self._low, self._high = weights.low, weights.high
 
     def first(self) -> Floats:
         return self._random(np.random.default_rng(derive(self._seed, "first")))

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from sparring.adapt.search import Forecast, bounds_of, forecast_of
-from sparring.adapt.strategy import Strategy
+from sparring.adapt.objectives import CatchRate
+from sparring.adapt.predictors.simulation import Forecast, forecast_of
+from sparring.adapt.search.evolution import EvolutionStrategy
+from sparring.adapt.space import Axes, BrainBlock
 from sparring.core.arrays import Floats, Seeds
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.evidence import Mean
@@ -117,24 +119,23 @@ class _Library:
         self._rough = self._interest(self._setups, sets=2).mean(axis=1)
 
     def _drawn(self, space: Space) -> Floats:
-        low, high = bounds_of(space.axes)
-        return self._generator.uniform(low, high, (DRAWN, len(low))).round(4)
+        axes = Axes(space.axes)
+        return self._generator.uniform(axes.low, axes.high, (DRAWN, len(space.axes))).round(4)
 
     def _climb(self) -> list[Floats]:
         game, tried = self._game, list[Floats]()
+        network, objective = BrainBlock(game.network), CatchRate(0.65)
 
         def forecast(points: Floats, share: float) -> Forecast:
-            tried.extend(points[:3])
+            tried.extend((weights := network.weights(points))[:3])
             seeds = self._seeds(max(3, int(game.budget * share / len(points) / game.scale.t_max)))
-            return forecast_of(
-                game.play(game.network.pack(points), self._players, seeds), game.scale, self._formula
-            )
+            played = game.play(game.network.pack(weights), self._players, seeds)
+            return forecast_of(played, objective, game.scale, self._formula)
 
-        point = np.zeros(len(game.network.axes))
+        point = network.start
         for _ in range(CLIMBS):
-            point = (
-                Strategy(game.network, point, Goal(catch_rate=0.65), forecast).run(self._generator)[1].point
-            )
+            search = EvolutionStrategy(network, objective, forecast, point, Goal().max_step)
+            point = np.array(search.run(self._generator).home)
         return tried
 
     def _seeds(self, count: int) -> Seeds:

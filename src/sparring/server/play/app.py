@@ -64,7 +64,7 @@ def play(
         closing(Director.open(game, data=data, method=method, goal=goal, seed=seed)) as director,
         logging_to_stderr(),
     ):
-        director.preferences(player)  # refuses a bad name here rather than in the page
+        director.queries.preferences(player)  # refuses a bad name here rather than in the page
         compile_kernels(game)
         director.preview(player, wait=False)  # online learning first evolves its networks
         routers = [play_routes(director, player), game_page_routes(game), camera_routes(data)]

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from sparring.adapt.live.teams.roster import Roster
+from sparring.adapt.teams.roster import Roster
 from sparring.core.description import Description
 from sparring.core.game import Game
 from sparring.core.personality import error_of
@@ -21,16 +21,16 @@ FEWEST = 3  # rounds for any figure at all
 def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
     """Finished rounds only: one cut short by closing the page says little about the ghosts."""
     chosen, scale, formula = (
-        director.preferences(player),
+        director.queries.preferences(player),
         director.game.scale,
         director.goal.formula,
     )
     history: dict[str, Any] = {
         "goal": director.goal_for(player).catch_rate,
         "challenge": director.goal.catch_rate if chosen.catch_rate is None else chosen.catch_rate,
-        "aims": director.aims,
+        "aims": director.aims and not director.goal.measure,  # the challenge is a catch rate
         "frozen": chosen.frozen,
-        "best": director.best(player, "score"),
+        "best": director.queries.best(player, "score"),
         "window": WINDOW,
         "fewest": FEWEST,
         "rounds": [],

@@ -59,13 +59,13 @@ class FreePlaySession(PlayerSession):
         await asyncio.to_thread(self._director.report, setup, result)
 
     async def _store_late_readings(self, ended: LiveRound) -> None:
-        await asyncio.to_thread(self._director.amend_readings, ended.setup, ended.units())
+        await asyncio.to_thread(self._director.readings.amend, ended.setup, ended.units())
         (round,) = await asyncio.to_thread(self._director.rounds, self._player, last=1)
         await self._send("timeline", timeline=timeline_of(round, self._director.description))
         await self._offer_round()
 
     async def _erase_readings(self) -> None:
-        await asyncio.to_thread(self._director.erase_readings, self._player)
+        await asyncio.to_thread(self._director.readings.erase, self._player)
         if not self._round:
             await self._offer_round()
 

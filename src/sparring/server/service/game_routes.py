@@ -73,7 +73,7 @@ def game_routes(games: ServedGames) -> APIRouter:
         limit: Annotated[int, Query(ge=1, le=500)] = 100,
     ) -> RoundPage:
         """A page of this player's rounds, oldest first."""
-        rounds = await asyncio.to_thread(games[game].page, player, after, limit + 1)
+        rounds = await asyncio.to_thread(games[game].queries.page, player, after, limit + 1)
         listed = [
             RoundSummary(
                 **round.setup.model_dump(include={"id", "number", "knobs", "personalities", "reason"}),
@@ -90,7 +90,7 @@ def game_routes(games: ServedGames) -> APIRouter:
     @router.delete("/{player}/readings")
     async def erase_readings(game: str, player: PathName) -> Erased:
         """Deletes their facial action units, and keeps their rounds. Gives how many had any."""
-        return Erased(rounds=await asyncio.to_thread(games[game].erase_readings, player))
+        return Erased(rounds=await asyncio.to_thread(games[game].readings.erase, player))
 
     @router.post("")
     async def create_a_player(game: str, new_player: NewPlayer | None = None) -> Account:

@@ -92,7 +92,7 @@ class ServicePolicy(Policy):
 def issue_token(director: Director[Any], player: str) -> str:
     """Create a player, and return their token. Only its digest is stored."""
     token = secrets.token_urlsafe(24)
-    with director.store.records(director.key(player)) as records:
+    with director.players.writing(player) as records:
         if records.exists():
             raise ConflictError("player: that name is taken. Choose another, or leave it out.")
         records.save_token_digest(digest(token))
@@ -100,7 +100,7 @@ def issue_token(director: Director[Any], player: str) -> str:
 
 
 def _holds_token(director: Director[Any], player: str, token: str) -> bool:
-    with director.store.records(director.key(player), writing=False) as records:
+    with director.players.reading(player) as records:
         return hmac.compare_digest(records.token_digest() or "", digest(token))
 
 

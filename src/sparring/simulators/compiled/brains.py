@@ -121,4 +121,6 @@ class BrainSpace:
 
 def networks(encoder: BrainEncoder) -> BrainSpace:
     names = [f"weight {index}" for index in range(encoder.species.size)]
-    return BrainSpace(encoder, NETWORK, [Axis(name, -FIRST_WEIGHTS, FIRST_WEIGHTS, 0) for name in names])
+    return BrainSpace(
+        encoder, NETWORK, [Axis(name, -FIRST_WEIGHTS, FIRST_WEIGHTS, 0, is_anonymous=True) for name in names]
+    )

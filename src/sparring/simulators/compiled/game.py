@@ -1,7 +1,6 @@
 """A game on a compiled engine, behind the seams."""
 
 import pickle
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -12,9 +11,8 @@ from numpy.typing import NDArray
 
 from sparring.core.arrays import Floats, Ints, Seeds
 from sparring.core.errors import SparringError
-from sparring.core.game import opponents_of
+from sparring.core.game import Game, opponents_of
 from sparring.core.personality import Personalities
-from sparring.core.replay import Replay
 from sparring.core.round import Round
 from sparring.core.setup import Brains, Setup
 from sparring.core.simulator import Choices, Played, Players
@@ -27,7 +25,7 @@ from sparring.simulators.kernels.batch import DURATION
 Opponents = str | Path | Setup | None
 
 
-class CompiledGame(ABC):
+class CompiledGame(Game):
     method = "rehearsal"
     page: Path | None = None
     _recipe: tuple[Any, ...]
@@ -44,6 +42,7 @@ class CompiledGame(ABC):
     def __init__(self, driver: Driver, hunters: BrainSpace, opponents: Opponents) -> None:
         self.driver, self._encoder = driver, hunters.encoder
         self.npcs, self.bots, self.features = hunters.encoder.npcs, driver.bots, driver.features
+        self.measures = driver.measures
         self.moves, self.network = driver.moves, networks(self._encoder)
         self.scripts: Mapping[str, Brains] = {
             script: dict.fromkeys(self.npcs, script) for script in self._encoder.scripts
@@ -54,9 +53,6 @@ class CompiledGame(ABC):
         self.space = self.network if is_network else hunters
         first = np.array([axis.start for axis in hunters.axes])
         self.start = Setup(brains=given.brains or hunters.brains(first), personalities=given.personalities)
-
-    @abstractmethod
-    def replay(self, trace: Any) -> Replay: ...
 
     def pack(self, brains: Brains) -> Floats:
         return self._encoder.pack(brains)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from sparring.adapt.fixed import Fixed
+from sparring.adapt.methods.fixed import Fixed
 from sparring.core.description import Description
 from sparring.core.errors import SparringError, at, choose
 from sparring.core.game import Described, is_simulated, opponents_of
@@ -13,7 +13,7 @@ from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.director.director import Director
-from sparring.games.own import game_of
+from sparring.games.file import game_of
 from sparring.store import Key, Store
 from sparring.studies.plan import Condition, Study
 

@@ -171,7 +171,7 @@ class Runner:
 
     def amend_readings(self, participant: str, setup: Setup, readings: Mapping[str, Series]) -> None:
         one, step = self._step_of_round(participant, setup.id)
-        self.conditions.director(one.cohort, one.id, step.condition).amend_readings(setup, readings)
+        self.conditions.director(one.cohort, one.id, step.condition).readings.amend(setup, readings)
 
     def erase_readings(self, participant: str) -> None:
         self.store.erase_readings(Key(self.conditions.name, "", participant))

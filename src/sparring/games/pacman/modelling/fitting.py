@@ -9,6 +9,7 @@ import numpy as np
 from sparring.core.errors import SparringError, choose
 from sparring.core.files import check_destination
 from sparring.core.game import Game
+from sparring.core.round import CAUGHT
 from sparring.core.seeds import derive, round_seeds
 from sparring.core.simulator import NO_MOVE, Played
 from sparring.core.value import Value
@@ -152,8 +153,8 @@ def calibrated(
         )
 
     caught, duration = np.array([(round.outcome == "caught", round.duration) for round in finished]).T
-    twin, forecast = calibrate(twin, caught.astype(bool), duration, replay)
-    return Calibrated(twin, caught.mean(), forecast.item())
+    twin, played = calibrate(twin, caught.astype(bool), duration, replay)
+    return Calibrated(twin, caught.mean(), float((played.outcome == CAUGHT).mean()))
 
 
 def _has_moves(players: Mapping[str, Sequence[Logged]]) -> bool:

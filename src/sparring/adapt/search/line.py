@@ -1,0 +1,38 @@
+"""The line search, from easier to harder, that every setup comes from."""
+
+import numpy as np
+
+from sparring.adapt.predictors.base import Predictor
+from sparring.adapt.space import Axes
+from sparring.core.arrays import Floats
+
+COARSE, FINE = np.sinh(np.linspace(-2.8, 2.8, 41)) / 2, np.linspace(-1, 1, 17)  # offsets, in ranges
+REFINEMENTS = 2
+DISTANCE_COST = 0.02  # levels a range: of points that are as near the objective, the nearest wins
+LOYALTY = 0.1  # levels by which another origin must do better than the first
+
+Box = Floats | tuple[float, float]  # the lowest point and the highest
+ANYWHERE = (0, 1)
+
+
+def next_point(
+    space: Axes, predictor: Predictor, wanted: float, box: Box, rng: np.random.Generator
+) -> Floats:
+    """The point in the box whose level is nearest to the one wanted."""
+    points = line_search(space, predictor, predictor.origins(rng), wanted, box)
+    misses = np.abs(predictor.levels(points) - wanted) + LOYALTY * (np.arange(len(points)) > 0)
+    return np.asarray(points[misses.argmin()])
+
+
+def line_search(
+    space: Axes, predictor: Predictor, origins: Floats, wanted: float, box: Box = ANYWHERE
+) -> Floats:
+    """The same from each of these origins, along the predictor's direction."""
+    rows = np.arange(len(origins))
+    offsets, spacing = np.tile(COARSE, (len(origins), 1)), np.gradient(COARSE)
+    for refinement in range(1 + REFINEMENTS):
+        points = space.snapped(np.clip(origins[:, None] + offsets[..., None] * predictor.direction, *box))
+        best = (np.abs(predictor.levels(points) - wanted) + DISTANCE_COST * np.abs(offsets)).argmin(axis=1)
+        spacing = spacing * (FINE[1] - FINE[0]) if refinement else spacing[best, None]
+        offsets = offsets[rows, best, None] + spacing * FINE
+    return np.asarray(points[rows, best])

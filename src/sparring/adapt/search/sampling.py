@@ -1,0 +1,50 @@
+"""Choosing personalities: the best upper confidence bound among random teams near the last."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+
+from sparring.adapt.predictors.gaussian_process import ERROR, HARD_SHARE, INTEREST, TeamPredictor
+from sparring.adapt.search.costs import MISS_COST
+from sparring.adapt.teams.roster import Roster
+from sparring.core.arrays import Floats
+
+CANDIDATES = 120
+
+
+def next_team(
+    roster: Roster,
+    predictor: TeamPredictor,
+    point: Floats,
+    absent: Collection[str],
+    reaches: Sequence[float],
+    curiosity: float,
+    rng: np.random.Generator,
+) -> Floats:
+    """A step of each length in `reaches`, for each side and aim. Opponents go first, so allies can answer.
+
+    `curiosity` is the number of standard errors by which an untried team is given the benefit of the doubt.
+    """
+    for side, aim in sorted(set(zip(roster.sides, roster.aims, strict=True)), reverse=True):
+        movers = (roster.sides == side) & (roster.aims == aim) & (roster.turnout(absent) > 0)
+        worth = _worth(aim, predictor, curiosity)
+        for reach in reaches if movers.any() else ():
+            # The team itself comes first, so it stays unless another is better.
+            candidates = np.vstack([point, roster.neighbours(point, movers, reach, CANDIDATES, rng)])
+            point = candidates[worth(candidates).argmax()]
+    return point
+
+
+def _worth(aim: str, predictor: TeamPredictor, curiosity: float) -> Callable[[Floats], Floats]:
+    if aim != "goal":
+        error, sign = predictor.of(ERROR), 1 if aim == "high-error" else -1
+        hope = curiosity * predictor.knows(ERROR)  # with no error to go by, trying things would teach nothing
+        return lambda points: np.dot([sign, hope], error(points))
+    hardness, interest = predictor.of(HARD_SHARE), predictor.of(INTEREST)
+
+    def worth(points: Floats) -> Floats:
+        share, spread = hardness(points)
+        miss = np.maximum(np.abs(share - predictor.wanted) - curiosity * spread / 4, 0)
+        return np.asarray(interest(points)[0] / 2 + curiosity * spread / 10 - 2 * MISS_COST * miss**2)
+
+    return worth

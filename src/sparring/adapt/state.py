@@ -1,0 +1,41 @@
+"""What `live` and `rehearsal` store. A player's state can always be rebuilt from their rounds."""
+
+from sparring.adapt.breeding import Lineage
+from sparring.adapt.history import History
+from sparring.adapt.predictors.gaussian_process import Trials
+from sparring.adapt.predictors.rating import Fit
+from sparring.adapt.predictors.simulation import Curve
+from sparring.adapt.teams.adapters import AdapterState
+from sparring.adapt.teams.teamwork import TeamState
+from sparring.core.value import Value
+
+VERSION = 2  # raise it with any change here or in the parts below, and stored states are rebuilt
+
+
+class TwinState(Value):
+    """What rehearsal has found, with one kind of brain under one version of the rules."""
+
+    rules: int = 0  # a hash of those two
+    played: dict[
+        str, list[float]
+    ] = {}  # the last point in each context with an aim of its own, or else in ""
+    forecasts: dict[str, dict[int, float]] = {}  # the twin's level for each real round: by measure and number
+    curves: dict[str, Curve] = {}  # uncorrected; by measure and, for a network, target
+    is_guess: bool = False  # whether the twin has seen no moves
+
+
+class PlayerState(Value):
+    history: History = History()
+    brains: dict[str, Lineage] = {}
+    team: TeamState = TeamState()
+    adapters: AdapterState = AdapterState()
+    twin: TwinState = TwinState()
+
+
+class Pool(Value):
+    """What has been learned across players."""
+
+    rounds: int = 0
+    ratings: dict[str, Fit] = {}  # by measure, with "" for the catch rate
+    brains: dict[str, list[float]] = {}
+    teams: list[Trials] = []

@@ -1,0 +1,154 @@
+"""The paper's method: each NPC has a small network from the others' personalities to its own."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from sparring.adapt.objectives import Endings, objective_of
+from sparring.adapt.packing import Table
+from sparring.adapt.teams.party import Party
+from sparring.core.arrays import Floats
+from sparring.core.description import Description
+from sparring.core.method import Occasion
+from sparring.core.personality import Personalities, error_of
+from sparring.core.round import Round
+from sparring.core.seeds import derive
+from sparring.core.threads import serial_algebra
+from sparring.core.value import Value
+
+EPSILON, HIDDEN = 0.2, 6
+SYNTHETIC, PRETRAINING = 32, 60  # cases, and passes over them
+LEARNING_RATE, PASSES = 1.0, 3  # of back-propagation, and its passes over each round
+TRUST, NOTICE = 0.3, 0.1  # how far a surprise of one deviation moves the target; how fast "usual" follows
+BIAS = ("", "")
+
+
+class Adapter(NamedTuple):
+    """One hidden layer, all sigmoid. Inputs are centred, so that an absent agent's are 0."""
+
+    hidden: Table  # [input, neuron]; the first input is the bias
+    output: Table  # [1 + neuron, action]
+
+    def __call__(self, inputs: Floats) -> tuple[Floats, Floats]:
+        activity = expit(inputs @ self.hidden)
+        return activity, expit(self.output[0] + activity @ self.output[1:])
+
+    def trained(self, inputs: Floats, targets: Floats, passes: int) -> "Adapter":
+        """By back-propagation of the cross-entropy. With many inputs, full steps would overshoot."""
+        adapter, pace = Adapter(self.hidden.copy(), self.output.copy()), LEARNING_RATE / len(inputs)
+        for _ in range(passes):
+            activity, outputs = adapter(inputs)
+            blame = pace * (outputs - targets)
+            inner = (blame @ adapter.output[1:].T) * activity * (1 - activity)
+            adapter.output[:] -= np.vstack([blame.sum(axis=0), activity.T @ blame])
+            adapter.hidden[:] -= inputs.T @ inner * min(1, 20 / inputs.shape[1])
+        return adapter
+
+
+class AdapterState(Value):
+    party: Party = Party()
+    usual: dict[str, tuple[float, float]] = {}  # the running mean and variance of each result
+    inputs: list[tuple[str, str]] = []  # whose personality, and which action
+    networks: dict[str, tuple[list[str], Adapter]] = {}  # by NPC, with its actions
+
+
+class Adapters:
+    def __init__(self, game: Description, whole_team: bool) -> None:
+        self._game = game
+        self._npcs = {npc: slot for name, slot in game.slots.items() for npc in slot.npcs(name)}
+        self._inputs = [BIAS, *(("", action) for action in game.player_actions)]
+        self._inputs += [
+            (npc, action) for npc, slot in self._npcs.items() for action in slot.actions
+        ] * whole_team
+        self._owners, self._actions = np.array(self._inputs).T
+        self._pretrained = cache(self._pretrain)
+
+    @serial_algebra()
+    def propose(self, state: AdapterState, occasion: Occasion) -> tuple[Personalities, str]:
+        rng = np.random.default_rng(occasion.seed)
+        seen = self._seen(state.party, occasion.context)
+        team, explorers = {}, []
+        for npc, adapter in self._adapters(state).items():
+            weights, slot = adapter(seen * (self._owners != npc))[1], self._npcs[npc]
+            if rng.random() < EPSILON:
+                weights = rng.random(len(weights))
+                explorers.append(npc)
+            team[npc] = slot.personality(dict(zip(slot.actions, weights.round(4).tolist(), strict=True)))
+        named = ", ".join(explorers[:5]) + " and others" * (len(explorers) > 5)
+        exceptions = f", but for {named}, picked at random" if named else ""
+        return team, f"Each NPC follows its adapter{exceptions}."
+
+    @serial_algebra()
+    def update(self, state: AdapterState, round: Round) -> AdapterState:
+        """An adapter is trained towards what its NPC played if that went better than usual, and else away."""
+        result, played = round.result, round.setup.personalities
+        assert result
+        party = state.party.after(round, self._game.player_actions)
+        if result.outcome == "quit":
+            return state.model_copy(update={"party": party})
+        usual, surprises = dict(state.usual), {}
+        objective = objective_of(self._game.goal_in(round.context), self._game)
+        was_hard = objective.was_hard(objective.observe(Endings.of_results([result]))).item()
+        results = {
+            "error": error_of(self._game.attributes, result.measures),
+            "hard": None if np.isnan(was_hard) else was_hard,
+        }
+        for name, value in results.items():
+            if value is not None:
+                mean, variance = usual.get(name, (float(value), 0.04))
+                surprises[name] = (value - mean) / np.sqrt(variance + 1e-4)
+                usual[name] = (
+                    mean + NOTICE * (value - mean),
+                    variance + NOTICE * ((value - mean) ** 2 - variance),
+                )
+        error = surprises.get("error", 0)
+        harder = (
+            np.sign(objective.hard_share - usual["hard"][0]) * surprises["hard"] if "hard" in surprises else 0
+        )
+        merits = {"low-error": -error, "high-error": error, "goal": harder}
+
+        adapters, seen = self._adapters(state), self._seen(state.party, round.context)
+        for npc in played.keys() & adapters.keys() - set(result.absent):
+            slot, inputs = self._npcs[npc], (seen * (self._owners != npc))[None]
+            outputs = adapters[npc](inputs)[1]
+            tried = np.array([played[npc].get(*pair) for pair in slot.actions.items()])
+            targets = outputs + np.clip(TRUST * merits[self._game.aim_of(slot)], -1, 1) * (tried - outputs)
+            adapters[npc] = adapters[npc].trained(inputs, targets.clip(0, 1), PASSES)
+        networks = {npc: (list(self._npcs[npc].actions), adapter) for npc, adapter in adapters.items()}
+        return AdapterState(party=party, usual=usual, inputs=self._inputs, networks=networks)
+
+    def _seen(self, party: Party, context: str | None) -> Floats:
+        """The people's personality now, and each NPC's in the last round."""
+        leanings = party.leanings(self._game.player_actions)
+        absent, last = set(party.absent), party.last_team(context or "") or {}
+        others = [
+            0.5 if npc in absent else last.get(npc, {}).get(action, 0.5)
+            for npc, action in self._inputs[1 + len(leanings) :]
+        ]
+        return np.append(1, np.array([*leanings, *others]) - 0.5)
+
+    def _adapters(self, state: AdapterState) -> dict[str, Adapter]:
+        """A newcomer, or an NPC whose actions changed, starts pre-trained. A new input starts unheard."""
+        places = {pair: index for index, pair in enumerate(state.inputs)}
+        rows, adapters = np.array([places.get(pair, -1) for pair in self._inputs]), {}
+        for npc, slot in self._npcs.items():
+            if npc in state.networks and state.networks[npc][0] == list(slot.actions):
+                hidden, output = state.networks[npc][1]
+                adapters[npc] = Adapter(np.vstack([hidden, np.zeros(HIDDEN)])[rows], output)
+            else:
+                adapters[npc] = self._pretrained(npc)
+        return adapters
+
+    def _pretrain(self, npc: str) -> Adapter:
+        """The synthetic lesson is to do more of what the others do less."""
+        rng, slot = np.random.default_rng(derive(self._game.name, npc)), self._npcs[npc]
+        inputs = (rng.random((SYNTHETIC, len(self._inputs))) - 0.5) * (self._owners != npc)
+        inputs[:, 0] = 1
+        alike = (self._actions[:, None] == list(slot.actions)) & (self._owners != npc)[:, None]
+        targets = 0.5 - inputs @ alike / alike.sum(axis=0).clip(1)
+        hidden = rng.normal(0, 3 / np.sqrt(len(self._inputs)), (len(self._inputs), HIDDEN))
+        return Adapter(hidden, np.zeros((1 + HIDDEN, len(slot.actions)))).trained(
+            inputs, targets, PRETRAINING
+        )

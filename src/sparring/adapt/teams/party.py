@@ -1,0 +1,49 @@
+"""The people in a player's rounds, and the NPCs who were with them last."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sparring.core.arrays import Floats
+from sparring.core.personality import Personalities
+from sparring.core.round import Round
+from sparring.core.value import Value
+from sparring.players.personality import Tally, personality_of, tallied
+
+FADING = 0.85  # how much a round's decisions count, relative to the next's
+REMEMBERED, CONTEXTS = 64, 16  # people; and contexts whose last team is kept
+
+
+class Party(Value):
+    """A lone player's name is empty."""
+
+    tallies: dict[str, Tally] = {}  # of each person's decisions
+    present: list[str] = []
+    absent: list[str] = []  # NPCs
+    teams: list[tuple[str, Personalities]] = []  # the last in each context, latest last
+
+    def after(self, round: Round, actions: Sequence[str]) -> "Party":
+        """A round without decisions is taken to have had the same people as the one before."""
+        result, tallies = round.result, dict(self.tallies)
+        assert result
+        present = list(dict.fromkeys(one.player or "" for one in result.decisions))[:REMEMBERED]
+        for person in present:
+            own = [one for one in result.decisions if (one.player or "") == person]
+            tallies[person] = tallied(tallies.pop(person, {}), own, actions, FADING)
+        context = round.context or ""
+        others = [pair for pair in self.teams if pair[0] != context]
+        return Party.model_construct(
+            tallies=dict(list(tallies.items())[-REMEMBERED:]),
+            present=present or self.present,
+            absent=result.absent,
+            teams=[*others, (context, round.setup.personalities)][-CONTEXTS:],
+        )
+
+    def last_team(self, context: str) -> Personalities | None:
+        """In this context, or else in any."""
+        return dict(self.teams).get(context, self.teams[-1][1]) if self.teams else None
+
+    def leanings(self, actions: Sequence[str]) -> Floats:
+        """The mean personality of those present, which suits any number of them."""
+        people = [list(personality_of(self.tallies[name], actions).values()) for name in self.present]
+        return np.asarray(np.mean(people, axis=0)) if people else np.ones(len(actions)) / max(len(actions), 1)

@@ -1,0 +1,82 @@
+"""The default way to adapt personalities: fit what each team has achieved, and step towards a better one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sparring.adapt.objectives import Objective, objective_of
+from sparring.adapt.predictors.gaussian_process import ERROR, TeamPredictor, Trials
+from sparring.adapt.reason import explain_missing, explain_team
+from sparring.adapt.search.sampling import next_team
+from sparring.adapt.space import KnobBlock, Step
+from sparring.adapt.teams.ledger import Ledger, LedgerEncoder
+from sparring.adapt.teams.party import Party
+from sparring.adapt.teams.pooling import pooled
+from sparring.adapt.teams.roster import Roster
+from sparring.core.arrays import Floats
+from sparring.core.description import Description
+from sparring.core.goal import Goal
+from sparring.core.method import Occasion
+from sparring.core.round import Round
+from sparring.core.threads import serial_algebra
+from sparring.core.value import Value
+
+CURIOSITY, SETTLING = 2.5, 20  # standard errors of optimism at first, and the rounds in which they halve
+
+
+class TeamState(Value):
+    party: Party = Party()
+    ledger: Ledger = Ledger()
+
+
+class Teamwork:
+    def __init__(self, game: Description, knobs: KnobBlock) -> None:
+        self._game, self.roster = game, Roster(game)
+        self._encoder = LedgerEncoder(game, self.roster, knobs)
+
+    def update(self, state: TeamState, round: Round) -> TeamState:
+        party = state.party.after(round, self._game.player_actions)
+        if (round.result and round.result.outcome == "quit") or not round.setup.personalities:
+            return TeamState(party=party, ledger=state.ledger)
+        return TeamState(party=party, ledger=self._encoder.extended(state.ledger, round, party))
+
+    def pool(self, players: Sequence[TeamState], goal: Goal) -> list[Trials]:
+        def objective_in(context: str) -> Objective:
+            return objective_of(self._game.goal_in(context, goal), self._game)
+
+        ledgers = [one.ledger for one in players if one.ledger.history.count]
+        return pooled(
+            self._encoder.read(one, number, objective_in, goal.formula) for number, one in enumerate(ledgers)
+        )
+
+    @serial_algebra()
+    def propose(
+        self,
+        state: TeamState,
+        pool: Sequence[Trials],
+        knobs: Floats,
+        objective: Objective,
+        occasion: Occasion,
+    ) -> tuple[Floats, Step, str]:
+        """The roster's point for a round with these knobs, what else its setup needs, and a reason."""
+        game, roster, party, goal = self._game, self.roster, state.party, occasion.goal
+        context = occasion.context or ""
+        step = Step(goal.max_step, last := party.last_team(context), party.absent)
+        if not (last or pool):
+            return roster.start, step, "Nobody has played yet, so the NPCs are as they start."
+        own = self._encoder.read(state.ledger, -1, lambda _: objective, goal.formula)
+        coming = self._encoder.coming(party, knobs, context)
+        predictor = TeamPredictor(
+            Trials.joined([own, *pool]), coming, self._encoder.embedded, objective.hard_share
+        )
+        before, rng = roster.plan_of(last or {}, party.absent), np.random.default_rng(occasion.seed)
+        if not last:  # a first impression should be safe
+            point = next_team(roster, predictor, before.point, party.absent, [1, 0.3], -1, rng)
+            return point, step, "The NPCs start as has suited other players."
+        curiosity = CURIOSITY / (1 + (own.contexts == context).sum() / SETTLING)
+        point = next_team(roster, predictor, before.point, party.absent, [goal.max_step], curiosity, rng)
+        after = roster.plan_of(roster.fields(point, step)["personalities"], party.absent)
+        why = explain_team(game, roster, after.mix - before.mix, party.leanings(game.player_actions))
+        if np.isnan(own.results[-1:, ERROR]).any() and set(roster.aims) != {"goal"}:
+            why += " " + explain_missing(list(game.attributes), "error")
+        return point, step, why

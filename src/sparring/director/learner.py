@@ -1,0 +1,141 @@
+"""Keeping what a method has learned: each player's snapshot, and the pool across players."""
+
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any
+
+from sparring.core.goal import Goal
+from sparring.core.method import Method, Pooling, Rehearsing, Snapshot, Versioned
+from sparring.core.round import Round
+from sparring.core.seeds import derive
+from sparring.director.players import Players
+from sparring.store import Crowd, Learned, Records
+
+POOLED_PLAYERS = 1_000  # the latest, which bounds the time that pooling takes
+
+
+class Learner:
+    """Slow work runs outside any transaction, so that nobody waits for it."""
+
+    def __init__(self, players: Players, method: Method, goal: Goal, seed: int) -> None:
+        game = players.game
+        self._players, self._game, self._store = players, game, players.store
+        self._method, self._goal, self._seed = method, goal, seed
+        self._pooling = method if isinstance(method, Pooling) else None
+        self._rehearsing = method if isinstance(method, Rehearsing) else None
+        self._version = None if self._pooling else game.version  # of the rounds that it learns from
+        self._name = f"{type(method).__qualname__}/"
+        layout = f"state {method.state_version}" if isinstance(method, Versioned) else ""
+        self._maker = f"{self._name}{self._version or ''}{layout}"
+        aims = game.model_dump_json(include={"interest", "goal", "contexts"})
+        inputs = derive(game.version, aims, goal.model_dump_json(), seed)
+        self._pool_maker = f"{self._maker}{inputs:x}"
+        self._pool: tuple[int, Snapshot] = (0, {})
+
+    def learned(self, records: Records) -> Learned:
+        """The stored snapshot, or one rebuilt from the rounds if another method or version made it."""
+        return self._current(records.learned(), records)
+
+    def _current(self, stored: Learned | None, records: Records) -> Learned:
+        if stored and stored.maker == self._maker:
+            return stored
+        rounds = records.as_reported(self._version) if records.next_number() > 1 else []
+        return Learned(
+            self._maker,
+            reduce(self._method.update, rounds, {}),
+            len(rounds),
+            turn=records.last_turn() if rounds else 0,
+        )
+
+    def pool(self, crowd: Crowd) -> tuple[int, Mapping[str, Any]]:
+        """With its version. It is read again only when that changes."""
+        if self._pooling and crowd.pooled(self._pool_maker).version != self._pool[0]:
+            self._pool = crowd.pool(self._pool_maker)
+        return self._pool
+
+    def take_in(self, records: Records, round: Round) -> bool:
+        """Store a reported round with its snapshot. Gives whether slow work is now due."""
+        learned, turn = self.learned(records), records.crowd.last_turn() + 1
+        if self._version in (None, round.version):
+            snapshot = self._method.update(learned.snapshot, round)
+            learned = learned._replace(snapshot=snapshot, version=learned.version + 1)
+        records.finish(round, turn)
+        records.save_learned(learned._replace(turn=turn))
+        return bool(self._rehearsing) or self._is_pool_due(records.crowd, learned.snapshot, turn)
+
+    def seed(self, player: str, learned: Learned) -> int:
+        return derive(self._seed, self._game.version, player, "snapshot", learned.version)
+
+    def is_current(self, records: Records, goal: Goal | None) -> bool:
+        """Whether no slow work is due. A player who is not being adapted to has no goal."""
+        learned = self.learned(records)
+        pool_is_due = self._is_pool_due(records.crowd, learned.snapshot, records.crowd.last_turn())
+        return not pool_is_due and not self._rehearsal_due(records.key.player, learned, goal)
+
+    def catch_up(self, player: str, goal: Goal | None) -> None:
+        with self._players.reading(player) as records:
+            learned = self._current(stored := records.learned(), records)
+            occasion = self._rehearsal_due(player, learned, goal)
+            rounds = (
+                records.reported(self._version, self._rehearsing.memory)
+                if self._rehearsing and occasion
+                else []
+            )
+        if self._rehearsing and occasion and goal:
+            snapshot = self._rehearsing.rehearse(learned.snapshot, rounds, goal, self.seed(player, learned))
+            with self._players.writing(player) as records:
+                # Otherwise a round came in meanwhile, or the player was erased.
+                if records.learned() == stored and records.find(rounds[-1].setup.id):
+                    records.save_learned(learned._replace(snapshot=snapshot, rehearsed=occasion))
+        self.refit_pool(learned.snapshot)
+
+    def refit_pool(self, snapshot: Snapshot | None) -> None:
+        """If it is due, going by this player's snapshot; with None, if it lacks any round at all."""
+        game = (self._game.name, self._game.variant)
+        with self._store.crowd(*game) as crowd:
+            if not (self._pooling and self._is_pool_due(crowd, snapshot, crowd.last_turn())):
+                return
+        with self._store.crowd(*game, writing=True) as crowd:
+            pooled = crowd.start_pool(self._pool_maker)
+            crowd.drop_stale_pools(self._pool_maker)
+        self._rebuild_outdated()
+        with self._store.crowd(*game) as crowd:
+            turn, snapshots = crowd.last_turn(), crowd.snapshots(self._maker, POOLED_PLAYERS)
+        pool = self._pooling.pool(snapshots, self._goal, derive(self._seed, "pool", turn))
+        with self._store.crowd(*game, writing=True) as crowd:
+            crowd.save_pool(self._pool_maker, pooled, turn, pool)
+
+    def latest_pool(self) -> Mapping[str, Any]:
+        """With every round in it."""
+        self.refit_pool(None)
+        with self._store.crowd(self._game.name, self._game.variant) as crowd:
+            return self.pool(crowd)[1]
+
+    def _rebuild_outdated(self) -> None:
+        """Snapshots that an earlier version of the method made, or the pool would forget those players."""
+        with self._store.crowd(self._game.name, self._game.variant) as crowd:
+            makers = crowd.makers(POOLED_PLAYERS)
+        for player, maker in makers.items():
+            if maker != self._maker and maker.startswith(self._name):
+                with self._players.writing(player) as records:
+                    if stored := records.learned():  # unless they have just been erased
+                        records.save_learned(self._current(stored, records)._replace(turn=stored.turn))
+
+    def _is_pool_due(self, crowd: Crowd, snapshot: Snapshot | None, turn: int) -> bool:
+        if not self._pooling:
+            return False
+        pooled = crowd.pooled(self._pool_maker)
+        if pooled.stale:
+            return bool(turn or pooled.version)
+        if snapshot is None:
+            return turn > pooled.turn
+        if pooled.version != self._pool[0]:
+            self._pool = crowd.pool(self._pool_maker)
+        return self._pooling.has_outgrown(self._pool[1], snapshot, turn - pooled.turn)
+
+    def _rehearsal_due(self, player: str, learned: Learned, goal: Goal | None) -> str | None:
+        """What it would be for."""
+        if not (self._rehearsing and goal and learned.version):
+            return None
+        occasion = str(derive(self.seed(player, learned), goal.model_dump_json()))
+        return None if learned.rehearsed == occasion else occasion

@@ -1,0 +1,30 @@
+"""From a game's file to the game."""
+
+from pathlib import Path
+
+import pydantic_core
+
+from sparring.core.description import Description
+from sparring.core.game import Described
+from sparring.core.game_file import read_description
+from sparring.core.seeds import derive
+from sparring.games.own import OwnGame
+
+# Stored rounds, studies and shipped ladders carry a hash of exactly these keys, in this order.
+RULES = ("knobs", "brains", "chase", "slots", "attributes", "actions")
+
+
+def read_game(path: Path) -> Description:
+    """The file's description, with a version that changes whenever its rules do."""
+    described = read_description(path)
+    keys = described.model_dump(mode="json")
+    rules = pydantic_core.to_json({key: keys.get(key) for key in (*RULES, *described.sections)})
+    return described.model_copy(update={"version": f"{derive(rules.decode()):012x}"})
+
+
+def game_of(description: Description) -> Described:
+    """With a simulator if one of its sections gives one."""
+    for section in description.sections.values():
+        game: Described = section.game(description)
+        return game
+    return OwnGame(description)
