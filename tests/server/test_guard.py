@@ -30,6 +30,8 @@ parts = [{ name = "fun", kind = "pairs", conditions = ["slow", "fast"], rounds =
 """
 ROUNDS = "/v1/games/dungeon/players/ann/rounds"
 
+pytestmark = pytest.mark.slow
+
 
 class Use(NamedTuple):
     """`private` is a path with players' data, which needs the `key` if there is one."""

@@ -15,6 +15,8 @@ from fixtures.service import DUNGEON
 
 pytestmark = pytest.mark.slow
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 import sparring
 print("began", flush=True)

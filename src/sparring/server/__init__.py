@@ -10,6 +10,7 @@
 | `errors`, `schemas` | The JSON of errors, requests and replies |
 | `hosting`, `json_logs` | Listening on a port, running until Ctrl-C, and logging |
 | `session`, `live_round` | A built-in game, played over a WebSocket |
+| `game_pages` | The files with which a game draws itself, from its own folder |
 | `worker`, `precompile` | Keeping slow work away from requests |
 | `play/` | `sparring play`: a built-in game beside its panel |
 | `service/` | `sparring serve`: the HTTP API for people's own games, and its dashboard |
