@@ -30,6 +30,7 @@ from urllib.parse import quote, urlsplit
 OUTCOMES = ("caught", "won", "timeout", "quit")
 PLAYED = ("knobs", "brains", "personalities", "mode", "version")  # what a result tells of its setup
 MOST_WAITING, MOST_TRACES = 500, 5  # rounds kept for a server, and the latest of those that keep their trace
+MOST_MEASURED, LARGEST = 30, 1e15  # rounds kept of each measure, and the size at which its values are cut off
 REQUEST_SECONDS = 5
 REFUSED = (400, 409, 413, 422)  # sending it again would not help
 ONE_RUNG = "With no server, the game plays the one setup that it has."
@@ -50,7 +51,9 @@ class Client:
     def __init__(self, game, player, ladder=None, url=None, key=None, folder=None, patience=1.0, wait=0.0):
         if ladder is not None and not isinstance(ladder, dict):
             ladder = json.loads(Path(ladder).read_text(encoding="utf-8-sig"))
-        if ladder is not None and (ladder.get("format"), ladder.get("game")) != (1, game):
+        if ladder is not None and ladder.get("format", 1) not in (1, 2):
+            raise ValueError("This ladder has a newer format. Update Sparring's client in your game.")
+        if ladder is not None and ("format" not in ladder or ladder.get("game") != game):
             raise ValueError(f"This is not a ladder of {game}. Make one with `sparring export`.")
         self._game, self._player, self._ladder = game, str(player), ladder
         self._url, self._key, self._patience, self._wait = url and urlsplit(url), key, patience, wait
@@ -60,6 +63,7 @@ class Client:
         self._file = Path(folder or Path.home() / ".sparring") / f"{name}.json"
         self._state = {
             "skill": None,
+            "measures": {},
             "anchors": {},
             "anchor": None,
             "last": None,
@@ -69,7 +73,7 @@ class Client:
         }
         with suppress(OSError, ValueError, TypeError):
             self._state.update(json.loads(self._file.read_text(encoding="utf-8")))
-        self._lock, self._jobs = threading.RLock(), queue.SimpleQueue()
+        self._lock, self._jobs, self._warned = threading.RLock(), queue.SimpleQueue(), set()
         if url:
             threading.Thread(target=self._work, name="sparring", daemon=True).start()
             self.flush()
@@ -113,7 +117,7 @@ class Client:
             state = self._state
             if "mode" not in played or (state["last"] and state["last"]["id"] == setup["id"]):
                 return
-            self._learn(setup, outcome)
+            self._learn(setup, {**more, **body})
             state["last"] = {**deepcopy(played), "id": setup["id"]}
             state["outbox"] = [*state["outbox"], entry][-MOST_WAITING:]
             for older in state["outbox"][:-MOST_TRACES]:
@@ -154,14 +158,7 @@ class Client:
                 "brains": {},
                 "reason": "With no server and no ladder, the game decides.",
             }
-        rungs, (mean, variance), situation = ladder["rungs"], self._skill(), self._situation(context)
-        rate = min(max(situation["catch_rate"], 0.02), 0.98)
-        wanted = math.log(rate / (1 - rate)) / _sureness(variance) + mean - situation["difficulty"]
-        anchor = self._state["anchors"].get(context or "", self._state["anchor"])
-        reach = (0, len(rungs) - 1)
-        if anchor is not None:
-            reach = rungs[_nearest(rungs, anchor, *reach)]["reach"]
-        index = _nearest(rungs, wanted, *reach)
+        rungs, index = ladder["rungs"], self._choose(context or "")
         reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
         return {
             **made,
@@ -172,6 +169,44 @@ class Client:
             "version": ladder["version"],
             "rung": index,
         }
+
+    def _choose(self, context):
+        rungs = self._ladder["rungs"]
+        difficulties, reach = [rung["difficulty"] for rung in rungs], (0, len(rungs) - 1)
+        anchor = self._state["anchors"].get(context, self._state["anchor"])
+        if anchor is not None:
+            reach = rungs[_nearest(difficulties, anchor, *reach)]["reach"]
+        measure, aim = self._aim(context)
+        if measure:
+            model = self._ladder["measures"][measure]
+            offset, slope = _track(model["hypotheses"], self._seen(measure, context), aim["own_share"])
+            wanted = (_level(model, aim["target"]) - aim["level"] - offset) / slope
+            return _nearest(model["added"], wanted, *reach)
+        (mean, variance), situation = self._skill(), self._situation(context)
+        rate = min(max(situation["catch_rate"], 0.02), 0.98)
+        wanted = math.log(rate / (1 - rate)) / _sureness(variance) + mean - situation["difficulty"]
+        return _nearest(difficulties, wanted, *reach)
+
+    def _aim(self, context):
+        """The measure that a context aims at, and how. Both are None for a catch rate."""
+        found = None, None
+        for measure, model in self._ladder.get("measures", {}).items():
+            if context in model["contexts"]:
+                return measure, model["contexts"][context]
+            if model["usual"] and context not in self._ladder["contexts"]:
+                found = measure, model["usual"]
+        return found
+
+    def _seen(self, measure, coming):
+        """The kept rounds, in the levels of this ladder."""
+        model, seen = self._ladder["measures"][measure], []
+        for position, context, value, bound in self._state["measures"].get(measure, []):
+            aimed_at, aim = self._aim(context)
+            if aimed_at == measure:
+                added = model["added"][int(position * (len(model["added"]) - 1) + 0.5)]
+                side = bound if model["scale"] > 0 else -bound
+                seen.append((_level(model, value) - aim["level"], side, added, int(context == coming)))
+        return seen
 
     def _remember(self, setup):
         version = (self._ladder or setup).get("version")
@@ -187,28 +222,52 @@ class Client:
         holds = served and (not self._ladder or served["version"] == self._ladder["version"])
         return deepcopy((served if holds else otherwise).get("personalities", {}))
 
-    def _learn(self, setup, outcome):
+    def _learn(self, setup, result):
         """From a server's rounds too, so that the ladder takes over where the server left off."""
         if not self._ladder or not ("rung" in setup or setup["knobs"]):
             return
         rungs, spans = self._ladder["rungs"], self._ladder["spans"]
 
-        def distance(rung):
-            pairs = [(name, ours, setup["knobs"].get(name, ours)) for name, ours in rung["knobs"].items()]
+        def distance(index):
+            knobs = rungs[index]["knobs"]
+            pairs = [(name, ours, setup["knobs"].get(name, ours)) for name, ours in knobs.items()]
             return sum(
                 ((a - b) / spans[name]) ** 2 if name in spans and not isinstance(b, str) else a != b
                 for name, a, b in pairs
             )
 
-        rung = rungs[setup["rung"]] if "rung" in setup else min(rungs, key=distance)
-        self._state["anchor"] = self._state["anchors"][setup["context"] or ""] = rung["difficulty"]
-        if outcome == "quit":
+        index = setup["rung"] if "rung" in setup else min(range(len(rungs)), key=distance)
+        context, difficulty = setup["context"] or "", rungs[index]["difficulty"]
+        self._state["anchor"] = self._state["anchors"][context] = difficulty
+        measure, _ = self._aim(context)
+        if measure:
+            self._keep(measure, index / max(len(rungs) - 1, 1), context, result)
+        elif result["outcome"] != "quit":
+            self._rate(difficulty + self._situation(context)["difficulty"], result["outcome"] == "caught")
+
+    def _keep(self, measure, position, context, result):
+        """A bound of 1 says "at least this value", and -1 "at most"."""
+        outcome, value, bound = result["outcome"], (result.get("measures") or {}).get(measure), 0
+        if measure == "duration":
+            value, bound = result["duration"], int(outcome in ("timeout", "quit"))
+        elif outcome == "quit":
             return
+        elif measure == "margin":
+            value = 0 if result.get("margin") is None and outcome == "caught" else result.get("margin")
+            bound = (value == 1) - (value == 0)
+        if isinstance(value, (int, float)) and not isinstance(value, bool):
+            kept = self._state["measures"].setdefault(measure, [])
+            kept.append([position, context, min(max(value, -LARGEST), LARGEST), bound])
+            del kept[:-MOST_MEASURED]
+        elif measure not in self._warned:
+            self._warned.add(measure)
+            log.warning("Sparring's goal is on %s, but a result has no number for it.", measure)
+
+    def _rate(self, difficulty, was_caught):
         mean, variance = self._skill()
         sureness = _sureness(variance)
-        difficulty = rung["difficulty"] + self._situation(setup["context"])["difficulty"]
         chance = _sigmoid(sureness * (difficulty - mean))
-        surprise, gain = (outcome == "caught") - chance, variance * sureness
+        surprise, gain = was_caught - chance, variance * sureness
         drift = self._ladder["skill"]["drift"]
         skill = (mean - gain * surprise, variance - gain**2 * chance * (1 - chance) + drift)
         self._state["skill"] = [math.floor(one * 1e6 + 0.5) / 1e6 for one in skill]
@@ -218,7 +277,7 @@ class Client:
 
     def _situation(self, context):
         usual = {"difficulty": 0, "catch_rate": self._ladder["catch_rate"]}
-        return self._ladder["contexts"].get(context or "", usual)
+        return self._ladder["contexts"].get(context, usual)
 
     def _save(self):
         try:
@@ -336,8 +395,60 @@ def _sureness(variance):
     return 1 / math.sqrt(1 + math.pi * variance / 8)
 
 
-def _nearest(rungs, difficulty, low, high):
-    return min(range(low, high + 1), key=lambda index: abs(rungs[index]["difficulty"] - difficulty))
+def _nearest(values, wanted, low, high):
+    return min(range(low, high + 1), key=lambda index: abs(values[index] - wanted))
+
+
+def _level(model, value):
+    return math.asinh(value / model["unit"]) / model["scale"]
+
+
+def _track(hypotheses, seen, own_share):
+    """The player's offset and the rungs' slope, from a Kalman filter for each hypothesis.
+
+    A filter follows two levels: the player's in general (0), and in the coming context (1).
+    """
+    filters = []
+    for one in hypotheses:
+        score, means, variance = 0, [0, 0], one["variance"]
+        covariance = [[variance, variance], [variance, variance * (1 + own_share)]]
+        for level, bound, added, which in seen:
+            error, gains = level - one["slope"] * added - means[which], covariance[which][:]
+            likelihood, gradient, curvature = _innovation(error, gains[which], bound, one["noise"])
+            score += likelihood
+            for row in (0, 1):
+                means[row] += gains[row] * gradient
+                for column in (0, 1):
+                    covariance[row][column] += one["drift"] - gains[row] * gains[column] * curvature
+        filters.append((score, means[1], one["slope"]))
+    return _mix(filters)[1:]
+
+
+def _innovation(error, variance, bound, noise):
+    """A round's log-likelihood, with its first derivative and minus its second by the forecast."""
+    parts = []
+    for share, mean, spread in noise:
+        off, total = error - mean, variance + spread
+        if bound:
+            steepness = bound * 1.7 / math.sqrt(total)  # the logistic function, as a normal distribution's
+            odds = steepness * off
+            short = _sigmoid(odds)
+            likelihood = -max(odds, 0) - math.log(1 + math.exp(-abs(odds)))
+            gradient, curvature = steepness * short, steepness**2 * short * (1 - short)
+        else:
+            likelihood, gradient, curvature = -(off**2 / total + math.log(total)) / 2, off / total, 1 / total
+        parts.append((math.log(share) + likelihood, gradient, curvature - gradient**2))
+    likelihood, gradient, curvature = _mix(parts)
+    return likelihood, gradient, curvature + gradient**2
+
+
+def _mix(rows):
+    """Each row is a log-weight and two numbers. Gives the log of the total weight, and the two means."""
+    highest, total, first, second = max(row[0] for row in rows), 0, 0, 0
+    for row in rows:
+        weight = math.exp(row[0] - highest)
+        total, first, second = total + weight, first + weight * row[1], second + weight * row[2]
+    return highest + math.log(total), first / total, second / total
 
 
 def _after(seconds, action, *arguments):
