@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sparring import Setup, dry_run
-from sparring.core.game_file import read_description
+from sparring.director.opening import open_game
 
 from fixtures.release import released_pages_with
 
@@ -29,7 +29,7 @@ def run_examples(tmp_path, monkeypatch, capsys):
     def run(page):
         for text in blocks(page, "toml"):
             (file := Path(f"{tomllib.loads(text)['name']}.toml")).write_text(text)
-            assert read_description(file).version
+            assert open_game(file).description.version
         examples = blocks(page, "python")
         assert examples
         for code in examples:
