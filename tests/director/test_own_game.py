@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +14,8 @@ from alembic.migration import MigrationContext
 
 import sparring
 from sparring import Director, SparringError
+from sparring.adapt.methods.live import Live
+from sparring.adapt.methods.rehearsal import Rehearsal
 from sparring.core.ladder import Ladder
 from sparring.core.simulator import Bot
 from sparring.store import Store
@@ -22,6 +25,7 @@ from fixtures.service import DUNGEON
 
 TOML = DUNGEON.format(keys="")
 CHASE = Path(__file__).parents[2] / "examples/chase"
+RUNNER = 'measure = "duration"\ntarget = 45\nharder = "down"'
 WOLVES = '[brains.wolf]\ninputs = ["a"]\noutputs = ["b", "c"]\n'
 
 
@@ -42,6 +46,16 @@ def written(tmp_path):
         ("catch_rate = 0.4", "catch_rate = 40", "goal.catch_rate"),
         ("catch_rate = 0.4", "catch_rate = 0,4", "line 6.*catch_rate = 0,4"),
         ("catch_rate = 0.4", "max_step = 0", "goal.max_step"),
+        ("catch_rate = 0.4", 'measure = "duration"\nharder = "down"', "goal: give a target"),
+        ("catch_rate = 0.4", 'measure = "duration"\ntarget = 45', 'goal: say whether.*"up" or "down"'),
+        ("catch_rate = 0.4", "target = 45", "goal: target and harder need a measure"),
+        ("catch_rate = 0.4", f"catch_rate = 0.4\n{RUNNER}", "goal: aim at either"),
+        ("catch_rate = 0.4", RUNNER.replace("45", "0"), "goal: a duration's target must be above 0"),
+        ("catch_rate = 0.4", RUNNER.replace("duration", "margin"), "goal: a margin's target"),
+        ("catch_rate = 0.7", "target = 30", "contexts.boss: target and harder need a measure"),
+        ("catch_rate = 0.7", "", "contexts.boss: give a catch_rate"),
+        ("catch_rate = 0.7", f"{RUNNER}\n[contexts.maze]\n{RUNNER.replace('down', 'up')}", "maze.harder"),
+        ("[goal]", '[chase]\nmaze = "a.lay"\n[goal]', "chase.player_speed: this field is missing"),
         ("catch_rate = 0.7", "catchrate = 0.7", "contexts.boss.catchrate: there is no such field"),
         ("low = 1.0", "low = 7.0", r"knobs.enemy_speed: low \(7.0\) must be below high"),
         ("low = 1.0", "low = nan", "knobs.enemy_speed.low"),
@@ -164,3 +178,70 @@ def test_a_chase_game_exports_a_ladder_of_brains(tmp_path):
     rungs = sparring.export_ladder(CHASE / "chase.toml", tmp_path / "ladder.json").rungs
     assert rungs[0].difficulty < -1.5 < 1.5 < rungs[-1].difficulty
     assert list(rungs[0].brains) == ["ghost1", "ghost2", "ghost3"]
+
+
+def test_a_files_version_is_the_one_that_shipped_ladders_carry(written):
+    versions = [Director.open(one).description.version for one in (written(TOML), CHASE / "chase.toml")]
+    assert versions == ["ac0a9e191da3", "dd0528a7a86f"]
+
+
+def test_a_chase_games_match_is_reported_in_its_own_time():
+    director = Director.open(CHASE / "chase.toml")
+    (match := director.match(setup := director.next_round("ann"))).play_out(Bot("advanced"))
+    director.report(setup, result := match.result())
+    assert result.duration == result.trace["time"].max() == match.view().step / 6
+
+
+def test_a_simulator_may_have_knobs_brains_and_slots_beside_it(written, tmp_path):
+    shutil.copy(CHASE / "level.lay", tmp_path)
+    more = f'{WOLVES}[knobs.fog]\nlow = 0.0\nhigh = 1.0\nharder = "up"\n[slots.bat]\nactions = ["a", "b"]\n'
+    game = Director.open(written((CHASE / "chase.toml").read_text() + more)).game
+    director, setups = Director(game, Rehearsal(game, game.budget / 20), Store(None)), []
+    for _ in range(10):
+        setups.append(director.next_round("ann"))
+        director.report(setups[-1], duration=5, outcome="caught", fitness={"wolf1": 1})
+    first, last = setups[0], setups[-1]
+    assert (first.knobs, list(last.brains)) == ({"fog": 0.5}, ["ghost1", "ghost2", "ghost3", "wolf1"])
+    assert last.knobs["fog"] < 0.3 and last.personalities != first.personalities
+    assert last.brains["ghost1"].layers[0].weights[0][0] < first.brains["ghost1"].layers[0].weights[0][0] - 1
+    easiest, *_, hardest = director.ladder().rungs
+    assert (
+        easiest.knobs["fog"] < 0.1 < 0.9 < hardest.knobs["fog"]
+        and easiest.brains.keys() == last.brains.keys()
+    )
+    assert easiest.brains["ghost1"] != hardest.brains["ghost1"]
+
+
+def test_nothing_is_guessed_from_a_games_attributes(written):
+    class Physical(sparring.OwnGame):
+        space, bots = "a physics engine's", ["a list of sprites"]
+
+    game = Physical(Director.open(written(TOML)).description)
+    director = Director.open(game)
+    director.report(director.next_round("ann"), duration=3, outcome="won")
+    assert not any(clause.fault for clause in sparring.check_contract(game))
+    with pytest.raises(SparringError, match="needs a simulator"):
+        Director.open(game, method="rehearsal")
+
+
+def test_a_snapshot_rebuilt_after_reports_out_of_order_gives_the_same_setup(written, tmp_path):
+    director = Director.open(written(TOML))
+    for _ in range(2):
+        director.report(director.next_round("ann"), duration=3, outcome="won")
+    setups = [director.next_round("ann") for _ in range(4)]
+    for index, outcome in [(3, "won"), (0, "caught"), (2, "won"), (1, "caught")]:
+        director.report(setups[index], duration=3, outcome=outcome)
+    coming = director.preview("ann")
+    with closing(sqlite3.connect(tmp_path / "data" / "sparring.sqlite")) as connection, connection:
+        connection.execute("DELETE FROM snapshots")
+    assert director.preview("ann") == coming
+
+
+def test_a_new_version_of_a_state_is_rebuilt_for_those_who_have_not_come_back(written):
+    director = Director.open(written(TOML))
+    for player in ["ann", "bob", "cy"] * 4:
+        director.report(director.next_round(player), duration=3, outcome="won")
+    before, method = director.ladder(), Live(director.game)
+    method.state_version += 1
+    assert Director(director.game, method, director.store).ladder() == before
+    assert before.rounds == 12

@@ -21,6 +21,7 @@ from sparring.interest.derive import usual_range
 from sparring.interest.metric import evenness
 
 FEWEST_PLAYERS = 5
+SUSPECT = 0.5  # the trust below which a player is left out
 EFFECT_SPREAD = 0.2  # of interest, over a knob's range, before any rounds
 PROBES, SURE = 300, 2.0  # setups tried; and the standard errors by which a gain is discounted
 STRAYING_COST = 0.03  # interest given up per squared distance from the start, and from where players are now
@@ -61,12 +62,10 @@ def find_home(
     rng: np.random.Generator,
 ) -> Floats:
     """Without evidence it returns to the designer's start, half the way at a time."""
-    knobs, features, is_finished = (
-        rating.encoder.knobs,
-        rating.encoder.features,
-        rounds.endings.outcome != QUIT,
-    )
-    rounds, trust = rounds.take(is_finished), trust[is_finished]
+    knobs, features = rating.encoder.knobs, rating.encoder.features
+    # A suspect's durations would distort every round's share of interest, whatever their own weight.
+    is_used = (rounds.endings.outcome != QUIT) & (trust > SUSPECT)
+    rounds, trust = rounds.take(is_used), trust[is_used]
     if len(set(rounds.player.tolist())) < FEWEST_PLAYERS:
         return np.asarray(knobs.start)
     design, endings = rating.design_of(rounds), rounds.endings
