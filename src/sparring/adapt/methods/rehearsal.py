@@ -205,15 +205,12 @@ class Rehearsal(Live):
         if not finished:
             return forecasts
         setups = np.array([self._simulator.pack(setup.brains) for setup, _ in finished])
-        if self._game.knobs:  # they, and not recklessness, may be why the player is caught sooner
-            played = simulator.play(setups, simulator.twin, share=0.07)
-        else:
-            caught = np.array([result.outcome == "caught" for _, result in finished])
-            duration = np.array([result.duration for _, result in finished])
-            # Most twins need one try; a reckless player's need more, but their rounds are short.
-            simulator.twin, played = calibrate(
-                simulator.twin, caught, duration, lambda twin: simulator.play(setups, twin, share=0.07)
-            )
+        caught = np.array([result.outcome == "caught" for _, result in finished])
+        duration = np.array([result.duration for _, result in finished])
+        # Most twins need one try; a reckless player's need more, but their rounds are short.
+        simulator.twin, played = calibrate(
+            simulator.twin, caught, duration, lambda twin: simulator.play(setups, twin, share=0.07)
+        )
         for objective in objectives.values():
             levels = objective.cautious_levels(objective.observe(Endings.of_played(played))).tolist()
             fresh = {setup.number: level for (setup, _), level in zip(finished, levels, strict=True)}

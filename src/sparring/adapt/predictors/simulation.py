@@ -23,7 +23,7 @@ from sparring.players.twin import NOISE_SCALE, Twin
 
 # The prior on a twin's bias, in levels. Most twins do a little worse than their player, and few are far off;
 # with more weight on those few, a run of luck would move the game for a player whose twin is exact.
-BIASES, USUAL = np.linspace(-6, 6, 241), -0.1
+BIASES, USUAL = np.linspace(-15, 15, 601), -0.1
 SHARES, WIDTHS = np.array([0.76, 0.21, 0.03]), np.array([0.15, 0.5, 1.5])
 PRIOR = np.exp(-0.5 * ((BIASES[:, None] - USUAL) / WIDTHS) ** 2) @ (SHARES / WIDTHS)
 
