@@ -40,4 +40,10 @@ def load_method(name: str, game: Described) -> Method:
 
 
 def _load(kind: str, name: str) -> Any:
-    return choose(kind, name, {entry.name: entry for entry in entry_points(group=f"sparring.{kind}s")}).load()
+    entry = choose(kind, name, {entry.name: entry for entry in entry_points(group=f"sparring.{kind}s")})
+    try:
+        return entry.load()
+    except (ImportError, AttributeError) as error:
+        raise SparringError(
+            f"The {kind} {name} is installed as {entry.value}, which fails to load: {error}."
+        ) from error

@@ -289,7 +289,7 @@ class Director(Generic[AnyGame]):
 
     def _propose(self, records: Records, context: str | None) -> Setup:
         game, (mode, goal, why) = self.description, self._resolve(records, context)
-        learned, (pool_version, pool) = self._learner.learned(records), self._learner.pool(records.crowd)
+        learned, (pool_version, pool) = self._learner.learned(records), self._learner.pool(records.population)
         occasion = Occasion(goal, self._learner.seed(records.key.player, learned), context, pool)
         method = self._method
         if mode != "adapt":

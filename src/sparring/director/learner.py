@@ -9,7 +9,7 @@ from sparring.core.method import Method, Pooling, Rehearsing, Snapshot, Versione
 from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.director.players import Players
-from sparring.store import Crowd, Learned, Records
+from sparring.store import Learned, PopulationQueries, Records
 
 POOLED_PLAYERS = 1_000  # the latest, which bounds the time that pooling takes
 
@@ -47,21 +47,21 @@ class Learner:
             turn=records.last_turn() if rounds else 0,
         )
 
-    def pool(self, crowd: Crowd) -> tuple[int, Mapping[str, Any]]:
+    def pool(self, population: PopulationQueries) -> tuple[int, Mapping[str, Any]]:
         """With its version. It is read again only when that changes."""
-        if self._pooling and crowd.pooled(self._pool_maker).version != self._pool[0]:
-            self._pool = crowd.pool(self._pool_maker)
+        if self._pooling and population.pooled(self._pool_maker).version != self._pool[0]:
+            self._pool = population.pool(self._pool_maker)
         return self._pool
 
     def take_in(self, records: Records, round: Round) -> bool:
         """Store a reported round with its snapshot. Gives whether slow work is now due."""
-        learned, turn = self.learned(records), records.crowd.last_turn() + 1
+        learned, turn = self.learned(records), records.population.last_turn() + 1
         if self._version in (None, round.version):
             snapshot = self._method.update(learned.snapshot, round)
             learned = learned._replace(snapshot=snapshot, version=learned.version + 1)
         records.finish(round, turn)
         records.save_learned(learned._replace(turn=turn))
-        return bool(self._rehearsing) or self._is_pool_due(records.crowd, learned.snapshot, turn)
+        return bool(self._rehearsing) or self._is_pool_due(records.population, learned.snapshot, turn)
 
     def seed(self, player: str, learned: Learned) -> int:
         return derive(self._seed, self._game.version, player, "snapshot", learned.version)
@@ -69,7 +69,7 @@ class Learner:
     def is_current(self, records: Records, goal: Goal | None) -> bool:
         """Whether no slow work is due. A player who is not being adapted to has no goal."""
         learned = self.learned(records)
-        pool_is_due = self._is_pool_due(records.crowd, learned.snapshot, records.crowd.last_turn())
+        pool_is_due = self._is_pool_due(records.population, learned.snapshot, records.population.last_turn())
         return not pool_is_due and not self._rehearsal_due(records.key.player, learned, goal)
 
     def catch_up(self, player: str, goal: Goal | None) -> None:
@@ -92,45 +92,45 @@ class Learner:
     def refit_pool(self, snapshot: Snapshot | None) -> None:
         """If it is due, going by this player's snapshot; with None, if it lacks any round at all."""
         game = (self._game.name, self._game.variant)
-        with self._store.crowd(*game) as crowd:
-            if not (self._pooling and self._is_pool_due(crowd, snapshot, crowd.last_turn())):
+        with self._store.population(*game) as population:
+            if not (self._pooling and self._is_pool_due(population, snapshot, population.last_turn())):
                 return
-        with self._store.crowd(*game, writing=True) as crowd:
-            pooled = crowd.start_pool(self._pool_maker)
-            crowd.drop_stale_pools(self._pool_maker)
+        with self._store.population(*game, writing=True) as population:
+            pooled = population.start_pool(self._pool_maker)
+            population.drop_stale_pools(self._pool_maker)
         self._rebuild_outdated()
-        with self._store.crowd(*game) as crowd:
-            turn, snapshots = crowd.last_turn(), crowd.snapshots(self._maker, POOLED_PLAYERS)
+        with self._store.population(*game) as population:
+            turn, snapshots = population.last_turn(), population.snapshots(self._maker, POOLED_PLAYERS)
         pool = self._pooling.pool(snapshots, self._goal, derive(self._seed, "pool", turn))
-        with self._store.crowd(*game, writing=True) as crowd:
-            crowd.save_pool(self._pool_maker, pooled, turn, pool)
+        with self._store.population(*game, writing=True) as population:
+            population.save_pool(self._pool_maker, pooled, turn, pool)
 
     def latest_pool(self) -> Mapping[str, Any]:
         """With every round in it."""
         self.refit_pool(None)
-        with self._store.crowd(self._game.name, self._game.variant) as crowd:
-            return self.pool(crowd)[1]
+        with self._store.population(self._game.name, self._game.variant) as population:
+            return self.pool(population)[1]
 
     def _rebuild_outdated(self) -> None:
         """Snapshots that an earlier version of the method made, or the pool would forget those players."""
-        with self._store.crowd(self._game.name, self._game.variant) as crowd:
-            makers = crowd.makers(POOLED_PLAYERS)
+        with self._store.population(self._game.name, self._game.variant) as population:
+            makers = population.makers(POOLED_PLAYERS)
         for player, maker in makers.items():
             if maker != self._maker and maker.startswith(self._name):
                 with self._players.writing(player) as records:
                     if stored := records.learned():  # unless they have just been erased
                         records.save_learned(self._current(stored, records)._replace(turn=stored.turn))
 
-    def _is_pool_due(self, crowd: Crowd, snapshot: Snapshot | None, turn: int) -> bool:
+    def _is_pool_due(self, population: PopulationQueries, snapshot: Snapshot | None, turn: int) -> bool:
         if not self._pooling:
             return False
-        pooled = crowd.pooled(self._pool_maker)
+        pooled = population.pooled(self._pool_maker)
         if pooled.stale:
             return bool(turn or pooled.version)
         if snapshot is None:
             return turn > pooled.turn
         if pooled.version != self._pool[0]:
-            self._pool = crowd.pool(self._pool_maker)
+            self._pool = population.pool(self._pool_maker)
         return self._pooling.has_outgrown(self._pool[1], snapshot, turn - pooled.turn)
 
     def _rehearsal_due(self, player: str, learned: Learned, goal: Goal | None) -> str | None:

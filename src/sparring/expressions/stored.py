@@ -54,8 +54,11 @@ def analyse_emotion(
         if html:
             check_destination(Path(html), game, director.store.name)
         described, sets, changes, latest = director.description, [], [], list[Round]()
-        with director.store.crowd(described.name, described.variant) as crowd:
-            players, scorer = crowd.players_with_readings(PLAYERS), Scorer(described, crowd.rounds(1_000))
+        with director.store.population(described.name, described.variant) as population:
+            players, scorer = (
+                population.players_with_readings(PLAYERS),
+                Scorer(described, population.rounds(1_000)),
+            )
         if not players:
             name = f"{described.name} {described.variant}".strip()
             raise SparringError(

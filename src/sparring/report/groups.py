@@ -19,8 +19,8 @@ MEASURES = ("rounds played", "share quit", "catch rate", "distance from the goal
 
 def of_groups(store: Store, game: Description) -> dict[str, Any]:
     """A player whose last rounds fall in both groups, or in neither, is left out."""
-    with store.crowd(game.name, game.variant) as crowd:
-        scorer, present = Scorer(game, crowd.rounds(GAME_ROUNDS)), crowd.players(PLAYERS)
+    with store.population(game.name, game.variant) as population:
+        scorer, present = Scorer(game, population.rounds(GAME_ROUNDS)), population.players(PLAYERS)
     adapted, control = [], []
     for one in present:
         rounds = last_rounds(store, game, one.player, ROUNDS_EACH)

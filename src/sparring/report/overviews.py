@@ -20,8 +20,8 @@ PAGE, CONTEXTS = 20, 30
 
 
 def of_game(store: Store, game: Description) -> dict[str, Any]:
-    with store.crowd(game.name, game.variant) as crowd:
-        rounds, players = crowd.rounds(GAME_ROUNDS), crowd.player_count()
+    with store.population(game.name, game.variant) as population:
+        rounds, players = population.rounds(GAME_ROUNDS), population.player_count()
     scorer = Scorer(game, rounds)
     rounds = [
         round for round in rounds if round.setup.mode != "control"
@@ -45,8 +45,8 @@ def of_game(store: Store, game: Description) -> dict[str, Any]:
 
 
 def of_players(store: Store, game: Description, skip: int) -> dict[str, Any]:
-    with store.crowd(game.name, game.variant) as crowd:
-        scorer, present = Scorer(game, crowd.rounds(GAME_ROUNDS)), crowd.players(PAGE + 1, skip)
+    with store.population(game.name, game.variant) as population:
+        scorer, present = Scorer(game, population.rounds(GAME_ROUNDS)), population.players(PAGE + 1, skip)
     players = []
     for one in present[:PAGE]:
         if rounds := last_rounds(store, game, one.player, 2 * WINDOW):
@@ -56,8 +56,8 @@ def of_players(store: Store, game: Description, skip: int) -> dict[str, Any]:
 
 def of_player(store: Store, game: Description, player: str) -> dict[str, Any]:
     rounds = last_rounds(store, game, player, PLAYER_ROUNDS)
-    with store.crowd(game.name, game.variant) as crowd:
-        scorer = Scorer(game, crowd.rounds(GAME_ROUNDS))
+    with store.population(game.name, game.variant) as population:
+        scorer = Scorer(game, population.rounds(GAME_ROUNDS))
     return {
         "player": player,
         "window": WINDOW,

@@ -10,9 +10,9 @@ from alembic.config import Config
 from alembic.util import CommandError
 
 from sparring.core.errors import StoreError
-from sparring.store.crowd import Crowd
 from sparring.store.engines import Postgres, Sqlite
-from sparring.store.participants import Roll
+from sparring.store.participants import ParticipantRecords
+from sparring.store.population import PopulationQueries
 from sparring.store.records import Key, Records
 
 
@@ -32,24 +32,24 @@ class Store:
             yield Records(connection, key)
 
     @contextmanager
-    def crowd(self, game: str, variant: str, *, writing: bool = False) -> Iterator[Crowd]:
+    def population(self, game: str, variant: str, *, writing: bool = False) -> Iterator[PopulationQueries]:
         """What is stored across a game's players, in one transaction."""
         with self._begin(game if writing else None) as connection:
-            yield Crowd(connection, game, variant)
+            yield PopulationQueries(connection, game, variant)
 
     @contextmanager
-    def roll(self, study: str, *, writing: bool = True) -> Iterator[Roll]:
+    def participants(self, study: str, *, writing: bool = True) -> Iterator[ParticipantRecords]:
         """A study's participants, in one transaction."""
         with self._begin(study if writing else None) as connection:
-            yield Roll(connection, study)
+            yield ParticipantRecords(connection, study)
 
     def withdraw(self, study: str, participant: str) -> None:
         """Delete a participant with their rounds and all that was learned from those."""
         with self.records(Key(study, "", participant)) as records:
-            was_enrolled = records.roll.erase(participant)
+            was_enrolled = records.participants.erase(participant)
             if has_played := records.exists():
                 records.erase()
-                records.crowd.forget_in_pools(participant)
+                records.population.forget_in_pools(participant)
         if was_enrolled or has_played:
             self._database.scrub(at_any_size=has_played)
 

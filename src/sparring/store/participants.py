@@ -41,7 +41,7 @@ WHOLE = sa.select(*participants.c[Participant._fields])
 FIND, UPDATE = WHOLE.where(THEIRS), participants.update().where(THEIRS)
 
 
-class Roll:
+class ParticipantRecords:
     def __init__(self, connection: sa.Connection, study: str) -> None:
         self._connection, self._study = connection, study
 

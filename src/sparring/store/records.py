@@ -10,8 +10,8 @@ from sparring.core.errors import NotFoundError
 from sparring.core.method import Snapshot
 from sparring.core.round import ON_EXPRESSIONS, Expression, Round, Series
 from sparring.core.value import Share, Value
-from sparring.store.crowd import Crowd
-from sparring.store.participants import Roll
+from sparring.store.participants import ParticipantRecords
+from sparring.store.population import PopulationQueries
 from sparring.store.queries import WITHOUT_TRACE, matching, to_rounds
 from sparring.store.schema import preferences, rounds, snapshots, tokens
 
@@ -54,7 +54,10 @@ class Records:
     def __init__(self, connection: sa.Connection, key: Key) -> None:
         self._connection, self.key = connection, key
         self._its = {f"its_{name}": value for name, value in key._asdict().items()}
-        self.crowd, self.roll = Crowd(connection, key.game, key.variant), Roll(connection, key.game)
+        self.population, self.participants = (
+            PopulationQueries(connection, key.game, key.variant),
+            ParticipantRecords(connection, key.game),
+        )
 
     def next_number(self) -> int:
         return (self._run(HIGHEST).scalar() or 0) + 1
@@ -184,7 +187,7 @@ class Records:
 
     def erase(self) -> int:
         self.require()
-        self.crowd.outdate_pools()
+        self.population.outdate_pools()
         counts = [self._run(one.delete().where(self._is_theirs(one))).rowcount for one in PERSONAL]
         return counts[0]
 
@@ -194,7 +197,9 @@ class Records:
     def _is_theirs(self, table: sa.Table) -> sa.ColumnElement[bool]:
         theirs = matching(table, "game", "player")
         # Naming the variants lets the index find the player, rather than reading the whole game.
-        return theirs & table.c.variant.in_(self.crowd.variants(table)) if "variant" in table.c else theirs
+        return (
+            theirs & table.c.variant.in_(self.population.variants(table)) if "variant" in table.c else theirs
+        )
 
     def _run(self, statement: sa.Executable, **values: Any) -> sa.CursorResult[Any]:
         return self._connection.execute(statement, {**self._its, **values})

@@ -15,7 +15,7 @@ from sparring.core.seeds import derive
 from sparring.core.setup import Setup
 from sparring.core.value import LONGEST_NAME
 from sparring.director.director import Director
-from sparring.store import Key, Participant, Roll, Store
+from sparring.store import Key, Participant, ParticipantRecords, Store
 from sparring.studies.counterbalancing import next_order
 from sparring.studies.plan import Cohort, Study
 from sparring.studies.plan_file import read_study
@@ -63,8 +63,8 @@ class Runner:
             return cls(study, store, seed)
 
     def check_unchanged(self) -> None:
-        with self.store.roll(self.conditions.name, writing=False) as roll:
-            if roll.versions("main") - {self.conditions.version}:
+        with self.store.participants(self.conditions.name, writing=False) as enrolled:
+            if enrolled.versions("main") - {self.conditions.version}:
                 raise SparringError(
                     f"People have taken part in {self.study.name} with another game, conditions, parts or "
                     "questions, and their data would not compare. Undo the change, or give the study a new "
@@ -72,8 +72,8 @@ class Runner:
                 )
 
     def is_full(self, cohort: Cohort) -> bool:
-        with self.store.roll(self.conditions.name, writing=False) as roll:
-            return all(self._order(roll, cohort, group) is None for group in self.study.groups)
+        with self.store.participants(self.conditions.name, writing=False) as enrolled:
+            return all(self._order(enrolled, cohort, group) is None for group in self.study.groups)
 
     def enrol(self, participant: str, cohort: Cohort, link: Mapping[str, str]) -> None:
         """Record their consent. Nothing is stored before this."""
@@ -84,10 +84,10 @@ class Runner:
             if name in link and "{{" not in link[name]  # a placeholder that the recruiting site left unfilled
         }
         outside_id = next(filter(None, map(link.get, study.link_id)), None) if cohort == "main" else None
-        with self.store.roll(self.conditions.name) as roll:
-            if roll.find(participant):
+        with self.store.participants(self.conditions.name) as enrolled:
+            if enrolled.find(participant):
                 return
-            if outside_id and roll.has(cohort, outside_id):
+            if outside_id and enrolled.has(cohort, outside_id):
                 raise ConflictError(
                     "This link has already been used. To carry on, open it in the same browser, or enter "
                     "your key."
@@ -99,18 +99,18 @@ class Runner:
             )
             steps = [step.model_dump(exclude_defaults=True) for step in opening(study)]
             version, held_until = self.conditions.version, now + 60 * study.patience
-            roll.add(
+            enrolled.add(
                 new := Participant(
                     participant, cohort, version, code, outside_id, link, steps, now, held_until
                 )
             )
             if not study.before:
-                self._place(roll, new, group="")
+                self._place(enrolled, new, group="")
 
     def position(self, participant: str) -> Position:
         """Their current step, after advancing past a finished set. This also renews their hold on a place."""
-        with self.store.roll(self.conditions.name, writing=False) as roll:
-            one = self._find(roll, participant)
+        with self.store.participants(self.conditions.name, writing=False) as enrolled:
+            one = self._find(enrolled, participant)
         played = tried = 0
         if (step := _step_of(one)) and step.kind == "play":
             with self.store.records(
@@ -118,29 +118,31 @@ class Runner:
             ) as records:
                 outcomes = records.outcomes(f"{one.step}-")
             played, tried = len(outcomes) - outcomes.count("quit"), len(outcomes)
-        with self.store.roll(self.conditions.name) as roll:
-            now = roll.change(
-                self._find(roll, participant), held_until=self.clock() + 60 * self.study.patience
+        with self.store.participants(self.conditions.name) as enrolled:
+            now = enrolled.change(
+                self._find(enrolled, participant), held_until=self.clock() + 60 * self.study.patience
             )
             if now.step == one.step:
                 if not (step and step.kind == "play" and played >= step.rounds):
                     return Position(now, step, played, tried)
-                now = self._advance(roll, now)
+                now = self._advance(enrolled, now)
         return Position(now, _step_of(now))
 
     def answer(self, participant: str, number: int, answers: Mapping[str, Any]) -> None:
         """Store their answers to step `number`. If they are already past it, the first answers stand."""
         try:
-            with self.store.roll(self.conditions.name) as roll:
-                one = self._find(roll, participant)
+            with self.store.participants(self.conditions.name) as enrolled:
+                one = self._find(enrolled, participant)
                 if number < one.step:
                     return
                 if number > one.step or not (step := _step_of(one)) or step.kind == "play":
                     raise ConflictError("There is no question to answer here.")
-                one = roll.change(one, answers={**one.answers, str(number): self._checked(step, answers)})
+                one = enrolled.change(one, answers={**one.answers, str(number): self._checked(step, answers)})
                 if one.order is None:
-                    one = self._place(roll, one, answers[self.study.group_by] if self.study.group_by else "")
-                self._advance(roll, one)
+                    one = self._place(
+                        enrolled, one, answers[self.study.group_by] if self.study.group_by else ""
+                    )
+                self._advance(enrolled, one)
         except FullError:
             self.withdraw(participant)
             raise
@@ -178,9 +180,9 @@ class Runner:
 
     def leave(self, participant: str) -> None:
         """They have closed the page, so their place is free until they return."""
-        with self.store.roll(self.conditions.name) as roll:
-            if one := roll.find(participant):
-                roll.change(one, held_until=self.clock())
+        with self.store.participants(self.conditions.name) as enrolled:
+            if one := enrolled.find(participant):
+                enrolled.change(one, held_until=self.clock())
 
     def withdraw(self, participant: str) -> None:
         """Erase them: their answers, their rounds and what was learned from those."""
@@ -188,39 +190,39 @@ class Runner:
         self.conditions.director.cache_clear()
 
     def everyone(self, cohort: Cohort) -> list[Participant]:
-        with self.store.roll(self.conditions.name, writing=False) as roll:
-            return roll.everyone(cohort)
+        with self.store.participants(self.conditions.name, writing=False) as enrolled:
+            return enrolled.everyone(cohort)
 
     def close(self) -> None:
         self.store.close()
 
-    def _find(self, roll: Roll, participant: str) -> Participant:
-        if not (one := roll.find(participant)) or one.version != self.conditions.version:
+    def _find(self, enrolled: ParticipantRecords, participant: str) -> Participant:
+        if not (one := enrolled.find(participant)) or one.version != self.conditions.version:
             raise NotFoundError("No participant in this study has that key.")
         return one
 
     def _step_of_round(self, participant: str, round_id: str) -> tuple[Participant, Step]:
-        with self.store.roll(self.conditions.name, writing=False) as roll:
-            one = self._find(roll, participant)
+        with self.store.participants(self.conditions.name, writing=False) as enrolled:
+            one = self._find(enrolled, participant)
         number = re.match(r"(\d{1,6})-", round_id)
         if not (number and (step := _step_of(one._replace(step=int(number[1])))) and step.kind == "play"):
             raise SparringError("id: only rounds that the study has handed out count in it.")
         return one, step
 
-    def _order(self, roll: Roll, cohort: str, group: str) -> int | None:
+    def _order(self, enrolled: ParticipantRecords, cohort: str, group: str) -> int | None:
         study = self.study if cohort == "main" else self.study.model_copy(update={"places": None})
-        return next_order(study, roll.places(cohort, self.conditions.version), group, self.clock())
+        return next_order(study, enrolled.places(cohort, self.conditions.version), group, self.clock())
 
-    def _place(self, roll: Roll, one: Participant, group: str) -> Participant:
-        if (order := self._order(roll, one.cohort, group)) is None:
+    def _place(self, enrolled: ParticipantRecords, one: Participant, group: str) -> Participant:
+        if (order := self._order(enrolled, one.cohort, group)) is None:
             raise FullError
         steps = [step.model_dump(exclude_defaults=True) for step in schedule(self.study, order)]
-        return roll.change(
+        return enrolled.change(
             one, group=group, order=order, steps=steps, held_until=self.clock() + 60 * self.study.patience
         )
 
-    def _advance(self, roll: Roll, one: Participant) -> Participant:
-        return roll.change(
+    def _advance(self, enrolled: ParticipantRecords, one: Participant) -> Participant:
+        return enrolled.change(
             one, step=one.step + 1, finished_at=self.clock() if one.step + 1 == len(one.steps) else None
         )
 

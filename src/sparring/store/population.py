@@ -29,7 +29,7 @@ POOLED = sa.select(*pools.c[Pooled._fields]).where(ITS_POOL)
 LAST_TURN = sa.select(sa.func.max(rounds.c.turn)).where(matching(rounds, *GAME))
 
 
-class Crowd:
+class PopulationQueries:
     def __init__(self, connection: sa.Connection, game: str, variant: str) -> None:
         self._connection, self._game, self._variant = connection, game, variant
 
