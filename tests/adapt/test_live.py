@@ -98,6 +98,7 @@ def test_a_lone_choice_finds_the_option_that_suits():
     assert [rung.knobs["map"] for rung in director.ladder().rungs][-2:] == ["c", "b"]
 
 
+@pytest.mark.slow
 def test_floor_nine_is_not_a_worse_player_and_goals_may_differ():
     director, dice = (
         directing(knobs={"x": LINE}, contexts={"9": {"catch_rate": 0.7}}),

@@ -96,6 +96,7 @@ def test_the_default_finds_each_players_team_in_small_steps_and_newcomers_gain(o
 
 
 @pytest.mark.parametrize("method", METHODS[1:])
+@pytest.mark.slow
 def test_the_papers_adapters_learn_and_explore_one_time_in_five(method):
     game = teams.with_marine((1, 0.1, 0.1))
     errors, played, _ = teams.learning(game, method, 500, seed=0)

@@ -192,6 +192,7 @@ def true_rate(game, setup):
 
 
 @pytest.mark.parametrize("told", [True, False])
+@pytest.mark.slow
 def test_without_waiting_each_context_still_gets_its_own_goal(play_round, told):
     """A service learns with the context just played, and a director's user may name none."""
     game = sparring.load_game("pacman")
@@ -216,6 +217,7 @@ def test_a_new_challenge_applies_before_any_rehearsal_for_it(testbed, play_round
 
 
 @pytest.mark.parametrize(("measure", "target"), [("duration", 150), ("score", 1_200)])
+@pytest.mark.slow
 def test_rehearsal_aims_at_a_median(testbed, measure, target):
     run = sparring.adapt_to(testbed, "advanced", 6, goal=Goal(measure=measure, target=target, harder="down"))
     assert abs(np.log(run.rounds[0].median / target)) > 0.4

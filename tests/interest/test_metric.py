@@ -103,6 +103,7 @@ def test_performance():
     assert scored([20, 20], outcomes=outcomes).performance is None
 
 
+@pytest.mark.slow
 def test_the_interval_covers_the_truth_about_as_often_as_it_says():
     dice = np.random.default_rng(0)
     truth = scored(dice.uniform(10, 140, 20_000)).interest

@@ -44,6 +44,7 @@ def predict(folder, fit, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_fit_reports_on_held_out_rounds_and_profiles_each_player(fit):
     assert (fit.rules, fit.rounds, fit.held_out, fit.faults) == ("arcade", 16, 4, {})
     junctions = {one.model: one.at_junctions for one in fit.accuracy}
@@ -59,6 +60,7 @@ def test_fit_reports_on_held_out_rounds_and_profiles_each_player(fit):
     assert all(one.made != one.best and one.regret > 0 for one in fit.players[0].departures)
 
 
+@pytest.mark.slow
 def test_there_is_a_row_of_probabilities_for_each_move(predict, folder):
     report, rows = predict()
     player = pl.read_csv(folder / "new.csv", infer_schema_length=None).filter(PLAYER)
@@ -80,6 +82,7 @@ def test_there_is_a_row_of_probabilities_for_each_move(predict, folder):
     assert right.mean() > 0.8
 
 
+@pytest.mark.slow
 def test_a_prediction_does_not_depend_on_the_future(predict):
     def cut_short_and_turn_back(log):
         second = pl.col("round") == "s1r2"
@@ -95,6 +98,7 @@ def test_a_prediction_does_not_depend_on_the_future(predict):
     )
 
 
+@pytest.mark.slow
 def test_fitted_rounds_are_never_scored(predict):
     report, rows = predict(name="manager")
     assert (report.fitted, report.accuracy, len(rows) > 0) == (8, [], True)
@@ -107,6 +111,7 @@ def moved_to(x, y, when):
     )
 
 
+@pytest.mark.slow
 def test_a_few_faults_are_counted(predict):
     assert predict(moved_to(0, 0, pl.col("time") == 9))[0].faults["positions in a wall"] == 1
     assert predict(moved_to(9, 1, pl.col("time") == 9))[0].faults == {
@@ -126,6 +131,7 @@ def test_a_few_faults_are_counted(predict):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_log_that_does_not_fit_its_maze_is_refused(predict, change, message):
     with pytest.raises(SparringError, match=message):
         predict(change)
@@ -146,6 +152,7 @@ def test_rounds_with_one_moment_or_no_moves_do_no_harm(folder, tmp_path):
         sparring.fit_players(tmp_path / "idle.csv", **files)
 
 
+@pytest.mark.slow
 def test_a_fitted_twin_can_play(folder, fit, arcade):
     twin, bot = (
         sparring.simulate(arcade, "random", player, 300)

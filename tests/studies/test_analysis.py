@@ -62,6 +62,7 @@ def test_holms_correction():
     assert [one and one.p_corrected for one in tests] == pytest.approx([0.06, None, 0.03, 0.06])
 
 
+@pytest.mark.slow
 def test_known_preferences_are_recovered():
     found = sparring.analyse_study(simulated(0, 150, strengths=(-1, 0.2, 0.8), first=0.5))
     assert [rank.condition for rank in found.ranking] == ["2", "1", "0"]

@@ -82,6 +82,7 @@ def test_ten_participants_fill_the_2007_design():
     assert sum(step.rounds for step in schedule(study, 0)) == 50 + 60 + 100
 
 
+@pytest.mark.slow
 def test_the_2007_opponents_have_the_interest_of_table_2():
     formula = sparring.Formula(entropy="cells")
     for number, published in enumerate((0.1793, 0.3158, 0.4943, 0.6484, 0.8023), 1):
