@@ -1,12 +1,15 @@
 """What a game tells Sparring about itself. Built-in games and TOML files give the same type."""
 
 import re
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
+from sparring.core.context import Context, ContextIndex
 from sparring.core.errors import explain_invalid
-from sparring.core.goal import Goal, Target
+from sparring.core.goal import Goal
 from sparring.core.knob import Knob
 from sparring.core.layout import Layout
 from sparring.core.personality import MOST_ACTIONS, Aim, Attribute, Personalities, Slot
@@ -83,7 +86,7 @@ class Description(Value):
     control: Share = 0  # of the players, who keep the start setup
     origins: list[Annotated[str, AfterValidator(_check_origin)]] = []  # web pages that may play it
     goal: Goal = Goal()
-    contexts: dict[Name, Target] = {}
+    contexts: dict[Name, Context] = {}
     interest: Settings = Settings()
     log: Layout = Layout()
     knobs: dict[Name, Knob] = Field(default={}, max_length=MOST_KNOBS)
@@ -97,22 +100,43 @@ class Description(Value):
     def sections(self) -> dict[str, Section]:
         return dict(self.model_extra or {})
 
+    @cached_property
+    def _index(self) -> ContextIndex:
+        return ContextIndex(self.contexts)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        vars(copy).pop("_index", None)  # its contexts may be others
+        return copy
+
+    def context_key(self, context: str | None) -> str | None:
+        """The key of `contexts` that applies: the name itself, or else the first pattern that matches it."""
+        return self._index.key(context) if context else None
+
     def goal_in(self, context: str | None, goal: Goal | None = None) -> Goal:
         """The game's goal, or another given for it, with this context's own aim if it has one."""
-        return (goal or self.goal).aiming_at(self.contexts.get(context or ""))
+        key, goal = self.context_key(context), goal or self.goal
+        return goal.aiming_at(self.contexts[key].aim_in(context)) if context and key else goal
+
+    def bounds_in(self, context: str | None) -> dict[str, tuple[float, float]]:
+        """Of the knobs that this context limits, in each one's numbers. The two ends may be equal."""
+        limits = self.contexts[key].knobs if (key := self.context_key(context)) else {}
+        return {name: self.knobs[name].bounds_within(one) for name, one in limits.items()}
 
     @property
     def stated_targets(self) -> dict[str, float]:
         """The first that the file gives for each measure."""
-        aims: list[Goal | Target] = [self.goal, *self.contexts.values()]
-        return {one.measure: one.target for one in reversed(aims) if one.measure and one.target is not None}
+        own = {self.goal.measure: self.goal.aim} if self.goal.measure else {}
+        return self._index.first_targets | own
 
     def fault_of(self, goal: Goal) -> str | None:
         """Why the contexts cannot go with this goal, if they cannot."""
         ways = {goal.measure: goal.harder}
-        for name in self.contexts:
+        for name, context in self.contexts.items():
             try:
-                own = self.goal_in(name, goal)
+                own = goal.aiming_at(context.aim_in(""))
+                if context.ramp:
+                    goal.aiming_at(context.aim_in(str(context.ramp.last)))
             except ValidationError as error:
                 return f"contexts.{name}: {explain_invalid(error.errors())[:-1]}"
             if ways.setdefault(own.measure, own.harder) != own.harder:
@@ -153,6 +177,15 @@ class Description(Value):
     def _goals_agree(self) -> Self:
         if fault := self.fault_of(self.goal):
             raise ValueError(fault)
+        return self
+
+    @model_validator(mode="after")
+    def _limits_fit(self) -> Self:
+        for key, context in self.contexts.items():
+            for name, limits in context.knobs.items():
+                knob = self.knobs.get(name)
+                if fault := knob.fault_of(limits) if knob else "the game has no such knob":
+                    raise ValueError(f"contexts.{key}.knobs.{name}: {fault}")
         return self
 
     @model_validator(mode="after")

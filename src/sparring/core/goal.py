@@ -6,6 +6,8 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from sparring.core.value import Count, Name, Number, Share, Value
 
+Challenge = Literal["easy", "normal", "hard"]
+
 EVEN = 0.5  # the usual catch rate, and the share of rounds on each side of a median
 ONE_KIND = "aim at either a catch_rate or a measure's target, not both"
 
@@ -57,10 +59,12 @@ class Target(Value):
     target: Number | None = None
     harder: Literal["up", "down"] | None = None
 
+    @property
+    def has_aim(self) -> bool:
+        return self.catch_rate is not None or self.target is not None
+
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
-        if self.catch_rate is None and self.target is None:
-            raise ValueError("give a catch_rate, or a target for a measure")
         if self.catch_rate is not None and (self.measure, self.target, self.harder) != (None, None, None):
             raise ValueError(ONE_KIND)
         return self
@@ -78,6 +82,7 @@ class Goal(Value):
         max_step: The share of its range that each parameter may move in a round.
         formula: The parameters of interest.
         emotion: The bounds within which a player's expressions may move their catch rate.
+        challenge_step: How far a player's choice of easy or hard moves the goal, in log-odds.
     """
 
     catch_rate: Share = EVEN
@@ -87,6 +92,12 @@ class Goal(Value):
     max_step: Share = Field(default=0.25, gt=0)
     formula: Formula = Formula()
     emotion: Leeway | None = None
+    challenge_step: Number = Field(default=1, ge=0, le=5)
+
+    @property
+    def aim(self) -> float:
+        """The target of its measure, or else its catch rate."""
+        return self.catch_rate if self.target is None else self.target
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -117,6 +128,5 @@ class Goal(Value):
             return self.model_copy(update={"catch_rate": wanted.catch_rate, **no_measure})
         measure = wanted.measure or self.measure
         harder = wanted.harder or (self.harder if measure == self.measure else None)
-        return Goal(
-            measure=measure, target=wanted.target, harder=harder, max_step=self.max_step, formula=self.formula
-        )
+        kept = {name: getattr(self, name) for name in ("max_step", "formula", "challenge_step")}
+        return Goal(measure=measure, target=wanted.target, harder=harder, **kept)

@@ -11,6 +11,7 @@ from sparring.core.value import LARGEST, Value, check_name
 
 MOST_CHOICES = 32
 WIDE = 30  # high over low, from which a knob that starts near its low end is taken to work by ratios
+VERY_WIDE = 300  # and from which one with no start is
 
 
 def _number_or_text(given: object) -> int | float | str:
@@ -28,8 +29,18 @@ Setting = Annotated[
 ]
 
 
+class Limits(Value):
+    """The part of a knob's range that one context may use."""
+
+    low: Setting | None = None
+    high: Setting | None = None
+
+
 class Knob(Value):
-    """From `low` to `high`, or one of its `choices`. `harder` says which way is, if that is known."""
+    """From `low` to `high`, or one of its `choices`. `harder` says which way is, if that is known.
+
+    `scale` says whether it works by differences or by ratios. Left out, its range and start decide.
+    """
 
     low: Setting | None = None
     high: Setting | None = None
@@ -37,12 +48,15 @@ class Knob(Value):
     start: Setting | None = None
     whole: StrictBool | None = None
     harder: Literal["up", "down"] | None = None
+    scale: Literal["linear", "log"] | None = None
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if self.choices:
             if (self.low, self.high, self.whole) != (None, None, None):
                 raise ValueError("a knob with choices takes no low, high or whole")
+            if self.scale:
+                raise ValueError("a knob with choices takes no scale")
             if not 2 <= len(set(self.choices)) == len(self.choices):
                 raise ValueError("choices must be two or more different values")
         else:
@@ -53,6 +67,8 @@ class Knob(Value):
                     raise ValueError(f"{key} ({end}) must be a whole number, as the knob is whole")
             if self.bounds[0] >= self.bounds[1]:
                 raise ValueError(f"low ({self.low}) must be below high ({self.high})")
+            if self.scale == "log" and self.bounds[0] <= 0:
+                raise ValueError(f'low ({self.low}) must be above 0, as the scale is "log"')
         if self.start is not None and not self.allows(self.start):
             raise ValueError(f"start ({self.start!r}) must be {self.allowed}")
         return self
@@ -70,8 +86,19 @@ class Knob(Value):
 
     @property
     def first(self) -> Setting:
-        """Its start, by default the middle."""
-        return self.setting(sum(self.bounds) / 2 if self.start is None else self.number(self.start))
+        """Its start, by default the middle: the geometric one if its `scale` is stated as "log"."""
+        low, high = self.bounds
+        middle = math.sqrt(low * high) if self.scale == "log" else (low + high) / 2
+        return self.setting(middle if self.start is None else self.number(self.start))
+
+    @property
+    def is_logarithmic(self) -> bool:
+        low, high = self.bounds
+        if self.scale or low <= 0:
+            return self.scale == "log"
+        if self.start is None:
+            return high >= VERY_WIDE * low
+        return high >= WIDE * low and self.number(self.start) < low + (high - low) / 5
 
     @property
     def allowed(self) -> str:
@@ -90,8 +117,27 @@ class Knob(Value):
             harder={"up": 1, "down": -1, None: 0}[self.harder],
             is_whole=self.is_whole,
             is_choice=bool(self.choices),
-            is_logarithmic=low > 0 and high >= WIDE * low and start < low + (high - low) / 5,
+            is_logarithmic=self.is_logarithmic,
         )
+
+    def bounds_within(self, limits: Limits) -> tuple[float, float]:
+        low, high = self.bounds
+        return (
+            low if limits.low is None else float(self.number(limits.low)),
+            high if limits.high is None else float(self.number(limits.high)),
+        )
+
+    def fault_of(self, limits: Limits) -> str | None:
+        """Why a context cannot limit this knob so, if it cannot."""
+        if limits.low is None and limits.high is None:
+            return "give a low, a high or both"
+        if self.choices and not self.harder:
+            return "these choices have no order to limit. Give the knob a `harder`"
+        for key, end in limits:
+            if end is not None and not self.allows(end):
+                return f"{key} ({end!r}) must be {self.allowed}"
+        low, high = self.bounds_within(limits)
+        return f"low ({limits.low!r}) must not be above high ({limits.high!r})" if low > high else None
 
     def allows(self, setting: Setting) -> bool:
         number = self.number(setting)

@@ -16,13 +16,15 @@ class Occasion(NamedTuple):
     """What a setup is wanted for.
 
     The `goal` already has the context's aim and the player's own. If its `measure` is set, it asks for a
-    median rather than a catch rate. `pool` is what has been learned from all the game's players.
+    median rather than a catch rate. `pool` is what has been learned from all the game's players. In a round
+    for several, the method gets the first member's snapshot, and `party` has those of the others.
     """
 
     goal: Goal
     seed: int
     context: str | None = None
     pool: Mapping[str, Any] = {}
+    party: Sequence[Snapshot] = ()
 
 
 class Method(Protocol):
@@ -73,6 +75,14 @@ class Coaching(Method, Protocol):
     """A method whose NPCs also change during a round."""
 
     def coach(self, setup: Setup) -> Coach | None: ...
+
+
+@runtime_checkable
+class Cooperating(Method, Protocol):
+    """A method that tells a party's strength from that of its members."""
+
+    def support(self, snapshots: Sequence[Snapshot], occasion: Occasion) -> list[float]:
+        """For each member in order, the levels by which the party is stronger than they alone."""
 
 
 @runtime_checkable

@@ -53,7 +53,10 @@ class Setup(Document):
 
     A method fills in those and `forecast`, the catch rate it expects. The director adds the rest: whose
     round it is, a `seed` for the game's own luck, and the versions of the game, the `snapshot`
-    and the `pool` that it came from.
+    and the `pool` that it came from. `aim` is the catch rate or the target that the round was set up for.
+
+    In a round for several players, `party` names them all, with "" for one who has been erased. Each has
+    their own copy, whose `support` is the levels by which the party was stronger than they alone.
     """
 
     kind = "setup file"
@@ -72,3 +75,6 @@ class Setup(Document):
     version: str = ""
     snapshot: int = 0
     pool: int = 0
+    aim: float | None = None
+    party: list[str] = []
+    support: float = 0

@@ -302,7 +302,7 @@ class Director(Generic[AnyGame]):
         setup = method.propose(learned.snapshot, occasion)
         team = setup.personalities or self.game.start.personalities  # a method may adapt brains alone
         reason = f"{setup.reason} {why}" if why and self.aims else setup.reason
-        return setup.model_copy(update={**versions, "personalities": team, "reason": reason})
+        return setup.model_copy(update={**versions, "personalities": team, "reason": reason, "aim": goal.aim})
 
     def _open(self, records: Records, round_id: str, setup: Setup, context: str | None) -> Round:
         game, player, number = self.description, records.key.player, records.next_number()

@@ -18,6 +18,9 @@ def read_game(path: Path) -> Description:
     """The file's description, with a version that changes whenever its rules do."""
     described = read_description(path)
     keys = described.model_dump(mode="json")
+    for knob in keys["knobs"].values():
+        if knob["scale"] is None:  # files that state none had their versions before the key existed
+            del knob["scale"]
     rules = pydantic_core.to_json({key: keys.get(key) for key in (*RULES, *described.sections)})
     return described.model_copy(update={"version": f"{derive(rules.decode()):012x}"})
 
