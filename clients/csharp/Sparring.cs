@@ -63,6 +63,8 @@ namespace Sparring
     public sealed class Client
     {
         const int MostWaiting = 500, MostTraces = 5; // rounds kept for a server; the latest that keep their trace
+        const int MostMeasured = 30; // rounds kept of each measure
+        const double Largest = 1e15; // the size at which a measure's values are cut off
         const double RequestSeconds = 5;
         const string OneRung = "With no server, the game plays the one setup that it has.";
         static readonly string[] Outcomes = { "caught", "won", "timeout", "quit" };
@@ -74,7 +76,8 @@ namespace Sparring
         readonly string game, player, url, key, file;
         readonly double patience, wait;
         readonly Map ladder;
-        readonly Map state = new Map { ["anchors"] = new Map(), ["outbox"] = new Items() };
+        readonly Map state = new Map { ["measures"] = new Map(), ["anchors"] = new Map(), ["outbox"] = new Items() };
+        readonly HashSet<string> warned = new HashSet<string>();
         Task jobs = Task.FromResult(0);
 
         /// <param name="ladder">The text of the file from `sparring export`.</param>
@@ -87,7 +90,10 @@ namespace Sparring
             string folder = null, double patience = 1, double wait = 0)
         {
             this.ladder = ladder == null ? null : Json.ObjectOrEmpty(ladder);
-            if (ladder != null && !(Equals(this.ladder.Get("format"), 1.0) && Equals(this.ladder.Get("game"), game)))
+            var format = this.ladder?.Get("format");
+            if (format != null && !Equals(format, 1.0) && !Equals(format, 2.0))
+                throw new ArgumentException("This ladder has a newer format. Update Sparring's client in your game.");
+            if (ladder != null && (format == null || !Equals(this.ladder.Get("game"), game)))
                 throw new ArgumentException($"This is not a ladder of {game}. Make one with `sparring export`.");
             if (url != null && !Regex.IsMatch(url, "^https?://"))
                 throw new ArgumentException($"The url must start with http:// or https://, unlike {url}.");
@@ -132,8 +138,9 @@ namespace Sparring
             return coming.Task;
         }
 
-        /// <summary>`more` may hold "trace", "measures", "decisions", "absent" and so on. Saved on return.</summary>
-        public void Report(Setup setup, double duration, string outcome, double? margin = null, Map more = null)
+        /// <summary>`more` may hold "trace", "decisions", "absent" and so on. Saved on return.</summary>
+        public void Report(Setup setup, double duration, string outcome, double? margin = null, Map more = null,
+            IDictionary<string, double> measures = null)
         {
             if (Array.IndexOf(Outcomes, outcome) < 0)
                 throw new ArgumentException("outcome must be one of " + string.Join(", ", Outcomes) + ".");
@@ -147,13 +154,14 @@ namespace Sparring
             };
             more = new Map(more ?? new Map());
             if (margin != null) more["margin"] = margin.Value;
+            if (measures != null) more["measures"] = new Dictionary<string, double>(measures);
             var entry = new Map { ["id"] = setup.Id, ["body"] = Json.Write(body), ["trace"] = Json.Write(more.Get("trace")) };
             foreach (var name in new[] { "duration", "outcome", "trace" }) more.Remove(name);
             entry["more"] = Json.Write(more);
             lock (state)
             {
                 if (played["mode"] == null || Equals(state.Part("last")?["id"], setup.Id)) return;
-                Learn(setup, outcome);
+                Learn(setup, duration, outcome, (string)entry["more"]);
                 state["last"] = new Map(Copy(played)) { ["id"] = setup.Id };
                 Outbox.Add(entry);
                 if (Outbox.Count > MostWaiting) Outbox.RemoveAt(0);
@@ -193,18 +201,7 @@ namespace Sparring
                     ["id"] = id, ["knobs"] = new Map(), ["brains"] = new Map(), ["personalities"] = Personalities(null),
                     ["reason"] = "With no server and no ladder, the game decides.",
                 };
-            double[] skill = Skill();
-            var rate = Math.Min(Math.Max(Situation(context).Number("catch_rate"), 0.02), 0.98);
-            var wanted = Math.Log(rate / (1 - rate)) / Sureness(skill[1]) + skill[0] - Situation(context).Number("difficulty");
-            var anchor = state.Part("anchors").Get(context ?? "") ?? state.Get("anchor");
-            int count = ladder.List("rungs").Count, low = 0, high = count - 1;
-            if (anchor != null)
-            {
-                var reach = Rung(Nearest((double)anchor, low, high)).List("reach");
-                low = (int)(double)reach[0];
-                high = (int)(double)reach[1];
-            }
-            var index = Nearest(wanted, low, high);
+            int count = ladder.List("rungs").Count, index = Choose(context ?? "");
             return new Map
             {
                 ["id"] = id,
@@ -216,6 +213,67 @@ namespace Sparring
                 ["version"] = ladder["version"],
                 ["rung"] = index,
             };
+        }
+
+        int Choose(string context)
+        {
+            var anchor = state.Part("anchors").Get(context) ?? state.Get("anchor");
+            int low = 0, high = ladder.List("rungs").Count - 1;
+            if (anchor != null)
+            {
+                var reach = Rung(Nearest((double)anchor, low, high)).List("reach");
+                low = (int)(double)reach[0];
+                high = (int)(double)reach[1];
+            }
+            var measure = MeasureOf(context);
+            if (measure != null)
+            {
+                Map model = ladder.Part("measures").Part(measure), aim = Aim(model, context);
+                var tracked = MeasureFilter.Track(model.List("hypotheses"), Seen(measure, context), aim.Number("own_share"));
+                var added = (Level(model, aim.Number("target")) - aim.Number("level") - tracked[1]) / tracked[2];
+                return Least(index => Math.Abs((double)model.List("added")[index] - added), low, high);
+            }
+            double[] skill = Skill();
+            var rate = Math.Min(Math.Max(Situation(context).Number("catch_rate"), 0.02), 0.98);
+            var wanted = Math.Log(rate / (1 - rate)) / Sureness(skill[1]) + skill[0] - Situation(context).Number("difficulty");
+            return Nearest(wanted, low, high);
+        }
+
+        // The measure that a context aims at, or null for a catch rate.
+        string MeasureOf(string context)
+        {
+            string found = null;
+            foreach (var measure in ladder.Part("measures") ?? new Map())
+            {
+                var model = (Map)measure.Value;
+                if (model.Part("contexts").ContainsKey(context)) return measure.Key;
+                if (model.Get("usual") != null && !ladder.Part("contexts").ContainsKey(context)) found = measure.Key;
+            }
+            return found;
+        }
+
+        // The kept rounds, in the levels of this ladder.
+        List<double[]> Seen(string measure, string coming)
+        {
+            var model = ladder.Part("measures").Part(measure);
+            var seen = new List<double[]>();
+            foreach (Items kept in state.Part("measures").List(measure) ?? new Items())
+            {
+                var context = (string)kept[1];
+                if (MeasureOf(context) != measure) continue;
+                var level = Level(model, (double)kept[2]) - Aim(model, context).Number("level");
+                var added = (double)model.List("added")[(int)((double)kept[0] * (model.List("added").Count - 1) + 0.5)];
+                seen.Add(new[] { level, (double)kept[3] * Math.Sign(model.Number("scale")), added, context == coming ? 1 : 0 });
+            }
+            return seen;
+        }
+
+        static Map Aim(Map model, string context) => model.Part("contexts").Part(context) ?? model.Part("usual");
+
+        static double Level(Map model, double value)
+        {
+            var size = Math.Abs(value / model.Number("unit")); // older runtimes have no Math.Asinh
+            return Math.Sign(value) * Math.Log(size + Math.Sqrt(size * size + 1)) / model.Number("scale");
         }
 
         void Remember(Map setup)
@@ -236,16 +294,48 @@ namespace Sparring
         static Map Copy(Map map) => Json.ObjectOrEmpty(Json.Write(map ?? new Map()));
 
         // From a server's rounds too, so that the ladder takes over where the server left off.
-        void Learn(Setup setup, string outcome)
+        void Learn(Setup setup, double duration, string outcome, string more)
         {
             if (ladder == null || !(setup.Fields.ContainsKey("rung") || setup.Knobs.Count > 0)) return;
-            var context = (string)setup.Fields["context"];
+            var context = (string)setup.Fields["context"] ?? "";
             var index = (int?)setup.Fields.Get("rung")
                 ?? Least(one => Distance(Rung(one).Part("knobs"), setup.Knobs), 0, ladder.List("rungs").Count - 1);
-            state["anchor"] = state.Part("anchors")[context ?? ""] = Rung(index)["difficulty"];
-            if (outcome == "quit") return;
+            state["anchor"] = state.Part("anchors")[context] = Rung(index)["difficulty"];
+            var measure = MeasureOf(context);
+            var position = index / Math.Max(ladder.List("rungs").Count - 1.0, 1);
+            if (measure != null) Keep(measure, position, context, duration, outcome, Json.ObjectOrEmpty(more));
+            else if (outcome != "quit") Rate(Rung(index).Number("difficulty") + Situation(context).Number("difficulty"), outcome);
+        }
+
+        // A bound of 1 says "at least this value", and -1 "at most".
+        void Keep(string measure, double position, string context, double duration, string outcome, Map more)
+        {
+            var value = (more.Get("measures") as Map)?.Get(measure) as double?;
+            double bound = 0;
+            if (measure == "duration")
+            {
+                value = duration;
+                bound = outcome == "timeout" || outcome == "quit" ? 1 : 0;
+            }
+            else if (outcome == "quit") return;
+            else if (measure == "margin")
+            {
+                value = (more.Get("margin") ?? (outcome == "caught" ? (object)0.0 : null)) as double?;
+                bound = value == 1 ? 1 : value == 0 ? -1 : 0;
+            }
+            if (value != null)
+            {
+                var kept = state.Part("measures").List(measure) ?? new Items();
+                kept.Add(new Items { position, context, Math.Min(Math.Max(value.Value, -Largest), Largest), bound });
+                if (kept.Count > MostMeasured) kept.RemoveAt(0);
+                state.Part("measures")[measure] = kept;
+            }
+            else if (warned.Add(measure)) Warn($"Sparring's goal is on {measure}, but a result has no number for it.");
+        }
+
+        void Rate(double difficulty, string outcome)
+        {
             double[] skill = Skill();
-            var difficulty = Rung(index).Number("difficulty") + Situation(context).Number("difficulty");
             var chance = Brain.Sigmoid(Sureness(skill[1]) * (difficulty - skill[0]));
             double surprise = (outcome == "caught" ? 1 : 0) - chance, gain = skill[1] * Sureness(skill[1]);
             var drift = ladder.Part("skill").Number("drift");
@@ -274,7 +364,7 @@ namespace Sparring
         double[] Skill() => state.List("skill")?.ConvertAll(one => (double)one).ToArray()
             ?? new[] { 0, ladder.Part("skill").Number("variance") };
 
-        Map Situation(string context) => ladder.Part("contexts").Part(context ?? "")
+        Map Situation(string context) => ladder.Part("contexts").Part(context)
             ?? new Map { ["difficulty"] = 0.0, ["catch_rate"] = ladder["catch_rate"] };
 
         static double Sureness(double variance) => 1 / Math.Sqrt(1 + Math.PI * variance / 8);
@@ -385,6 +475,70 @@ namespace Sparring
             {
                 return 0;
             }
+        }
+    }
+
+    // A Kalman filter for each hypothesis about a measure. Each follows two levels: the player's in general (0),
+    // and in the coming context (1).
+    static class MeasureFilter
+    {
+        // Each round is a level, a bound, what its rung adds, and which level it shows.
+        // Gives their log-likelihood, the player's offset and the rungs' slope.
+        public static double[] Track(Items hypotheses, List<double[]> seen, double ownShare) => Mix(hypotheses.ConvertAll(item =>
+        {
+            var one = (Map)item;
+            double score = 0, slope = one.Number("slope"), variance = one.Number("variance"), drift = one.Number("drift");
+            double[] means = { 0, 0 };
+            double[,] covariance = { { variance, variance }, { variance, variance * (1 + ownShare) } };
+            foreach (var round in seen)
+            {
+                var which = (int)round[3];
+                double[] gains = { covariance[which, 0], covariance[which, 1] };
+                var news = Innovation(round[0] - slope * round[2] - means[which], gains[which], round[1], one.List("noise"));
+                score += news[0];
+                for (var row = 0; row < 2; row++)
+                {
+                    means[row] += gains[row] * news[1];
+                    for (var column = 0; column < 2; column++) covariance[row, column] += drift - gains[row] * gains[column] * news[2];
+                }
+            }
+            return new[] { score, means[1], slope };
+        }));
+
+        // A round's log-likelihood, with its first derivative and minus its second by the forecast.
+        static double[] Innovation(double error, double variance, double bound, Items noise)
+        {
+            var parts = new List<double[]>();
+            foreach (Items part in noise) // a share, a mean and a variance
+            {
+                double off = error - (double)part[1], total = variance + (double)part[2];
+                double likelihood = -(off * off / total + Math.Log(total)) / 2, gradient = off / total, curvature = 1 / total;
+                if (bound != 0)
+                {
+                    var steepness = bound * 1.7 / Math.Sqrt(total); // the logistic function, as a normal distribution's
+                    double odds = steepness * off, chance = Brain.Sigmoid(odds);
+                    likelihood = -Math.Max(odds, 0) - Math.Log(1 + Math.Exp(-Math.Abs(odds)));
+                    gradient = steepness * chance;
+                    curvature = steepness * gradient * (1 - chance);
+                }
+                parts.Add(new[] { Math.Log((double)part[0]) + likelihood, gradient, curvature - gradient * gradient });
+            }
+            var mixed = Mix(parts);
+            return new[] { mixed[0], mixed[1], mixed[2] + mixed[1] * mixed[1] };
+        }
+
+        // Each row is a log-weight and two numbers. Gives the log of the total weight, and the two means.
+        static double[] Mix(List<double[]> rows)
+        {
+            double highest = rows.Max(row => row[0]), total = 0, first = 0, second = 0;
+            foreach (var row in rows)
+            {
+                var weight = Math.Exp(row[0] - highest);
+                total += weight;
+                first += weight * row[1];
+                second += weight * row[2];
+            }
+            return new[] { highest + Math.Log(total), first / total, second / total };
         }
     }
 

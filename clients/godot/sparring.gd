@@ -19,6 +19,8 @@ signal round_ready(setup)
 const OUTCOMES = ["caught", "won", "timeout", "quit"]
 const MOST_WAITING = 500  # rounds kept for a server
 const MOST_TRACES = 5  # the latest of those, which keep their trace
+const MOST_MEASURED = 30  # rounds kept of each measure
+const LARGEST = 1e15  # the size at which a measure's values are cut off
 const REQUEST_SECONDS = 5.0
 const REFUSED = [400, 409, 413, 422]  # sending it again would not help
 const ONE_RUNG = "With no server, the game plays the one setup that it has."
@@ -31,7 +33,10 @@ var _key = ""
 var _file = ""
 var _patience = 1.0
 var _wait = 0.0
-var _state = {"skill": null, "anchors": {}, "anchor": null, "last": null, "served": null, "outbox": [], "account": null}
+var _state = {
+	"skill": null, "measures": {}, "anchors": {}, "anchor": null, "last": null, "served": null, "outbox": [], "account": null
+}
+var _warned = []  # measures that a result has lacked
 var _asks = []  # calls to next_round that have no setup yet
 var _should_upload = false
 var _request = null  # the one under way
@@ -50,7 +55,10 @@ func open(game, player, options = {}):
 	_ladder = options.get("ladder")
 	if _ladder is String:
 		_ladder = _parse(_read(_ladder))
-	if _ladder != null and (_ladder.get("format", 0) != 1 or _ladder.get("game", "") != game):
+	if _ladder != null and not float(_ladder.get("format", 1)) in [1.0, 2.0]:
+		push_error("This ladder has a newer format. Update Sparring's client in your game.")
+		_ladder = null
+	if _ladder != null and (not _ladder.has("format") or _ladder.get("game", "") != game):
 		push_error("This is not a ladder of %s. Make one with `sparring export`." % game)
 		_ladder = null
 	_url = options.get("url", "").rstrip("/")
@@ -97,7 +105,7 @@ func report(setup, result):
 		return false
 	if played["mode"] == null or (_state["last"] != null and _state["last"]["id"] == setup["id"]):
 		return true
-	_learn(setup, result["outcome"])
+	_learn(setup, result)
 	played["id"] = setup["id"]
 	_state["last"] = played.duplicate(true)
 	var outbox = _state["outbox"]
@@ -188,15 +196,7 @@ func _fall_back(context):
 		setup["reason"] = "With no server, the last setup is played again."
 	elif _ladder != null:
 		var rungs = _ladder["rungs"]
-		var skill = _skill()
-		var situation = _situation(context)
-		var rate = min(max(situation["catch_rate"], 0.02), 0.98)
-		var wanted = log(rate / (1.0 - rate)) / _sureness(skill[1]) + skill[0] - situation["difficulty"]
-		var anchor = _state["anchors"].get("" if context == null else context, _state["anchor"])
-		var reach = [0, rungs.size() - 1]
-		if anchor != null:
-			reach = rungs[_nearest(anchor, reach)]["reach"]
-		var index = _nearest(wanted, reach)
+		var index = _choose("" if context == null else context)
 		var reason = "Rung %d of %d suits how you have played so far." % [index + 1, rungs.size()]
 		setup = {
 			"knobs": rungs[index]["knobs"].duplicate(),
@@ -211,6 +211,52 @@ func _fall_back(context):
 	setup["id"] = _random_hex(16)
 	setup["offline"] = true
 	return setup
+
+
+func _choose(context):
+	var difficulties = []
+	for rung in _ladder["rungs"]:
+		difficulties.append(rung["difficulty"])
+	var anchor = _state["anchors"].get(context, _state["anchor"])
+	var reach = [0, difficulties.size() - 1]
+	if anchor != null:
+		reach = _ladder["rungs"][_nearest(difficulties, anchor, reach)]["reach"]
+	var measure = _measure_of(context)
+	if measure != "":
+		var model = _ladder["measures"][measure]
+		var aim = model["contexts"].get(context, model["usual"])
+		var tracked = _track(model["hypotheses"], _seen(measure, context), aim["own_share"])
+		return _nearest(model["added"], (_level(model, aim["target"]) - aim["level"] - tracked[1]) / tracked[2], reach)
+	var skill = _skill()
+	var situation = _situation(context)
+	var rate = min(max(situation["catch_rate"], 0.02), 0.98)
+	var wanted = log(rate / (1.0 - rate)) / _sureness(skill[1]) + skill[0] - situation["difficulty"]
+	return _nearest(difficulties, wanted, reach)
+
+
+# The measure that a context aims at, or "" for a catch rate.
+func _measure_of(context):
+	var found = ""
+	for measure in _ladder.get("measures", {}):
+		var model = _ladder["measures"][measure]
+		if model["contexts"].has(context):
+			return measure
+		if model["usual"] != null and not _ladder["contexts"].has(context):
+			found = measure
+	return found
+
+
+# The kept rounds, in the levels of this ladder.
+func _seen(measure, coming):
+	var model = _ladder["measures"][measure]
+	var seen = []
+	for kept in _state["measures"].get(measure, []):
+		var context = kept[1]
+		if _measure_of(context) == measure:
+			var level = _level(model, kept[2]) - model["contexts"].get(context, model["usual"])["level"]
+			var added = model["added"][int(kept[0] * (model["added"].size() - 1) + 0.5)]
+			seen.append([level, kept[3] * sign(model["scale"]), added, int(context == coming)])
+	return seen
 
 
 func _remember(setup):
@@ -228,16 +274,47 @@ func _personalities(otherwise):
 
 
 # From a server's rounds too, so that the ladder takes over where the server left off.
-func _learn(setup, outcome):
+func _learn(setup, result):
 	if _ladder == null or not (setup.has("rung") or setup["knobs"].size() > 0):
 		return
-	var rung = _ladder["rungs"][int(setup["rung"]) if setup.has("rung") else _most_like(setup["knobs"])]
-	_state["anchor"] = rung["difficulty"]
-	_state["anchors"]["" if setup["context"] == null else setup["context"]] = rung["difficulty"]
-	if outcome == "quit":
+	var index = int(setup["rung"]) if setup.has("rung") else _most_like(setup["knobs"])
+	var context = "" if setup["context"] == null else setup["context"]
+	var difficulty = _ladder["rungs"][index]["difficulty"]
+	_state["anchor"] = difficulty
+	_state["anchors"][context] = difficulty
+	var measure = _measure_of(context)
+	if measure != "":
+		_keep(measure, float(index) / max(_ladder["rungs"].size() - 1, 1), context, result)
+	elif result["outcome"] != "quit":
+		_rate(difficulty + _situation(context)["difficulty"], result["outcome"])
+
+
+# A bound of 1 says "at least this value", and -1 "at most".
+func _keep(measure, place, context, result):
+	var value = result["measures"].get(measure) if result.get("measures") is Dictionary else null
+	var bound = 0
+	if measure == "duration":
+		value = result["duration"]
+		bound = int(result["outcome"] in ["timeout", "quit"])
+	elif result["outcome"] == "quit":
 		return
+	elif measure == "margin":
+		value = 0.0 if result.get("margin") == null and result["outcome"] == "caught" else result.get("margin")
+	if value is float or value is int:
+		if measure == "margin":
+			bound = int(value == 1) - int(value == 0)
+		var kept = _state["measures"].get(measure, [])
+		kept.append([place, context, clamp(float(value), -LARGEST, LARGEST), bound])
+		if kept.size() > MOST_MEASURED:
+			kept.pop_front()
+		_state["measures"][measure] = kept
+	elif not measure in _warned:
+		_warned.append(measure)
+		push_warning("Sparring's goal is on %s, but a result has no number for it." % measure)
+
+
+func _rate(difficulty, outcome):
 	var skill = _skill()
-	var difficulty = rung["difficulty"] + _situation(setup["context"])["difficulty"]
 	var chance = _sigmoid(_sureness(skill[1]) * (difficulty - skill[0]))
 	var surprise = (1.0 if outcome == "caught" else 0.0) - chance
 	var gain = skill[1] * _sureness(skill[1])
@@ -262,11 +339,10 @@ func _most_like(knobs):
 	return distances.find(distances.min())
 
 
-func _nearest(difficulty, reach):
-	var rungs = _ladder["rungs"]
+static func _nearest(values, wanted, reach):
 	var best = int(reach[0])
 	for index in range(best, int(reach[1]) + 1):
-		if abs(rungs[index]["difficulty"] - difficulty) < abs(rungs[best]["difficulty"] - difficulty):
+		if abs(values[index] - wanted) < abs(values[best] - wanted):
 			best = index
 	return best
 
@@ -277,7 +353,7 @@ func _skill():
 
 func _situation(context):
 	var usual = {"difficulty": 0.0, "catch_rate": _ladder["catch_rate"]}
-	return _ladder["contexts"].get("" if context == null else context, usual)
+	return _ladder["contexts"].get(context, usual)
 
 
 static func _sigmoid(value):
@@ -286,6 +362,69 @@ static func _sigmoid(value):
 
 static func _sureness(variance):
 	return 1.0 / sqrt(1.0 + PI * variance / 8.0)
+
+
+static func _level(model, value):
+	var size = abs(float(value) / model["unit"])  # Godot 3 has no asinh
+	return sign(value) * log(size + sqrt(size * size + 1.0)) / model["scale"]
+
+
+# A Kalman filter for each hypothesis, which follows two levels: the player's in general (0), and in the coming
+# context (1). Gives the rounds' log-likelihood, the player's offset and the rungs' slope.
+static func _track(hypotheses, seen, own_share):
+	var filters = []
+	for one in hypotheses:
+		var score = 0.0
+		var means = [0.0, 0.0]
+		var variance = one["variance"]
+		var covariance = [[variance, variance], [variance, variance * (1.0 + own_share)]]
+		for past in seen:  # a level, a bound, what its rung adds, and which level it shows
+			var which = past[3]
+			var gains = covariance[which].duplicate()
+			var news = _innovation(past[0] - one["slope"] * past[2] - means[which], gains[which], past[1], one["noise"])
+			score += news[0]
+			for row in 2:
+				means[row] += gains[row] * news[1]
+				for column in 2:
+					covariance[row][column] += one["drift"] - gains[row] * gains[column] * news[2]
+		filters.append([score, means[1], one["slope"]])
+	return _mix(filters)
+
+
+# A round's log-likelihood, with its first derivative and minus its second by the forecast.
+static func _innovation(error, variance, bound, noise):
+	var parts = []
+	for part in noise:  # a share, a mean and a variance
+		var off = error - part[1]
+		var total = variance + part[2]
+		var likelihood = -(off * off / total + log(total)) / 2.0
+		var gradient = off / total
+		var curvature = 1.0 / total
+		if bound != 0:
+			var steepness = bound * 1.7 / sqrt(total)  # the logistic function, as a normal distribution's
+			var odds = steepness * off
+			likelihood = -max(odds, 0.0) - log(1.0 + exp(-abs(odds)))
+			gradient = steepness * _sigmoid(odds)
+			curvature = gradient * (steepness - gradient)
+		parts.append([log(part[0]) + likelihood, gradient, curvature - gradient * gradient])
+	var mixed = _mix(parts)
+	return [mixed[0], mixed[1], mixed[2] + mixed[1] * mixed[1]]
+
+
+# Each row is a log-weight and two numbers. Gives the log of the total weight, and the two means.
+static func _mix(rows):
+	var highest = rows[0][0]
+	for row in rows:
+		highest = max(highest, row[0])
+	var total = 0.0
+	var first = 0.0
+	var second = 0.0
+	for row in rows:
+		var weight = exp(row[0] - highest)
+		total += weight
+		first += weight * row[1]
+		second += weight * row[2]
+	return [highest + log(total), first / total, second / total]
 
 
 # Twice, so that a crash while writing spoils only one.

@@ -9,14 +9,16 @@
 
 const OUTCOMES = ["caught", "won", "timeout", "quit"];
 const [MOST_WAITING, MOST_TRACES] = [500, 5]; // rounds kept for a server, and the latest that keep their trace
+const [MOST_MEASURED, LARGEST] = [30, 1e15]; // rounds kept of each measure, and the size at which its values are cut off
 const REQUEST_SECONDS = 5;
 const REFUSED = [400, 409, 413, 422]; // sending it again would not help
 const ONE_RUNG = "With no server, the game plays the one setup that it has.";
 
 export class Client {
   #game; #player; #ladder; #url; #key; #storage; #slot; #patience; #wait;
-  #state = { skill: null, anchors: {}, anchor: null, last: null, served: null, outbox: [], account: null };
+  #state = { skill: null, measures: {}, anchors: {}, anchor: null, last: null, served: null, outbox: [], account: null };
   #saved = null;
+  #warned = new Set();
   #jobs = Promise.resolve();
 
   /**
@@ -27,7 +29,10 @@ export class Client {
    * wait: further seconds that the server may take to finish learning from the last round.
    */
   constructor(game, player, { ladder, url, key, storage, patience = 1, wait = 0 } = {}) {
-    if (ladder && (ladder.format !== 1 || ladder.game !== game)) {
+    if (![1, 2].includes(ladder?.format ?? 1)) {
+      throw new Error("This ladder has a newer format. Update Sparring's client in your game.");
+    }
+    if (ladder && (!ladder.format || ladder.game !== game)) {
       throw new Error(`This is not a ladder of ${game}. Make one with \`sparring export\`.`);
     }
     if (url && !/^https?:\/\//.test(url)) throw new Error(`The url must start with http:// or https://, unlike ${url}.`);
@@ -70,7 +75,7 @@ export class Client {
     const entry = { id, body, more: toJson(more), trace: trace && toJson(trace) };
     const state = this.#load();
     if (!mode || state.last?.id === id) return;
-    this.#learn(setup, outcome);
+    this.#learn(setup, { ...more, duration, outcome });
     state.last = { ...JSON.parse(body).setup, id }; // a copy, since the game may change its own
     state.outbox = [...state.outbox, entry].slice(-MOST_WAITING);
     for (const older of state.outbox.slice(0, -MOST_TRACES)) older.trace = null;
@@ -92,19 +97,14 @@ export class Client {
   // The ladder.
 
   #fallBack(context) {
-    const [ladder, { last, anchors, anchor }] = [this.#ladder, this.#load()];
+    const [ladder, { last }] = [this.#ladder, this.#load()];
     const repeats = last && (!ladder || ["watch", "freeze", "control"].includes(last.mode));
     const made = { id: randomHex(16), offline: true, personalities: this.#personalities(repeats ? last : ladder) };
     if (repeats) {
       return { ...structuredClone(last), ...made, reason: "With no server, the last setup is played again." };
     }
     if (!ladder) return { ...made, knobs: {}, brains: {}, reason: "With no server and no ladder, the game decides." };
-    const [{ rungs }, [mean, variance], situation] = [ladder, this.#skill(), this.#situation(context)];
-    const rate = Math.min(Math.max(situation.catch_rate, 0.02), 0.98);
-    const wanted = Math.log(rate / (1 - rate)) / sureness(variance) + mean - situation.difficulty;
-    const from = own(anchors, `:${context ?? ""}`) ?? anchor;
-    const reach = from === null ? [0, rungs.length - 1] : rungs[nearest(rungs, from, 0, rungs.length - 1)].reach;
-    const index = nearest(rungs, wanted, ...reach);
+    const [{ rungs }, index] = [ladder, this.#choose(context ?? "")];
     return {
       ...made,
       knobs: { ...rungs[index].knobs },
@@ -114,6 +114,44 @@ export class Client {
       version: ladder.version,
       rung: index,
     };
+  }
+
+  #choose(context) {
+    const { rungs, measures } = this.#ladder;
+    const [difficulties, all] = [rungs.map((rung) => rung.difficulty), [0, rungs.length - 1]];
+    const anchor = this.#state.anchors[`:${context}`] ?? this.#state.anchor;
+    const reach = anchor === null ? all : rungs[nearest(difficulties, anchor, ...all)].reach;
+    const [measure, aim] = this.#aim(context);
+    if (measure) {
+      const model = measures[measure];
+      const [offset, slope] = track(model.hypotheses, this.#seen(measure, context), aim.own_share);
+      return nearest(model.added, (levelOf(model, aim.target) - aim.level - offset) / slope, ...reach);
+    }
+    const [[mean, variance], situation] = [this.#skill(), this.#situation(context)];
+    const rate = Math.min(Math.max(situation.catch_rate, 0.02), 0.98);
+    const wanted = Math.log(rate / (1 - rate)) / sureness(variance) + mean - situation.difficulty;
+    return nearest(difficulties, wanted, ...reach);
+  }
+
+  /** The measure that a context aims at, and how. Empty for a catch rate. */
+  #aim(context) {
+    let found = [];
+    for (const [measure, model] of Object.entries(this.#ladder.measures ?? {})) {
+      if (own(model.contexts, context)) return [measure, model.contexts[context]];
+      if (model.usual && !own(this.#ladder.contexts, context)) found = [measure, model.usual];
+    }
+    return found;
+  }
+
+  /** The kept rounds, in the levels of this ladder. */
+  #seen(measure, coming) {
+    const model = this.#ladder.measures[measure];
+    return (this.#state.measures[`:${measure}`] ?? []).flatMap(([position, context, value, bound]) => {
+      const [aimedAt, aim] = this.#aim(context);
+      if (aimedAt !== measure) return [];
+      const added = model.added[Math.floor(position * (model.added.length - 1) + 0.5)];
+      return [[levelOf(model, value) - aim.level, bound * Math.sign(model.scale), added, Number(context === coming)]];
+    });
   }
 
   #remember(setup) {
@@ -130,7 +168,7 @@ export class Client {
   }
 
   /** From a server's rounds too, so that the ladder takes over where the server left off. */
-  #learn(setup, outcome) {
+  #learn(setup, result) {
     if (!this.#ladder || !("rung" in setup || Object.keys(setup.knobs).length)) return;
     const { rungs, spans } = this.#ladder;
     const distance = (index) =>
@@ -139,11 +177,35 @@ export class Client {
         const isNumber = own(spans, name) && typeof theirs === "number";
         return sum + (isNumber ? ((ours - theirs) / spans[name]) ** 2 : Number(ours !== theirs));
       }, 0);
-    const rung = rungs[setup.rung ?? least(distance, 0, rungs.length - 1)];
-    this.#state.anchor = this.#state.anchors[`:${setup.context ?? ""}`] = rung.difficulty;
-    if (outcome === "quit") return;
+    const index = setup.rung ?? least(distance, 0, rungs.length - 1);
+    const [context, { difficulty }] = [setup.context ?? "", rungs[index]];
+    this.#state.anchor = this.#state.anchors[`:${context}`] = difficulty;
+    const [measure] = this.#aim(context);
+    if (measure) this.#keep(measure, index / Math.max(rungs.length - 1, 1), context, result);
+    else if (result.outcome !== "quit") this.#rate(difficulty + this.#situation(context).difficulty, result.outcome);
+  }
+
+  /** A bound of 1 says "at least this value", and -1 "at most". */
+  #keep(measure, position, context, { duration, outcome, margin, measures }) {
+    let [value, bound] = [own(measures ?? {}, measure), 0];
+    if (measure === "duration") [value, bound] = [duration, Number(["timeout", "quit"].includes(outcome))];
+    else if (outcome === "quit") return;
+    else if (measure === "margin") {
+      value = margin ?? (outcome === "caught" ? 0 : null);
+      bound = (value === 1) - (value === 0);
+    }
+    if (typeof value === "number") {
+      const kept = (this.#state.measures[`:${measure}`] ??= []);
+      kept.push([position, context, Math.min(Math.max(value, -LARGEST), LARGEST), bound]);
+      if (kept.length > MOST_MEASURED) kept.shift();
+    } else if (!this.#warned.has(measure)) {
+      this.#warned.add(measure);
+      console.warn(`Sparring's goal is on ${measure}, but a result has no number for it.`);
+    }
+  }
+
+  #rate(difficulty, outcome) {
     const [mean, variance] = this.#skill();
-    const difficulty = rung.difficulty + this.#situation(setup.context).difficulty;
     const chance = sigmoid(sureness(variance) * (difficulty - mean));
     const [surprise, gain] = [Number(outcome === "caught") - chance, variance * sureness(variance)];
     const skill = [mean - gain * surprise, variance - gain ** 2 * chance * (1 - chance) + this.#ladder.skill.drift];
@@ -155,7 +217,7 @@ export class Client {
   }
 
   #situation(context) {
-    return own(this.#ladder.contexts, context ?? "") ?? { difficulty: 0, catch_rate: this.#ladder.catch_rate };
+    return own(this.#ladder.contexts, context) ?? { difficulty: 0, catch_rate: this.#ladder.catch_rate };
   }
 
   /** Again before each use, since another tab may have played meanwhile. */
@@ -265,13 +327,58 @@ export function pick(personality, available = null, roll = null) {
 const sortKey = (name) => name.replace(/[\ud800-\udfff]/g, "\uffff$&"); // by code point, as the other clients sort
 const sigmoid = (value) => 1 / (1 + Math.exp(Math.min(-value, 700)));
 const sureness = (variance) => 1 / Math.sqrt(1 + (Math.PI * variance) / 8);
-const nearest = (rungs, wanted, low, high) => least((index) => Math.abs(rungs[index].difficulty - wanted), low, high);
+const nearest = (values, wanted, low, high) => least((index) => Math.abs(values[index] - wanted), low, high);
+const levelOf = (model, value) => Math.asinh(value / model.unit) / model.scale;
 const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);
 
 function least(cost, low, high) {
   let best = low;
   for (let index = low + 1; index <= high; index++) if (cost(index) < cost(best)) best = index;
   return best;
+}
+
+/**
+ * The player's offset and the rungs' slope, from a Kalman filter for each hypothesis.
+ * A filter follows two levels: the player's in general (0), and in the coming context (1).
+ */
+function track(hypotheses, seen, ownShare) {
+  const filters = hypotheses.map(({ slope, variance, drift, noise }) => {
+    let [score, means, covariance] = [0, [0, 0], [[variance, variance], [variance, variance * (1 + ownShare)]]];
+    for (const [level, bound, added, which] of seen) {
+      const [error, gains] = [level - slope * added - means[which], covariance[which]];
+      const [likelihood, gradient, curvature] = innovation(error, gains[which], bound, noise);
+      score += likelihood;
+      means = means.map((mean, row) => mean + gains[row] * gradient);
+      covariance = covariance.map((all, row) => all.map((one, column) => one + drift - gains[row] * gains[column] * curvature));
+    }
+    return [score, means[1], slope];
+  });
+  return mix(filters).slice(1);
+}
+
+/** A round's log-likelihood, with its first derivative and minus its second by the forecast. */
+function innovation(error, variance, bound, noise) {
+  const parts = noise.map(([share, mean, spread]) => {
+    const [off, total] = [error - mean, variance + spread];
+    let [likelihood, gradient, curvature] = [-(off ** 2 / total + Math.log(total)) / 2, off / total, 1 / total];
+    if (bound) {
+      const steepness = (bound * 1.7) / Math.sqrt(total); // the logistic function, as a normal distribution's
+      const [odds, short] = [steepness * off, sigmoid(steepness * off)];
+      likelihood = -Math.max(odds, 0) - Math.log(1 + Math.exp(-Math.abs(odds)));
+      [gradient, curvature] = [steepness * short, steepness ** 2 * short * (1 - short)];
+    }
+    return [Math.log(share) + likelihood, gradient, curvature - gradient ** 2];
+  });
+  const [likelihood, gradient, curvature] = mix(parts);
+  return [likelihood, gradient, curvature + gradient ** 2];
+}
+
+/** Each row is a log-weight and two numbers. Gives the log of the total weight, and the two means. */
+function mix(rows) {
+  const highest = Math.max(...rows.map((row) => row[0]));
+  const sum = (part) => rows.reduce((total, row) => total + Math.exp(row[0] - highest) * part(row), 0);
+  const total = sum(() => 1);
+  return [highest + Math.log(total), sum((row) => row[1]) / total, sum((row) => row[2]) / total];
 }
 
 function randomHex(bytes) {

@@ -68,6 +68,7 @@ def run_program(tmp_path, checkout):
         assert (done.returncode, "SCRIPT ERROR" in done.stderr) == (0, False), (
             done.stderr
         )  # Godot exits 0 regardless
+        run.log = done.stderr
         return done.stdout
 
     return run
@@ -99,13 +100,16 @@ def drive(request, tmp_path, run_program):
         page = request.getfixturevalue("open_page")(
             f"{site}/tests/clients/drivers/", also=["http://127.0.0.1:"]
         )
+        console = []
+        page.on("console", lambda message: console.append(message.text))
 
     def launch(steps):
         for step in steps:
             step.get("options", {})["folder"] = str(saves)
         if language == "javascript":
             page.reload()
-            return page.evaluate("async (steps) => (await import('./driver.js')).run(steps)", steps)
+            script = "async (steps) => (await import('./driver.js')).run(JSON.parse(steps))"
+            return page.evaluate(script, json.dumps(steps))  # Playwright would drop a key named __proto__
         file.write_text(json.dumps(steps, ensure_ascii=False), encoding="utf-8")
         if language == "python":  # without site packages, since it must need none
             printed = run_program(
@@ -135,6 +139,7 @@ def drive(request, tmp_path, run_program):
             else:
                 (saves / name).write_text(text, encoding="utf-8")
 
+    launch.read_log = lambda: "\n".join(console) if language == "javascript" else run_program.log
     launch.language, launch.read_save, launch.write_save = language, read_save, write_save
     return launch
 

@@ -1,6 +1,7 @@
 import importlib.util
 import json
 import random
+import re
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -37,12 +38,19 @@ def test_each_clients_example_plays_ten_rounds(serve, site, run_program, compile
     assert sum(one["outcome"] is not None for one in service.rounds("ann")) == 40
 
 
-@pytest.mark.parametrize("name", ["dungeon", "dodge"])
+@pytest.mark.parametrize("name", ["dungeon", "dodge", "runner"])
 def test_the_shipped_ladders_are_current(name, tmp_path):
     sparring.export_ladder(EXAMPLES / name / f"{name}.toml", tmp_path / "ladder.json")
     assert json.loads((tmp_path / "ladder.json").read_text()) == json.loads(
         (EXAMPLES / name / "ladder.json").read_text()
     )
+
+
+def test_the_runner_suits_a_slow_bot_and_a_quick_one(run_program):
+    printed = run_program(sys.executable, EXAMPLES / "runner/play.py")
+    slow, quick = ([float(one) for one in re.findall(r"\d+(?:\.\d)?", line)] for line in printed.splitlines())
+    assert (slow[0], quick[0]) == pytest.approx((45, 45), rel=0.3)
+    assert slow[1] < 9 < quick[1]
 
 
 def test_dodge_eases_off_for_a_player_who_stands_still(serve, monkeypatch, tmp_path):

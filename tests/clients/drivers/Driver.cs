@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
+using System.Linq;
 using Sparring;
 using Map = System.Collections.Generic.Dictionary<string, object>;
 
@@ -28,7 +29,9 @@ static class Driver
                     var coming = client.NextRound((string)step["context"]);
                     var returnedFirst = !coming.IsCompleted;
                     var result = step.Part("result");
-                    client.Report(coming.Result, result.Number("duration"), (string)result["outcome"], more: result);
+                    var measures = result.Part("measures")?.Where(one => one.Value is double).ToDictionary(one => one.Key, one => (double)one.Value);
+                    result.Remove("measures");
+                    client.Report(coming.Result, result.Number("duration"), (string)result["outcome"], more: result, measures: measures);
                     answer = new Map(coming.Result.Fields) { ["returned_first"] = returnedFirst };
                     break;
                 case "flush":
