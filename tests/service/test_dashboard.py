@@ -1,8 +1,40 @@
+import math
+
+import polars as pl
+import pytest
 from playwright.sync_api import expect
 
 from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY
 
 MARKUP = '<img src=x onerror="throw 1">/a'
+GAME = "/v1/games/dungeon"
+RUNNER = """
+name = "dungeon"
+goal = { measure = "duration", target = 45, harder = "down" }
+knobs.speed = { low = 4.0, high = 16.0, start = 9.0, harder = "up" }
+"""
+CONTEXTS = """
+contexts.sprint.target = 20
+contexts.boss.catch_rate = 0.7
+contexts.bonus = { measure = "<i>score", target = 2000, harder = "down" }
+"""
+
+
+def report(service, player, *endings, context=None, **more):
+    """Each ending is an outcome and a duration. It does not wait for learning."""
+    for outcome, duration in endings:
+        setup = service.ok("POST", f"{player}/rounds", {"context": context})
+        result = {"outcome": outcome, "duration": duration, **more}
+        service.ok("PUT", f"{player}/rounds/{setup['id']}/result", result)
+    return setup
+
+
+def crashes(*durations):
+    return [("caught", duration) for duration in durations]
+
+
+def median(value, at_least=False, measure="duration", target=45):
+    return {"measure": measure, "target": target, "median": value, "at_least": at_least}
 
 
 def test_it_follows_play_and_names_stay_text(serve, open_page):
@@ -40,6 +72,101 @@ def test_it_shows_personalities_and_the_error(serve, open_page):
     heal = setups[-1]["personalities"]["<i>medic1"]["heal"]
     expect(page.locator(".personality").first).to_contain_text(f"heal {heal:.2f}")
     expect(page.locator(".personality").nth(2)).to_contain_text("heal 0.97")
+
+
+def test_a_runner_shows_its_median_and_no_catch_rate(serve, open_page):
+    service = serve(RUNNER)
+    # By Kaplan and Meier, 4/5, 8/15 and 4/15 last past 10, 30 and 50. Without the quit, the median is 40.
+    report(service, "ann", *crashes(10, 30, 50, 70), ("quit", 20))
+    report(service, "bo", ("caught", 60), *[("timeout", 120)] * 3)
+    report(service, "cy", *crashes(5, 6))
+    players = service.ok("GET", f"{GAME}/players")["players"]
+    assert {one["player"]: one["medians"] for one in players} == {
+        "ann": [median(50)],
+        "bo": [median(120, at_least=True)],
+        "cy": [median(None)],
+    }
+    game = service.ok("GET", GAME)
+    assert game["medians"] == [median(60)]
+    assert {(one["catch_rate"], one["goal"]) for one in (game, *game["trend"], *players)} == {(None, None)}
+
+    page = open_page(service.url + "/")
+    expect(page.get_by_role("img", name="Median duration, goal 45: now 60")).to_be_visible()
+    expect(page.get_by_role("row", name="bo 4 median duration at least 120 45")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("catch rate", ignore_case=True)
+    page.get_by_role("link", name="bo", exact=True).click()
+    chart = page.get_by_role("img", name="Median duration, goal 45: now at least 120")
+    expect(chart.locator(".at-least")).to_have_count(2)
+    expect(page.locator("main")).not_to_contain_text("catch rate", ignore_case=True)
+
+
+def test_each_context_counts_only_towards_its_own_goal(serve, open_page):
+    service = serve(RUNNER + CONTEXTS)
+    report(service, "ann", *crashes(40, 50, 60))
+    report(service, "ann", *crashes(10, 15, 30), context="sprint")
+    report(service, "ann", ("caught", 1), *[("won", 1)] * 3, ("quit", 1), context="boss")
+    report(service, "ann", *crashes(2, 2, 2), context="bonus", measures={"<i>score": 12345, "coins": -3})
+    report(service, "ann", ("quit", 2), context="bonus", measures={"<i>score": 0})
+    medians = [median(50), median(15, target=20), median(12345, measure="<i>score", target=2000)]
+    for figures in (service.ok("GET", GAME), service.ok("GET", "ann")):
+        assert (figures["catch_rate"], figures["goal"], figures["medians"]) == (0.25, 0.7, medians)
+    table = pl.read_csv(service.ok("GET", "ann/export?format=csv").encode())
+    assert table["measure <i>score"].to_list() == [None] * 11 + [12345] * 3 + [0]
+    assert table["measure coins"].drop_nulls().to_list() == [-3] * 3
+
+    page = open_page(service.url + "/")
+    for row in (
+        "(none) 3 median duration 50 45",
+        "sprint 3 median duration 15 20",
+        "boss 5 caught 25% 70%",
+        "bonus 4 median <i>score 12,345 2,000",
+    ):
+        expect(page.get_by_role("row", name=row)).to_be_visible()
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.get_by_role("link", name="ann").click()
+    expect(page.get_by_role("heading", name="ann")).to_be_in_viewport()
+    expect(page.get_by_role("columnheader", name="<i>score")).to_be_visible()
+    expect(page.get_by_role("cell", name="12,345")).to_have_count(3)
+    for name in (
+        "Catch rate, goal 70%: now 25%",
+        "Median duration, goal 20: now 15",
+        "Median <i>score, goal 2,000",
+    ):
+        expect(page.get_by_role("img", name=name)).to_be_visible()
+    assert page.locator("main i").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("contexts", "names"),
+    [
+        ("", ["median duration", "distance from the goal"]),
+        (
+            "contexts.boss.catch_rate = 0.7",
+            [
+                "catch rate",
+                "distance from the goal",
+                "median duration (goal 45)",
+                "distance from duration 45",
+            ],
+        ),
+    ],
+    ids=["one goal", "two goals"],
+)
+def test_the_control_group_is_compared_goal_by_goal(serve, contexts, names):
+    service = serve(f"control = 0.5\n{RUNNER}{contexts}")
+    groups = {"adapt": [], "control": []}
+    for player in map(str, range(12)):
+        groups[service.ok("POST", f"{player}/rounds")["mode"]].append(player)
+    for player in groups["adapt"]:
+        report(service, player, *crashes(40, 45, 50))
+    leaver, *others = groups["control"]
+    report(service, leaver, *[("quit", 3)] * 3)  # whose median may lie on either side of the goal
+    for player in others:
+        report(service, player, *[("timeout", 180)] * 3)
+    rows = service.ok("GET", f"{GAME}/comparison")["measures"]
+    assert [one["measure"] for one in rows] == ["rounds played", "share quit", *names, "interest"]
+    medians, distances = ((one["adapted"], one["control"]) for one in rows[-3:-1])
+    assert (medians, distances) == ((45, 180), pytest.approx((0, math.log(4)), abs=0.01))
 
 
 def test_it_asks_for_the_admin_key(locked, open_page):

@@ -14,7 +14,6 @@ from sparring.store import Store
 
 PLAYERS, ROUNDS_EACH = 1_000, 20  # the latest
 FEWEST_PLAYERS = 5  # in each group, for an interval
-MEASURES = ("rounds played", "share quit", "catch rate", "distance from the goal", "interest")
 
 
 def of_groups(store: Store, game: Description) -> dict[str, Any]:
@@ -29,18 +28,42 @@ def of_groups(store: Store, game: Description) -> dict[str, Any]:
             control.append(_measure(scorer, rounds, one.rounds))
         elif "adapt" in modes and modes <= {"adapt", "ladder"}:
             adapted.append(_measure(scorer, rounds, one.rounds))
-    columns = (np.array(group, float).reshape(-1, len(MEASURES)).T for group in (adapted, control))
+    names = _names(scorer)
+    columns = (np.array(group, float).reshape(-1, len(names)).T for group in (adapted, control))
     return {
         "adapted": len(adapted),
         "control": len(control),
-        "measures": [_compare(*one) for one in zip(MEASURES, *columns, strict=True)],
+        "measures": [_compare(*one) for one in zip(names, *columns, strict=True)],
     }
 
 
+def _names(scorer: Scorer) -> list[str]:
+    """Each goal has a pair of its own, since their distances are in unlike units."""
+    goals = ["catch rate", "distance from the goal"] if scorer.has_catch_rate else []
+    is_alone = scorer.has_catch_rate + len(scorer.medians) == 1
+    for one in scorer.medians.values():
+        which = "" if is_alone else f" (goal {one.show(one.target)})"
+        distance = "the goal" if is_alone else f"{one.measure} {one.show(one.target)}"
+        goals += [f"median {one.measure}{which}", f"distance from {distance}"]
+    return ["rounds played", "share quit", *goals, "interest"]
+
+
 def _measure(scorer: Scorer, rounds: Sequence[Round], played: int) -> list[float | None]:
-    rate, goal, interest = map(scorer.figures(rounds).get, ("catch_rate", "goal", "interest"))
-    distance = None if rate is None or goal is None else abs(rate - goal)
-    return [played, 1 - len(finished(rounds)) / len(rounds), rate, distance, interest]
+    """In the order of `_names`."""
+    figures, goals = scorer.figures(rounds), []
+    if scorer.has_catch_rate:
+        rate = figures["catch_rate"]
+        goals += [rate, None if rate is None else abs(rate - figures["goal"])]
+    # A bound past the target stands in for its median: leaving it out would drop the worst served players.
+    medians = {
+        (one["measure"], one["target"]): one["median"]
+        for one in figures["medians"]
+        if not (one["at_least"] and one["median"] < one["target"])
+    }
+    for aim, objective in scorer.medians.items():
+        median = medians.get(aim)
+        goals += [median, None if median is None else objective.miss(median)]
+    return [played, 1 - len(finished(rounds)) / len(rounds), *goals, figures["interest"]]
 
 
 def _compare(measure: str, *groups: Any) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def of_players(store: Store, game: Description, skip: int) -> dict[str, Any]:
     players = []
     for one in present[:PAGE]:
         if rounds := last_rounds(store, game, one.player, 2 * WINDOW):
-            players.append({**_summary(rounds[-1]), "rounds": one.rounds, **scorer.figures(rounds)})
+            players.append({**_summary(game, rounds[-1]), "rounds": one.rounds, **scorer.figures(rounds)})
     return {"players": players, "next": skip + PAGE if len(present) > PAGE else None}
 
 
@@ -65,7 +65,7 @@ def of_player(store: Store, game: Description, player: str) -> dict[str, Any]:
         "people": people_in(game, rounds[-WINDOW:]),
         **scorer.figures(rounds[-2 * WINDOW :]),
         "trend": [
-            {**_summary(round), **scorer.figures(rounds[max(0, count - WINDOW) : count])}
+            {**_summary(game, round), **scorer.figures(rounds[max(0, count - WINDOW) : count])}
             for count, round in enumerate(rounds, 1)
         ],
     }
@@ -84,15 +84,16 @@ def last_rounds(store: Store, game: Description, player: str, count: int) -> lis
         return records.reported(last=count, traces=False)
 
 
-def _summary(round: Round) -> dict[str, Any]:
+def _summary(game: Description, round: Round) -> dict[str, Any]:
     assert round.result
     setup = round.setup.model_dump(include={"player", "number", "mode", "knobs", "reason"})
-    mood = round.expression.mood if round.expression else None
+    mood, aimed_at = round.expression.mood if round.expression else None, game.stated_targets
     return {
         **setup,
         "context": round.context,
         "mood": mood,
-        **round.result.model_dump(include={"outcome", "duration"}),
+        **round.result.model_dump(include={"outcome", "duration", "margin"}),
+        "measures": {name: value for name, value in round.result.measures.items() if name in aimed_at},
     }
 
 

@@ -1,15 +1,17 @@
 """Rounds as figures, and as a table."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from sparring.adapt.objectives import AT_LEAST, Endings, Objective, objective_of
 from sparring.core.description import Description
-from sparring.core.round import Round
+from sparring.core.round import Result, Round
 from sparring.expressions.signals.mood import expressed_in
-from sparring.interest import Sample, catch_rate, terms
+from sparring.interest import Sample, terms
 from sparring.interest.derive import usual_scale
 from sparring.report.teams import mean_error
 
@@ -21,25 +23,47 @@ class Scorer:
 
     def __init__(self, game: Description, sample: Sequence[Round]) -> None:
         self._game, self._scale = game, usual_scale(sample, game.interest)
+        self._objectives = {name: objective_of(game.goal_in(name), game) for name in (None, *game.contexts)}
+        self.has_catch_rate = any(not one.measure for one in self._objectives.values())
+        self.medians = {one.aim: one for one in self._objectives.values() if one.measure}
 
-    def goal(self, round: Round) -> float:
-        return self._game.goal_in(round.context).catch_rate
+    def figures(self, rounds: Sequence[Round]) -> dict[str, Any]:
+        """A round counts only towards the goal of its own context: `catch_rate`, or one of the `medians`."""
+        catching, measured = [], defaultdict(list)
+        for round in rounds:
+            objective = self._objectives.get(round.context, self._objectives[None])
+            if round.result and objective.measure:
+                measured[objective.aim].append(round.result)
+            elif round.result and round.result.outcome != "quit":
+                catching.append((round.result.outcome == "caught", objective.target))
+        rate, goal = np.mean(catching, axis=0).tolist() if len(catching) >= FEWEST else (None, None)
+        medians = [_median(one, measured[aim]) for aim, one in self.medians.items() if aim in measured]
+        return {"catch_rate": rate, "goal": goal, "medians": medians, **self._quality(finished(rounds))}
 
-    def figures(self, rounds: Sequence[Round]) -> dict[str, float | None]:
-        rounds = finished(rounds)
+    def _quality(self, rounds: Sequence[Round]) -> dict[str, float | None]:
         if len(rounds) < FEWEST:
-            return {"catch_rate": None, "goal": None, "interest": None, "error": None, **expressed_in(rounds)}
+            return {"interest": None, "error": None, **expressed_in(rounds)}
         sample = Sample.of_rounds(rounds)
         interest = float(
             terms(sample.duration, sample.coverage, self._scale, self._game.goal.formula).interest
         )
         return {
-            "catch_rate": float(catch_rate(sample.outcome)),
-            "goal": float(np.mean([self.goal(round) for round in rounds])),
             "interest": None if np.isnan(interest) else interest,
             "error": mean_error(self._game, rounds),
             **expressed_in(rounds),
         }
+
+
+def _median(objective: Objective, results: Sequence[Result]) -> dict[str, Any]:
+    observed = objective.observe(Endings.of_results(results))
+    median, bound = objective.estimate(observed)
+    is_known = np.isfinite(observed.values).sum() >= FEWEST
+    return {
+        "measure": objective.measure,
+        "target": objective.target,
+        "median": float(median) if is_known else None,
+        "at_least": bool(is_known and bound == AT_LEAST),
+    }
 
 
 def finished(rounds: Sequence[Round]) -> list[Round]:
@@ -47,7 +71,7 @@ def finished(rounds: Sequence[Round]) -> list[Round]:
 
 
 def table_of_rounds(rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
-    """From the rounds in `Director.dump`, with a column for each knob and each weight of a personality."""
+    """From the rounds in `Director.dump`, with a column for each knob, personality weight and measure."""
     columns = {
         **{name: [row[name] for row in rows] for name in ("player", "number", "id", "opened_at", "context")},
         **{
@@ -62,4 +86,7 @@ def table_of_rounds(rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
     pairs = [(npc, action) for team in teams for npc in team for action in team[npc]]
     for npc, action in dict.fromkeys(pairs):
         columns[f"weight {npc} {action}"] = [team.get(npc, {}).get(action) for team in teams]
+    measures = [(row["result"] or {}).get("measures", {}) for row in rows]
+    for name in dict.fromkeys(name for reported in measures for name in reported):
+        columns[f"measure {name}"] = [reported.get(name) for reported in measures]
     return pl.DataFrame(columns, strict=False)

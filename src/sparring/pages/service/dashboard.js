@@ -98,5 +98,5 @@ unlock.onsubmit = (event) => {
   key = document.querySelector("#key").value.trim();
   refresh();
 };
-onhashchange = () => refresh((skips = [0]));
+onhashchange = () => refresh((skips = [0])).then(() => scrollTo(0, 0));
 refresh();

@@ -16,6 +16,14 @@ const percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}
 const decimal = (value) => (value === null ? "–" : value.toFixed(2));
 const brief = (value) => (typeof value === "number" ? String(Number(value.toPrecision(4))) : (value ?? "–"));
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const amount = (value) => (value === null ? "–" : value.toLocaleString("en", { maximumSignificantDigits: Math.max(3, Math.abs(value).toFixed().length) }));
+const exact = (value) => value.toLocaleString("en", { maximumSignificantDigits: 15 });
+const compact = (value) => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+const median = (one) => `${one?.at_least ? "at least " : ""}${amount(one?.median ?? null)}`;
+
+/** The measures that the game or any of its contexts aims at. */
+const measuresOf = ({ goal, contexts }) => [...new Set([goal, ...Object.values(contexts)].flatMap((one) => one.measure ?? []))];
+const hasCatchRate = ({ goal, contexts }) => !goal.measure || Object.values(contexts).some((one) => one.catch_rate !== null);
 
 export const linkTo = (...names) => `#${names.map(encodeURIComponent).join("/")}`;
 
@@ -34,16 +42,17 @@ export function gameView(game, { players }, comparison, paging) {
   return [
     ...heading,
     charts(game, game.trend, game.description, caption),
-    note(`The figures above the charts are over the last ${counted(game.rounds, "round")}, and the goal is the mean of those rounds' own.`),
+    note(`The figures above the charts are over the last ${counted(game.rounds, "round")}${hasCatchRate(game.description) ? ", and a catch rate's goal is the mean of those rounds' own" : ""}.`),
+    mediansNote(game.description),
     personalitiesCard(`Personalities, mean of the last ${game.rounds_per_point} rounds`, game.team),
-    comparison && (comparison.control || control) ? comparisonCard(comparison) : null,
-    game.contexts.some((one) => one.name !== null) ? contextsCard(game.contexts) : null,
+    comparison && (comparison.control || control) ? comparisonCard(comparison, game.description) : null,
+    game.contexts.some((one) => one.name !== null) ? contextsCard(game.contexts, game.description) : null,
     card(
       "Players, latest first",
       table(
-        ["Player", "Rounds", "Caught", "Goal", "Interest", "Mode", "Last reason"],
+        ["Player", "Rounds", ...goalHeader(game.description), "Interest", "Mode", "Last reason"],
         players.map((one) => [
-          person(one.player), one.rounds, percent(one.catch_rate), percent(one.goal), decimal(one.interest), one.mode, one.reason,
+          person(one.player), one.rounds, ...goalCells(one, game.description), decimal(one.interest), one.mode, one.reason,
         ]),
         true,
       ),
@@ -58,17 +67,20 @@ export function playerView({ description }, player, actions) {
   const title = make("div", { className: "row" }, make("h2", { className: "title" }, player.player), actions);
   if (!shown.length) return [title, card("No rounds", note("Nothing has been reported for this player."))];
   const knobs = Object.keys(description.knobs);
+  const measures = measuresOf(description).filter((name) => name !== "duration");
+  const measured = (round, name) => (name === "margin" ? round.margin : Object.hasOwn(round.measures, name) ? round.measures[name] : null);
   const rows = player.trend.toReversed().map((round) => [
     make("a", { id: `round ${round.number}`, href: linkTo(description.name, player.player, round.number) }, round.number), round.context ?? "–", round.outcome, brief(round.duration),
-    ...knobs.map((name) => brief(round.knobs[name])), round.reason,
+    ...measures.map((name) => amount(measured(round, name))), ...knobs.map((name) => brief(round.knobs[name])), round.reason,
   ]);
   return [
     title,
     note(`Each point covers ${player.window} rounds. A cross is a catch and a ring is any other ending.`),
     charts(player, shown, description, `rounds ${shown[0].number} to ${shown.at(-1).number}`),
+    mediansNote(description),
     personalitiesCard("Personalities in the last round", player.team),
     personalitiesCard(`The player's own, from ${player.window} rounds of decisions`, player.people.map(([name, weights]) => [name ?? player.player, weights])),
-    card("Rounds, latest first", table(["Round", "Context", "Outcome", "Duration", ...knobs, "Reason"], rows, true)),
+    card("Rounds, latest first", table(["Round", "Context", "Outcome", "Duration", ...measures, ...knobs, "Reason"], rows, true)),
   ];
 }
 
@@ -87,13 +99,52 @@ export function roundView({ description }, replay) {
   ];
 }
 
-function charts(now, trend, { knobs, attributes }, caption) {
-  const hasOutcomes = trend.some((point) => point.outcome);
-  const goal = now.goal ?? undefined;
+const goalHeader = (description) => [measuresOf(description).length ? "Result" : "Caught", "Goal"];
+
+/** With a line for each goal that these rounds had. */
+function goalCells({ catch_rate, goal, medians }, description) {
+  if (!measuresOf(description).length) return [percent(catch_rate), percent(goal)];
+  const lines = medians.map((one) => [`median ${one.measure} ${median(one)}`, exact(one.target)]);
+  if (goal !== null) lines.unshift([`caught ${percent(catch_rate)}`, percent(goal)]);
+  return [0, 1].map((column) => (lines.length ? lines.map((line) => make("div", {}, line[column])) : "–"));
+}
+
+function mediansNote(description) {
+  const measures = measuresOf(description);
+  const bounds = " A round that timed out or was quit lasted at least so long; an arrowhead marks a median that such rounds hide.";
+  return measures.length ? note(`A round counts only towards the goal of its own context.${measures.includes("duration") ? bounds : ""}`) : null;
+}
+
+/** One for the catch rate, if that is a goal here, and one for each target of each measure. */
+function goalCharts(now, trend, description, caption) {
+  const aims = new Map([now, ...trend].flatMap((point) => point.medians).map((one) => [`${one.target} ${one.measure}`, one]));
+  const cards = [...aims.values()].map((aim) => medianChart(aim, now, trend, caption));
+  if (!description.goal.measure || now.goal !== null) {
+    const options = { goal: now.goal ?? undefined, labels: ["0%", "50%", "100%"], caption };
+    const catching = chart(`Catch rate, goal ${percent(now.goal)}`, percent(now.catch_rate), "catching", trend, "catch_rate", options);
+    cards.splice(description.goal.measure ? cards.length : 0, 0, catching);
+  }
+  return cards;
+}
+
+function medianChart({ measure, target }, now, trend, caption) {
+  const within = (point) => point.medians.find((one) => one.measure === measure && one.target === target);
+  const points = trend.map((point) => ({ median: null, ...within(point), outcome: point.outcome }));
+  const values = [0, measure === "margin" ? 1 : 2 * target, ...points.map((point) => point.median ?? 0)];
+  const low = Math.min(...values);
+  const span = Math.max(...values) - low || 1;
+  const places = points.map((point) => ({ ...point, one: point.median === null ? null : (point.median - low) / span }));
+  const made = chart(`Median ${measure}, goal ${exact(target)}`, median(within(now)), "catching", places, "one", {
+    goal: (target - low) / span, labels: [0, 0.5, 1].map((share) => compact(low + share * span)), caption,
+  });
+  made.classList.add("named", "median");
+  return made;
+}
+
+function charts(now, trend, description, caption) {
+  const { knobs, attributes } = description;
   const cards = [
-    chart(`Catch rate, goal ${percent(now.goal)}`, percent(now.catch_rate), "catching", trend, "catch_rate", {
-      goal, labels: ["0%", "50%", "100%"], caption: hasOutcomes ? undefined : caption,
-    }),
+    ...goalCharts(now, trend, description, trend.some((point) => point.outcome) ? undefined : caption),
     chart("Interest", decimal(now.interest), "interest", trend, "interest", { labels: ["0", "0.5", "1"], caption }),
   ];
   if (Object.keys(attributes).length) {
@@ -129,12 +180,12 @@ function personalitiesCard(title, members) {
   return members.length ? card(title, make("div", { className: "personalities" }, members.map(member))) : null;
 }
 
-function contextsCard(contexts) {
-  const rows = contexts.map((one) => [one.name ?? "(none)", one.rounds, percent(one.catch_rate), percent(one.goal), decimal(one.interest)]);
-  return card("Contexts", table(["Context", "Rounds", "Caught", "Goal", "Interest"], rows));
+function contextsCard(contexts, description) {
+  const rows = contexts.map((one) => [one.name ?? "(none)", one.rounds, ...goalCells(one, description), decimal(one.interest)]);
+  return card("Contexts", table(["Context", "Rounds", ...goalHeader(description), "Interest"], rows));
 }
 
-function comparisonCard({ adapted, control, measures }) {
+function comparisonCard({ adapted, control, measures }, description) {
   const rows = measures.map(({ measure, low, high, ...means }) => {
     const verdict = low === null ? "cannot tell yet" : low > 0 ? "higher when adapted" : high < 0 ? "lower when adapted" : "no clear difference";
     return [measure, decimal(means.adapted), decimal(means.control), low === null ? "–" : `${decimal(low)} to ${decimal(high)}`, verdict];
@@ -142,6 +193,10 @@ function comparisonCard({ adapted, control, measures }) {
   return card(
     "Beside the control group",
     table(["Per player", `Adapted (${adapted})`, `Control (${control})`, "Difference, 95%", ""], rows),
-    note("From each player's last 20 rounds. Even a fixed setup that suited them would be about 0.09 from the goal, by luck."),
+    note([
+      "From each player's last 20 rounds.",
+      hasCatchRate(description) && "Even a fixed setup that suited them would be about 0.09 from a catch rate's goal, by luck.",
+      measuresOf(description).some((name) => name !== "margin") && "A median's distance is in logarithms: 0.1 is about 10%, and 0.7 is double or half.",
+    ].filter(Boolean).join(" ")),
   );
 }

@@ -9,7 +9,10 @@ function add(chart, tag, attributes, text = "") {
   shape.textContent = text;
 }
 
-/** One figure from 0 to 1 over the rounds. With no caption, each round's outcome is marked below. */
+/**
+ * One figure from 0 to 1 over the rounds. With no caption, each round's outcome is marked below.
+ * An arrowhead marks a figure that is only known to be `at_least` so high.
+ */
 export function drawTrend(chart, rounds, figure, { goal, labels, caption }) {
   const x = (index) => LEFT + 5 + (index * (WIDTH - LEFT - 10)) / (Math.max(rounds.length, FEWEST_SLOTS) - 1);
   const y = (value) => BOTTOM - value * (BOTTOM - TOP);
@@ -24,6 +27,10 @@ export function drawTrend(chart, rounds, figure, { goal, labels, caption }) {
   const points = rounds.flatMap((round, index) => (round[figure] === null ? [] : [[x(index), y(round[figure])]]));
   add(chart, "polyline", { class: "line", points: points.join(" ") });
   for (const [cx, cy] of points.slice(-1)) add(chart, "circle", { class: "dot", cx, cy, r: 3.2 });
+
+  rounds.forEach((round, index) => {
+    if (round.at_least) add(chart, "path", { class: "dot at-least", d: `M${x(index) - 2.5} ${y(round[figure]) - 4}h5l-2.5 -4z` });
+  });
 
   if (goal !== undefined) level(goal, "goal");
   if (caption !== undefined) return add(chart, "text", { x: LEFT, y: BOTTOM + 15 }, caption);
