@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 import sparring
 from sparring.cli import options
-from sparring.core.errors import SparringError
 
 
 def interest(
@@ -29,14 +28,12 @@ def interest(
         list[str] | None,
         Option(metavar="YOURS=OURS", help="Such as 'enemy*=opponent', or player, ally, ignore."),
     ] = None,
-    outcome: Annotated[list[str] | None, Option(metavar="YOURS=OURS", help="Such as died=caught.")] = None,
+    outcome: options.Outcomes = None,
     plane: Annotated[str | None, Option(metavar="xy|xz|yz", help="The ground of a 3-D game.")] = None,
     split: Annotated[
         str | None, Option(metavar="COLUMN", help="Start a new round when this changes.")
     ] = None,
-    skip_spoiled: Annotated[
-        bool, Option("--skip-spoiled", help="Leave out and count cells that cannot be read.")
-    ] = False,
+    skip_spoiled: options.SkipSpoiled = False,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
     cell: Annotated[
@@ -62,8 +59,12 @@ def interest(
     """
     from sparring.cli.output import messages, print_json, print_log_scores, working
 
-    columns = {ours.lower(): theirs for ours, theirs in _pairs("--column", column).items()}
-    reading = {"columns": columns, "roles": _pairs("--role", role), "outcomes": _pairs("--outcome", outcome)}
+    columns = {ours.lower(): theirs for ours, theirs in options.pairs("--column", column).items()}
+    reading = {
+        "columns": columns,
+        "roles": options.pairs("--role", role),
+        "outcomes": options.pairs("--outcome", outcome),
+    }
     formula = options.formula_from(
         weights=weights, powers=powers, entropy=entropy, performance_weights=performance_weights
     )
@@ -93,9 +94,3 @@ def interest(
         print_log_scores(scores)
     if html:
         messages.print(f"Wrote {html}")
-
-
-def _pairs(option: str, given: list[str] | None) -> dict[str, str]:
-    if bad := [pair for pair in given or () if "=" not in pair]:
-        raise SparringError(f"{option} takes two names with = between them, not {bad[0]!r}.")
-    return {left.strip(): right.strip() for left, _, right in (pair.rpartition("=") for pair in given or ())}

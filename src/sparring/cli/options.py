@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from sparring.core.errors import reported_as
+from sparring.core.errors import SparringError, reported_as
 
 if TYPE_CHECKING:
     from sparring.core.goal import Formula, Goal
@@ -42,6 +42,8 @@ Data = Annotated[
     ),
 ]
 Port = Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="0 picks a free one.")]
+Outcomes = Annotated[list[str] | None, Option("--outcome", metavar="YOURS=OURS", help="Such as died=caught.")]
+SkipSpoiled = Annotated[bool, Option("--skip-spoiled", help="Leave out and count cells that cannot be read.")]
 Decimal = Annotated[
     str | None, Option("--decimal", metavar=".|,", help="The decimal mark, if it is in doubt.")
 ]
@@ -77,6 +79,12 @@ PerformanceWeights = Annotated[
 
 def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
+
+
+def pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    if bad := [pair for pair in given or () if "=" not in pair]:
+        raise SparringError(f"{option} takes two names with = between them, not {bad[0]!r}.")
+    return {left.strip(): right.strip() for left, _, right in (pair.rpartition("=") for pair in given or ())}
 
 
 def formula_from(**options: Any) -> "Formula":

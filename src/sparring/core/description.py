@@ -11,7 +11,7 @@ from sparring.core.context import Context, ContextIndex
 from sparring.core.errors import explain_invalid
 from sparring.core.goal import Goal
 from sparring.core.knob import Knob
-from sparring.core.layout import Layout
+from sparring.core.layout import ATTEMPT_COLUMNS, LOG_COLUMNS, Layout
 from sparring.core.personality import MOST_ACTIONS, Aim, Attribute, Personalities, Slot
 from sparring.core.section import Section, read_section
 from sparring.core.species import Species
@@ -186,6 +186,12 @@ class Description(Value):
                 knob = self.knobs.get(name)
                 if fault := knob.fault_of(limits) if knob else "the game has no such knob":
                     raise ValueError(f"contexts.{key}.knobs.{name}: {fault}")
+        return self
+
+    @model_validator(mode="after")
+    def _columns_exist(self) -> Self:
+        if fault := self.log.fault_among([*LOG_COLUMNS, *ATTEMPT_COLUMNS, *self.knobs, *self.stated_targets]):
+            raise ValueError(f"log.{fault}")
         return self
 
     @model_validator(mode="after")

@@ -1,5 +1,6 @@
 """How to read someone's own telemetry."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, StrictBool
@@ -7,28 +8,18 @@ from pydantic import BeforeValidator, StrictBool
 from sparring.core.round import Outcome
 from sparring.core.value import Name, Value
 
-Column = Literal[
-    "round",
-    "time",
-    "actor",
-    "role",
-    "x",
-    "y",
-    "z",
-    "player",
-    "variant",
-    "state",
-    "outcome",
-    "duration",
-    "eaten",
-]
+LOG_COLUMNS = (
+    *("round", "time", "actor", "role", "x", "y", "z"),
+    *("player", "variant", "state", "outcome", "duration", "eaten"),
+)
+ATTEMPT_COLUMNS = ("player", "outcome", "context", "duration", "margin", "origin")  # and knobs and measures
 Names = Annotated[
     list[Name], BeforeValidator(lambda given: given.split("+") if isinstance(given, str) else given)
 ]
 
 
 class Layout(Value):
-    """Options for reading logs. In a game's TOML they go under `[log]`.
+    """Options for reading logs and past attempts. In a game's TOML they go under `[log]`.
 
     Args:
         columns: The user's for each of ours. Text may come from several, or from `@file` or `@folder`.
@@ -40,7 +31,7 @@ class Layout(Value):
         decimal, encoding: For files that leave them in doubt.
     """
 
-    columns: dict[Column, Names] = {}
+    columns: dict[Name, Names] = {}
     roles: dict[Name, Literal["player", "opponent", "ally", "ignore"]] = {}
     outcomes: dict[Name, Outcome | Literal["ignore"]] = {}
     plane: Literal["xy", "xz", "yz"] | None = None
@@ -48,6 +39,18 @@ class Layout(Value):
     skip_spoiled: StrictBool = False
     decimal: Literal[".", ","] | None = None
     encoding: Name | None = None
+
+    def fault_among(self, ours: Collection[str]) -> str | None:
+        """What is wrong, if it names a column that is none of these."""
+        for name in self.columns:
+            if name not in ours:
+                return f"columns.{name}: must be one of {', '.join(dict.fromkeys(ours))}"
+        return None
+
+    def only(self, ours: Collection[str]) -> "Layout":
+        """Without the columns that are for another kind of table."""
+        columns = {name: theirs for name, theirs in self.columns.items() if name in ours}
+        return self.model_copy(update={"columns": columns})
 
     def under(self, other: "Layout") -> "Layout":
         """With whatever `other` sets taking precedence."""

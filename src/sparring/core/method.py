@@ -51,6 +51,18 @@ class Versioned(Method, Protocol):
 
 
 @runtime_checkable
+class Rebuilding(Method, Protocol):
+    """A method that can rebuild a snapshot faster than by one `update` for each round."""
+
+    @property
+    def rebuilds_from(self) -> int | None:
+        """How many of the latest rounds it needs, or None for all."""
+
+    def rebuild(self, rounds: Sequence[Round], count: int) -> Snapshot:
+        """What `update` would have made of `count` rounds that ended with these."""
+
+
+@runtime_checkable
 class Rehearsing(Method, Protocol):
     """A method that also thinks between rounds."""
 

@@ -5,11 +5,11 @@ from functools import reduce
 from typing import Any
 
 from sparring.core.goal import Goal
-from sparring.core.method import Method, Pooling, Rehearsing, Snapshot, Versioned
+from sparring.core.method import Method, Pooling, Rebuilding, Rehearsing, Snapshot, Versioned
 from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.director.players import Players
-from sparring.store import Learned, PopulationQueries, Records
+from sparring.store import UNBUILT, Learned, PopulationQueries, Records
 
 POOLED_PLAYERS = 1_000  # the latest, which bounds the time that pooling takes
 
@@ -23,6 +23,7 @@ class Learner:
         self._method, self._goal, self._seed = method, goal, seed
         self._pooling = method if isinstance(method, Pooling) else None
         self._rehearsing = method if isinstance(method, Rehearsing) else None
+        self._rebuilding = method if isinstance(method, Rebuilding) else None
         self._version = None if self._pooling else game.version  # of the rounds that it learns from
         self._name = f"{type(method).__qualname__}/"
         layout = f"state {method.state_version}" if isinstance(method, Versioned) else ""
@@ -39,13 +40,14 @@ class Learner:
     def _current(self, stored: Learned | None, records: Records) -> Learned:
         if stored and stored.maker == self._maker:
             return stored
-        rounds = records.as_reported(self._version) if records.next_number() > 1 else []
-        return Learned(
-            self._maker,
-            reduce(self._method.update, rounds, {}),
-            len(rounds),
-            turn=records.last_turn() if rounds else 0,
-        )
+        count, turn = records.tally(self._version)
+        if not count:
+            return Learned(self._maker, {})
+        if rebuilding := self._rebuilding:
+            snapshot = rebuilding.rebuild(records.as_reported(self._version, rebuilding.rebuilds_from), count)
+        else:
+            snapshot = reduce(self._method.update, records.as_reported(self._version), {})
+        return Learned(self._maker, snapshot, count, turn=turn)
 
     def pool(self, population: PopulationQueries) -> tuple[int, Mapping[str, Any]]:
         """With its version. It is read again only when that changes."""
@@ -112,11 +114,11 @@ class Learner:
             return self.pool(population)[1]
 
     def _rebuild_outdated(self) -> None:
-        """Snapshots that an earlier version of the method made, or the pool would forget those players."""
+        """Snapshots that an import or an earlier version of the method left, or the pool would miss them."""
         with self._store.population(self._game.name, self._game.variant) as population:
             makers = population.makers(POOLED_PLAYERS)
         for player, maker in makers.items():
-            if maker != self._maker and maker.startswith(self._name):
+            if maker == UNBUILT or (maker != self._maker and maker.startswith(self._name)):
                 with self._players.writing(player) as records:
                     if stored := records.learned():  # unless they have just been erased
                         records.save_learned(self._current(stored, records)._replace(turn=stored.turn))

@@ -14,7 +14,7 @@ from sparring.core.description import Description, Scale, Settings
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.game_file import read_description
 from sparring.core.goal import Formula
-from sparring.core.layout import Layout
+from sparring.core.layout import LOG_COLUMNS, Layout
 from sparring.core.round import OUTCOMES, UNKNOWN
 from sparring.core.simulator import Coverage
 from sparring.interest.derive import scale_of
@@ -127,7 +127,10 @@ def measure_logs(
     options = {name: value for name, value in options.items() if value is not None}
     settings = {name: options.pop(name, stated) for name, stated in described.interest}
     with reported_as("The options"):
-        layout = described.log.under(Layout(**options))
+        given = Layout(**options)
+    if fault := given.fault_among(LOG_COLUMNS):
+        raise SparringError(f"The options: {fault}.")
+    layout = described.log.only(LOG_COLUMNS).under(given)
     log = read_logs(logs, layout, lambda share: progress(READING * share))
     rounds = log.rounds.with_columns(
         pl.col("variant").replace("", "all" if (log.rounds["variant"] == "").all() else "(none)")

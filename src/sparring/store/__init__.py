@@ -3,9 +3,10 @@
 from sparring.store.database import Store
 from sparring.store.participants import Participant, ParticipantRecords
 from sparring.store.population import PopulationQueries
-from sparring.store.records import Key, Learned, Preferences, Records
+from sparring.store.records import UNBUILT, Key, Learned, Preferences, Records
 
 __all__ = [
+    "UNBUILT",
     "Key",
     "Learned",
     "Participant",

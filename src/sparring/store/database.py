@@ -10,6 +10,7 @@ from alembic.config import Config
 from alembic.util import CommandError
 
 from sparring.core.errors import StoreError
+from sparring.store.bulk import BulkWriter
 from sparring.store.engines import Postgres, Sqlite
 from sparring.store.participants import ParticipantRecords
 from sparring.store.population import PopulationQueries
@@ -36,6 +37,12 @@ class Store:
         """What is stored across a game's players, in one transaction."""
         with self._begin(game if writing else None) as connection:
             yield PopulationQueries(connection, game, variant)
+
+    @contextmanager
+    def bulk(self, game: str, variant: str) -> Iterator[BulkWriter]:
+        """For adding many players' rounds, in one transaction that all the game's other writers wait for."""
+        with self._begin(game, alone=True) as connection:
+            yield BulkWriter(connection, self._database.copy, game, variant)
 
     @contextmanager
     def participants(self, study: str, *, writing: bool = True) -> Iterator[ParticipantRecords]:
@@ -75,9 +82,9 @@ class Store:
         self._database.engine.dispose()
 
     @contextmanager
-    def _begin(self, writer: str | None) -> Iterator[sa.Connection]:
+    def _begin(self, writer: str | None, *, alone: bool = False) -> Iterator[sa.Connection]:
         try:
-            with self._database.begin(writer) as connection:
+            with self._database.begin(writer, alone=alone) as connection:
                 yield connection
         except sa.exc.DBAPIError as error:
             cause = str(error.orig).splitlines()[0]

@@ -1,4 +1,4 @@
-"""All that differs between SQLite and PostgreSQL: connecting, and taking turns to write."""
+"""All that differs between SQLite and PostgreSQL: connecting, taking turns to write, and writing in bulk."""
 
 import sqlite3
 import threading
@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 import pydantic_core
 import sqlalchemy as sa
 
@@ -17,6 +18,7 @@ from sparring.core.seeds import derive
 FILE_NAME = "sparring.sqlite"
 PATIENCE = 30  # seconds to wait for another process's transaction
 QUICKLY_REWRITTEN = 8_000  # pages, of 4 kB; everybody waits while the file is rewritten
+BULK_CACHE = 25_000  # pages, so that an index is not written again for each row
 COMMON: dict[str, Any] = {
     "json_serializer": lambda value: pydantic_core.to_json(value).decode(),
     "json_deserializer": pydantic_core.from_json,
@@ -43,11 +45,21 @@ class Sqlite:
         sa.event.listen(self.engine, "connect", _configure)
 
     @contextmanager
-    def begin(self, writer: str | None) -> Iterator[sa.Connection]:
+    def begin(self, writer: str | None, *, alone: bool = False) -> Iterator[sa.Connection]:
+        """Every writer is alone."""
         with self._turn, self.engine.begin() as connection:
             # A writer in another process waits here, not halfway through.
             connection.exec_driver_sql("BEGIN IMMEDIATE" if writer else "BEGIN")
             yield connection
+
+    def copy(self, connection: sa.Connection, table: sa.Table, rows: pl.DataFrame) -> None:
+        usual = connection.exec_driver_sql("PRAGMA cache_size").scalar_one()
+        connection.exec_driver_sql(f"PRAGMA cache_size={BULK_CACHE}")
+        marks = ", ".join("?" * rows.width)
+        connection.exec_driver_sql(
+            f"INSERT INTO {table.name} ({', '.join(rows.columns)}) VALUES ({marks})", rows.rows()
+        )
+        connection.exec_driver_sql(f"PRAGMA cache_size={usual}")
 
     def scrub(self, *, at_any_size: bool) -> None:
         """Deleted rows linger in the write-ahead log, and in the gaps of pages that were split."""
@@ -76,7 +88,8 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
 
 
 class Postgres:
-    _LOCK = sa.text("SELECT pg_advisory_xact_lock(:key)")
+    _LOCK = sa.text("SELECT pg_advisory_xact_lock_shared(:game), pg_advisory_xact_lock(:key)")
+    _LOCK_GAME = sa.text("SELECT pg_advisory_xact_lock(:game)")
 
     def __init__(self, address: str) -> None:
         try:
@@ -91,12 +104,22 @@ class Postgres:
         )
 
     @contextmanager
-    def begin(self, writer: str | None) -> Iterator[sa.Connection]:
-        """Only writers of the same name wait for each other."""
+    def begin(self, writer: str | None, *, alone: bool = False) -> Iterator[sa.Connection]:
+        """Only writers of the same name, GAME or GAME/PLAYER, wait for each other, unless one is `alone`."""
         with self.engine.begin() as connection:
             if writer:
-                connection.execute(self._LOCK, {"key": derive(writer)})
+                keys = {"game": derive(writer.partition("/")[0], "all"), "key": derive(writer)}
+                connection.execute(self._LOCK_GAME if alone else self._LOCK, keys)
             yield connection
+
+    def copy(self, connection: sa.Connection, table: sa.Table, rows: pl.DataFrame) -> None:
+        statement = f"COPY {table.name} ({', '.join(rows.columns)}) FROM STDIN (FORMAT csv)"
+        driver: Any = connection.connection.driver_connection
+        try:
+            with driver.cursor() as cursor, cursor.copy(statement) as copy:
+                copy.write(rows.write_csv(include_header=False, quote_style="non_numeric"))
+        except driver.Error as error:
+            raise sa.exc.DBAPIError(statement, None, error) from error
 
     def scrub(self, *, at_any_size: bool) -> None:
         """Autovacuum does this."""

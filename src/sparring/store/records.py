@@ -39,6 +39,7 @@ class Learned(NamedTuple):
     turn: int = 0
 
 
+UNBUILT = ""  # the maker of an empty snapshot, which stands for rounds that no method has taken in yet
 PERSONAL = (rounds, snapshots, preferences, tokens)
 INSERT = {table: table.insert() for table in PERSONAL}
 UPDATE = {table: table.update().where(matching(table)) for table in (snapshots, preferences)}
@@ -48,6 +49,10 @@ FINISH = rounds.update().where(matching(rounds), matching(rounds, "id"))
 LEARNED = sa.select(*snapshots.c[Learned._fields]).where(matching(snapshots))
 PREFERENCES = sa.select(preferences.c.catch_rate, preferences.c.frozen).where(matching(preferences))
 DIGEST = sa.select(tokens.c.digest).where(matching(tokens, "game", "player"))
+
+
+def _is_reported(version: str | None) -> sa.ColumnElement[bool]:
+    return rounds.c.result.is_not(None) & (rounds.c.version == version if version else sa.true())
 
 
 class Records:
@@ -118,14 +123,17 @@ class Records:
             query = query.where(rounds.c.version == version)
         return to_rounds(self._run(query.order_by(rounds.c.number.desc()).limit(last)).all()[::-1])
 
-    def as_reported(self, version: str | None) -> list[Round]:
-        """All those with a result, under one version or any, in the order in which the results came."""
-        query = rounds.select().where(matching(rounds), rounds.c.result.is_not(None))
-        rows = self._run(query.filter_by(version=version) if version else query).all()
-        return to_rounds(sorted(rows, key=lambda row: (row.turn or 0, row.number)))
+    def as_reported(self, version: str | None, last: int | None = None) -> list[Round]:
+        """Those with a result, under one version or any, in the order in which the results came."""
+        query = rounds.select().where(matching(rounds), _is_reported(version))
+        latest = query.order_by(sa.func.coalesce(rounds.c.turn, 0).desc(), rounds.c.number.desc())
+        return to_rounds(self._run(latest.limit(last)).all()[::-1])
 
-    def last_turn(self) -> int:
-        return self._run(sa.select(sa.func.max(rounds.c.turn)).where(matching(rounds))).scalar() or 0
+    def tally(self, version: str | None) -> tuple[int, int]:
+        """How many such rounds there are, and the last one's turn."""
+        query = sa.select(sa.func.count().label("rounds"), sa.func.max(rounds.c.turn).label("turn"))
+        row = self._run(query.where(matching(rounds), _is_reported(version))).one()
+        return row.rounds, row.turn or 0
 
     def page(self, after: int, size: int) -> list[Round]:
         """Open rounds too, oldest first, without their traces."""

@@ -1,6 +1,6 @@
 """The one reader and writer of tables. `sources` gives any file as batches; `cells` reads their values."""
 
-from sparring.tables.cells import LINE, Faults, Table, plain_name
+from sparring.tables.cells import LINE, Faults, Table, matched, plain_name
 from sparring.tables.sources import Source, expand, name_of, read_batches
 from sparring.tables.writing import to_csv, write_csv
 
@@ -10,6 +10,7 @@ __all__ = [
     "Source",
     "Table",
     "expand",
+    "matched",
     "name_of",
     "plain_name",
     "read_batches",

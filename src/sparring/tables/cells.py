@@ -1,8 +1,10 @@
 """Reading cells as text, numbers and times, and keeping count of those that are none of these."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
 from unicodedata import normalize
 
 import polars as pl
@@ -24,6 +26,15 @@ LATEST = 1e4 * LARGEST  # nanoseconds since 1970 fit
 def plain_name(title: str) -> str:
     """A header without its letter case, spaces, punctuation or a unit in brackets."""
     return re.sub(r"[(\[].*[)\]]\s*$|[\W_]", "", title.casefold())
+
+
+def matched(word: str, patterns: Mapping[str, str], ours: tuple[str, ...]) -> str | None:
+    """What the user's word means: by the first of their patterns that fits, or as one of ours."""
+    word = word.casefold()
+    for pattern, meaning in patterns.items():
+        if pattern.casefold() == word or fnmatchcase(word, pattern.casefold()):
+            return meaning
+    return word if word in ours else None
 
 
 @dataclass
@@ -102,6 +113,16 @@ class Table:
             else coded.replace_strict(seen, tidied, default=None, return_dtype=pl.Categorical)
         )
 
+    def joined(self, columns: Sequence[str], *, whole_path: bool = False) -> pl.Series:
+        """The text of several columns, among which `@file` and `@folder` stand for where the table is."""
+        path = Path(self.name)
+        places = {"@file": self.name if whole_path else path.stem, "@folder": path.resolve().parent.name}
+        parts = [
+            pl.repeat(places[one], len(self.rows), eager=True) if one in places else self.text(one)
+            for one in columns
+        ]
+        return parts[0] if len(parts) == 1 else pl.select(pl.concat_str(parts, separator=" ")).to_series()
+
     def numbers(self, column: str) -> pl.Series:
         """Blank cells are null too, but not spoiled."""
         return self._checked(self._parse(self._raw(column)), column, "a number such as 1.5", LARGEST)
@@ -126,13 +147,13 @@ class Table:
             span = raw.cast(pl.Duration("us")) if raw.dtype in (pl.Time, pl.Duration) else raw.dt.epoch("us")
             return span.cast(pl.Int64) / 1e6
         values = self._parse(self._raw(column))
-        if values.null_count() > max(raw.null_count(), len(raw) / 2):
+        if self._is_mostly_unread(values, column):
             text = _trimmed(raw).str.replace(",", ".", literal=True)
             hours, minutes, seconds = text.str.extract_groups(CLOCK).struct.unnest().cast(pl.Float64)
             values = 3_600 * hours.fill_null(0) + 60 * minutes + seconds
             self.notation.has_clock |= hours.is_not_null().any()
             text = text.str.replace(r" ?(Z|UTC)$", "").str.replace("T", " ", literal=True)
-            if values.null_count() > len(values) / 2:
+            if self._is_mostly_unread(values, column):
                 self.notation.date = self.notation.date or _date_form(text)
                 values = _seconds(text, self.notation.date)
         return self._checked(
@@ -162,6 +183,11 @@ class Table:
                 f"{self.name}: {unclear[0]!r} could have a decimal mark or a thousands mark. "
                 "Say which is decimal, with --decimal . or --decimal ,"
             )
+
+    def _is_mostly_unread(self, values: pl.Series, column: str) -> bool:
+        """Of the cells that are not blank."""
+        unread = values.null_count()
+        return unread > len(values) / 2 and unread > (len(values) + self.is_blank(column).sum()) / 2
 
     def _raw(self, column: str) -> pl.Series:
         if column not in self.titles:

@@ -1,13 +1,14 @@
 """Adapting from real rounds: knobs, personalities and bred brains together."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from sparring.adapt import reason, state
 from sparring.adapt.breeding import Breeder
-from sparring.adapt.history import Rounds
+from sparring.adapt.history import REMEMBERED, History, Rounds
 from sparring.adapt.ladder import build_ladder
 from sparring.adapt.objectives import Objective, objective_of, objectives_of
 from sparring.adapt.predictors.base import Predictor, Sum
@@ -47,9 +48,15 @@ class Live:
         self._space = ParameterSpace(self._knobs, *blocks, *([self._team.roster] if self._team else []))
         aims = [described.aim_of(slot) == "goal" for slot in described.slots.values()]
         self.is_aimless = not (blocks or described.knobs or described.brains or any(aims))
+        # Only the history forgets.
+        self.rebuilds_from = None if blocks or described.brains or described.slots else REMEMBERED
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         return self._updated(PlayerState.model_validate(snapshot), round).model_dump(mode="json")
+
+    def rebuild(self, rounds: Sequence[Round], count: int) -> Snapshot:
+        earlier = PlayerState(history=History(count=count - len(rounds)))
+        return reduce(self._updated, rounds, earlier).model_dump(mode="json")
 
     def _updated(self, player: PlayerState, round: Round) -> PlayerState:
         learned = {

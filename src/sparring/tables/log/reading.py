@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import polars as pl
 
 from sparring.core.description import Settings
 from sparring.core.errors import SparringError
-from sparring.core.layout import Column, Layout
+from sparring.core.layout import LOG_COLUMNS, Layout
 from sparring.core.round import OUTCOMES, ROLES
-from sparring.tables import LINE, Table, plain_name
+from sparring.tables import LINE, Table, matched, plain_name
 
 WEIGHTS = ("challenge_weight", "behaviour_weight", "spatial_weight")
 SETTINGS = (*Settings.model_fields, *WEIGHTS)
@@ -37,7 +36,7 @@ class Batch(NamedTuple):
 class Reader:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._columns = {name: [name] for name in get_args(Column)} | {
+        self._columns = {name: [name] for name in LOG_COLUMNS} | {
             name: [one if one in ("@file", "@folder") else plain_name(one) for one in theirs]
             for name, theirs in layout.columns.items()
         }
@@ -129,7 +128,7 @@ class Reader:
             is_lone = name.endswith(across) and name not in paired and not name.startswith(tuple(pairs))
             if is_lone and pairs and self._role(title[:-1].rstrip("_. ")) in ROLES:
                 raise SparringError(f"{table.name}: the column {title} has no {self._axes[1]} to go with it.")
-        if not pairs and any(_matched(title, self._layout.roles, ()) for title in table.titles.values()):
+        if not pairs and any(matched(title, self._layout.roles, ()) for title in table.titles.values()):
             raise SparringError(
                 f"{table.name}: name each actor's pair of columns as in enemy1_x and enemy1_y."
             )
@@ -152,26 +151,17 @@ class Reader:
         return firsts["key"].gather(starts.cum_sum() - 1), names
 
     def _joined(self, table: Table, name: str) -> pl.Series:
-        path = Path(table.name)
-        places = {
-            "@file": path.stem if name != "round" else table.name,
-            "@folder": path.resolve().parent.name,
-        }
-        parts = [
-            pl.repeat(places[one], len(table.rows), eager=True) if one in places else table.text(one)
-            for one in self._columns[name]
-        ]
-        return parts[0] if len(parts) == 1 else pl.select(pl.concat_str(parts, separator=" ")).to_series()
+        return table.joined(self._columns[name], whole_path=name == "round")
 
     def _outcomes(self, table: Table, column: str) -> pl.Series:
-        words = table.text(column, lambda word: _matched(word, self._layout.outcomes, OUTCOMES) or "?")
+        words = table.text(column, lambda word: matched(word, self._layout.outcomes, OUTCOMES) or "?")
         if (is_unknown := words == "?").any():
             wanted = f"one of {', '.join(OUTCOMES)} (or name yours, as in --outcome died=caught)"
             table.spoil(is_unknown & ~table.is_blank(column), column, wanted)
         return words.cast(pl.String).cast(pl.Enum(OUTCOMES), strict=False)
 
     def _role(self, word: str) -> str | None:
-        return _matched(word, self._layout.roles, ROLES) or _matched(word.rstrip("0123456789_ -"), {}, ROLES)
+        return matched(word, self._layout.roles, ROLES) or matched(word.rstrip("0123456789_ -"), {}, ROLES)
 
     def _actors(
         self, table: Table, shared: pl.DataFrame, column: Mapping[str, str], axes: list[str]
@@ -262,11 +252,3 @@ def _unplaced(rows: pl.DataFrame) -> pl.DataFrame:
         x=nowhere,
         y=nowhere,
     )
-
-
-def _matched(word: str, patterns: Mapping[str, str], ours: tuple[str, ...]) -> str | None:
-    word = word.casefold()
-    for pattern, meaning in patterns.items():
-        if pattern.casefold() == word or fnmatchcase(word, pattern.casefold()):
-            return meaning
-    return word if word in ours else None

@@ -1,0 +1,35 @@
+"""Ids that know a row again, however its file has been named, saved or added to.
+
+Stored rounds have these ids. If they changed, a table that was imported before would count twice.
+"""
+
+from hashlib import blake2b
+
+import polars as pl
+
+from sparring.attempts.reading import FORECAST, Attempts
+from sparring.tables import Table
+
+PREFIX = "import-"
+DIGITS = 12  # a spreadsheet keeps 15
+LONGEST_AMOUNT = 1e11  # a larger number is an id or a time, whose last digits matter
+
+
+def ids_of(attempts: Attempts) -> pl.Series:
+    """A digest of the row's cells, and how many rows just like it the player has had."""
+    table, rounds = attempts.table, attempts.rounds
+    cells = [_plain(table, name) for name in sorted(table.titles) if name != FORECAST]
+    content = pl.select(pl.concat_str(cells, separator="\x1f", ignore_nulls=True)).to_series()
+    digests = [blake2b(one.encode(), digest_size=8).hexdigest() for one in content.gather(rounds["row"])]
+    occurrence = pl.int_range(pl.len()).over("player", "digest")
+    rows = rounds.select("player", digest=pl.Series(digests))
+    return rows.select(id=pl.format(PREFIX + "{}-{}", "digest", occurrence)).to_series()
+
+
+def _plain(table: Table, column: str) -> pl.Expr:
+    """A cell after its column's name, without what saving it again may change. A blank is null."""
+    numbers = table.peek(column)
+    amounts = numbers.round_sig_figs(DIGITS).set((numbers.abs() > LONGEST_AMOUNT).fill_null(False), None)
+    words = table.rows[table.titles[column]].cast(pl.String).str.normalize().str.to_lowercase()
+    cells = amounts.cast(pl.String).fill_null(words.str.replace_all(r"\s", ""))
+    return pl.lit(f"{column}=") + pl.lit(cells.set(table.is_blank(column), None))

@@ -1,0 +1,70 @@
+"""Storing a table of past attempts as rounds."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from sparring.attempts.documents import with_documents
+from sparring.attempts.identity import PREFIX, ids_of
+from sparring.attempts.reading import Reading, read_attempts
+from sparring.core.files import data_place
+from sparring.director.opening import Source, open_game
+from sparring.store import Store
+
+BATCH = 20_000  # rounds
+READ, COMPARED = 0.1, 0.2  # roughly, of the work
+UNKNOWN_NPCS = "imported"  # the version of rounds that would have had brains or personalities
+
+
+class Imported(Reading):
+    """Of the table's `rounds`, those `added` and those `repeated`: stored by an earlier import."""
+
+    added: int
+    repeated: int
+
+
+def import_attempts(
+    game: Source,
+    table: Any,
+    *,
+    data: str | Path | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+    **options: Any,
+) -> Imported:
+    """Store past attempts, so that a game starts from what they teach. A repeat counts once.
+
+    Args:
+        game: A game's TOML file.
+        table: A CSV, TSV, JSON Lines or Parquet file, or a data frame, with a row per round in the order
+            played. It has `player` and `outcome`, and may have `context`, `duration`, `margin`, `origin`
+            and a column for each knob. Any other column of numbers is a measure.
+        data: A folder or a PostgreSQL URL. By default it is the user's data folder.
+        progress: Called with the share of the work done.
+        **options: How to read the table: `columns`, `outcomes`, `skip_spoiled`, `decimal` and `encoding`.
+            Those left out come from the game's `[log]`.
+
+    Returns:
+        How many rounds were new, and how the table was understood.
+
+    Raises:
+        SparringError: A row is bad, or the database cannot be written. Nothing is stored then.
+    """
+    opened = open_game(game)
+    described, start = opened.description, opened.start
+    version = UNKNOWN_NPCS if start.brains or start.personalities else described.version
+    attempts = read_attempts(table, described, **options)
+    progress(READ)
+    rounds = attempts.rounds.with_row_index().with_columns(ids_of(attempts))
+    with closing(Store(data or data_place())) as store, store.bulk(described.name, described.variant) as bulk:
+        unseen = rounds.join(bulk.ids(PREFIX), on=["player", "id"], how="anti", maintain_order="left")
+        fresh = bulk.numbered(unseen).with_columns(version=pl.lit(version))
+        progress(COMPARED)
+        for first in range(0, len(fresh), BATCH):
+            bulk.add(with_documents(attempts, fresh.slice(first, BATCH), described, version))
+            progress(COMPARED + (1 - COMPARED) * first / len(fresh))
+        bulk.outdate(fresh)
+    progress(1)
+    return Imported(**dict(attempts.reading), added=len(fresh), repeated=len(rounds) - len(fresh))

@@ -1,0 +1,264 @@
+"""A table with a row per round, read under the user's own names and checked against the game."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import polars as pl
+
+from sparring.core.description import Description
+from sparring.core.errors import SparringError, reported_as
+from sparring.core.knob import Knob
+from sparring.core.layout import ATTEMPT_COLUMNS, Layout
+from sparring.core.round import OUTCOMES, Origin
+from sparring.core.value import LARGEST, LONGEST_NAME, Value, check_name
+from sparring.tables import LINE, Faults, Source, Table, matched, plain_name, read_batches
+
+FORECAST = "forecast"  # the column that a backtest adds, which is never read
+ORIGINS: tuple[str, ...] = get_args(Origin)
+NUMERIC = (
+    0.8  # of a column's filled cells. With this share of numbers it is a measure, and the rest are typos
+)
+SLACK = 1e-6  # of a range: single precision may overshoot its ends by this much
+
+
+class Reading(Value):
+    """How a table was understood."""
+
+    rounds: int
+    players: int
+    left_out: int  # rows that are spoiled, or whose outcome is to be ignored
+    skipped_cells: int
+    missing_knobs: list[str]  # taken to be at their start
+    measures: list[str]
+    ignored_columns: list[str]
+
+    def sentences(self) -> list[str]:
+        lists = {
+            "Knobs with no column, taken to be at their start": self.missing_knobs,
+            "Measures": self.measures,
+            "Columns that are not read": self.ignored_columns,
+        }
+        said = [f"Read {_counted(self.rounds, 'round')} of {_counted(self.players, 'player')}."]
+        if self.left_out:
+            said.append(f"Left out {_counted(self.left_out, 'row')}.")
+        if self.skipped_cells:
+            said.append(f"Skipped {_counted(self.skipped_cells, 'spoiled cell')}.")
+        return said + [f"{kind}: {', '.join(names)}." for kind, names in lists.items() if names]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+class Attempts(NamedTuple):
+    """Rounds in the order played. What is unknown is null."""
+
+    rounds: pl.DataFrame  # row (in `table`), player, context, outcome, duration, margin, origin
+    knobs: dict[str, pl.Series]  # a choice is its place in the list
+    measures: dict[str, pl.Series]
+    table: Table
+    reading: Reading
+
+    def values(self, measure: str) -> pl.Series:
+        return self.rounds[measure] if measure in ("duration", "margin") else self.measures[measure]
+
+
+def read_attempts(source: Source, game: Description, **options: Any) -> Attempts:
+    """`options` are those of a `Layout`, and go before the game's own."""
+    ours = list(dict.fromkeys([*ATTEMPT_COLUMNS, *game.knobs, *game.stated_targets]))
+    layout, faults = _layout(game, ours, options), Faults()
+    columns = {name: [plain_name(name)] for name in ours} | {
+        name: [one if one in ("@file", "@folder") else plain_name(one) for one in theirs]
+        for name, theirs in layout.columns.items()
+    }
+    # A column that is said to be one thing is not also another, just for its name.
+    taken = {one for name in layout.columns for one in columns[name]}
+    columns |= {name: [LINE] for name in ours if name not in layout.columns and columns[name][0] in taken}
+    wanted = {one for theirs in columns.values() for one in theirs}
+    table = _whole(Path(source) if isinstance(source, str) else source, wanted, layout, faults)
+    _check_header(table, layout, columns, game)
+
+    column = {name: theirs[0] for name, theirs in columns.items()}
+    others = {
+        title: name for name, title in reversed(table.titles.items()) if name not in wanted | {FORECAST}
+    }
+    aimed = [name for name in game.stated_targets if name not in ATTEMPT_COLUMNS]
+    table.learn_notation([column[name] for name in ("duration", "margin", *game.knobs, *aimed)])
+    table.learn_notation(list(others.values()))
+
+    context = _names(table, columns["context"], is_needed=False)
+    rounds = pl.DataFrame(
+        {
+            "player": _names(table, columns["player"], is_needed=True),
+            "context": context.replace("", None),
+            "outcome": _outcomes(table, column["outcome"], layout.outcomes),
+            "duration": _durations(table, column["duration"]),
+            "margin": _within(table, column["margin"], 0, 1, "a margin from 0 to 1"),
+            "origin": _origins(table, column["origin"]),
+        }
+    ).with_row_index("row")
+    knobs = {name: _settings(table, column[name], knob) for name, knob in game.knobs.items()}
+    measures = {name: table.numbers(column[name]) for name in aimed} | {
+        title: table.numbers(name) for title, name in others.items() if _is_measure(table, name)
+    }
+
+    is_sound = ~_lacks_duration(table, column["duration"], rounds, game)
+    for needed in (context, *rounds["player", "outcome", "origin"], *knobs.values()):
+        is_sound &= needed.is_not_null()
+    if not layout.skip_spoiled:
+        faults.refuse(", or leave out what cannot be read with --skip-spoiled")
+    if (rounds := rounds.filter(is_sound)).is_empty():
+        faults.refuse()
+        raise SparringError(f"{table.name}: the table has no rounds.")
+    reading = Reading(
+        rounds=len(rounds),
+        players=rounds["player"].n_unique(),
+        left_out=len(table.rows) - len(rounds),
+        skipped_cells=faults.count,
+        missing_knobs=[name for name in game.knobs if column[name] not in table],
+        measures=list(measures),
+        ignored_columns=[title for title in others if title not in measures],
+    )
+    knobs, measures = ({name: one.filter(is_sound) for name, one in of.items()} for of in (knobs, measures))
+    return Attempts(rounds, knobs, measures, table, reading)
+
+
+def _layout(game: Description, ours: Sequence[str], options: Mapping[str, Any]) -> Layout:
+    with reported_as("The options"):
+        given = Layout(**{name: value for name, value in options.items() if value is not None})
+    spelt = {name.casefold(): name for name in ours} | {name: name for name in ours}
+    columns = {
+        spelt.get(name) or spelt.get(name.casefold(), name): one for name, one in given.columns.items()
+    }
+    given = given.model_copy(update={"columns": columns})
+    if fault := given.fault_among(ours):
+        raise SparringError(f"The options: {fault}.")
+    layout = game.log.only(ours).under(given)
+    for name, theirs in layout.columns.items():
+        if len(theirs) != 1 and name not in ("player", "context"):
+            raise SparringError(f"columns.{name}: only a player or a context can be joined from several.")
+    return layout
+
+
+def _whole(source: Source, wanted: set[str], layout: Layout, faults: Faults) -> Table:
+    """In one piece, since all of a column says whether it is a measure."""
+    batches = read_batches(
+        source, wanted.__contains__, faults, decimal=layout.decimal, encoding=layout.encoding
+    )
+    parts = [table for table, _ in batches]
+    rows = pl.concat([part.rows for part in parts], how="diagonal_relaxed")
+    table = Table(parts[0].name, rows, parts[0].notation, faults)
+    # Both of "time (walking)" and "time (flying)" are measures, though their plain names are one.
+    shadowed = [title for title in rows.columns if title not in (LINE, *table.titles.values())]
+    table.titles = {f"/{title}": title for title in reversed(shadowed)} | table.titles
+    lists = [name for name, title in table.titles.items() if rows[title].dtype.is_nested()]
+    table.titles = {name: one for name, one in table.titles.items() if name in wanted or name not in lists}
+    return table
+
+
+def _check_header(table: Table, layout: Layout, columns: Mapping[str, list[str]], game: Description) -> None:
+    given = [one for theirs in layout.columns.values() for one in theirs if one not in ("@file", "@folder")]
+    missing = [one for one in given if plain_name(one) not in table]
+    needed = ["player", "outcome", *game.stated_targets]
+    absent = [name for name in needed if name not in layout.columns and columns[name][0] not in table]
+    if missing or absent:
+        fix = f"Name yours with --column {absent[0]}=NAME. " if absent else ""
+        raise SparringError(
+            f"{table.name}: no column called {', '.join(missing + absent)}. {fix}"
+            f"The header reads {', '.join(reversed(table.titles.values()))[:500]!r}."
+        )
+
+
+def _name(text: str) -> str | None:
+    with suppress(ValueError):
+        return check_name(text)
+    return None
+
+
+def _names(table: Table, columns: Sequence[str], *, is_needed: bool) -> pl.Series:
+    """Null if spoiled, and "" for none."""
+    names = table.joined(columns).cast(pl.String).fill_null("")
+    wrong = [one for one in names.unique() if not _name(one) and (one or is_needed)]
+    is_wrong = names.is_in(wrong)
+    table.spoil(is_wrong, columns[0], f"a name of 1 to {LONGEST_NAME} printable characters")
+    return names.set(is_wrong, None)
+
+
+def _outcomes(table: Table, column: str, theirs: Mapping[str, str]) -> pl.Series:
+    def meaning(word: str) -> str | None:
+        """Tools that know only floats write 1 as 1.0."""
+        return matched(word, theirs, OUTCOMES) or matched(re.sub(r"(?<=\d)[.,]0+$", "", word), theirs, ())
+
+    words = table.text(column, meaning).cast(pl.String)
+    wanted = f"one of {', '.join(OUTCOMES)} (or name yours, as in --outcome died=caught)"
+    table.spoil(words.is_null(), column, wanted)
+    return words.replace("ignore", None)
+
+
+def _origins(table: Table, column: str) -> pl.Series:
+    words = table.text(column, str.casefold).cast(pl.String).set(table.is_blank(column), ORIGINS[0])
+    table.spoil(is_wrong := ~words.is_in(ORIGINS), column, f"one of {', '.join(ORIGINS)}")
+    return words.set(is_wrong, None)
+
+
+def _durations(table: Table, column: str) -> pl.Series:
+    seconds = table.times(column)
+    is_wrong = (~seconds.is_between(0, LARGEST)).fill_null(False)
+    table.spoil(is_wrong, column, "a duration from 0 up")
+    return seconds.set(is_wrong, None)
+
+
+def _lacks_duration(table: Table, column: str, rounds: pl.DataFrame, game: Description) -> pl.Series:
+    """An unknown duration is stored as 0, which a goal on the duration would take at its word."""
+    timed = [one or "" for one in rounds["context"].unique() if game.goal_in(one).measure == "duration"]
+    is_needed = rounds["context"].fill_null("").is_in(timed) & rounds["outcome"].is_in(["caught", "won"])
+    lacks = is_needed.fill_null(False) & rounds["duration"].is_null()
+    wanted = "a duration, as the goal is on it (only a timeout or a quit needs none)"
+    table.spoil(lacks & table.is_blank(column), column, wanted)
+    return lacks
+
+
+def _within(table: Table, column: str, low: float, high: float, wanted: str) -> pl.Series:
+    numbers, slack = table.peek(column), SLACK * (high - low)
+    is_wrong = ~numbers.is_between(low - slack, high + slack).fill_null(table.is_blank(column))
+    table.spoil(is_wrong, column, wanted)
+    return numbers.clip(low, high).set(is_wrong, None)
+
+
+def _settings(table: Table, column: str, knob: Knob) -> pl.Series:
+    """Null if spoiled. A blank is the knob's start."""
+    is_blank = table.is_blank(column)
+    if knob.choices:
+        numbers = _choices(table, column, knob)
+        is_blank &= numbers.is_null()  # a choice may be called none
+        table.spoil(numbers.is_null() & ~is_blank, column, knob.allowed)
+    else:
+        numbers = _within(table, column, *knob.bounds, knob.allowed)
+        if knob.is_whole:
+            table.spoil(is_broken := (numbers % 1 != 0).fill_null(False), column, knob.allowed)
+            numbers = numbers.set(is_broken, None)
+    return numbers.set(is_blank, knob.number(knob.first))
+
+
+def _choices(table: Table, column: str, knob: Knob) -> pl.Series:
+    """By name, in any letter case unless that tells two apart, or by value if they are numbers."""
+    words = table.text(column).cast(pl.String)
+    by_name = {str(one): place for place, one in enumerate(knob.choices)}
+    by_value = {float(one): place for place, one in enumerate(knob.choices) if not isinstance(one, str)}
+    tries: list[tuple[pl.Series, Mapping[Any, int]]] = [
+        (words, by_name),
+        (words.str.to_lowercase(), {name.lower(): place for name, place in by_name.items()}),
+        (table.peek(column), by_value),
+    ]
+    found = [one.replace_strict(of, default=None, return_dtype=pl.Float64) for one, of in tries if of]
+    return pl.select(pl.coalesce(found)).to_series()
+
+
+def _is_measure(table: Table, column: str) -> bool:
+    if not _name(table.titles[column]):
+        return False
+    numbers = int((table.peek(column).abs() <= LARGEST).sum())
+    return numbers > 0 and numbers >= NUMERIC * int((~table.is_blank(column)).sum())

@@ -1,0 +1,67 @@
+"""`sparring import` and `sparring backtest`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import sparring
+from sparring.cli import options
+
+Game = Annotated[str, Argument(metavar="GAME.toml", help="Your game.")]
+Table = Annotated[
+    Path,
+    Argument(metavar="TABLE", help="CSV, TSV, JSON Lines or Parquet: a row per round, in the order played."),
+]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="OURS=YOURS",
+        help="Ours are player, outcome, context, duration, margin, origin, each knob and the goal's measure.",
+    ),
+]
+
+
+def import_attempts(
+    game: Game,
+    table: Table,
+    data: options.Data = None,
+    column: Columns = None,
+    outcome: options.Outcomes = None,
+    skip_spoiled: options.SkipSpoiled = False,
+    decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Store a table of past attempts, so that `export` and `serve` start from what it teaches."""
+    from sparring.cli.output import print_json, working
+
+    layout = _layout(column, outcome, skip_spoiled, decimal, encoding)
+    with working("Importing", total=100) as advance:
+        done = sparring.import_attempts(
+            game, table, data=data, progress=lambda share: advance(int(100 * share)), **layout
+        )
+    if as_json:
+        return print_json(done.model_dump())
+    print(*done.sentences(), sep="\n")
+    print(f"Imported {done.added:,}" + (f"; {done.repeated:,} had been before." if done.repeated else "."))
+    if done.added and done.repeated:
+        print("If those are new attempts that only look the same, add a column such as their time.")
+    return None
+
+
+def _layout(
+    column: list[str] | None,
+    outcome: list[str] | None,
+    skip_spoiled: bool,
+    decimal: str | None,
+    encoding: str | None,
+) -> dict[str, Any]:
+    return {
+        "columns": options.pairs("--column", column),
+        "outcomes": options.pairs("--outcome", outcome),
+        "skip_spoiled": skip_spoiled or None,
+        "decimal": decimal,
+        "encoding": encoding,
+    }
