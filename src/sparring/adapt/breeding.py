@@ -11,6 +11,7 @@ import numpy as np
 from sparring.adapt.history import History
 from sparring.adapt.objectives import Objective
 from sparring.adapt.reason import explain_breeding
+from sparring.adapt.rounds import endings_of
 from sparring.core.arrays import Floats
 from sparring.core.game import Described
 from sparring.core.method import Occasion
@@ -77,7 +78,7 @@ class Breeder:
             return {}, ""
         goal, was_hard = (
             occasion.goal,
-            objective.was_hard(objective.observe(history.endings(objective.measure))),
+            objective.was_hard(objective.observe(endings_of([history], [objective.measure]))),
         )
         was_hard = was_hard[~np.isnan(was_hard)][-RECENT:]
         share = (was_hard.sum() + objective.hard_share) / (len(was_hard) + 1)

@@ -8,8 +8,8 @@ import numpy as np
 from sparring.adapt.predictors.base import Predictor
 from sparring.adapt.predictors.measure_filter import SHARES
 from sparring.adapt.predictors.measures import MeasureRating
-from sparring.adapt.predictors.outcomes import skill_prior
-from sparring.adapt.predictors.rating import Rating
+from sparring.adapt.predictors.outcomes import OutcomeRating
+from sparring.adapt.predictors.rating import Next, Rating
 from sparring.adapt.space import ParameterSpace, Step
 from sparring.core.arrays import Floats
 from sparring.core.description import Description
@@ -18,6 +18,7 @@ from sparring.core.ladder import Aim, Hypothesis, Ladder, MeasureModel, Rung, Si
 
 RUNGS_PER_RANGE, MOST_RUNGS_PER_RANGE = 50, 250
 LEAST_RISE = 0.01  # levels, from one rung to the next
+LEAST_DRIFT = 0.03  # for a client that follows skill with one Gaussian, and knows no trend or handover
 PRACTICE = 5  # rounds; a client's own update follows the player from there
 UNKNOWN_CONTEXT = "\0"
 
@@ -37,7 +38,7 @@ def build_ladder(
     points = np.array([*down[:0:-1], *up])
 
     catching = ratings.get("")
-    usual = catching.base(UNKNOWN_CONTEXT, PRACTICE) if catching else 0
+    usual = catching.base(Next(UNKNOWN_CONTEXT, PRACTICE)) if catching else 0
     difficulties = usual + predictors.get("", leading).levels(points)
     # Clients find a rung again by its difficulty, so no two may share one.
     nudges = 0.001 * np.arange(len(points))
@@ -59,15 +60,15 @@ def build_ladder(
             if isinstance(rating, MeasureRating)
         },
     )
-    if not catching:
+    if not isinstance(catching, OutcomeRating):
         return ladder
-    variance, drift = map(float, skill_prior(catching.mean))
-    skill = SkillPrior(variance=round(variance + catching.start_variance, 4), drift=round(drift, 4))
+    variance, drift = catching.population[:2]
+    skill = SkillPrior(variance=round(variance, 4), drift=round(max(drift, LEAST_DRIFT), 4))
     contexts = {
         name: Situation(
-            difficulty=round(catching.base(name, PRACTICE) - usual, 4), catch_rate=goal.catch_rate
+            difficulty=round(catching.base(Next(name, PRACTICE)) - usual, 4), catch_rate=goal.catch_rate
         )
-        for name in catching.contexts
+        for name in catching.fit.contexts.played
     }
     return ladder.model_copy(update={"skill": skill, "contexts": contexts})
 
@@ -97,10 +98,10 @@ def _measure_model(game: Description, goal: Goal, rating: MeasureRating, added: 
         wanted = game.goal_in(context, goal)
         if wanted.measure != objective.measure or wanted.target is None:
             return None
-        level, share = rating.base(context, PRACTICE), rating.own_share(context)
+        level, share = rating.base(Next(context, PRACTICE)), rating.own_share(context)
         return Aim(target=wanted.target, level=round(level, 4), own_share=round(share, 4))
 
-    aims = {name: aim_in(name) for name in (*rating.contexts, *game.contexts)}
+    aims = {name: aim_in(name) for name in (*rating.fit.contexts.played, *game.contexts)}
     return MeasureModel(
         unit=objective.unit,
         scale=objective.scale,

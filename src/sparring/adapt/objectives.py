@@ -1,4 +1,4 @@
-"""What is read from a result, what is wanted of it, and how likely it is.
+"""What is read from a result, and what is wanted of it. Each kind has a rating, which says how likely it is.
 
 Searches and models work in *levels*, which rise as play gets harder. A catch rate's level is its log-odds.
 A measure's is its logarithm, signed and scaled so that one level is about as large a change.
@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, logit
 
 from sparring.core.arrays import Floats, Ints
 from sparring.core.description import Description
@@ -21,6 +21,7 @@ AT_MOST, EXACTLY, AT_LEAST = -1, 0, 1
 SUREST = 0.005  # no catch rate is trusted nearer to 0 or 1 than this
 MOST_EXTREME = 0.02  # nor aimed at nearer than this
 LOG_PER_LEVEL, MARGIN_PER_LEVEL = 0.35, 0.12
+LEAST_UNIT = 1e-12
 LINEAR_BELOW = 0.2  # of the target. A logarithm could take neither 0 nor a negative value
 
 
@@ -82,6 +83,17 @@ class Objective(ABC):
         return np.asarray(expit(levels - self.target_level + _log_odds(self.hard_share, MOST_EXTREME)))
 
     @abstractmethod
+    def aimed_at(self, target: float) -> Self:
+        """The same, with another target."""
+
+    def unit_for(self, endings: Endings) -> float | None:
+        """That of its levels, if only rounds such as these can give one."""
+        return None
+
+    def in_unit(self, unit: float | None) -> Self:
+        return self
+
+    @abstractmethod
     def level(self, values: Floats | float) -> Floats:
         """From catch rates or medians."""
 
@@ -96,10 +108,6 @@ class Objective(ABC):
     @abstractmethod
     def was_hard(self, observed: Observed) -> Floats:
         """1 for a round on the hard side, 0 for one on the easy side, and NaN if that is unknown."""
-
-    @abstractmethod
-    def log_likelihood(self, observed: Observed, levels: Floats) -> Floats:
-        """Of each round, had it been played at this level. It is 0 for one that says nothing."""
 
     @abstractmethod
     def estimate(self, observed: Observed) -> Observed:
@@ -131,7 +139,10 @@ class CatchRate(Objective):
 
     def __init__(self, target: float, usual: float = EVEN) -> None:
         self.measure, self.target, self.hard_share = "", target, target
-        self.start_level = float(_log_odds(usual, MOST_EXTREME))
+        self.start_level, self._usual = float(_log_odds(usual, MOST_EXTREME)), usual
+
+    def aimed_at(self, target: float) -> Self:
+        return type(self)(target, self._usual)
 
     @property
     def target_level(self) -> float:
@@ -149,9 +160,6 @@ class CatchRate(Objective):
 
     def was_hard(self, observed: Observed) -> Floats:
         return observed.values
-
-    def log_likelihood(self, observed: Observed, levels: Floats) -> Floats:
-        return np.asarray(np.nan_to_num(log_expit((2 * observed.values - 1) * levels)))
 
     def estimate(self, observed: Observed) -> Observed:
         counts = (~np.isnan(observed.values)).sum(axis=-1)
@@ -181,14 +189,28 @@ class Median(Objective):
     The unit follows the `usual` target, so that contexts with targets of their own share their levels.
     """
 
-    def __init__(self, measure: str, target: float, harder: str, usual: float) -> None:
+    def __init__(
+        self, measure: str, target: float, harder: str, usual: float, unit: float | None = None
+    ) -> None:
         self.measure, self.target, self.hard_share = measure, target, EVEN
-        self._sign = 1 if harder == "up" else -1
+        self._harder, self._usual, self._sign = harder, usual, 1 if harder == "up" else -1
         if measure == "margin":
             self.unit, self.scale = 1.0, self._sign * MARGIN_PER_LEVEL
         else:
-            self.unit, self.scale = LINEAR_BELOW * abs(usual) or 1.0, self._sign * LOG_PER_LEVEL
+            self.unit, self.scale = unit or LINEAR_BELOW * abs(usual) or 1.0, self._sign * LOG_PER_LEVEL
+        self.unit = max(self.unit, LEAST_UNIT)
         self.start_level = float(self.level(usual))
+
+    def aimed_at(self, target: float) -> Self:
+        return type(self)(self.measure, target, self._harder, self._usual, self.unit)
+
+    def unit_for(self, endings: Endings) -> float | None:
+        """A target of 0 says nothing of the measure's size."""
+        sizes = np.abs(self.observe(endings).values)
+        return None if self._usual or not (sizes > 0).any() else float(np.median(sizes[sizes > 0]))
+
+    def in_unit(self, unit: float | None) -> Self:
+        return type(self)(self.measure, self.target, self._harder, self._usual, unit) if unit else self
 
     def level(self, values: Floats | float) -> Floats:
         return np.asarray(np.arcsinh(values / self.unit) / self.scale)
@@ -215,12 +237,6 @@ class Median(Objective):
         levels, bounds = self.in_levels(observed)
         past = np.sign(levels - self.target_level)
         return np.asarray(np.where(bounds * past < 0, np.nan, (1 + past) / 2))
-
-    def log_likelihood(self, observed: Observed, levels: Floats) -> Floats:
-        """Log-logistic."""
-        seen, bounds = self.in_levels(observed)
-        at_least, at_most = log_expit(levels - seen), log_expit(seen - levels)
-        return np.asarray(np.nan_to_num(at_least * (bounds >= EXACTLY) + at_most * (bounds <= EXACTLY)))
 
     def estimate(self, observed: Observed) -> Observed:
         """By Kaplan and Meier's method. If censoring hides the median, it is at least the highest value."""

@@ -5,17 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sparring.adapt.history import History
 from sparring.adapt.objectives import Objective
 from sparring.adapt.predictors.base import Predictor
+from sparring.adapt.rounds import endings_of
 from sparring.adapt.space import Axes
 from sparring.adapt.teams.roster import Roster
 from sparring.core.arrays import Floats
 from sparring.core.description import Description
-from sparring.core.knob import Setting
+from sparring.core.knob import Knob, Setting
+from sparring.core.round import QUIT
 
 OUT_OF_REACH, ON_TARGET = 0.08, 0.04  # misses of the share of hard rounds
 NOTICEABLE = 0.05  # a change of level, or of a share of an axis's range
 NOTICEABLE_MIX, LEANING = 0.03, 1.25  # a change of share; and times an even share, for a player's favourite
+AT_START = "Nobody has played yet, so every knob is at its start."
 PURPOSES = {
     "low-error": "in search of a better team",
     "high-error": "to make it harder for you",
@@ -33,27 +37,43 @@ class Move:
     point: Floats
     max_step: float
     knobs: Mapping[str, Setting]  # at the next point
+    bounds: Floats | tuple[float, float] = (0, 1)  # the context's
+    streak: int = 0  # the one way that it was allowed to go, if only one
 
 
-def explain(move: Move, objective: Objective, opponents: str, context: str | None) -> str:
+def explain(
+    move: Move, objective: Objective, opponents: str, context: str | None, *, is_guess: bool = False
+) -> str:
+    """`is_guess` if a twin made the forecast without having seen the player move."""
+    words = _explanation(move, objective, opponents, context)
+    if is_guess:
+        words += "; with no finished round's moves to go on, that is partly a guess"
+    return ("The " + words[4:] if words.startswith("the ") else words) + "."  # a knob's name keeps its case
+
+
+def _explanation(move: Move, objective: Objective, opponents: str, context: str | None) -> str:
     level, aim = move.predictor.level_at(move.point), objective.show(objective.target)
     outlook, missing = objective.outlook(float(objective.value(level))), _missing(objective, level)
     if abs(missing) > OUT_OF_REACH and _is_at_limit(move, np.sign(missing)):
         limit = "hardest" if missing > 0 else "easiest"
-        return f"The aim of {aim} is out of reach: the {limit} setup would {outlook}."
+        return f"The aim of {aim} is out of reach: the {limit} setup would {outlook}"
     if move.last is None:
-        return f"This setup should {outlook} if you are like other newcomers, and the aim is {aim}."
+        return f"This setup should {outlook} if you are like other newcomers, and the aim is {aim}"
     before = move.predictor.level_at(move.last)
-    if abs(needed := _missing(objective, before)) > ON_TARGET:
+    needed = _missing(objective, before)
+    if move.streak * needed < -ON_TARGET / 2:
+        held = "gets no harder after a bad round" if move.streak < 0 else "gets no easier after a good round"
+        return f"the game {held}; this setup should {outlook}, and the aim is {aim}"
+    if abs(needed) > ON_TARGET:
         helps = np.sign(needed) * move.predictor.changes(move.last, move.point)
         if said := _changes(move, opponents, _largest(helps)):
             against = _changes(move, opponents, _largest(-helps * _is_knob(move))[:1])
             said += f" while {against}" if against else ""
             was = objective.outlook(float(objective.value(before)))
-            return _sentence(
+            return (
                 f"{said}, because the last setup{' here' if context else ''} would {was} and the aim is {aim}"
             )
-    return _sentence(f"{_variety(move, opponents)}; this setup should {outlook}, and the aim is {aim}")
+    return f"{_variety(move, opponents)}; this setup should {outlook}, and the aim is {aim}"
 
 
 def _missing(objective: Objective, level: float) -> float:
@@ -70,7 +90,7 @@ def _is_at_limit(move: Move, way: float) -> bool:
         and (way * np.sign(direction) * (move.point - move.last) > 0.6 * move.max_step).any()
     ):
         return False
-    furthest = np.clip(move.point + 4 * way * direction, 0, 1)
+    furthest = np.clip(move.point + 4 * way * direction, *move.bounds)
     return bool(way * (predictor.levels(furthest) - predictor.levels(move.point)) < 2 * NOTICEABLE)
 
 
@@ -108,13 +128,10 @@ def _variety(move: Move, opponents: str) -> str:
         is_kept = (moved * _is_network(move)).max() < 1e-4
         change = "keep their network, still the best" if is_kept else "have a new network, evolved"
         return f"the {opponents} {change} against your twin"
-    said = _changes(move, opponents, _largest(moved * [bool(axis.raised) for axis in move.space.axes]))
+    said = _changes(
+        move, opponents, _largest(moved * [bool(axis.raised) and not axis.harder for axis in move.space.axes])
+    )
     return f"{said}, for variety" if said else "the difficulty stays much the same"
-
-
-def _sentence(words: str) -> str:
-    """A knob's name keeps its case."""
-    return ("The " + words[4:] if words.startswith("the ") else words) + "."
 
 
 def explain_unplanned(opponents: str, has_played: bool) -> str:
@@ -152,6 +169,29 @@ def _team_move(game: Description, roster: Roster, change: Floats, side: str) -> 
     return f"{who} now pick {more} more and {less} less, {PURPOSES[roster.aims[slot]]}"
 
 
-def explain_missing(measures: Sequence[str], unknown: str) -> str:
-    which = "one of the measures" if len(measures) > 1 or unknown == "error" else "the measure"
-    return f"The last result lacked {which} {', '.join(measures)}, so its {unknown} is unknown."
+def explain_unknown_error(attributes: Sequence[str]) -> str:
+    return f"The last result lacked one of the measures {', '.join(attributes)}, so its error is unknown."
+
+
+def explain_lacking(history: History, objective: Objective, context: str) -> str:
+    """If the last result here lacked the goal's measure. A misspelling would stop adaptation in silence."""
+    if not (objective.measure and context in history.context):
+        return ""
+    row = -1 - history.context[::-1].index(context)
+    value = objective.observe(endings_of([history], [objective.measure])).values[row]
+    if not np.isnan(value) or history.outcome[row] == QUIT:
+        return ""
+    what = "its own field margin" if objective.measure == "margin" else f"the measure {objective.measure}"
+    return f"The last result lacked {what}, so its difficulty is unknown."
+
+
+def explain_overruled(knobs: Sequence[str]) -> str:
+    return f"Play has shown that `harder` is the wrong way round for {', '.join(knobs)}." if knobs else ""
+
+
+def advise_on_direction(name: str, knob: Knob) -> str:
+    found = "down" if knob.harder == "up" else "up"
+    return (
+        f'knobs.{name}.harder is "{knob.harder}", but play shows that it is the wrong way round, so Sparring '
+        f'has overruled it. Change it to "{found}".'
+    )

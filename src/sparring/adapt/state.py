@@ -9,19 +9,31 @@ from sparring.adapt.teams.adapters import AdapterState
 from sparring.adapt.teams.teamwork import TeamState
 from sparring.core.value import Value
 
-VERSION = 2  # raise it with any change here or in the parts below, and stored states are rebuilt
+VERSION = 3  # raise it with any change here or in the parts below, and stored states are rebuilt
+
+
+class LastPlayed(Value):
+    point: list[float]
+    context: str
+    target: float
 
 
 class TwinState(Value):
     """What rehearsal has found, with one kind of brain under one version of the rules."""
 
     rules: int = 0  # a hash of those two
-    played: dict[
-        str, list[float]
-    ] = {}  # the last point in each context with an aim of its own, or else in ""
+    played: dict[str, LastPlayed] = {}  # by place, latest last
     forecasts: dict[str, dict[int, float]] = {}  # the twin's level for each real round: by measure and number
     curves: dict[str, Curve] = {}  # uncorrected; by measure and, for a network, target
     is_guess: bool = False  # whether the twin has seen no moves
+
+    def since(self, number: int) -> "TwinState":
+        """Without the forecasts for rounds before this one, which somebody else played."""
+        forecasts = {
+            measure: {round: level for round, level in levels.items() if round >= number}
+            for measure, levels in self.forecasts.items()
+        }
+        return self.model_copy(update={"forecasts": forecasts})
 
 
 class PlayerState(Value):

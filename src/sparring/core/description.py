@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
 from sparring.core.context import Context, ContextIndex
-from sparring.core.errors import explain_invalid
+from sparring.core.errors import SparringError, explain_invalid
 from sparring.core.goal import Goal
 from sparring.core.knob import Knob
 from sparring.core.layout import ATTEMPT_COLUMNS, LOG_COLUMNS, Layout
@@ -117,6 +117,24 @@ class Description(Value):
         """The game's goal, or another given for it, with this context's own aim if it has one."""
         key, goal = self.context_key(context), goal or self.goal
         return goal.aiming_at(self.contexts[key].aim_in(context)) if context and key else goal
+
+    def with_goal(self, goal: Goal) -> Self:
+        """With another goal. A context that gives only a target keeps the measure that it was written for.
+
+        Raises:
+            SparringError: The goal contradicts a context.
+        """
+        written = {"measure": self.goal.measure, "harder": self.goal.harder}
+        contexts = {
+            key: one.model_copy(update=written)
+            if one.target is not None and one.measure in (None, self.goal.measure)
+            else one
+            for key, one in self.contexts.items()
+        }
+        changed = self.model_copy(update={"goal": goal, "contexts": contexts})
+        if fault := changed.fault_of(goal):
+            raise SparringError(f"The goal does not suit the game. {fault}.")
+        return changed
 
     def bounds_in(self, context: str | None) -> dict[str, tuple[float, float]]:
         """Of the knobs that this context limits, in each one's numbers. The two ends may be equal."""

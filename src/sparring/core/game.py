@@ -9,6 +9,7 @@
 The last two are declared by inheriting from them. Nothing is guessed from a game's attributes.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -101,6 +102,7 @@ class Game(Simulator, ABC):
         scripts: The scripted opponents, by name.
         outlook: What looking ahead finds along a path, with weights set by hand.
         styles: Each style of play, as typical weights for the features that tell them apart.
+        time_limit: When a round times out.
         page: The folder of the scripts that draw it, if it can be played in a browser.
     """
 
@@ -118,6 +120,7 @@ class Game(Simulator, ABC):
     outlook: Sequence[Feature]
     styles: Mapping[str, Mapping[str, float]]
     page: Path | None = None
+    time_limit: float = math.inf
 
     @abstractmethod
     def check(self, round: Round) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from sparring.core.arena import Coach
+from sparring.core.description import Description
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder
 from sparring.core.round import Round
@@ -98,8 +99,27 @@ class Cooperating(Method, Protocol):
 
 
 @runtime_checkable
+class Configurable(Method, Protocol):
+    """A method that must know of a director's own goal, when that is not the game's."""
+
+    def for_description(self, description: Description) -> Method:
+        """The same method, for the game as this describes it."""
+
+
+@runtime_checkable
+class Advising(Method, Protocol):
+    """A method that may find mistakes in the game's description."""
+
+    def findings(self, pool: Mapping[str, Any]) -> list[str]:
+        """A sentence for the designer on each."""
+
+
+@runtime_checkable
 class Pooling(Method, Protocol):
-    """A method that also learns across players. Its snapshots must suit any version of the game."""
+    """A method that also learns across players. Its snapshots must suit any version of the game.
+
+    One that has nothing to pool in this game may say so, with `is_pooling = False`.
+    """
 
     def pool(self, snapshots: Sequence[Snapshot], goal: Goal, seed: int) -> Snapshot:
         """Slow work, on the snapshots of those who played last, latest first."""

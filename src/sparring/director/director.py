@@ -13,7 +13,7 @@ from sparring.core.files import data_place
 from sparring.core.game import Described, Match, simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder
-from sparring.core.method import Aimless, Coaching, Exporting, Method, Occasion
+from sparring.core.method import Aimless, Coaching, Configurable, Exporting, Method, Occasion
 from sparring.core.registry import load_method
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
@@ -73,9 +73,11 @@ class Director(Generic[AnyGame]):
         description: Description | None = None,
     ) -> None:
         self.game, self.store, self.description = game, store, description or game.description
-        self.goal, self._method, self._seed = goal or self.description.goal, method, seed
-        if goal and (fault := self.description.fault_of(goal)):
-            raise SparringError(f"The goal does not suit the game. {fault}.")
+        if goal:
+            self.description = self.description.with_goal(goal)
+            if isinstance(method, Configurable):
+                method = method.for_description(game.description.with_goal(goal))
+        self.goal, self._method, self._seed = self.description.goal, method, seed
         self.players = players = Players(self.description, store)
         self.queries, self.privacy, self.readings = Queries(players), Privacy(players), Readings(players)
         self._learner = Learner(players, method, self.goal, seed)
@@ -198,6 +200,10 @@ class Director(Generic[AnyGame]):
             raise SparringError(f"The method {type(self._method).__name__} has no ladder to export.")
         occasion = Occasion(self.goal, derive(self._seed, "ladder"), pool=self._learner.latest_pool())
         return self._method.ladder(occasion).for_game(self.description, self.goal)
+
+    def findings(self) -> list[str]:
+        """What the rounds so far show to be wrong in the game's file, such as a knob's `harder`."""
+        return self._learner.findings()
 
     def rounds(self, player: str, last: int | None = None) -> list[Round]:
         """The player's reported rounds, oldest first: all of them, or the `last` few under today's rules."""

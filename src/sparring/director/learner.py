@@ -1,11 +1,12 @@
 """Keeping what a method has learned: each player's snapshot, and the pool across players."""
 
+import logging
 from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
 from sparring.core.goal import Goal
-from sparring.core.method import Method, Pooling, Rebuilding, Rehearsing, Snapshot, Versioned
+from sparring.core.method import Advising, Method, Pooling, Rebuilding, Rehearsing, Snapshot, Versioned
 from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.director.players import Players
@@ -21,7 +22,9 @@ class Learner:
         game = players.game
         self._players, self._game, self._store = players, game, players.store
         self._method, self._goal, self._seed = method, goal, seed
-        self._pooling = method if isinstance(method, Pooling) else None
+        self._pooling = (
+            method if isinstance(method, Pooling) and getattr(method, "is_pooling", True) else None
+        )
         self._rehearsing = method if isinstance(method, Rehearsing) else None
         self._rebuilding = method if isinstance(method, Rebuilding) else None
         self._version = None if self._pooling else game.version  # of the rounds that it learns from
@@ -32,6 +35,7 @@ class Learner:
         inputs = derive(game.version, aims, goal.model_dump_json(), seed)
         self._pool_maker = f"{self._maker}{inputs:x}"
         self._pool: tuple[int, Snapshot] = (0, {})
+        self._logged: set[str] = set()
 
     def learned(self, records: Records) -> Learned:
         """The stored snapshot, or one rebuilt from the rounds if another method or version made it."""
@@ -106,6 +110,16 @@ class Learner:
         pool = self._pooling.pool(snapshots, self._goal, derive(self._seed, "pool", turn))
         with self._store.population(*game, writing=True) as population:
             population.save_pool(self._pool_maker, pooled, turn, pool)
+        for finding in set(self._findings_in(pool)) - self._logged:
+            self._logged.add(finding)
+            logging.getLogger("sparring").warning("%s: %s", self._game.name, finding)
+
+    def findings(self) -> list[str]:
+        with self._store.population(self._game.name, self._game.variant) as population:
+            return self._findings_in(self.pool(population)[1])
+
+    def _findings_in(self, pool: Mapping[str, Any]) -> list[str]:
+        return self._method.findings(pool) if isinstance(self._method, Advising) else []
 
     def latest_pool(self) -> Mapping[str, Any]:
         """With every round in it."""

@@ -1,55 +1,80 @@
 """Adapting from real rounds: knobs, personalities and bred brains together."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from sparring.adapt import reason, state
+from sparring.adapt import reason, schedule, state
 from sparring.adapt.breeding import Breeder
-from sparring.adapt.history import REMEMBERED, History, Rounds
+from sparring.adapt.history import REMEMBERED, History
 from sparring.adapt.ladder import build_ladder
 from sparring.adapt.objectives import Objective, objective_of, objectives_of
 from sparring.adapt.predictors.base import Predictor, Sum
-from sparring.adapt.predictors.rating import KnobPredictor, Rating
+from sparring.adapt.predictors.knobs import KnobPredictor
+from sparring.adapt.predictors.rating import Outlook, Rating
 from sparring.adapt.predictors.ratings import Ratings
-from sparring.adapt.search.line import ANYWHERE, next_point
+from sparring.adapt.rehearser import Rehearser
+from sparring.adapt.rounds import Rounds, commonest_measures
+from sparring.adapt.search.limits import Streak, bounds_of, box_of
+from sparring.adapt.search.line import next_point
 from sparring.adapt.space import Block, KnobBlock, ParameterSpace, Step
 from sparring.adapt.state import PlayerState, Pool
 from sparring.adapt.teams.teamwork import Teamwork
 from sparring.core.arrays import Floats
+from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.core.game import Described, is_simulated
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder
 from sparring.core.method import Occasion, Snapshot
-from sparring.core.round import QUIT, Round
+from sparring.core.round import Round
 from sparring.core.setup import Setup
 from sparring.core.threads import serial_algebra
 
-POOLED_ROUNDS = 20_000
-GROWTH = 0.1  # of the pooled rounds: this many fresh ones call for a new pool
-
 
 class Live:
-    """A subclass may add `blocks` to the space, with predictors of its own, or leave the slots alone."""
+    """Builds the space, the objective and the predictors for each round, and searches."""
 
     state_version = state.VERSION
 
-    def __init__(self, game: Described, blocks: Sequence[Block] = (), *, adapts_slots: bool = True) -> None:
-        self._game = described = game.description
-        self._start = game.start
-        if is_simulated(game) and not (blocks or described.knobs or described.brains or described.slots):
-            raise SparringError(f"{described.name} has a simulator, and no knobs or slots. Use rehearsal.")
-        self._knobs, self._breeder = KnobBlock(described.knobs), Breeder(game)
-        self._ratings = Ratings(described, self._knobs)
-        self._team = Teamwork(described, self._knobs) if described.slots and adapts_slots else None
-        self._space = ParameterSpace(self._knobs, *blocks, *([self._team.roster] if self._team else []))
-        aims = [described.aim_of(slot) == "goal" for slot in described.slots.values()]
-        self.is_aimless = not (blocks or described.knobs or described.brains or any(aims))
-        # Only the history forgets.
-        self.rebuilds_from = None if blocks or described.brains or described.slots else REMEMBERED
+    def __init__(self, game: Described, *, adapts_slots: bool = True) -> None:
+        self._start, self._breeder, self._adapts_slots = game.start, Breeder(game), adapts_slots
+        self._configure(game.description)
+        if is_simulated(game) and not (self._rehearser or self.is_pooling or game.description.slots):
+            raise SparringError(f"{self._game.name} has a simulator, and no knobs or slots. Use rehearsal.")
+
+    def _configure(self, game: Description) -> None:
+        self._game, self._knobs, self._rehearser = game, KnobBlock(game.knobs), self._make_rehearser(game)
+        self._ratings = Ratings(game, self._knobs)
+        self._team = Teamwork(game, self._knobs) if game.slots and self._adapts_slots else None
+        brains, roster = (
+            [self._rehearser.brains] if self._rehearser else [],
+            [self._team.roster] if self._team else [],
+        )
+        self._space = ParameterSpace(self._knobs, *brains, *roster)
+        self._last_pool: tuple[Mapping[str, Any], Pool] = ({}, Pool())
+        aims = [game.aim_of(slot) == "goal" for slot in game.slots.values()]
+        self.is_aimless = not (self._rehearser or game.knobs or game.brains or any(aims))
+        self.is_pooling = bool(game.knobs or game.brains or self._team or not self._rehearser)
+        self.rebuilds_from = None if self._rehearser or game.brains or game.slots else REMEMBERED
+
+    def _make_rehearser(self, description: Description) -> Rehearser | None:
+        return None
+
+    def for_description(self, description: Description) -> Self:
+        configured = copy.copy(self)
+        configured._configure(description)
+        return configured
+
+    def _read_pool(self, stored: Mapping[str, Any]) -> Pool:
+        """With thousands of contexts, reading it for every round would take longer than all else."""
+        last, pool = self._last_pool
+        if stored is not last:
+            self._last_pool = (stored, pool := Pool.model_validate(stored))
+        return pool
 
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
         return self._updated(PlayerState.model_validate(snapshot), round).model_dump(mode="json")
@@ -63,25 +88,31 @@ class Live:
             "history": player.history.extended(round, self._game),
             "brains": self._breeder.update(player.brains, round),
             "team": self._team.update(player.team, round) if self._team else player.team,
+            "twin": self._rehearser.updated(player, round) if self._rehearser else player.twin,
         }
         return player.model_copy(update=learned)
 
+    @serial_algebra()
     def propose(self, snapshot: Snapshot, occasion: Occasion) -> Setup:
-        return self._propose(
-            PlayerState.model_validate(snapshot), Pool.model_validate(occasion.pool), occasion
-        )
+        party = [PlayerState.model_validate(one) for one in (snapshot, *occasion.party)]
+        return self._propose(party, self._read_pool(occasion.pool), occasion)
 
-    def _propose(self, player: PlayerState, pool: Pool, occasion: Occasion) -> Setup:
+    def _propose(self, party: Sequence[PlayerState], pool: Pool, occasion: Occasion) -> Setup:
+        """For these players together. What is not learned for all of them is the first one's."""
         game, space, goal, context = self._game, self._space, occasion.goal, occasion.context or ""
-        objective, rng = objective_of(goal, game), np.random.default_rng(occasion.seed)
-        has_played = bool(player.history.count)
+        player, rng = party[0], np.random.default_rng(occasion.seed)
+        rating = self._ratings.of(objective_of(goal, game), pool.ratings).sampled(rng)
+        objective: Objective = rating.objective
 
-        point = last = space.joined(self._last_played(player, context), space.start)
-        parts = self._predictors(player, pool, objective, context, rng)
-        predictor = Sum(space, parts, rest=last)
+        played = self._last_played(party, context)
+        point = last = space.joined(played, space.start)
+        parts = self._predictors(party, pool, rating, context)
+        predictor, has_played = Sum(space, parts, rest=last), self._knobs in played
+        streak = self._streak(player, objective, context) if has_played else Streak()
+        bounds = bounds_of(space, game.bounds_in(context), len(game.knobs))
         if parts:
-            box = space.reach(last, goal.max_step) if has_played else ANYWHERE
-            point = next_point(space, predictor, objective.target_level, box, rng)
+            box = box_of(space, predictor, last if has_played else None, goal.max_step, streak).clip(*bounds)
+            point = next_point(space, predictor, objective.target_level, box, last, streak, rng)
 
         step, of_team = Step(goal.max_step), ""
         if self._team:
@@ -94,91 +125,121 @@ class Live:
         )
 
         if parts:
+            before = last if has_played else None
             move = reason.Move(
-                space, predictor, last if has_played else None, point, goal.max_step, setup.knobs
+                space, predictor, before, point, goal.max_step, setup.knobs, bounds, streak.way
             )
-            why = self._qualified(reason.explain(move, objective, game.opponents, context), player)
+            why = reason.explain(move, objective, game.opponents, context, is_guess=player.twin.is_guess)
+        elif self._rehearser:
+            why = reason.explain_unplanned(game.opponents, bool(self._rehearser.state_of(player).played))
         else:
-            why = self._why_unmoved(player) or of_breeding
-        reasons = filter(None, [why, self._what_was_missing(player, objective, context), of_team])
-        forecast = objective.value(predictor.level_at(point)) if parts else None
+            why = reason.AT_START if game.knobs else of_breeding
+        given = self._rehearser.given_brains(player) if self._rehearser and not parts else {}
+        lacking = reason.explain_lacking(player.history, objective, context)
+        reasons = [why, lacking, reason.explain_overruled(rating.overruled), of_team]
         return setup.model_copy(
             update={
-                "brains": self._start.brains | setup.brains | bred,
-                "reason": " ".join(reasons) or "This game has nothing to adapt.",
-                "forecast": None if forecast is None else objective.rounded(float(forecast)),
+                "brains": self._start.brains | setup.brains | given | bred,
+                "reason": " ".join(filter(None, reasons)) or "This game has nothing to adapt.",
+                "forecast": objective.rounded(float(objective.value(predictor.level_at(point))))
+                if parts
+                else None,
             }
         )
 
-    def _last_played(self, player: PlayerState, context: str) -> dict[Block, Floats]:
-        return {self._knobs: player.history.last_knobs(context, self._knobs)} if player.history.count else {}
+    def _last_played(self, party: Sequence[PlayerState], context: str) -> dict[Block, Floats]:
+        """The knobs are left out unless these very players have played together before."""
+        played: dict[Block, Floats] = {}
+        if self._rehearser:
+            played[self._rehearser.brains] = self._rehearser.last_point(party[0], context)
+        rows = [one.history.last_row(context, len(party)) for one in party]
+        points = [
+            one.history.knobs_at(row, self._knobs)
+            for one, row in zip(party, rows, strict=True)
+            if row is not None
+        ]
+        if len(points) == len(party) and (np.array(points) == points[0]).all():
+            played[self._knobs] = points[0]
+        return played
+
+    def _streak(self, player: PlayerState, objective: Objective, context: str) -> Streak:
+        place_of = self._rehearser.place_of if self._rehearser else str
+        return Streak.of(player.history, objective, lambda name: place_of(name) == place_of(context))
 
     def _predictors(
-        self, player: PlayerState, pool: Pool, objective: Objective, context: str, rng: np.random.Generator
+        self, party: Sequence[PlayerState], pool: Pool, rating: Rating[Any], context: str
     ) -> dict[Block, Predictor]:
         """For the blocks of which anything is known."""
-        is_usual = objective.aim == objective_of(self._game.goal, self._game).aim
-        if not self._game.knobs or (is_usual and not player.history.count and not pool.ratings):
+        if (
+            self._rehearser
+        ):  # the twin stands for the player's skill, so the rating gives only the knobs' effects
+            brains = self._rehearser.predictor(
+                party[0], self._ratings.rounds_of(party[0].history, rating), rating
+            )
+            return {self._knobs: KnobPredictor(rating), self._rehearser.brains: brains} if brains else {}
+        is_usual = rating.objective.aim == objective_of(self._game.goal, self._game).aim
+        is_unknown = not (pool.ratings or any(one.history.count for one in party))
+        if not self._game.knobs or (is_usual and is_unknown):
             return {}
-        rating = self._ratings.of(objective, pool.ratings).sampled(rng)
-        return {self._knobs: self._ratings.for_player(rating, player.history, context)}
+        outlook = Outlook(*np.mean(self._outlooks(party, rating, context), axis=0))
+        return {self._knobs: KnobPredictor(rating, outlook)}
 
-    def _why_unmoved(self, player: PlayerState) -> str:
-        return "Nobody has played yet, so every knob is at its start." if self._game.knobs else ""
+    def _outlooks(self, party: Sequence[PlayerState], rating: Rating[Any], context: str) -> list[Outlook]:
+        return [self._ratings.outlook(rating, one.history, context, len(party)) for one in party]
 
-    def _qualified(self, why: str, player: PlayerState) -> str:
-        return why
-
-    def _what_was_missing(self, player: PlayerState, objective: Objective, context: str) -> str:
-        """A misspelt measure would otherwise stop all adaptation in silence."""
-        history = player.history
-        if not (objective.measure and context in history.context):
-            return ""
-        row = -1 - history.context[::-1].index(context)
-        is_missing = np.isnan(objective.observe(history.endings(objective.measure)).values[row])
-        if is_missing and history.outcome[row] != QUIT:
-            return reason.explain_missing([objective.measure], "difficulty")
-        return ""
+    def support(self, snapshots: Sequence[Snapshot], occasion: Occasion) -> list[float]:
+        """A party is taken to be as good as its members are on average."""
+        party = [PlayerState.model_validate(one) for one in snapshots]
+        rating = self._ratings.of(
+            objective_of(occasion.goal, self._game), self._read_pool(occasion.pool).ratings
+        )
+        bases = np.array([one.base for one in self._outlooks(party, rating, occasion.context or "")])
+        return list((bases - bases.mean()).round(4).tolist())
 
     @serial_algebra()
     def pool(self, snapshots: Sequence[Snapshot], goal: Goal, seed: int) -> Snapshot:
-        players = [PlayerState.model_validate(one) for one in snapshots]
-        counts, rng = np.cumsum([len(one.history.outcome) for one in players]), np.random.default_rng(seed)
-        latest = players[: np.searchsorted(counts, POOLED_ROUNDS, side="right")]
+        players, rng = [PlayerState.model_validate(one) for one in snapshots], np.random.default_rng(seed)
+        counts = np.cumsum([len(one.history.outcome) for one in players])
+        latest = players[: np.searchsorted(counts, schedule.POOLED_ROUNDS, side="right")]
         objectives = objectives_of(self._game, goal) if self._game.knobs and latest else {}
         fits = {
-            measure: self._ratings.fit(objective, self._rounds_of(latest, objective), goal, rng)
-            for measure, objective in objectives.items()
+            name: self._ratings.fit(one, self._pooled_rounds(latest, one), rng)
+            for name, one in objectives.items()
         }
         return Pool(
-            rounds=sum(outcome != QUIT for one in latest for outcome in one.history.outcome),
+            rounds=int(counts[len(latest) - 1]) if latest else 0,
             ratings={measure: fit for measure, fit in fits.items() if fit},
             brains=self._breeder.pool([one.brains for one in players]),
             teams=self._team.pool([one.team for one in players], goal) if self._team else [],
         ).model_dump(mode="json")
 
-    def _rounds_of(self, players: Sequence[PlayerState], objective: Objective) -> Rounds:
-        return Rounds.of([one.history for one in players], self._knobs, objective.measure)
+    def _pooled_rounds(self, players: Sequence[PlayerState], objective: Objective) -> Rounds:
+        histories = [one.history for one in players]
+        rounds = Rounds.of(histories, self._knobs, [objective.measure, *commonest_measures(histories)])
+        if not self._rehearser:
+            return rounds
+        # Or the knobs would be credited with what the brains did.
+        simulated = np.concatenate([self._rehearser.simulated_levels(one, objective) for one in players])
+        return rounds._replace(offset=rounds.offset + np.nan_to_num(simulated - objective.start_level))
 
     def has_outgrown(self, pool: Mapping[str, Any], snapshot: Snapshot, fresh_rounds: int) -> bool:
-        """It is asked at every report, so it reads just what it needs."""
-        if fresh_rounds >= max(1, GROWTH * pool["rounds"]):
-            return True
-        # Until it is pooled, a hard new context would pass for a worse player.
-        contexts = snapshot.get("history", {}).get("context")
-        if not (fresh_rounds and (self._game.knobs or self._team) and contexts and contexts[-1]):
-            return False
-        played = contexts.count(contexts[-1])
-        pooled = sum(fit["contexts"].get(contexts[-1], 0) for fit in pool["ratings"].values())
-        return played in (2, 4, 8, 16) and played > pooled / 2
+        """Until it is pooled, a hard new context would pass for a worse player."""
+        learned, contexts = self._read_pool(pool), snapshot.get("history", {}).get("context") or [""]
+        played = contexts.count(contexts[-1]) if contexts[-1] and (self._game.knobs or self._team) else 0
+        pooled = sum(fit.contexts.effect_of(contexts[-1]).rounds for fit in learned.ratings.values())
+        return schedule.is_due(learned.rounds, fresh_rounds, is_hurried=played >= 2 and played > pooled / 2)
+
+    def findings(self, pool: Mapping[str, Any]) -> list[str]:
+        objectives, fits = objectives_of(self._game, self._game.goal), self._read_pool(pool).ratings
+        knobs = [name for one in objectives.values() for name in self._ratings.of(one, fits).overruled]
+        return [reason.advise_on_direction(name, self._game.knobs[name]) for name in dict.fromkeys(knobs)]
 
     def ladder(self, occasion: Occasion) -> Ladder:
-        game, space, pool = self._game, self._space, Pool.model_validate(occasion.pool)
+        game, space, pool = self._game, self._space, self._read_pool(occasion.pool)
         objectives = objectives_of(game, occasion.goal)
         ratings = {measure: self._ratings.of(one, pool.ratings) for measure, one in objectives.items()}
         predictors = {
-            measure: Sum(space, self._typical_predictors(rating, occasion), rest=space.start)
-            for measure, rating in ratings.items()
+            measure: self._typical_predictor(one, occasion.seed) for measure, one in ratings.items()
         }
         ladder = build_ladder(game, occasion.goal, space, ratings, predictors)
         champions, team = self._breeder.champions(pool.brains), self._start.personalities
@@ -195,6 +256,9 @@ class Live:
         learned = {"rungs": rungs, "brains": shared, "personalities": team, "rounds": pool.rounds}
         return ladder.model_copy(update=learned)
 
-    def _typical_predictors(self, rating: Rating[Any], occasion: Occasion) -> dict[Block, Predictor]:
-        """What each block adds to the start's level, for a typical player."""
-        return {self._knobs: KnobPredictor(rating)}
+    def _typical_predictor(self, rating: Rating[Any], seed: int) -> Predictor:
+        """What a point adds to the start's level, for a typical player."""
+        parts: dict[Block, Predictor] = {self._knobs: KnobPredictor(rating)}
+        if self._rehearser:
+            parts[self._rehearser.brains] = self._rehearser.typical_predictor(rating.objective, seed)
+        return Sum(self._space, parts, rest=self._space.start)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from sparring.adapt.space import Block, ParameterSpace
-from sparring.core.arrays import Floats
+from sparring.core.arrays import Bools, Floats
 
 
 class Predictor(ABC):
@@ -15,10 +15,12 @@ class Predictor(ABC):
     Attributes:
         home: The most interesting point known.
         direction: From easier to harder, with the axis that matters most at 1.
+        is_unsure: The axes whose direction is still to be found by trying them.
     """
 
     home: Floats
     direction: Floats
+    is_unsure: Bools
 
     @abstractmethod
     def levels(self, points: Floats) -> Floats:
@@ -46,6 +48,9 @@ class Sum(Predictor):
         self._sliced = [(part, space.slices[block]) for block, part in parts.items()]
         self.home = space.joined({block: part.home for block, part in parts.items()}, rest)
         self.direction = space.joined({block: part.direction for block, part in parts.items()}, 0)
+        self.is_unsure = (
+            space.joined({block: part.is_unsure.astype(float) for block, part in parts.items()}, 1) > 0
+        )
 
     def levels(self, points: Floats) -> Floats:
         nothing = np.zeros(points.shape[:-1])

@@ -34,15 +34,14 @@ class KnobEncoder:
         bends = (points - 0.5) ** 2 * knobs.is_ordered
         return np.concatenate([points * knobs.is_ordered, bends, chosen], axis=-1)
 
-    @property
-    def prior(self) -> tuple[Floats, Floats]:
-        """The mean and standard deviation of each feature's effect."""
+    def prior(self, harder: Floats) -> tuple[Floats, Floats]:
+        """The mean and standard deviation of each feature's effect, given each knob's direction or 0."""
         knobs, count = self.knobs, len(self.knobs.axes)
         swing = SWING / max(count, 1) ** SHARING
         expected = np.where(knobs.is_whole, np.minimum(swing, PER_VALUE * knobs.spans), swing)
         options = np.ones(len(self._owners))
-        slopes = np.where(knobs.harder, 0.6, 1) * np.sqrt(expected * swing)
+        slopes = np.where(harder, 0.6, 1) * np.sqrt(expected * swing)
         return (
-            np.concatenate([expected * knobs.harder, np.zeros(count + len(options))]),
+            np.concatenate([expected * harder, np.zeros(count + len(options))]),
             np.concatenate([slopes, BEND * expected, options]),
         )

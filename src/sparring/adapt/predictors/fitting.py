@@ -5,67 +5,129 @@ fitted, which would make knobs look steeper than they are. Fisher scoring finds 
 width.
 """
 
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from sparring.adapt.history import Rounds
-from sparring.adapt.predictors.rating import Rating
+from sparring.adapt.predictors.contexts import ContextFit
+from sparring.adapt.predictors.rating import INTERCEPT, Evidence, Rating
+from sparring.adapt.rounds import Rounds
 from sparring.core.arrays import Floats
 
-PASSES, SETTLING = 12, 3  # at most; and those in which the usual hints are refitted too
+PASSES, SETTLING = 12, 3  # at most; and those in which the rating is `settled` too
 NUDGE = 1e-5
-MOST_MISFIT = 5  # log-likelihood by which the model may foretell a player worse than a guess does
-LEAST_SLOPE, OVERRULED = 0.15, 3  # of the expected slope; standard errors
 MOST_PULL = 0.7  # standard errors by which one player may move the fit, or 3 times the median player's pull
+LEAST_SLOPE = 0.15  # of the expected slope
+OVERRULED = 3  # standard errors by which rounds must contradict a knob's direction
+WITNESSES, MOST_WITNESSED = 3, 3_000  # the players that it takes, and the rounds that are looked at
 
 
-def fit(prior: Rating[Any], rounds: Rounds) -> tuple[Rating[Any], Floats]:
-    """The posterior, and the trust from 0 to 1 that each round's player was given."""
-    rating, mean, design, count = prior, prior.mean, prior.design_of(rounds), len(rounds.player)
+class Posterior(NamedTuple):
+    rating: Rating[Any]
+    covariance: Floats
+    evidence: Evidence
+    trust: Floats  # from 0 to 1, in each round's player
+
+
+def fit(declared: Rating[Any], rounds: Rounds) -> tuple[Rating[Any], Floats]:
+    """From the prior with no rounds. Gives the posterior, and the trust in each round's player."""
+    prior = declared.prior(declared.encoder, declared.objective, rounds, _directions(declared, rounds))
+    rating, covariance, evidence, trust = _posterior(prior, rounds)
+    mean = _monotonic(prior, rating.mean, covariance)
+    return rating.changed(mean=mean.tolist()).finished(rounds, evidence, trust), trust
+
+
+def _posterior(prior: Rating[Any], rounds: Rounds, *, is_wary: bool = True) -> Posterior:
+    rating, design, count = prior, prior.design(rounds), len(rounds.player)
+    mean, widths = prior.mean, np.array(prior.fit.error)
+    contexts, known = ContextFit(rounds.context), prior.objective.start_level + rounds.offset
     by_player: Any = csr_array((np.ones(count), (rounds.player, np.arange(count))))
-    restraint, nudges = np.ones(by_player.shape[0]), np.vstack([0 * mean, NUDGE * np.eye(len(mean))])
+    restraint, nudges = np.ones(rounds.players), np.vstack([0 * mean, NUDGE * np.eye(len(mean))])
     for done in range(PASSES):
-        evidence = rating.evidence(rounds, design, mean + nudges)
-        pulls, misfit = by_player @ _derivatives(evidence.log_likelihood), by_player @ evidence.misfit
-        trust = restraint * np.exp(np.minimum(0, MOST_MISFIT + 3 * max(0, np.median(misfit)) - misfit))
-        slopes = _derivatives(evidence.forecasts).reshape(-1, len(mean))
-        weights = (trust[rounds.player] * evidence.information).ravel()
-        covariance = np.linalg.inv((slopes.T * weights) @ slopes + np.diag(prior.error**-2)).astype(float)
-        step = covariance @ (trust @ pulls - (mean - prior.mean) / prior.error**2)
-        mean = mean + step / max(1, np.abs(step / prior.error).max()) * (1 if done < PASSES / 2 else 0.5)
+        levels = (known + contexts.levels)[:, None] + design @ rating.effects(mean + nudges).T
+        evidence = rating.evidence(rounds, levels, (mean + nudges)[:, rating.of_own])
+        trust = restraint * rating.credibility(rounds, evidence) if is_wary else restraint
+        pulls, slopes = by_player @ _derivatives(evidence.log_likelihood), _derivatives(evidence.forecasts)
+        weights = trust[rounds.player] * evidence.information
+        gradient = trust @ pulls - (mean - prior.mean) / widths**2
+        information = sum((one.T * weight) @ one for one, weight in zip(slopes, weights, strict=True))
+
+        scores = trust[rounds.player] * _total_scores(rounds, evidence)
+        of_gradient, of_information = contexts.eliminate(scores, weights[0], slopes[0])
+        covariance = np.linalg.inv(information - of_information + np.diag(widths**-2)).astype(float)
+        step = covariance @ (gradient - of_gradient)
+        pace = (1 if done < PASSES / 2 else 0.5) / max(1, np.abs(step / widths).max())
+        moved = max(contexts.step(step, pace) / 2, np.abs(step / np.sqrt(covariance.diagonal())).max())
+        mean = mean + pace * step
+        mean[INTERCEPT] += contexts.recentre(mean[INTERCEPT], widths[INTERCEPT] ** 2)
         before, restraint = restraint, _restraint(pulls, covariance)
+        rating = rating.changed(mean=mean.tolist())
         if done < SETTLING:
-            rating = rating.with_usual_hints(rounds, design, evidence.pressure, trust[rounds.player])
-        elif max(np.abs(step / np.sqrt(covariance.diagonal())).max(), np.abs(restraint - before).max()) < 0.1:
+            rating = rating.settled(rounds, evidence, trust[rounds.player])
+        elif max(moved, np.abs(restraint - before).max()) < 0.1:
             break
-    mean = _as_declared(prior, mean, covariance)
-    return replace(rating, mean=mean, error=np.sqrt(covariance.diagonal())), trust[rounds.player]
+    rating = rating.changed(error=np.sqrt(covariance.diagonal()).tolist(), contexts=contexts.result())
+    return Posterior(rating, covariance, evidence, trust[rounds.player])
 
 
 def _derivatives(by_model: Floats) -> Floats:
     return (by_model[..., 1:] - by_model[..., :1]) / NUDGE
 
 
-def _as_declared(prior: Rating[Any], mean: Floats, covariance: Floats) -> Floats:
-    """The likeliest model in which `harder` holds over each knob's whole range, unless rounds show it wrong.
-
-    Otherwise a run of losses at the easy end would be put down to that end being hard.
-    """
-    first, count, harder, rules = prior.of_knobs.start, len(prior.home), prior.encoder.knobs.harder, []
-    for knob in np.flatnonzero(harder):
-        slope, bend = np.eye(len(mean))[[first + knob, first + count + knob]] * harder[knob]
-        if slope @ mean > -OVERRULED * np.sqrt(slope @ covariance @ slope):
-            rules += [slope + bend, slope - bend]  # the slopes at its two ends
-    for rule in rules * 10:
-        shortfall = max(0, LEAST_SLOPE * rule @ prior.mean - rule @ mean)
-        mean = mean + covariance @ rule * shortfall / (rule @ covariance @ rule)
-    return mean
+def _total_scores(rounds: Rounds, evidence: Evidence) -> Floats:
+    """The derivative by each round's level, through its own forecast and through the player's later ones."""
+    totals, by_skill = evidence.score.copy(), np.zeros(rounds.players)
+    for rows in reversed(rounds.by_turns()):
+        later = by_skill[players := rounds.player[rows]]
+        totals[rows] += evidence.gain[rows] * later
+        by_skill[players] = (1 - evidence.gain[rows]) * later - evidence.score[rows]
+    return totals
 
 
 def _restraint(pulls: Floats, covariance: Floats) -> Floats:
     """The harder a player pulls past the limit, the less they move the fit."""
-    sizes = np.sqrt(((pulls @ covariance) * pulls).sum(axis=1))
+    sizes = np.sqrt(((pulls @ covariance) * pulls).sum(axis=1).clip(0))
     return np.asarray(np.minimum(1, max(MOST_PULL, 3 * np.median(sizes)) / np.maximum(sizes, 1e-9)) ** 2)
+
+
+def _directions(declared: Rating[Any], rounds: Rounds) -> Floats:
+    """Each knob's, as declared unless a fit that is told no direction contradicts it.
+
+    A fit that starts from the wrong one never leaves it: players run to the two ends, and pass for the
+    hopeless and the flawless.
+    """
+    harder: Floats = declared.encoder.knobs.harder
+    is_witness = declared.shows_direction(rounds) & (np.arange(len(rounds.player)) < MOST_WITNESSED)
+    witnesses = rounds.take(is_witness)
+    if not harder.any() or witnesses.players < WITNESSES:
+        return harder
+    blank = witnesses.endings._replace(
+        measures={declared.objective.measure: witnesses.endings.measures[declared.objective.measure]}
+    )
+    witnesses = witnesses._replace(endings=blank)
+    prior = declared.prior(declared.encoder, declared.objective, witnesses, 0 * harder)
+    rating, covariance, *_ = _posterior(prior, witnesses, is_wary=False)
+    part = slice(prior.of_knobs.start, prior.of_knobs.start + len(harder))
+    slopes, covariance = rating.mean[part] * harder, covariance[part, part] * np.outer(harder, harder)
+    is_wrong = slopes < -OVERRULED * np.sqrt(covariance.diagonal())
+    if slopes.sum() < -OVERRULED * np.sqrt(
+        covariance.sum()
+    ):  # knobs that move together are hard to tell apart
+        is_wrong |= slopes < -np.sqrt(covariance.diagonal()) / 2
+    return np.asarray(np.where(is_wrong, -harder, harder))
+
+
+def _monotonic(prior: Rating[Any], mean: Floats, covariance: Floats) -> Floats:
+    """The likeliest model in which each known direction holds over its knob's whole range.
+
+    Otherwise a run of losses at the easy end would be put down to that end being hard.
+    """
+    first, harder, rules = prior.of_knobs.start, prior.fit.harder, []
+    for knob in np.flatnonzero(harder):
+        slope, bend = np.eye(len(mean))[[first + knob, first + len(harder) + knob]] * harder[knob]
+        rules += [slope + bend, slope - bend]  # the slopes at its two ends
+    for rule in rules * 10:
+        shortfall = max(0, LEAST_SLOPE * rule @ prior.mean - rule @ mean)
+        mean = mean + covariance @ rule * shortfall / (rule @ covariance @ rule)
+    return mean

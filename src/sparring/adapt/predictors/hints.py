@@ -1,67 +1,124 @@
-"""What a round says beyond its outcome: by how much the player survived, or how long they lasted.
+"""What a round says of skill beyond its outcome: its margin, its duration or any other measure.
 
-A hint is how far that lies from what is usual for such a round. How strongly it speaks of skill is fitted by
-how well it foretells later outcomes, so one that only reflects a player's own pace comes to count for little.
+A hint is how far such a value lies from what is usual for a round like it. Its strength is fitted by how
+well it foretells later outcomes, so one that only reflects a player's own pace comes to count for little.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from sparring.adapt.objectives import Endings
+from sparring.adapt.rounds import Rounds
 from sparring.core.arrays import Bools, Floats, Ints
-from sparring.core.round import CAUGHT
+from sparring.core.round import CAUGHT, QUIT
+from sparring.core.value import Value
 
-KINDS = 3
-MARGIN, TIME_TO_CATCH, TIME_TO_SURVIVE = range(KINDS)
-STRENGTH, STRENGTH_SPREAD = (0.5, 0.15, 0.0), (0.4, 0.3, 0.3)  # before any rounds
-USUAL_MARGIN, MARGIN_SPREAD = 0.4, 0.25
 FEWEST = 30  # rounds of a kind, to know what is usual
-LOUDEST = 3.0  # standard deviations
+CONTEXT_WEIGHT = 3  # as many rounds as it takes to believe a context's own usual value by half
+LOUDEST = 4.0  # standard deviations of one hint
+MOST_PULL = 1.5  # on skill, by all of a round's hints together; an outcome's is at most 1
 
 
-class Hints(NamedTuple):
-    """A round's hint is `level - tilt * pressure`. Pressure is its difficulty less the player's skill."""
+class Hint(Value):
+    """One value, in lost rounds or in survived ones. It is read as asinh(value / unit).
 
-    kind: Ints
-    is_given: Bools
+    What is usual is `usual`, plus the context's own, plus `per_added` for each level that the knobs add,
+    plus `tilt` for each level by which the round was harder than the player is good.
+    """
+
+    name: str
+    caught: bool
+    unit: float = 1
+    usual: float = 0
+    in_context: dict[str, float] = {}
+    per_added: float = 0
+    tilt: float = 0
+    spread: float = 0  # or 0 if it says nothing
+
+    @property
+    def prior(self) -> tuple[float, float]:
+        """The mean and standard deviation of its strength."""
+        return {("margin", False): (0.5, 0.4), ("duration", True): (0.15, 0.3)}.get(
+            (self.name, self.caught), (0, 0.25)
+        )
+
+    def values(self, rounds: Rounds) -> Floats:
+        endings = rounds.endings
+        known = {
+            "margin": endings.margin,
+            "duration": np.where(endings.duration > 0, endings.duration, np.nan),
+        }
+        values = known[self.name] if self.name in known else endings.measures[self.name]
+        is_its_kind = (endings.outcome != QUIT) & ((endings.outcome == CAUGHT) == self.caught)
+        return np.where(is_its_kind, np.arcsinh(values / self.unit), np.nan)
+
+
+MARGIN = Hint(name="margin", caught=False, usual=0.39, tilt=-0.115, spread=0.23)  # before any rounds
+
+
+class Reading(NamedTuple):
+    """All of a round's hints together. They pull skill by `level - tilt * pressure`, with a `precision`."""
+
     level: Floats
     tilt: Floats
+    precision: Floats
+
+    def pull(self, rows: Ints, pressure: Floats) -> Floats:
+        return np.asarray(np.clip(self.level[rows] - self.tilt[rows] * pressure, -MOST_PULL, MOST_PULL))
 
 
-def assumed(columns: int) -> Floats:
-    """What is usual, by kind: a weight per column of the design, one for pressure, and the spread or 0."""
-    usual = np.zeros((KINDS, columns + 2))
-    usual[MARGIN, [0, -2, -1]] = USUAL_MARGIN, -STRENGTH[MARGIN] * MARGIN_SPREAD, MARGIN_SPREAD
-    return usual
+def read(hints: Sequence[Hint], strengths: Floats, rounds: Rounds, added: Floats, is_used: Bools) -> Reading:
+    """[round, model], for strengths indexed [model, hint]."""
+    levels, given = np.zeros((2, len(added), len(hints)))
+    tilts = np.array([hint.tilt / (hint.spread or 1) for hint in hints])
+    for column, hint in enumerate(hints):
+        if hint.spread:
+            here = [hint.in_context.get(name, 0) for name in rounds.context] if hint.in_context else 0
+            scores = (hint.values(rounds) - hint.usual - here - hint.per_added * added) / hint.spread
+            given[:, column] = is_used & ~np.isnan(scores)
+            levels[:, column] = np.nan_to_num(scores).clip(-LOUDEST, LOUDEST) * given[:, column]
+    return Reading(levels @ strengths.T, (given * tilts) @ strengths.T, given @ strengths.T**2)
 
 
-def read(rounds: Endings, design: Floats, usual: Floats) -> Hints:
-    kind, value = _signs(rounds)
-    weights, spread = usual[kind], usual[kind, -1]
-    unit = (spread > 0) / np.maximum(spread, 1e-9)
-    return Hints(
-        kind, spread > 0, (value - (design * weights[:, :-2]).sum(axis=1)) * unit, weights[:, -2] * unit
+def hints_in(rounds: Rounds) -> list[Hint]:
+    """Those that enough of people's rounds have, with nothing yet known of what is usual."""
+    hints = [MARGIN]
+    for name in dict.fromkeys(["margin", "duration", *rounds.endings.measures]):
+        for caught in (False, True):
+            sizes = np.abs(np.sinh(Hint(name=name, caught=caught).values(rounds)))[~rounds.is_bot]
+            sizes = sizes[~np.isnan(sizes)]
+            if len(sizes) >= FEWEST and np.ptp(sizes) and (name, caught) != ("margin", False):
+                unit = 1 if name == "margin" else float(np.median(sizes[sizes > 0])) / 2
+                hints.append(Hint(name=name, caught=caught, unit=max(unit, 1e-12)))
+    return hints
+
+
+def with_usual(hint: Hint, rounds: Rounds, added: Floats, pressure: Floats, trust: Floats) -> Hint:
+    """By ridge regression and the contexts' shrunken means in turn, each round weighted by its `trust`."""
+    values = hint.values(rounds)
+    if trust[rows := ~np.isnan(values)].sum() < FEWEST / 2 or rows.sum() < FEWEST:
+        return hint
+    weights, causes = trust[rows], np.column_stack([added, pressure])[rows]
+    values = np.clip(values[rows], *np.quantile(values[rows], [0.01, 0.99]))
+    names, context = np.unique(rounds.context[rows].astype(str), return_inverse=True)
+    middle, own = np.average(causes, axis=0, weights=weights), np.zeros(len(names))
+    weighted, counts = (causes - middle).T * weights, np.bincount(context, weights)
+    for _ in range(3):
+        slopes = np.linalg.solve(weighted @ (causes - middle) + np.eye(2), weighted @ (values - own[context]))
+        usual = np.average(values - own[context] - causes @ slopes, weights=weights)
+        rest = values - usual - causes @ slopes
+        if len(names) > 1:
+            own = np.bincount(context, weights * rest) / (counts + CONTEXT_WEIGHT) * (counts > 1.5)
+    spread = np.sqrt(np.average((rest - own[context]) ** 2, weights=weights))
+    return hint.model_copy(
+        update={
+            "usual": round(float(usual), 4),
+            "in_context": {
+                name: one for name, one in zip(names.tolist(), own.round(3).tolist(), strict=True) if one
+            },
+            "per_added": round(float(slopes[0]), 4),
+            "tilt": round(float(slopes[1]), 4),
+            "spread": round(float(spread), 4) if spread > 0.01 else 0.0,
+        }
     )
-
-
-def usual_in(rounds: Endings, design: Floats, pressure: Floats, trust: Floats) -> Floats:
-    """By ridge regression, with each round weighted by the trust in its player."""
-    (kind, value), usual = _signs(rounds), assumed(design.shape[1])
-    for one in range(KINDS):
-        if (rows := kind == one).sum() < FEWEST:
-            continue
-        causes, weights = np.column_stack([design, pressure])[rows], trust[rows]
-        seen = np.clip(value[rows], *np.quantile(value[rows], [0.03, 0.97]))
-        middle, weighted = np.average(seen, weights=weights), causes.T * weights
-        fitted = np.linalg.solve(weighted @ causes + np.eye(causes.shape[1]), weighted @ (seen - middle))
-        fitted[0] += middle
-        spread = np.sqrt(np.average((seen - causes @ fitted) ** 2, weights=weights))
-        usual[one] = [*fitted, spread if spread > 0.01 else 0]
-    return usual
-
-
-def _signs(rounds: Endings) -> tuple[Ints, Floats]:
-    survived = np.where(np.isnan(rounds.margin), TIME_TO_SURVIVE, MARGIN)
-    kind = np.where(rounds.outcome == CAUGHT, TIME_TO_CATCH, survived)
-    return kind, np.where(kind == MARGIN, rounds.margin, np.log(rounds.duration + 1e-3))

@@ -4,12 +4,14 @@ Interest belongs to a set of rounds, so each round is given its share of it, to 
 regressed on the knobs.
 """
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
-from sparring.adapt.history import Rounds
-from sparring.adapt.predictors.rating import KnobPredictor, Rating
+from sparring.adapt.predictors.knobs import KnobPredictor
+from sparring.adapt.predictors.rating import Rating
+from sparring.adapt.rounds import Rounds
 from sparring.adapt.search.costs import EARLY_COST
 from sparring.adapt.search.line import line_search
 from sparring.core.arrays import Bools, Floats
@@ -20,7 +22,7 @@ from sparring.core.simulator import Coverage
 from sparring.interest.derive import usual_range
 from sparring.interest.metric import evenness
 
-FEWEST_PLAYERS = 5
+FEWEST_PLAYERS, FLAGGED_CONTEXTS = 5, 30
 SUSPECT = 0.5  # the trust below which a player is left out
 EFFECT_SPREAD = 0.2  # of interest, over a knob's range, before any rounds
 PROBES, SURE = 300, 2.0  # setups tried; and the standard errors by which a gain is discounted
@@ -68,9 +70,9 @@ def find_home(
     rounds, trust = rounds.take(is_used), trust[is_used]
     if len(set(rounds.player.tolist())) < FEWEST_PLAYERS:
         return np.asarray(knobs.start)
-    design, endings = rating.design_of(rounds), rounds.endings
+    design, endings = _design(rating, rounds), rounds.endings
     shares = shares_of_interest(
-        endings.duration, endings.outcome == CAUGHT, rounds.coverage, design, settings, formula
+        endings.duration, endings.outcome == CAUGHT, Coverage(*rounds.coverage.T), design, settings, formula
     )
     effects, covariance = _regress(rating, rounds, design, shares, trust)
     middle = np.quantile(rounds.points, 0.5, axis=0, method="inverted_cdf")
@@ -98,6 +100,13 @@ def find_home(
     worth -= STRAYING_COST * (distance(knobs.start) + distance(centre))
     worth -= 0.1 * (rating.added_by(points) - rating.added_by(centre)) ** 2
     return np.asarray(points[worth.argmax()])
+
+
+def _design(rating: Rating[Any], rounds: Rounds) -> Floats:
+    """The rating's, with each round's context as its difficulty and, if it is a common one, as a flag."""
+    common = [name for name, _ in Counter(rounds.context).most_common(FLAGGED_CONTEXTS)]
+    flags = rounds.context[:, None] == np.array(common, object)
+    return np.column_stack([rating.design(rounds), rating.fit.contexts.columns(rounds.context)[0], flags])
 
 
 def _any_option(spans: Floats, chances: Floats) -> Floats:

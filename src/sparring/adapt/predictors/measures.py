@@ -1,21 +1,24 @@
 """The rating for the median of a measure: a round shows its level, with skewed and heavy-tailed noise."""
 
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import log_expit, ndtri
 
-from sparring.adapt.history import Rounds
-from sparring.adapt.objectives import EXACTLY, Median
+from sparring.adapt.objectives import EXACTLY, Median, Observed
 from sparring.adapt.predictors.measure_filter import REMEMBERED, Hypotheses, Noise, Seen, innovation, track
-from sparring.adapt.predictors.rating import Evidence, KnobPredictor, Rating
-from sparring.core.arrays import Floats
+from sparring.adapt.predictors.rating import INTERCEPT, Evidence, Next, Outlook, Rating
+from sparring.adapt.rounds import Rounds
+from sparring.core.arrays import Bools, Floats
 
 # Its own parameters. All but the skew are logarithms, and the drift is a share of the noise's variance.
-GAIN, SPREAD, NOISE, SKEW, DRIFT = range(-5, 0)
+SPREAD, NOISE, SKEW, DRIFT = range(4)
 MOST_SKEW = 1.3
+BOTS_VARIANCE = 25
 FISHER = np.array([1.1, 1.8, 0.3])  # a round's information on the noise's middle, log width and skew
 CENSORED = 0.3  # the share of that which a bound gives
+OUTLYING = 2.5  # robust standard deviations of skill, beyond which a player is doubted
 
 # A lattice of standard normal scores: for the overall size, the slope, the noise, the skew and the drift.
 COUNT = 64
@@ -25,57 +28,94 @@ LEAST_WIDTH = 0.35  # as a share of those, however many rounds there are: player
 
 
 class MeasureRating(Rating[Median]):
-    OWN_PRIOR = (0, 0.2, 0.4, 0, np.log(0.004)), (0.8, 0.7, 0.9, 0.5, 1)
+    def with_own_prior(self, rounds: Rounds | None) -> Self:
+        error = list(self.fit.error)
+        error[INTERCEPT] *= 2  # a measure can be much further from its target than a rate can
+        return self.changed(error=error).extended([0, 0.2, 0.4, 0, np.log(0.004)], [0.8, 0.7, 0.9, 0.5, 1])
 
-    @property
-    def gain(self) -> float:
-        return float(np.exp(self.mean[GAIN]))
+    def _observed(self, rounds: Rounds) -> Observed:
+        return self.objective.in_levels(self.objective.observe(rounds.endings))
+
+    def says_something(self, rounds: Rounds) -> Bools:
+        return ~np.isnan(self._observed(rounds).values)
+
+    def shows_direction(self, rounds: Rounds) -> Bools:
+        return np.ones(len(rounds.player), bool)
 
     @cached_property
     def hypotheses(self) -> Hypotheses:
         """Around the fit, and the nearer to it the more rounds it rests on."""
-        narrowing = max(LEAST_WIDTH, (1 + sum(self.contexts.values()) / 30) ** -0.5)
+        own, narrowing = self.mean[self.of_own], max(LEAST_WIDTH, (1 + self.fit.rounds / 30) ** -0.5)
         size, slope, noise, skew, drift = SCORES * WIDTHS[:, None] * narrowing
-        width = np.exp(self.mean[NOISE] + size + noise)
+        width = np.exp(own[NOISE] + size + noise)
         return Hypotheses(
             slope=np.exp(size + slope),
-            variance=np.exp(2 * size) * (np.exp(2 * self.mean[SPREAD]) + self.start_variance),
-            drift=width**2 * np.exp(self.mean[DRIFT] + drift),
-            noise=Noise.of(width, np.clip(self.mean[SKEW] + skew, -MOST_SKEW, MOST_SKEW)),
+            variance=np.exp(2 * size) * (np.exp(2 * own[SPREAD]) + self.start_variance * self.gain**2),
+            drift=width**2 * np.exp(own[DRIFT] + drift),
+            noise=Noise.of(width, np.clip(own[SKEW] + skew, -MOST_SKEW, MOST_SKEW)),
         )
 
     def own_share(self, context: str) -> float:
         """See `track`. The more a context has been played, the less is left to learn of it."""
-        return max(0.1, 1 / (1 + self.contexts.get(context, 0) / 20))
+        return max(0.1, 1 / (1 + self.fit.contexts.effect_of(context).rounds / 20))
 
-    def for_player(self, rounds: Rounds, context: str, earlier: int) -> KnobPredictor:
-        levels, bounds = self.objective.in_levels(self.objective.observe(rounds.endings))
-        added, is_here = self.added_by(rounds.points), [name == context for name in rounds.context]
-        beyond_start = levels - self.levels(self.design_of(rounds)) + added
-        seen = list(map(Seen, beyond_start, bounds, added, is_here))[-REMEMBERED:]
-        level, slope = track(self.hypotheses, seen, self.own_share(context))
-        return KnobPredictor(self, self.base(context, earlier) + level, slope)
+    def outlook(self, rounds: Rounds, coming: Next) -> Outlook:
+        level, slope = track(
+            self.hypotheses, self._seen(rounds, coming.context), self.own_share(coming.context)
+        )
+        return Outlook(self.base(coming) + level, slope)
 
-    def evidence(self, rounds: Rounds, design: Floats, models: Floats) -> Evidence:
-        levels, bounds = self.objective.in_levels(self.objective.observe(rounds.endings))
-        levels = levels - self.objective.start_level - rounds.simulated
-        width, skew = np.exp(models[:, NOISE]), MOST_SKEW * np.tanh(models[:, SKEW] / MOST_SKEW)
-        noise, drift = Noise.of(width, skew), width**2 * np.exp(models[:, DRIFT])
-        forecasts = design @ models[:, self.of_effects].T * np.exp(models[:, GAIN])
-        means = np.zeros((rounds.player[-1] + 1, len(models)))
-        variances = means + np.exp(2 * models[:, SPREAD])
-        log_likelihood, spreads = np.zeros((2, *forecasts.shape))
+    def _seen(self, rounds: Rounds, context: str) -> list[Seen]:
+        (levels, bounds), added = self._observed(rounds), self.added_by(rounds.points)
+        beyond_start = levels - self.levels(rounds)[0] + added
+        return list(map(Seen, beyond_start, bounds, added, rounds.context == context))[-REMEMBERED:]
+
+    def forecasts(self, rounds: Rounds) -> Floats:
+        """With the one filter of the fit, since a bank for every round would take too long."""
+        levels = self.levels(rounds)[0][:, None]
+        return self.objective.value(self.evidence(rounds, levels, self.mean[self.of_own][None]).pressure)
+
+    def log_likelihood(self, rounds: Rounds, levels: Floats) -> Floats:
+        """Log-logistic."""
+        seen, bounds = self._observed(rounds)
+        at_least, at_most = log_expit(levels - seen), log_expit(seen - levels)
+        return np.asarray(np.nan_to_num(at_least * (bounds >= EXACTLY) + at_most * (bounds <= EXACTLY)))
+
+    def evidence(self, rounds: Rounds, levels: Floats, own: Floats) -> Evidence:
+        seen, bounds = self._observed(rounds)
+        width, skew = np.exp(own[:, NOISE]), MOST_SKEW * np.tanh(own[:, SKEW] / MOST_SKEW)
+        noise, drift = Noise.of(width, skew), width**2 * np.exp(own[:, DRIFT])
+        skills = np.zeros((rounds.players, len(own)))
+        variances = np.where(
+            rounds.by_player(rounds.is_bot)[:, None], BOTS_VARIANCE, np.exp(2 * own[:, SPREAD])
+        )
+        (forecasts, log_likelihood, spreads), (scores, gains) = (
+            np.zeros((3, *levels.shape)),
+            np.zeros((2, len(seen))),
+        )
         for rows in rounds.by_turns():
-            players = rounds.player[rows]
-            variance = variances[players]
-            forecasts[rows] += means[players]
-            news = innovation(levels[rows, None] - forecasts[rows], variance, bounds[rows, None], noise)
-            log_likelihood[rows], spreads[rows] = news.log_likelihood, np.sqrt(variance + width**2)
-            means[players] += variance * news.gradient
-            variances[players] += drift - variance**2 * news.curvature
+            variance, is_known = variances[players := rounds.player[rows]], ~np.isnan(seen[rows, None])
+            forecasts[rows] = levels[rows] - skills[players]
+            errors = np.nan_to_num(seen[rows, None] - forecasts[rows])
+            likelihood, score, curvature = np.multiply(
+                is_known, innovation(errors, variance, bounds[rows, None], noise)
+            )
+            log_likelihood[rows], spreads[rows] = likelihood, np.sqrt(variance + width**2)
+            scores[rows], gains[rows] = score[:, 0], (variance * curvature)[:, 0].clip(0, 1)
+            skills[players] -= variance * score
+            variances[players] += drift - variance**2 * curvature
         information = FISHER[:, None] * np.where(bounds == EXACTLY, 1, CENSORED)
         information[0] /= spreads[:, 0] ** 2
         shapes = np.stack([forecasts, np.log(spreads), np.broadcast_to(skew, forecasts.shape)])
-        # A guess does about as well as the forecast of a fairly surprising round.
-        misfit = np.quantile(log_likelihood[:, 0], 0.2) - log_likelihood[:, 0]
-        return Evidence(log_likelihood, shapes, information, misfit, forecasts[:, 0])
+        return Evidence(log_likelihood, shapes, information, scores, gains, forecasts[:, 0], skills[:, 0])
+
+    def credibility(self, rounds: Rounds, evidence: Evidence) -> Floats:
+        """Against a player who is far from all others, or whose rounds are far more surprising."""
+        log_likelihood, is_bot = evidence.log_likelihood[:, 0], rounds.by_player(rounds.is_bot) > 0
+        misfit = rounds.by_player(np.quantile(log_likelihood, 0.2) - log_likelihood) - 5
+        people = evidence.skills[~is_bot]
+        if len(people) < 5:
+            return np.asarray(np.exp(-misfit.clip(0)))
+        spread = max(1.48 * float(np.median(np.abs(people - np.median(people)))), 0.5)
+        distance = np.abs(evidence.skills - np.median(people)) / spread * ~is_bot
+        return np.asarray(np.exp(-misfit.clip(0) - (distance - OUTLYING).clip(0) ** 2))

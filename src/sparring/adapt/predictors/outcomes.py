@@ -1,77 +1,162 @@
 """The rating for a catch rate: a round is lost with log-odds equal to its level, as in a Rasch model."""
 
-from dataclasses import replace
 from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
-from sparring.adapt.history import Rounds
 from sparring.adapt.objectives import CatchRate
 from sparring.adapt.predictors import hints
-from sparring.adapt.predictors.rating import CONTEXT_SPREAD, Evidence, KnobPredictor, Rating
-from sparring.core.arrays import Floats
-from sparring.core.round import CAUGHT
-from sparring.players.skill import DRIFT, Belief
+from sparring.adapt.predictors.excuses import Excuses
+from sparring.adapt.predictors.rating import INTERCEPT, Evidence, Next, Outlook, Rating
+from sparring.adapt.predictors.skill_filter import ANYBODY, Population, Signs, Tracked, track
+from sparring.adapt.rounds import Rounds
+from sparring.core.arrays import Bools, Floats
+from sparring.core.round import CAUGHT, QUIT
 
-# Its own parameters: the logarithms of skill's spread and of its further drift, then each hint's strength.
-SPREAD, DRIFTING, STRENGTHS = -2 - hints.KINDS, -1 - hints.KINDS, slice(-hints.KINDS, None)
-
-
-def skill_prior(parameters: Floats) -> tuple[Floats, Floats]:
-    """The variance of a newcomer's skill, and its drift."""
-    return np.exp(2 * parameters[..., SPREAD]), DRIFT + np.exp(parameters[..., DRIFTING])
+# Its own parameters: the logarithms of skill's spread and of its drift, then each hint's strength.
+SPREAD, DRIFT, STRENGTHS = 0, 1, slice(2, None)
+PARTNERS = 1.0  # the variance of a round's level that other players bring
+SLIP = 0.02  # the share of rounds in which an account that cheats, or throws, fails to
+HONEST_ODDS = 20  # on an account, against one that always wins or always loses
+LEEWAY = 1.5  # levels by which the start may be off on the word of such accounts alone
+IMPROVING, IMPROVING_COST = (0.05, 0.12, 0.25, 0.5), (3, 1.5, 0, 1)  # shares tried, and their log prior odds
 
 
 class OutcomeRating(Rating[CatchRate]):
-    OWN_PRIOR = (0, np.log(DRIFT / 10), *hints.STRENGTH), (0.3, 1, *hints.STRENGTH_SPREAD)
+    def with_own_prior(self, rounds: Rounds | None) -> Self:
+        found = hints.hints_in(rounds) if rounds else [hints.MARGIN]
+        strengths, spreads = zip(*(hint.prior for hint in found), strict=True)
+        excuses = Excuses.fit(rounds) if rounds else Excuses()
+        return self.extended(
+            [0, 0, np.log(0.006), *strengths], [0.35, 0.35, 1.2, *spreads], hints=found, excuses=excuses
+        )
 
-    @classmethod
-    def assumed_hints(cls, columns: int) -> Floats:
-        return hints.assumed(columns)
+    def says_something(self, rounds: Rounds) -> Bools:
+        return np.ones(len(rounds.player), bool)
 
-    def with_usual_hints(self, rounds: Rounds, design: Floats, pressure: Floats, trust: Floats) -> Self:
-        return replace(self, usual_hints=hints.usual_in(rounds.endings, design, pressure, trust))
+    @property
+    def population(self) -> Population:
+        spread, drift = np.exp(self.mean[self.of_own][[SPREAD, DRIFT]]).tolist()
+        return Population(spread**2 + self.start_variance, drift, self.fit.improving)
 
-    def for_player(self, rounds: Rounds, context: str, earlier: int) -> KnobPredictor:
-        belief = self._skill(rounds)
-        shrinkage = belief.shrinkage(self._variance_of(context))
-        return KnobPredictor(self, shrinkage * (self.base(context, earlier) - belief.mean), shrinkage)
+    @property
+    def strengths(self) -> Floats:
+        return self.mean[self.of_own][STRENGTHS]
 
-    def _variance_of(self, context: str) -> float:
-        return CONTEXT_SPREAD**2 if context and context not in self.contexts else 0.0
+    def _signs(self, rounds: Rounds, *, in_hindsight: bool = True) -> Signs:
+        (levels, variances), excuses = (
+            self.levels(rounds),
+            self.fit.excuses.of(rounds, in_hindsight=in_hindsight),
+        )
+        reading = hints.read(
+            self.fit.hints, self.strengths[None], rounds, self.added_by(rounds.points), excuses == 0
+        )
+        return Signs(levels, variances + PARTNERS * (rounds.party > 1), _are_lost(rounds), excuses, reading)
 
-    def _skill(self, rounds: Rounds) -> Belief:
-        """What `evidence` does, for one player and one model. Plain floats make it ten times as fast."""
-        (variance, drift), design = map(float, skill_prior(self.mean)), self.design_of(rounds)
-        belief, read = Belief(0.0, variance), hints.read(rounds.endings, design, self.usual_hints)
-        strengths = self.mean[STRENGTHS][read.kind] * read.is_given
-        columns = [rounds.endings.outcome == CAUGHT, self.levels(design), read.level, read.tilt, strengths]
-        for context, row in zip(rounds.context, np.column_stack(columns).tolist(), strict=True):
-            caught, difficulty, level, tilt, strength = row
-            hint = min(max(level - tilt * (difficulty - belief.mean), -hints.LOUDEST), hints.LOUDEST)
-            belief = belief.after(caught, difficulty, drift, self._variance_of(context)).hinted(
-                hint, strength
-            )
-        return belief
+    def _tracked(self, rounds: Rounds, *, in_hindsight: bool = True) -> Tracked:
+        return track(self.population, rounds, self._signs(rounds, in_hindsight=in_hindsight))
 
-    def evidence(self, rounds: Rounds, design: Floats, models: Floats) -> Evidence:
-        known = self.objective.start_level + rounds.simulated[:, None]
-        difficulty = known + design @ models[:, self.of_effects].T
-        read, caught = hints.read(rounds.endings, design, self.usual_hints), rounds.endings.outcome == CAUGHT
-        unknown = np.array([self._variance_of(name) for name in rounds.context])
-        (variance, drift), strengths = skill_prior(models), models[:, STRENGTHS].T
-        beliefs = np.zeros((2, rounds.player[-1] + 1, len(models)))
-        beliefs[1] = variance
-        forecasts, pressures = np.zeros_like(difficulty), np.zeros(len(design))
+    def outlook(self, rounds: Rounds, coming: Next) -> Outlook:
+        """By the median skill, which leaves the least miss to expect."""
+        return Outlook(self.base(coming) - (float(self._tracked(rounds).skills[0]) if rounds.players else 0))
+
+    def forecasts(self, rounds: Rounds) -> Floats:
+        return self._tracked(rounds, in_hindsight=False).chances
+
+    def log_likelihood(self, rounds: Rounds, levels: Floats) -> Floats:
+        return _log_likelihood(expit(levels), _are_lost(rounds), self.fit.excuses.of(rounds))
+
+    def evidence(self, rounds: Rounds, levels: Floats, own: Floats) -> Evidence:
+        """With a Gaussian for skill in place of the grid: assumed density filtering, which is far cheaper."""
+        lost, excuses = _are_lost(rounds)[:, None], self.fit.excuses.of(rounds)[:, None]
+        is_used = (excuses[:, 0] == 0) & ~rounds.is_bot
+        reading = hints.read(self.fit.hints, own[:, STRENGTHS], rounds, self.added_by(rounds.points), is_used)
+        unknown, drift = PARTNERS * (rounds.party[:, None] > 1), np.exp(own[:, DRIFT])
+        means = np.zeros((rounds.players, len(own)))
+        variances = np.where(rounds.by_player(rounds.is_bot)[:, None], ANYBODY, np.exp(2 * own[:, SPREAD]))
+        log_odds, (scores, weights, gains, pressures) = np.zeros_like(levels), np.zeros((4, len(levels)))
         for rows in rounds.by_turns():
-            belief, column = Belief(*beliefs[:, rounds.player[rows]]), rows[:, None]
-            pressure = difficulty[rows] - belief.mean
-            forecasts[rows], pressures[rows] = belief.shrinkage(unknown[column]) * pressure, pressure[:, 0]
-            hint = np.clip(read.level[column] - read.tilt[column] * pressure, -hints.LOUDEST, hints.LOUDEST)
-            belief = belief.after(caught[column], difficulty[rows], drift, unknown[column])
-            strength = strengths[read.kind[rows]] * read.is_given[column]
-            beliefs[:, rounds.player[rows]] = belief.hinted(hint, strength)
-        log_likelihood = -np.logaddexp(0, np.where(caught, -1, 1)[:, None] * forecasts)
-        chance, misfit = expit(forecasts[:, 0]), -log_likelihood[:, 0] - np.log(2)
-        return Evidence(log_likelihood, forecasts[None], (chance * (1 - chance))[None], misfit, pressures)
+            mean, variance = means[players := rounds.player[rows]], variances[players]
+            pressure, steepness = levels[rows] - mean, (1 + np.pi * (variance + unknown[rows]) / 8) ** -0.5
+            log_odds[rows] = steepness * pressure
+            chance = expit(log_odds[rows])
+            # How far the round was decided by the game at all, rather than by its excuse.
+            share = np.where(lost[rows], 1 - excuses[rows] / (chance + excuses[rows] * (1 - chance)), 1)
+            score, weight = share * (lost[rows] - chance), share * chance * (1 - chance)
+            gain = variance * steepness**2 * weight
+            mean, variance = mean - variance * steepness * score, variance * (1 - gain)
+            variance = variance / (1 + reading.precision[rows] * variance)
+            means[players], variances[players] = (
+                mean + variance * reading.pull(rows, pressure),
+                variance + drift,
+            )
+            scores[rows], weights[rows] = (steepness * score)[:, 0], weight[:, 0]
+            gains[rows], pressures[rows] = gain[:, 0], pressure[:, 0]
+        log_likelihood = _log_likelihood(expit(log_odds), lost, excuses)
+        return Evidence(log_likelihood, log_odds[None], weights[None], scores, gains, pressures, means[:, 0])
+
+    def credibility(self, rounds: Rounds, evidence: Evidence) -> Floats:
+        """Against an account that always wins, always loses, or is foretold no better than by a coin."""
+        excuses, lost = self.fit.excuses.of(rounds), _are_lost(rounds)
+        honest = rounds.by_player(evidence.log_likelihood[:, 0])
+        winner, coin, loser = (
+            rounds.by_player(_log_likelihood(np.array(chance), lost, excuses))
+            for chance in (SLIP, 0.5, 1 - SLIP)
+        )
+        misfit = coin - honest
+        doubts = [
+            np.maximum(winner, loser) - honest - np.log(HONEST_ODDS),
+            misfit - 5 - 3 * max(0, np.median(misfit)),
+        ]
+        throws = rounds.by_player(self.fit.excuses.are_thrown(rounds)) > np.bincount(rounds.player) / 2
+        return np.asarray(np.exp(-2 * np.max(doubts, axis=0).clip(0)) * np.where(throws, 0.01, 1))
+
+    def shows_direction(self, rounds: Rounds) -> Bools:
+        """A cheat at the hardest setup and a thrower at the easiest look just like a knob turned around."""
+        return self._are_mixed(rounds, least=1)[rounds.player]
+
+    def _are_mixed(self, rounds: Rounds, least: int) -> Bools:
+        """Which players have both won and honestly lost."""
+        lost = _are_lost(rounds)
+        losses = rounds.by_player(lost & (self.fit.excuses.of(rounds) < 0.5))
+        return np.asarray(np.minimum(losses, rounds.by_player(~lost)) >= least)
+
+    def settled(self, rounds: Rounds, evidence: Evidence, trust: Floats) -> Self:
+        added, trust = (
+            self.added_by(rounds.points),
+            trust * ~(rounds.is_bot | self.fit.excuses.are_thrown(rounds)),
+        )
+        return self.changed(
+            hints=[hints.with_usual(one, rounds, added, evidence.pressure, trust) for one in self.fit.hints]
+        )
+
+    def finished(self, rounds: Rounds, evidence: Evidence, trust: Floats) -> Self:
+        mean = self.mean.copy()
+        # Wins alone, or losses alone, set no bound on skill. So newcomers start among those who have both.
+        is_known = self._are_mixed(rounds, least=2) & (rounds.by_player(rounds.is_bot) == 0)
+        found = mean[INTERCEPT] - evidence.skills[is_known] if is_known.sum() >= 3 else np.zeros(1)
+        low, high = np.quantile(found, [0.1, 0.9])
+        mean[INTERCEPT] = np.clip(mean[INTERCEPT], min(low, -LEEWAY), max(high, LEEWAY))
+        rating = self.changed(mean=mean.tolist())
+        return (
+            rating.changed(improving=rating._improving(rounds, trust * ~rounds.is_bot))
+            if self.fit.people > 2
+            else rating
+        )
+
+    def _improving(self, rounds: Rounds, trust: Floats) -> float:
+        """The share that foretells outcomes best, over and above the usual practice."""
+        signs, fits = self._signs(rounds), []
+        for share in IMPROVING:
+            chances = track(self.population._replace(improving=share), rounds, signs).chances
+            fits.append(trust @ _log_likelihood(chances, signs.lost, signs.excuse))
+        return IMPROVING[np.argmax(np.subtract(fits, IMPROVING_COST))]
+
+
+def _are_lost(rounds: Rounds) -> Bools:
+    return np.isin(rounds.endings.outcome, (CAUGHT, QUIT))
+
+
+def _log_likelihood(chances: Floats, lost: Bools, excuses: Floats) -> Floats:
+    return np.asarray(np.log(np.where(lost, chances + excuses * (1 - chances), 1 - chances) + 1e-12))

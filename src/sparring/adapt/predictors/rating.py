@@ -1,187 +1,238 @@
 """How hard each setup and context is, for any objective.
 
-    a round's level = the knobs' effects + the context's + practice - the player's skill
+    a round's level = the knobs' effects + the context's + practice + the party's size - the player's skill
 
 A subclass says how a round's result depends on its level, and so how skill is tracked.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from sparring.adapt.history import Rounds
 from sparring.adapt.objectives import Objective
-from sparring.adapt.predictors.base import Predictor
+from sparring.adapt.predictors.contexts import Contexts
+from sparring.adapt.predictors.excuses import Excuses
 from sparring.adapt.predictors.features import KnobEncoder
-from sparring.core.arrays import Floats, Ints
+from sparring.adapt.predictors.hints import Hint
+from sparring.adapt.rounds import Rounds
+from sparring.core.arrays import Bools, Floats, Ints
 from sparring.core.value import Value
 
-CONTEXT_SPREAD = 1.2  # levels, before any rounds
-UNKNOWN_GAME = 1.0  # the variance of the start's level before any rounds
+# The effects that come before the knobs'. Bots and pilots have an intercept of their own.
+INTERCEPT, PRACTICE, PARTY, BOTS = range(4)
+FIRST_KNOB = 4
+CROWD = 6  # players, from which their average can be told from any one's skill
+UNKNOWN_GAME = 0.6  # the variance of the start's level before any rounds
 MOST_PRACTICE = 100  # rounds after which a typical player improves no further
 SLOWEST = 0.25  # of the pace of the knob that matters most: every knob helps, so both ends can be reached
-VARIETY = 0.07  # of each range. Knobs that always moved together could never be told apart
-CURIOSITY = 0.15  # the share of rounds that try another choice, for the same reason
-ALTERNATIVES = 8  # origins, in case whole numbers or choices leave the first short of the goal
 
 AnyObjective = TypeVar("AnyObjective", bound=Objective)
 
 
 class Fit(Value):
-    """A rating, as a pool stores it."""
+    """A rating's numbers, as a pool stores them.
 
-    contexts: dict[str, int]
+    Each parameter has a `mean` and a standard `error`. The effects come first, then the logarithm of a gain
+    on all the knobs' effects, and then a subclass's own.
+    """
+
     mean: list[float]
     error: list[float]
-    usual_hints: list[list[float]]
-    home: list[float]
+    home: list[float]  # where play is most interesting
+    harder: list[float]  # each knob's direction, as declared unless rounds have overruled that
+    contexts: Contexts = Contexts()
+    people: int = 0
+    rounds: int = 0  # of those people
+    unit: float | None = None  # of a measure whose target is 0
+    excuses: Excuses = Excuses()
+    hints: list[Hint] = []
+    improving: float = 0.25  # the share of players who are
 
 
 class Evidence(NamedTuple):
     """Each round, forecast from its player's earlier ones under several models. The first is the current."""
 
     log_likelihood: Floats  # [round, model]
-    forecasts: Floats  # [parameter of the forecast, round, model]
+    forecasts: Floats  # [parameter of the forecast, round, model], with its level first
     information: Floats  # [parameter of the forecast, round]: Fisher's
-    misfit: Floats  # [round]: how much worse it was foretold than by a guess, in log-likelihood
-    pressure: Floats  # [round]: its level for that player
+    score: Floats  # [round]: the derivative of its log-likelihood by its level
+    gain: Floats  # [round]: the filter's, by which skill would follow a change of that level
+    pressure: Floats  # [round]: its level less the skill expected
+    skills: Floats  # [player]: after their last round
+
+
+class Next(NamedTuple):
+    """The round to come."""
+
+    context: str
+    earlier: int = 0
+    party: int = 1
+    is_bot: bool = False
+
+
+class Outlook(NamedTuple):
+    """For one player: a point's level is `base`, plus `slope` times what its knobs add."""
+
+    base: float = 0
+    slope: float = 1
 
 
 @dataclass(frozen=True)
 class Rating(ABC, Generic[AnyObjective]):
-    """Each parameter has a `mean` and a standard `error`. The effects come first, then a subclass's own."""
-
-    OWN_PRIOR: ClassVar[tuple[Sequence[float], Sequence[float]]]
-
     encoder: KnobEncoder
     objective: AnyObjective
-    contexts: Mapping[str, int]  # with their rounds; "" stands for none
-    mean: Floats
-    error: Floats
-    usual_hints: Floats
-    home: Floats  # where play is most interesting
+    fit: Fit
 
     @classmethod
-    def prior(cls, encoder: KnobEncoder, objective: AnyObjective, contexts: Mapping[str, int]) -> Self:
-        """The designer's start is taken to suit a typical player."""
-        (effects, spreads), (own, own_spreads) = encoder.prior, cls.OWN_PRIOR
-        of_contexts = [CONTEXT_SPREAD if name else 1e-3 for name in contexts]
-        mean = np.array([0, 0, *effects, *[0] * len(contexts), *own], float)
-        error = np.array([1.5, 0.15, *spreads, *of_contexts, *own_spreads])
-        hints = cls.assumed_hints(len(mean) - len(own))
-        return cls(encoder, objective, contexts, mean, error, hints, encoder.knobs.start)
+    def prior(
+        cls, encoder: KnobEncoder, objective: AnyObjective, rounds: Rounds | None, harder: Floats
+    ) -> Self:
+        """For fitting to these rounds. The designer's start is taken to suit a typical player."""
+        people, bots = (
+            len(set(rounds.player[rounds.is_bot == kind])) if rounds else 0 for kind in (False, True)
+        )
+        # One player's rounds would count twice: once for the intercept, and once for their own skill.
+        of_people, of_bots = np.clip((np.array([people, bots]) - 1) / (CROWD - 1), 1e-3, 1)
+        effects, spreads = encoder.prior(harder)
+        fit = Fit(
+            mean=[0] * FIRST_KNOB + effects.tolist(),
+            error=[1.5 * of_people, 0.15 * of_people, 0.7, 10 * of_bots, *spreads],
+            home=encoder.knobs.start.tolist(),
+            harder=harder.tolist(),
+            people=people,
+            rounds=int((~rounds.is_bot).sum()) if rounds else 0,
+        )
+        return cls(encoder, objective, fit).with_own_prior(rounds)
 
-    @classmethod
-    def of_fit(cls, encoder: KnobEncoder, objective: AnyObjective, fit: Fit) -> Self:
-        arrays = (fit.mean, fit.error, fit.usual_hints, fit.home)
-        return cls(encoder, objective, fit.contexts, *(np.array(one, float) for one in arrays))
+    def changed(self, **fields: Any) -> Self:
+        return replace(self, fit=self.fit.model_copy(update=fields))
 
-    def to_fit(self) -> Fit:
-        arrays = {
-            name: getattr(self, name).round(6).tolist() for name in Fit.model_fields if name != "contexts"
-        }
-        return Fit(contexts=dict(self.contexts), **arrays)
+    def extended(self, mean: Sequence[float], error: Sequence[float], **fields: Any) -> Self:
+        return self.changed(mean=[*self.fit.mean, *mean], error=[*self.fit.error, *error], **fields)
 
-    @classmethod
-    def assumed_hints(cls, columns: int) -> Floats:
-        return np.zeros((0, 0))
+    @abstractmethod
+    def with_own_prior(self, rounds: Rounds | None) -> Self:
+        """`extended` by the gain and the subclass's own parameters."""
 
-    def with_usual_hints(self, rounds: Rounds, design: Floats, pressure: Floats, trust: Floats) -> Self:
-        """Refitted, if it takes any hints."""
+    @abstractmethod
+    def says_something(self, rounds: Rounds) -> Bools:
+        """Which rounds do."""
+
+    @abstractmethod
+    def evidence(self, rounds: Rounds, levels: Floats, own: Floats) -> Evidence:
+        """For `levels` indexed [round, model] and the subclass's `own` parameters, [model, parameter]."""
+
+    @abstractmethod
+    def credibility(self, rounds: Rounds, evidence: Evidence) -> Floats:
+        """From 0 to 1: how much each player looks like somebody who is really playing."""
+
+    @abstractmethod
+    def shows_direction(self, rounds: Rounds) -> Bools:
+        """The rounds that may be trusted to say which way a knob works."""
+
+    def settled(self, rounds: Rounds, evidence: Evidence, trust: Floats) -> Self:
+        """With whatever it fits beside its parameters, early in the fit."""
+        return self
+
+    def finished(self, rounds: Rounds, evidence: Evidence, trust: Floats) -> Self:
+        """The same, at its end."""
         return self
 
     @abstractmethod
-    def evidence(self, rounds: Rounds, design: Floats, models: Floats) -> Evidence:
-        """`models` has a row of parameters for each."""
+    def outlook(self, rounds: Rounds, coming: Next) -> Outlook:
+        """For the one player who played these."""
 
     @abstractmethod
-    def for_player(self, rounds: Rounds, context: str, earlier: int) -> "KnobPredictor":
-        """For the next round of the player who played these, and `earlier` rounds in all."""
+    def forecasts(self, rounds: Rounds) -> Floats:
+        """The chance of losing each round, or its median, from its player's earlier ones."""
 
-    @property
-    def gain(self) -> float:
-        """The levels in a unit of effect."""
-        return 1
+    @abstractmethod
+    def log_likelihood(self, rounds: Rounds, levels: Floats) -> Floats:
+        """Of each round, had it been played at this level."""
 
-    @property
-    def of_effects(self) -> slice:
-        return slice(2 + self.encoder.size + len(self.contexts))
+    @cached_property
+    def mean(self) -> Floats:
+        return np.array(self.fit.mean)
 
     @property
     def of_knobs(self) -> slice:
-        return slice(2, 2 + self.encoder.size)
+        return slice(FIRST_KNOB, FIRST_KNOB + self.encoder.size)
+
+    @property
+    def of_own(self) -> slice:
+        return slice(self.of_knobs.stop + 1, None)
+
+    @property
+    def gain(self) -> float:
+        return float(np.exp(self.mean[self.of_knobs.stop]))
 
     @property
     def start_variance(self) -> float:
         """Not knowing how hard the game is comes to the same as not knowing how good the player is."""
-        return UNKNOWN_GAME * self.gain**2 / (1 + sum(self.contexts.values()) / 20)
+        return UNKNOWN_GAME / (1 + max(0, self.fit.people - 1) / 2)
 
-    def design(self, points: Floats, contexts: Sequence[str], earlier: Ints) -> Floats:
-        """A 1, the player's practice, the knobs' features and the context, or if unknown the usual mix."""
-        counts = np.array(list(self.contexts.values()))
-        mixes = np.vstack([np.eye(len(counts)), counts / max(counts.sum(), 1)])
-        places = {name: place for place, name in enumerate(self.contexts)}
-        practice = np.log1p(np.minimum(earlier, MOST_PRACTICE))
-        mixed = mixes[[places.get(name, -1) for name in contexts]]
-        return np.column_stack([np.ones(len(points)), practice, self.encoder.features(points), mixed])
+    def effects(self, models: Floats) -> Floats:
+        """From rows of parameters, with the gain applied."""
+        effects = models[..., : self.of_knobs.stop].copy()
+        effects[..., self.of_knobs] *= np.exp(models[..., self.of_knobs.stop, None])
+        return effects
 
-    def design_of(self, rounds: Rounds) -> Floats:
-        return self.design(rounds.points, rounds.context, rounds.earlier)
-
-    def levels(self, design: Floats) -> Floats:
-        """For a typical player."""
-        return np.asarray(self.objective.start_level + self.gain * design @ self.mean[self.of_effects])
-
-    def base(self, context: str, earlier: int) -> float:
-        """The level of the start setup, for a typical player."""
-        return float(
-            self.levels(self.design(self.encoder.knobs.start[None], [context], np.array([earlier])))[0]
+    def design(self, rounds: Rounds) -> Floats:
+        return np.column_stack(
+            [_columns(rounds.earlier, rounds.party, rounds.is_bot), self.encoder.features(rounds.points)]
         )
 
+    def levels(self, rounds: Rounds) -> tuple[Floats, Floats]:
+        """Each round's for a typical player, and its variance."""
+        of_contexts, variances = self.fit.contexts.columns(rounds.context)
+        known = self.objective.start_level + rounds.offset + of_contexts
+        return known + self.design(rounds) @ self.effects(self.mean), variances
+
+    def base(self, coming: Next) -> float:
+        """The level of the start setup, for a typical player."""
+        columns = _columns(*(np.array([one]) for one in coming[1:]))[0]
+        known = self.objective.start_level + self.fit.contexts.effect_of(coming.context).level
+        return known + float(columns @ self.mean[:FIRST_KNOB])
+
     def added_by(self, points: Floats) -> Floats:
-        return self.gain * self.encoder.features(points) @ self.mean[self.of_knobs]
+        return self.encoder.features(points) @ self._knob_effects
+
+    @cached_property
+    def _knob_effects(self) -> Floats:
+        return self.effects(self.mean)[self.of_knobs]
 
     @cached_property
     def direction(self) -> Floats:
-        knobs = self.encoder.knobs
-        at_ends = np.where(np.eye(len(self.home), dtype=bool), [[[0]], [[1]]], self.home)
+        """From easier to harder, with the knob that matters most at 1."""
+        knobs, errors = self.encoder.knobs, np.array(self.fit.error[self.of_knobs])
+        at_ends = np.where(np.eye(len(knobs.axes), dtype=bool), [[[0]], [[1]]], self.fit.home)
         slopes = np.diff(self.added_by(at_ends), axis=0)[0] * knobs.is_ordered / self.gain
         shares = np.abs(slopes) / np.abs(slopes).max(initial=1e-9)
-        matters = (knobs.harder != 0) | (np.abs(slopes) > 2 * self.error[self.of_knobs][: len(slopes)])
+        matters = (knobs.harder != 0) | (np.abs(slopes) > 2 * errors[: len(slopes)])
         return np.asarray(np.sign(slopes) * np.maximum(shares, SLOWEST * matters))
+
+    @property
+    def overruled(self) -> list[str]:
+        """The knobs that work the other way round from what the game says."""
+        return [
+            axis.name
+            for axis, way in zip(self.encoder.knobs.axes, self.fit.harder, strict=True)
+            if way * axis.harder < 0
+        ]
 
     def sampled(self, rng: np.random.Generator) -> Self:
         """Thompson sampling: with one plausible effect drawn wherever the designer gave no direction."""
-        count, mean = len(self.home), self.mean.copy()
+        count, mean = len(self.fit.home), self.mean.copy()
         is_open = np.ones(self.encoder.size, bool)
         is_open[: 2 * count] = [*(self.encoder.knobs.harder == 0), *[False] * count]
-        mean[self.of_knobs] += 0.5 * is_open * rng.normal(0, self.error[self.of_knobs])
-        return replace(self, mean=mean)
+        mean[self.of_knobs] += 0.5 * is_open * rng.normal(0, self.fit.error[self.of_knobs])
+        return self.changed(mean=mean.tolist())
 
 
-class KnobPredictor(Predictor):
-    """level = `base` + `slope` times what the knobs add."""
-
-    def __init__(self, rating: Rating[Any], base: float = 0, slope: float = 1) -> None:
-        self._rating, self._base, self._slope = rating, base, slope
-        self.home, self.direction = rating.home, rating.direction
-
-    def levels(self, points: Floats) -> Floats:
-        return self._base + self._slope * self._rating.added_by(points)
-
-    def origins(self, rng: np.random.Generator) -> Floats:
-        knobs = self._rating.encoder.knobs
-        count = int(max(ALTERNATIVES, *knobs.spans[~knobs.is_ordered] + 2, 0)) if knobs.is_whole.any() else 1
-        variety = np.where(knobs.is_whole, np.maximum(VARIETY, 0.3 / knobs.spans), VARIETY)
-        origins = self.home + rng.normal(0, variety, (count, len(variety)))
-        for knob in np.flatnonzero(~knobs.is_ordered):
-            origins[:, knob] = (
-                np.resize(rng.permutation(int(knobs.spans[knob]) + 1), count) / knobs.spans[knob]
-            )
-            if rng.random() > CURIOSITY:
-                origins[0, knob] = self.home[knob]
-        return np.asarray(origins)
+def _columns(earlier: Ints, party: Ints, is_bot: Bools) -> Floats:
+    practice = np.log1p(np.minimum(earlier, MOST_PRACTICE)) * ~is_bot
+    return np.column_stack([np.ones(len(earlier)), practice, np.log(party), is_bot])

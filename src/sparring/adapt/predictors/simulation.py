@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.special import softmax
 
-from sparring.adapt.objectives import Endings, Objective, Observed
+from sparring.adapt.objectives import Endings, Objective
 from sparring.adapt.predictors.base import Predictor
 from sparring.adapt.space import BrainBlock
 from sparring.core.arrays import Floats
@@ -55,10 +55,12 @@ def forecast_of(played: Played, objective: Objective, scale: Scale, formula: For
     )
 
 
-def bias_of(objective: Objective, observed: Observed, forecasts: Floats) -> float:
-    """The levels by which real rounds were harder than their forecasts: the posterior mean."""
-    likelihood = objective.log_likelihood(observed, forecasts + BIASES[:, None]).sum(axis=1)
-    return float(softmax(np.log(PRIOR) + likelihood) @ BIASES)
+def bias_of(log_likelihood: Callable[[Floats], Floats]) -> float:
+    """The levels by which real rounds were harder than their forecasts: the posterior mean.
+
+    `log_likelihood` takes a column of biases, and gives [bias, round].
+    """
+    return float(softmax(np.log(PRIOR) + log_likelihood(BIASES[:, None]).sum(axis=1)) @ BIASES)
 
 
 @dataclass
@@ -142,6 +144,7 @@ class CurvePredictor(Predictor):
     def __init__(self, brains: BrainBlock, curve: Curve, correction: float = 0) -> None:
         self._curve, self._correction = curve, correction
         self.home, self.direction = np.array(curve.home), brains.harder
+        self.is_unsure = np.array([axis.is_anonymous for axis in brains.axes])
 
     def levels(self, points: Floats) -> Floats:
         along = _positions(points, self.direction)

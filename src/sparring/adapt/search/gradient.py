@@ -9,6 +9,7 @@ import numpy as np
 from sparring.adapt.objectives import Objective
 from sparring.adapt.predictors.simulation import Curve, CurvePredictor, Forecaster, Measurements, fit_curve
 from sparring.adapt.search.costs import EARLY_COST, MISS_COST
+from sparring.adapt.search.limits import NO_STREAK, Streak, box_of
 from sparring.adapt.search.line import line_search
 from sparring.adapt.space import BrainBlock
 from sparring.core.arrays import Floats
@@ -25,10 +26,17 @@ class GradientSearch:
     """It spends 0.9 of the budget, and stays within one step of the last point."""
 
     def __init__(
-        self, brains: BrainBlock, objective: Objective, forecast: Forecaster, last: Floats, max_step: float
+        self,
+        brains: BrainBlock,
+        objective: Objective,
+        forecast: Forecaster,
+        last: Floats,
+        max_step: float,
+        streak: Streak = NO_STREAK,
     ) -> None:
         self._brains, self._objective, self._forecast = brains, objective, forecast
         self._last, self._step, self._box = last, max_step, brains.reach(last, max_step)
+        self._streak = streak
 
     def run(self, rng: np.random.Generator, *, far: bool = False) -> Curve:
         """The curve through the new home. With `far` it reaches other targets, for 0.4 of a budget more."""
@@ -37,8 +45,9 @@ class GradientSearch:
             self._line(self._last, WIDE_LINE * self._step).clip(*self._box), self._forecast, 0.14
         )
         rough = CurvePredictor(brains, fit_curve(brains, objective, self._last, [wide]))
-        (slid,) = line_search(brains, rough, self._last[None], objective.target_level, self._box)
-        home = self._climb(slid, float(rough.levels(slid)), rng, share=0.36)
+        box = box_of(brains, rough, self._last, self._step, self._streak)
+        (slid,) = line_search(brains, rough, self._last[None], objective.target_level, box)
+        home = self._climb(slid, float(rough.levels(slid)), rng, share=0.36).clip(*box)
         near = Measurements.of(
             self._line(home, NARROW_LINE * self._step).clip(*self._box), self._forecast, 0.4
         )
@@ -69,7 +78,7 @@ class GradientSearch:
         stride = np.clip(STRIDE * np.sign(slopes) * np.maximum(np.abs(slopes) - errors, 0), -LONGEST, LONGEST)
         if held and (per_step := hardening @ harder) > REACHED:
             stride -= harder * (hardening @ stride) / per_step
-        return np.asarray(np.clip(point + stride * self._step, *self._box))
+        return np.asarray(point + stride * self._step)
 
 
 def _slopes(moved: Floats, result: Floats, *held: Floats) -> tuple[Floats, Floats]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sparring.adapt.predictors.base import Predictor
+from sparring.adapt.search.limits import Streak
 from sparring.adapt.space import Axes
 from sparring.core.arrays import Floats
 
@@ -10,18 +11,31 @@ COARSE, FINE = np.sinh(np.linspace(-2.8, 2.8, 41)) / 2, np.linspace(-1, 1, 17)  
 REFINEMENTS = 2
 DISTANCE_COST = 0.02  # levels a range: of points that are as near the objective, the nearest wins
 LOYALTY = 0.1  # levels by which another origin must do better than the first
+SLACK = 0.02  # levels by which a point may go against a streak
 
 Box = Floats | tuple[float, float]  # the lowest point and the highest
 ANYWHERE = (0, 1)
 
 
 def next_point(
-    space: Axes, predictor: Predictor, wanted: float, box: Box, rng: np.random.Generator
+    space: Axes,
+    predictor: Predictor,
+    wanted: float,
+    box: Floats,
+    last: Floats,
+    streak: Streak,
+    rng: np.random.Generator,
 ) -> Floats:
-    """The point in the box whose level is nearest to the one wanted."""
+    """The point in the box whose level is nearest to the one wanted, and not against the streak."""
+    before = predictor.level_at(last)
+    if streak.way * (wanted - before) < 0:
+        wanted = before
     points = line_search(space, predictor, predictor.origins(rng), wanted, box)
     misses = np.abs(predictor.levels(points) - wanted) + LOYALTY * (np.arange(len(points)) > 0)
-    return np.asarray(points[misses.argmin()])
+    for point in points[np.argsort(misses, kind="stable")]:
+        if streak.way * (predictor.level_at(point) - before) > -SLACK:
+            return np.asarray(point)
+    return np.asarray(np.clip(last, *box))
 
 
 def line_search(

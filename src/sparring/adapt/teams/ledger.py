@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sparring.adapt.history import History, Rounds
+from sparring.adapt.history import History
 from sparring.adapt.objectives import Objective
 from sparring.adapt.packing import Table
 from sparring.adapt.predictors.gaussian_process import Trials
 from sparring.adapt.predictors.interest_model import shares_of_interest
+from sparring.adapt.rounds import Rounds, endings_of
 from sparring.adapt.space import KnobBlock
 from sparring.adapt.teams.party import Party
 from sparring.adapt.teams.roster import Plan, Roster
@@ -17,6 +18,7 @@ from sparring.core.description import Description
 from sparring.core.goal import Formula
 from sparring.core.personality import error_of
 from sparring.core.round import CAUGHT, Round
+from sparring.core.simulator import Coverage
 from sparring.core.value import Value
 
 REMEMBERED = 80  # rounds
@@ -68,7 +70,7 @@ class LedgerEncoder:
         mix, roles, people, turnout = (
             np.where(np.isnan(part), usual, part) for part, usual in zip(inputs, self._at_start, strict=True)
         )
-        rounds = Rounds.of([ledger.history], self._knobs, measure="")
+        rounds = Rounds.of([ledger.history], self._knobs, measures=())
         return Trials(
             teams=self.embedded(Plan(self._roster.normalised(mix + 1e-9), roles).point),
             people=people / PEOPLE_SCALE,
@@ -125,7 +127,9 @@ class LedgerEncoder:
         if not len(duration):
             return duration
         design = np.ones((len(duration), 1))
-        shares = shares_of_interest(duration, caught, rounds.coverage, design, self._game.interest, formula)
+        shares = shares_of_interest(
+            duration, caught, Coverage(*rounds.coverage.T), design, self._game.interest, formula
+        )
         return np.asarray(shares - shares.mean())
 
 
@@ -133,6 +137,6 @@ def _was_hard(history: History, objective_in: Callable[[str], Objective]) -> Flo
     was_hard, contexts = np.zeros(len(history.context)), np.array(history.context, str)
     for context in set(history.context):
         objective = objective_in(context)
-        judged = objective.was_hard(objective.observe(history.endings(objective.measure)))
+        judged = objective.was_hard(objective.observe(endings_of([history], [objective.measure])))
         was_hard = np.where(contexts == context, judged, was_hard)
     return was_hard

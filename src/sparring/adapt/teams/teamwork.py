@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.adapt.objectives import Objective, objective_of
 from sparring.adapt.predictors.gaussian_process import ERROR, TeamPredictor, Trials
-from sparring.adapt.reason import explain_missing, explain_team
+from sparring.adapt.reason import explain_team, explain_unknown_error
 from sparring.adapt.search.sampling import next_team
 from sparring.adapt.space import KnobBlock, Step
 from sparring.adapt.teams.ledger import Ledger, LedgerEncoder
@@ -78,5 +78,5 @@ class Teamwork:
         after = roster.plan_of(roster.fields(point, step)["personalities"], party.absent)
         why = explain_team(game, roster, after.mix - before.mix, party.leanings(game.player_actions))
         if np.isnan(own.results[-1:, ERROR]).any() and set(roster.aims) != {"goal"}:
-            why += " " + explain_missing(list(game.attributes), "error")
+            why += " " + explain_unknown_error(list(game.attributes))
         return point, step, why

@@ -70,7 +70,7 @@ class ChaseGame(Pacman):
         period = chase.player_speed / chase.opponent_speed
         rules = Rules(ghost_period=period if period % 1 else int(period), lives=chase.lives)
         super().__init__(rules._replace(t_max=steps, timeout=steps), Maze.parse(chase.maze, "chase.maze"))
-        self.budget /= self.speed
+        self.budget, self.time_limit = self.budget / self.speed, chase.time_limit
         self.measures = ()  # the game's own may have the same names as the engine's, and other meanings
         self.scale = self.scale.model_copy(
             update={

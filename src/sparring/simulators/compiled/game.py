@@ -42,7 +42,7 @@ class CompiledGame(Game):
     def __init__(self, driver: Driver, hunters: BrainSpace, opponents: Opponents) -> None:
         self.driver, self._encoder = driver, hunters.encoder
         self.npcs, self.bots, self.features = hunters.encoder.npcs, driver.bots, driver.features
-        self.measures = driver.measures
+        self.measures, self.time_limit = driver.measures, driver.timeout
         self.moves, self.network = driver.moves, networks(self._encoder)
         self.scripts: Mapping[str, Brains] = {
             script: dict.fromkeys(self.npcs, script) for script in self._encoder.scripts

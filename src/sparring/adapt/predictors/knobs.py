@@ -1,0 +1,38 @@
+"""A rating, as the search sees it."""
+
+from typing import Any
+
+import numpy as np
+
+from sparring.adapt.predictors.base import Predictor
+from sparring.adapt.predictors.rating import Outlook, Rating
+from sparring.core.arrays import Floats
+
+VARIETY = 0.07  # of each range. Knobs that always moved together could never be told apart
+CURIOSITY = 0.15  # the share of rounds that try another choice, for the same reason
+ALTERNATIVES = 8  # origins, in case whole numbers or choices leave the first short of the goal
+
+
+class KnobPredictor(Predictor):
+    """With no outlook, it gives just what the knobs add."""
+
+    def __init__(self, rating: Rating[Any], outlook: Outlook | None = None) -> None:
+        self._rating, (self._base, self._slope) = rating, outlook or Outlook()
+        self.home, self.direction = np.array(rating.fit.home), rating.direction
+        self.is_unsure = np.array(rating.fit.harder) == 0
+
+    def levels(self, points: Floats) -> Floats:
+        return self._base + self._slope * self._rating.added_by(points)
+
+    def origins(self, rng: np.random.Generator) -> Floats:
+        knobs = self._rating.encoder.knobs
+        count = int(max(ALTERNATIVES, *knobs.spans[~knobs.is_ordered] + 2, 0)) if knobs.is_whole.any() else 1
+        variety = np.where(knobs.is_whole, np.maximum(VARIETY, 0.3 / knobs.spans), VARIETY)
+        origins = self.home + rng.normal(0, variety, (count, len(variety)))
+        for knob in np.flatnonzero(~knobs.is_ordered):
+            origins[:, knob] = (
+                np.resize(rng.permutation(int(knobs.spans[knob]) + 1), count) / knobs.spans[knob]
+            )
+            if rng.random() > CURIOSITY:
+                origins[0, knob] = self.home[knob]
+        return np.asarray(origins)

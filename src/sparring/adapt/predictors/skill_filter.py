@@ -1,0 +1,115 @@
+"""Tracking a player's skill from wins and losses: a hidden Markov model on a grid.
+
+A grid can hold what a Gaussian cannot: that after a long streak skill is only bounded on one side, and that
+somebody else may have taken over. Beside skill it holds two traits, each of which a player has or lacks:
+that they are still improving, and that their hints are to be believed. Only outcomes weigh the traits, so
+outcomes win in the end. Clients do the same with a ladder.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from sparring.adapt.predictors.hints import Reading
+from sparring.adapt.rounds import Rounds
+from sparring.core.arrays import Bools, Floats, Ints
+
+SPACING = 0.5
+SKILLS = SPACING * np.arange(-18, 19)
+ANYBODY = 9.0  # the variance of skill of somebody who takes over
+HANDOVER = 0.005  # the chance of that in each round
+UNUSUAL, UNUSUAL_LATER = 0.03, 0.5  # the share of newcomers, and of those whose first rounds are forgotten
+TREND = 0.2  # levels a round, for a player who is improving
+MOST_DRIFT = 0.12  # a larger variance would not fit between neighbouring skills
+BELIEVED = 0.8  # the share of players whose hints are
+IS_IMPROVING, IS_BELIEVED = np.array([[0, 0, 1, 1], [0, 1, 0, 1]], bool)  # for each mix of traits
+
+
+class Population(NamedTuple):
+    variance: float  # of a newcomer's skill
+    drift: float  # added to that each round
+    improving: float  # the share of players who are
+
+
+class Signs(NamedTuple):
+    """What each round shows."""
+
+    level: Floats  # for a player whose skill is 0
+    variance: Floats  # of that level
+    lost: Bools
+    excuse: Floats
+    hints: Reading  # [round, 1]
+
+
+class Tracked(NamedTuple):
+    chances: Floats  # [round]: of losing it, from the player's earlier rounds
+    skills: Floats  # [player]: the median, for their next round
+
+
+def track(population: Population, rounds: Rounds, signs: Signs) -> Tracked:
+    steepness = (1 + np.pi * signs.variance / 8) ** -0.5
+    losing = expit(steepness[:, None] * (signs.level[:, None] - SKILLS))
+    likelihoods = np.where(signs.lost[:, None], losing + signs.excuse[:, None] * (1 - losing), 1 - losing)
+    is_cut = rounds.earlier[np.searchsorted(rounds.player, np.arange(rounds.players))] > 20
+    beliefs = _first_beliefs(population, np.where(is_cut, UNUSUAL_LATER, UNUSUAL))
+    transition, chances = _transition(population), np.zeros(len(losing))
+    has_hints = signs.hints.precision[:, 0] > 0
+    for rows in rounds.by_turns():
+        belief = beliefs[rounds.player[rows]]
+        chances[rows] = (belief.sum(axis=1) * losing[rows]).sum(axis=1)
+        after = belief * likelihoods[rows, None]
+        if has_hints[rows].any():
+            after[:, IS_BELIEVED] = _hinted(belief[:, IS_BELIEVED], after[:, IS_BELIEVED], signs, rows)
+        after = after.reshape(len(rows), -1)
+        beliefs[rounds.player[rows]] = (after / after.sum(axis=1, keepdims=True) @ transition).reshape(
+            belief.shape
+        )
+    return Tracked(chances, _medians(beliefs.sum(axis=1)))
+
+
+def _hinted(before: Floats, after: Floats, signs: Signs, rows: Ints) -> Floats:
+    """Tilted towards what the hints say, with each mix of traits as likely as it was."""
+    expected = before @ SKILLS / before.sum(axis=-1)
+    pull = signs.hints.pull(rows, signs.level[rows][:, None] - expected)
+    errors = SKILLS - expected[..., None]
+    precision = signs.hints.precision[rows][..., None]
+    tilted = after * np.exp(pull[..., None] * errors - precision * errors**2 / 2)
+    return np.asarray(tilted * (after.sum(axis=-1) / tilted.sum(axis=-1))[..., None])
+
+
+def _normal(variance: float) -> Floats:
+    density = np.exp(-(SKILLS**2) / variance / 2)
+    return np.asarray(density / density.sum())
+
+
+def _traits(population: Population) -> Floats:
+    improving = np.where(IS_IMPROVING, population.improving, 1 - population.improving)
+    return np.asarray(improving * np.where(IS_BELIEVED, BELIEVED, 1 - BELIEVED))
+
+
+def _first_beliefs(population: Population, unusual: Floats) -> Floats:
+    """[player, traits, skill]."""
+    skills = np.outer(1 - unusual, _normal(population.variance)) + np.outer(unusual, _normal(ANYBODY))
+    return _traits(population)[:, None] * skills[:, None]
+
+
+@lru_cache(maxsize=16)
+def _transition(population: Population) -> Floats:
+    """From each mix of traits and skill to each. What would leave the grid stays at its end."""
+    count, down = len(SKILLS), min(population.drift, MOST_DRIFT) / SPACING**2 / 2
+    blocks = []
+    for is_improving in IS_IMPROVING:
+        moves = (down + is_improving * TREND / SPACING) * np.eye(count, k=1) + down * np.eye(count, k=-1)
+        blocks.append(moves + np.diag(1 - moves.sum(axis=1)))
+    staying = np.einsum("ab,aij->aibj", np.eye(len(blocks)), blocks).reshape(len(blocks) * count, -1)
+    return np.asarray(
+        (1 - HANDOVER) * staying + HANDOVER * np.outer(_traits(population), _normal(ANYBODY)).ravel()
+    )
+
+
+def _medians(beliefs: Floats) -> Floats:
+    """With each skill's share spread evenly over its cell."""
+    below = np.cumsum(beliefs, axis=1) - beliefs
+    return np.asarray(SKILLS[0] + SPACING * (np.clip((0.5 - below) / beliefs, 0, 1).sum(axis=1) - 0.5))

@@ -1,0 +1,236 @@
+"""The simulator's side of rehearsal: trying many brains on a twin, and keeping what that showed."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from sparring.adapt.objectives import Endings, Objective, objective_of
+from sparring.adapt.predictors.base import Predictor
+from sparring.adapt.predictors.rating import Rating
+from sparring.adapt.predictors.simulation import (
+    Curve,
+    CurvePredictor,
+    Measurements,
+    TwinSimulator,
+    bias_of,
+    fit_curve,
+)
+from sparring.adapt.rounds import Rounds
+from sparring.adapt.search.evolution import EvolutionStrategy
+from sparring.adapt.search.gradient import GradientSearch
+from sparring.adapt.search.limits import Streak
+from sparring.adapt.space import BrainBlock
+from sparring.adapt.state import LastPlayed, PlayerState, TwinState
+from sparring.core.arrays import Floats
+from sparring.core.description import Description
+from sparring.core.errors import SparringError
+from sparring.core.game import Game
+from sparring.core.goal import Goal
+from sparring.core.round import CAUGHT, QUIT, Round
+from sparring.core.seeds import derive
+from sparring.core.setup import Brains
+from sparring.players.calibration import calibrate
+from sparring.players.twin import Twin
+
+FEWEST_ROUNDS, FEWEST_FOR_NETWORKS = 8, 3  # per setup tried, however small the budget
+MOST_AIMS = 4  # that one rehearsal searches for apart
+LADDER_LINE = np.linspace(-1, 1, 50)  # in ranges
+
+
+class Rehearser:
+    """`rehearse` finds the most interesting brains, and measures a curve from easier to harder through them.
+    `predictor` then serves that curve at once, for whichever goal the next round turns out to have.
+
+    Contexts that share an aim in the game's file are one *place*, and share their last point.
+    """
+
+    def __init__(self, game: Game, description: Description, budget: float) -> None:
+        self._game, self._description, self._budget = game, description, budget
+        self.brains = BrainBlock(game.space)
+        usual = self.brains.numbers(self.brains.start[None])
+        if (first := game.space.team(game.opponents) if game.opponents else usual) is None:
+            raise SparringError(
+                "Rehearsal starts from hunters or networks. To keep these, use --method fixed."
+            )
+        self._first, self._has_direction = self.brains.points(first[0]), bool(self.brains.harder.any())
+        self._rules = derive(description.version, *(axis.name for axis in game.space.axes))
+        for context in (None, *description.contexts):
+            self._require_simulated(description.goal_in(context))
+
+    def _require_simulated(self, goal: Goal) -> None:
+        name, known = self._description.name, ("duration", *self._game.measures)
+        if goal.measure and goal.measure not in known:
+            raise SparringError(
+                f"goal.measure: the simulator of {name} does not report {goal.measure}, so "
+                f'rehearsal cannot aim at it. Choose from {", ".join(known)}, or set method = "live".'
+            )
+        if goal.measure == "duration" and (goal.target or 0) >= (limit := self._game.time_limit):
+            raise SparringError(f"goal.target: a round of {name} times out at {limit:g}, so aim below that.")
+
+    def state_of(self, player: PlayerState) -> TwinState:
+        """What was learned under other rules, or with another kind of brain, is of no use."""
+        return player.twin if player.twin.rules == self._rules else TwinState(rules=self._rules)
+
+    def place_of(self, context: str) -> str:
+        return self._description.context_key(context) or ""
+
+    def updated(self, player: PlayerState, round: Round) -> TwinState:
+        twin, game = self.state_of(player), self._game
+        if round.version != self._description.version:
+            return twin
+        if (weights := game.space.point({npc: round.setup.brains[npc] for npc in game.npcs})) is None:
+            return twin
+        place, goal = self.place_of(round.context or ""), self._description.goal_in(round.context)
+        objective = objective_of(goal, self._description)
+        target = objective.target if round.setup.aim is None else round.setup.aim
+        last = LastPlayed(
+            point=self.brains.points(weights).tolist(), context=round.context or "", target=target
+        )
+        others = {name: one for name, one in twin.played.items() if name != place}
+        return twin.model_copy(update={"played": others | {place: last}})
+
+    def last_point(self, player: PlayerState, context: str) -> Floats:
+        """In this context's place, or else in any."""
+        played = self.state_of(player).played
+        last = played.get(self.place_of(context)) or next(reversed(played.values()), None)
+        return np.array(last.point) if last else self._first
+
+    def given_brains(self, player: PlayerState) -> Brains:
+        """The user's own to start from, to the last digit, until they have been played."""
+        return {} if self.state_of(player).played else self._game.opponents or {}
+
+    def predictor(self, player: PlayerState, rounds: Rounds, rating: Rating[Any]) -> Predictor | None:
+        """Corrected by the player's real `rounds`. None until this objective has been rehearsed."""
+        if curve := self.state_of(player).curves.get(self._curve_name(rating.objective)):
+            return CurvePredictor(self.brains, curve, self._bias(player, rounds, rating))
+        return None
+
+    def typical_predictor(self, objective: Objective, seed: int) -> Predictor:
+        """What the brains add to the objective's start level, for a typical twin."""
+        simulator = self._simulator(Twin.typical(self._game.features), np.random.default_rng(seed))
+        forecast = simulator.forecaster(objective, self._description.goal.formula, -objective.start_level)
+        line = np.clip(self._first + LADDER_LINE[:, None] * self.brains.harder, 0, 1)
+        measured = [Measurements.of(line, forecast, share=4)]
+        return CurvePredictor(self.brains, fit_curve(self.brains, objective, self._first, measured))
+
+    def simulated_levels(self, player: PlayerState, objective: Objective) -> Floats:
+        """The twin's, for each round of the player's history; NaN where it has not played that."""
+        forecasts = self.state_of(player).forecasts.get(objective.measure, {})
+        return np.array([forecasts.get(number) for number in player.history.number], float)
+
+    def _curve_name(self, objective: Objective) -> str:
+        """A curve serves any target, but a network has no line to slide along."""
+        return objective.measure if self._has_direction else f"{objective.measure}/{objective.target!r}"
+
+    def _bias(self, player: PlayerState, rounds: Rounds, rating: Rating[Any]) -> float:
+        """How much harder the player has found their rounds than the twin and the knobs can explain."""
+        levels = self.simulated_levels(player, rating.objective) + rating.added_by(rounds.points)
+        known, levels = rounds.take(~np.isnan(levels)), levels[~np.isnan(levels)]
+        return bias_of(lambda biases: rating.log_likelihood(known, levels + biases))
+
+    def rehearse(
+        self,
+        player: PlayerState,
+        twin: Twin,
+        rounds: Sequence[Round],
+        goal: Goal,
+        rate: Callable[[Objective], tuple[Rating[Any], Rounds]],
+        seed: int,
+    ) -> TwinState:
+        """The slow work.
+
+        Args:
+            player: Their state.
+            twin: Fitted to their moves.
+            rounds: Their latest, since any handover.
+            goal: That of their next round, as far as it is known.
+            rate: Gives an objective's rating, and the player's history as that reads it.
+            seed: For the simulated rounds.
+        """
+        simulator = self._simulator(twin, np.random.default_rng(derive(seed)))
+        aims = self._aims(player, goal)
+        forecasts = self._calibrate(simulator, player, rounds, [objective for objective, _ in aims.values()])
+        is_guess = all(round.finished_trace is None for round in rounds)
+        state = self.state_of(player).model_copy(update={"forecasts": forecasts, "is_guess": is_guess})
+        player, curves = player.model_copy(update={"twin": state}), {}
+        for name, (objective, context) in aims.items():
+            rating, history = rate(objective)
+            bias = self._bias(player, history, rating)
+            curves[name] = self._search(simulator, player, objective, context, goal, bias)
+        return state.model_copy(update={"curves": curves})
+
+    def _simulator(self, twin: Twin, rng: np.random.Generator) -> TwinSimulator:
+        return TwinSimulator(self._game, self.brains, twin, self._budget, FEWEST_ROUNDS, rng)
+
+    def _aims(self, player: PlayerState, goal: Goal) -> dict[str, tuple[Objective, str]]:
+        """By curve, each with the context to start from: the one asked for, then the latest places'."""
+        game, asked = self._description, objective_of(goal, self._description)
+        latest = [
+            (objective_of(game.goal_in(one.context), game).aimed_at(one.target), one.context)
+            for one in reversed(self.state_of(player).played.values())
+        ]
+        alike = [pair for pair in latest if pair[0].measure == asked.measure]
+        nearest = min(alike, key=lambda pair: asked.miss(pair[0].target), default=(asked, ""))
+        aims = {self._curve_name(asked): (asked, nearest[1])}
+        for pair in latest:
+            if pair is not nearest:
+                aims.setdefault(self._curve_name(pair[0]), pair)
+        return dict(list(aims.items())[:MOST_AIMS])
+
+    def _calibrate(
+        self,
+        simulator: TwinSimulator,
+        player: PlayerState,
+        rounds: Sequence[Round],
+        objectives: Sequence[Objective],
+    ) -> dict[str, dict[int, float]]:
+        """Have the twin meet the player's setups. Gives its level for those, and for earlier rounds."""
+        setups = np.array([self._game.pack(round.setup.brains) for round in rounds])
+        endings = Endings.of_results([round.result for round in rounds if round.result])
+        is_quit, parts = endings.outcome == QUIT, []
+        if (
+            not is_quit.all()
+        ):  # most twins need one try; a reckless player's need more, but their rounds are short
+            caught, duration = endings.outcome[~is_quit] == CAUGHT, endings.duration[~is_quit]
+            simulator.twin, played = calibrate(
+                simulator.twin,
+                caught,
+                duration,
+                lambda twin: simulator.play(setups[~is_quit], twin, share=0.07),
+            )
+            parts.append((~is_quit, played))
+        if is_quit.any():
+            parts.append((is_quit, simulator.play(setups[is_quit], simulator.twin, share=0.03)))
+        earlier, remembered = self.state_of(player).forecasts, set(player.history.number)
+        forecasts = {
+            measure: {number: level for number, level in levels.items() if number in remembered}
+            for measure, levels in earlier.items()
+        }
+        numbers = np.array([round.setup.number for round in rounds])
+        for objective, (rows, played) in product(objectives, parts):
+            levels = objective.cautious_levels(objective.observe(Endings.of_played(played)))
+            fresh = dict(zip(numbers[rows].tolist(), levels.tolist(), strict=True))
+            forecasts[objective.measure] = forecasts.get(objective.measure, {}) | fresh
+        return forecasts
+
+    def _search(
+        self,
+        simulator: TwinSimulator,
+        player: PlayerState,
+        objective: Objective,
+        context: str,
+        goal: Goal,
+        bias: float,
+    ) -> Curve:
+        last, forecast = self.last_point(player, context), simulator.forecaster(objective, goal.formula, bias)
+        if not self._has_direction:
+            simulator.fewest = FEWEST_FOR_NETWORKS
+            strategy = EvolutionStrategy(self.brains, objective, forecast, last, goal.max_step)
+            return strategy.run(simulator.rng).shifted(-bias)
+        streak = Streak.of(
+            player.history, objective, lambda name: self.place_of(name) == self.place_of(context)
+        )
+        search = GradientSearch(self.brains, objective, forecast, last, goal.max_step, streak)
+        return search.run(simulator.rng, far=bool(self._description.contexts)).shifted(-bias)

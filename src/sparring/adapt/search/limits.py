@@ -1,0 +1,69 @@
+"""Where the next point may lie: within a step of the last, the context's bounds, and the player's streak."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from sparring.adapt.history import History
+from sparring.adapt.objectives import Objective
+from sparring.adapt.predictors.base import Predictor
+from sparring.adapt.rounds import endings_of
+from sparring.adapt.space import Axes
+from sparring.core.arrays import Floats
+from sparring.core.round import QUIT
+
+EASIER, FREE, HARDER = -1, 0, 1
+
+
+class Streak(NamedTuple):
+    """No model's doubts excuse a harder game after a loss or a quit, nor an easier one after a win.
+
+    After one such round the expected level may move only one `way`. If it `is_strict`, so may every axis:
+    what a model expects of a trade between axes may be wrong.
+    """
+
+    way: int = FREE
+    is_strict: bool = False
+
+    @classmethod
+    def of(cls, history: History, objective: Objective, is_here: Callable[[str], bool]) -> "Streak":
+        """It counts only if it takes in a round that the next steps from, played for the same aim."""
+        endings = endings_of([history], [objective.measure])
+        was_hard = np.where(endings.outcome == QUIT, 1, objective.was_hard(objective.observe(endings)))
+        if not len(was_hard) or was_hard[-1] not in (0, 1):
+            return cls()
+        first = int(np.flatnonzero(was_hard != was_hard[-1]).max(initial=-1)) + 1
+        aims = [
+            aim
+            for name, aim in zip(history.context[first:], history.aim[first:], strict=True)
+            if is_here(name)
+        ]
+        if not aims or aims[-1] not in (None, objective.target):
+            return cls()
+        is_strict = first == 0 or first < len(was_hard) - 1 or history.outcome[-1] == QUIT
+        return cls(EASIER if was_hard[-1] else HARDER, is_strict)
+
+
+NO_STREAK = Streak()
+
+
+def box_of(space: Axes, predictor: Predictor, last: Floats | None, max_step: float, streak: Streak) -> Floats:
+    """The lowest point and the highest. A first round may be anywhere."""
+    if last is None:
+        return np.array([np.zeros(len(space.axes)), np.ones(len(space.axes))])
+    low, high = space.reach(last, max_step)
+    if streak.is_strict:
+        ways = streak.way * np.sign(predictor.direction)
+        low, high = np.where(
+            predictor.is_unsure, [low, high], [np.where(ways < 0, low, last), np.where(ways > 0, high, last)]
+        )
+    return np.array([low, high])
+
+
+def bounds_of(space: Axes, bounds: Mapping[str, tuple[float, float]], knobs: int) -> Floats:
+    """The same for a context's bounds, which concern only the first axes: the knobs."""
+    ends = np.array([space.low, space.high])
+    for index, axis in enumerate(space.axes[:knobs]):
+        ends[:, index] = bounds.get(axis.name, ends[:, index])
+    return space.points(ends)
