@@ -217,11 +217,10 @@ def test_odd_rounds_have_their_documented_outcomes(open_game, method):
     for wrong, message in [
         ({"decisions": [{"chosen": "fly"}]}, "decisions.0: the player has no action called 'fly'"),
         ({"decisions": [{"chosen": "mend", "available": ["guard"]}]}, "must be among those available"),
-        ({"absent": ["dragon"]}, "absent: no slot has an NPC called dragon"),
     ]:
         with pytest.raises(sparring.SparringError, match=message):
             director.report(setup, duration=1, outcome="won", **wrong)
-    director.report(setup, duration=1, outcome="won")  # with no `losses`
+    director.report(setup, duration=1, outcome="won", absent=["dragon"])  # with no `losses`, and no such NPC
     after = director.preview("ann")
     json.dumps(director.dump("ann"), allow_nan=False)
     if method == "live":

@@ -92,7 +92,7 @@ class Goal(Value):
     max_step: Share = Field(default=0.25, gt=0)
     formula: Formula = Formula()
     emotion: Leeway | None = None
-    challenge_step: Number = Field(default=1, ge=0, le=5)
+    challenge_step: float = Field(default=1, strict=True, ge=0, le=5)
 
     @property
     def aim(self) -> float:

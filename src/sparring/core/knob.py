@@ -11,6 +11,7 @@ from sparring.core.value import LARGEST, Value, check_name
 
 MOST_CHOICES = 32
 WIDE = 30  # high over low, from which a knob that starts near its low end is taken to work by ratios
+SAME = 1e-6  # the relative error of an engine that has, or prints, fewer digits
 VERY_WIDE = 300  # and from which one with no start is
 
 
@@ -142,6 +143,15 @@ class Knob(Value):
     def allows(self, setting: Setting) -> bool:
         number = self.number(setting)
         return self.bounds[0] <= number <= self.bounds[1] and not (self.is_whole and number % 1)
+
+    def meant_by(self, setting: Setting) -> Setting:
+        """What it allows, if this differs from that only by a rounding error."""
+        if isinstance(setting, str) or self.allows(setting):
+            return setting
+        for near in self.choices or [self.setting(setting)]:
+            if not isinstance(near, str) and math.isclose(near, setting, rel_tol=SAME, abs_tol=SAME**2):
+                return near
+        return setting
 
     def number(self, setting: Setting | None) -> float:
         return self.numbers([setting])[0]

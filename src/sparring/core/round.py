@@ -1,10 +1,11 @@
 """One life, level or encounter, as it was played."""
 
 import re
-from typing import Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
+import numpy as np
 import polars as pl
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from sparring.core.personality import Decision
 from sparring.core.setup import Setup
@@ -34,6 +35,22 @@ TRACE_COLUMNS = {
 }
 
 
+def _clamping(low: float, high: float, slack: float) -> BeforeValidator:
+    """A number less than `slack` out of range is taken as that end. Any other is left to be refused."""
+
+    def clamp(given: object) -> object:
+        if isinstance(given, float | np.floating) and low - slack < given < high + slack:
+            return min(max(float(given), low), high)
+        return given
+
+    return BeforeValidator(clamp)
+
+
+Duration = Annotated[Amount, _clamping(0, LARGEST, 0.001)]  # the difference of two rounded clocks
+Margin = Annotated[Share, _clamping(0, 1, 0.5)]  # overhealing and overkill, but no percentage
+STRENGTH_SLACK = 0.01
+
+
 class Event(Value):
     time: Number
     name: Name
@@ -61,10 +78,10 @@ class Expression(Value):
 class Ending(Value):
     """A result, less its trace."""
 
-    duration: Amount
+    duration: Duration
     outcome: Outcome
-    margin: Share | None = None  # how comfortably the player survived
-    fitness: dict[Name, Number] = {}  # by NPC
+    margin: Margin | None = None  # how comfortably the player survived
+    fitness: dict[Name, Number] = {}  # by NPC; one that has no brain is ignored
     origin: Origin = "person"
     events: list[Event] = []
     measures: dict[Name, Number] = {}
@@ -83,7 +100,10 @@ class Ending(Value):
             raise ValueError("two of these name the same action unit")
         for name, one in series.items():
             if re.fullmatch(UNIT, name) and not all(0 <= (value or 0) <= 1 for value in one.values):
-                raise ValueError(f"{name}: a strength runs from 0 to 1. Divide OpenFace's by 5")
+                if not all(-STRENGTH_SLACK < (value or 0) < 1 + STRENGTH_SLACK for value in one.values):
+                    raise ValueError(f"{name}: a strength runs from 0 to 1. Divide OpenFace's by 5")
+                values = [value and min(max(value, 0.0), 1.0) for value in one.values]
+                series[name] = one.model_copy(update={"values": values})
         return series
 
     @property

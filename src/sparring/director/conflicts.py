@@ -3,15 +3,30 @@
 import math
 
 from sparring.core.errors import ConflictError
+from sparring.core.knob import SAME
+from sparring.core.party import ERASED, share_of
 from sparring.core.round import Result, Round
 from sparring.core.setup import Setup
+
+
+def repeated_opening(round: Round | None, members: list[str], context: str | None) -> Setup:
+    """The setup of a round that is opened again. `round` is the first member's copy, if they have one."""
+    party = (round.setup.party or [round.setup.player]) if round else []
+    is_same = len(party) == len(members) and all(
+        stored in (ERASED, given) for stored, given in zip(party, members, strict=True)
+    )
+    if not (round and is_same):
+        raise ConflictError("party: this Idempotency-Key has opened a round for other players.")
+    if round.context != context:
+        raise ConflictError("context: this Idempotency-Key has opened a round in another one.")
+    return round.setup
 
 
 def refuse_contradiction(round: Round, result: Result, played: Setup | None, context: str | None) -> None:
     def is_same(ours: object, theirs: object) -> bool:
         """Some engines print numbers with fewer digits."""
         if isinstance(ours, int | float) and isinstance(theirs, int | float):
-            return math.isclose(ours, theirs, rel_tol=1e-6, abs_tol=1e-12)
+            return math.isclose(ours, theirs, rel_tol=SAME, abs_tol=SAME**2)
         return ours == theirs
 
     knobs, sent = round.setup.knobs, played.knobs if played else round.setup.knobs
@@ -21,7 +36,9 @@ def refuse_contradiction(round: Round, result: Result, played: Setup | None, con
     if context not in (None, round.context):
         differences.append("context")
     if round.result:
-        differences += round.result.differences(result)
+        edited = ("decisions", "trace") if ERASED in round.setup.party else ()
+        fields = round.result.differences(share_of(result, round.setup))
+        differences += [name for name in fields if name not in edited]
     if differences:
         raise ConflictError(
             f"{differences[0]}: round {round.setup.id} is already stored, with another value."

@@ -1,6 +1,7 @@
 """The two calls a game makes, and what stands behind them."""
 
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -8,21 +9,24 @@ import polars as pl
 
 from sparring.adapt.methods.fixed import Fixed
 from sparring.core.description import Description
-from sparring.core.errors import ConflictError, NotFoundError, SparringError, reported_as
+from sparring.core.errors import NotFoundError, SparringError, reported_as
 from sparring.core.files import data_place
 from sparring.core.game import Described, Match, simulated
-from sparring.core.goal import Goal
+from sparring.core.goal import Challenge, Goal
 from sparring.core.ladder import Ladder
-from sparring.core.method import Aimless, Coaching, Configurable, Exporting, Method, Occasion
+from sparring.core.method import Aimless, Coaching, Configurable, Cooperating, Exporting, Method, Occasion
+from sparring.core.party import share_of
 from sparring.core.registry import load_method
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
-from sparring.director.conflicts import refuse_contradiction
-from sparring.director.goals import ResolvedGoal, resolve_goal
+from sparring.director.conflicts import refuse_contradiction, repeated_opening
+from sparring.director.freezing import frozen_setup
+from sparring.director.goals import ResolvedGoal, chosen_goal, resolve_goal, usual_rate
+from sparring.director.knobs import within_bounds, without_rounding_errors
 from sparring.director.learner import Learner
 from sparring.director.opening import Source, open_game
-from sparring.director.players import Players, require_name
+from sparring.director.players import Players, members_of, require_name
 from sparring.director.privacy import Privacy
 from sparring.director.queries import Queries
 from sparring.director.readings import Readings
@@ -110,30 +114,39 @@ class Director(Generic[AnyGame]):
         )
 
     def next_round(
-        self, player: str, context: str | None = None, *, wait: bool = True, once: str | None = None
+        self,
+        player: str | Sequence[str],
+        context: str | None = None,
+        *,
+        wait: bool = True,
+        once: str | None = None,
     ) -> Setup:
         """Open a round.
 
         Args:
-            player: Any name. A new one starts a history.
+            player: Any name. A new one starts a history. A list of up to 16 opens one round for them all.
             context: The situation, such as a level. It may have its own difficulty and aim.
             wait: Whether to do any slow learning first. If not, `learn` does it when you choose.
             once: Calls with the same text here open one round between them.
 
         Returns:
-            What to play, with the reason for it.
+            What to play, with the reason for it. For a party it is the first member's copy.
+
+        Raises:
+            SparringError: A name cannot be used, or a party is empty, too large or has somebody twice.
         """
-        key, context = self.players.key(player), _checked(context)
+        members, context = members_of(player), _checked(context)
         if wait:
-            self.learn(player, context)
+            self.learn(members, context)
+        key = self.players.key(members[0])
         round_id = (uuid.uuid4() if once is None else uuid.uuid5(uuid.NAMESPACE_OID, repr((key, once)))).hex
-        return self.hand_out(player, round_id, context)
+        return self.hand_out(members, round_id, context)
 
     def report(self, setup: Setup, result: Result | None = None, /, **fields: Any) -> None:
         """Store how a round went. It is on disk when this returns, and a repeat counts once.
 
         Args:
-            setup: From `next_round`.
+            setup: From `next_round`. A party's is reported once, for all its members.
             result: A `Result`.
             **fields: A result's fields instead, or on top of it: at least `duration` and `outcome`.
 
@@ -145,7 +158,7 @@ class Director(Generic[AnyGame]):
             raise SparringError(f"`report` first takes the setup from `next_round`, not {setup!r:.80}.")
         with reported_as("The result"):
             result = Result(**{**dict(result or {}), **fields})
-        self.receive(setup.player, setup.id, result)
+        self.receive(self._holder_of(setup), setup.id, result)
 
     def match(self, setup: Setup) -> Match:
         """A simulated game's round with this setup. Under online learning its NPCs evolve as it is played."""
@@ -153,46 +166,51 @@ class Director(Generic[AnyGame]):
         game = simulated(self.game, "A match").with_team(setup.personalities)
         return game.match(setup.brains, setup.seed, coach)
 
-    def preview(self, player: str, context: str | None = None, *, wait: bool = True) -> Setup:
+    def preview(self, player: str | Sequence[str], context: str | None = None, *, wait: bool = True) -> Setup:
         """What `next_round` would hand out, without opening a round."""
-        context = _checked(context)
+        members, context = members_of(player), _checked(context)
         if wait:
-            self.learn(player, context)
-        with self.players.reading(player) as records:
-            return self._propose(records, context)
+            self.learn(members, context)
+        with self.players.party(members, writing=False) as party:
+            return self._propose(party, context)[0]
 
-    def learn(self, player: str | None = None, context: str | None = None) -> None:
+    def learn(self, player: str | Sequence[str] | None = None, context: str | None = None) -> None:
         """Do the slow learning that is due: pooling across players, and rehearsing for this one.
 
         Args:
-            player: Whom to rehearse for, if anybody.
+            player: Whom to rehearse for, if anybody. For a party that is its first member, at its goal.
             context: That of their next round, if it is known. Its aim is then met most exactly.
         """
         if player is None:
             self._learner.refit_pool({})
             return
-        with self.players.reading(player) as records:
-            goal = self._resolve(records, _checked(context)).adapted
-        self._learner.catch_up(player, goal)
+        with self.players.party(members := members_of(player), writing=False) as party:
+            goal = self._resolve(party, _checked(context)).adapted
+        self._learner.catch_up(members[0], goal)
 
-    def prefer(self, player: str, **changes: float | bool | None) -> None:
-        """Store what a player asks for.
+    def prefer(self, player: str, **changes: str | float | bool | None) -> None:
+        """Store what a player asks for. Either kind of choice shifts every context's goal alike.
 
         Args:
             player: Whose preferences these are.
-            **changes: `catch_rate`, in place of the game's, or None to go back to that. `frozen`, to keep
-                their last setup.
+            **changes: `challenge`, which is "easy", "normal" or "hard", or else `catch_rate`, in place of the
+                game's. Setting one clears the other, and None goes back to the game's goal. `frozen`, to
+                keep their last setup.
 
         Raises:
-            SparringError: A value is out of range, or the game aims at no catch rate.
+            SparringError: A value is out of range, both kinds are given, or the game aims at no catch rate.
         """
-        aims = [self.description.goal_in(name, self.goal) for name in (None, *self.description.contexts)]
-        if changes.get("catch_rate") is not None and all(goal.measure for goal in aims):
+        kinds = dict.fromkeys(("catch_rate", "challenge"))
+        chosen = [kind for kind in kinds if changes.get(kind) is not None]
+        if len(chosen) > 1:
+            raise SparringError("challenge: give either this or a catch_rate, not both.")
+        if "catch_rate" in chosen and usual_rate(self.description, self.goal) is None:
             raise SparringError(
                 f"catch_rate: this game aims at a median {self.goal.measure}, not a catch rate."
             )
         with self.players.writing(player) as records, reported_as("The preferences"):
-            records.save_preferences(Preferences.model_validate({**dict(records.preferences()), **changes}))
+            kept = dict(records.preferences()) | (kinds if chosen else {})
+            records.save_preferences(Preferences.model_validate(kept | changes))
 
     def ladder(self) -> Ladder:
         """What has been learned so far, for a game that adapts with no server."""
@@ -236,16 +254,14 @@ class Director(Generic[AnyGame]):
         """Whether its method pursues the goal."""
         return not isinstance(self._method, Aimless) or not self._method.is_aimless
 
-    def hand_out(self, player: str, round_id: str, context: str | None = None) -> Setup:
+    def hand_out(self, player: str | Sequence[str], round_id: str, context: str | None = None) -> Setup:
         """The setup of the round with this id, which is opened if it is new."""
         require_name("id", round_id)
-        context = _checked(context)
-        with self.players.writing(player) as records:
-            if round := records.find(round_id):
-                if round.context != context:
-                    raise ConflictError("context: this Idempotency-Key has opened a round in another one.")
-                return round.setup
-            return self._open(records, round_id, self._propose(records, context), context).setup
+        members, context = members_of(player), _checked(context)
+        with self.players.party(members, writing=True) as party:
+            if any(copies := [records.find(round_id) for records in party]):
+                return repeated_opening(copies[0], members, context)
+            return self._open(party, round_id, self._propose(party, context), context).setup
 
     def receive(
         self,
@@ -254,74 +270,136 @@ class Director(Generic[AnyGame]):
         result: Result,
         played: Setup | None = None,
         context: str | None = None,
+        challenge: Challenge | None = None,
     ) -> Round | None:
-        """`report` by id. An offline round brings the setup `played`. Gives the round if `learn` is due."""
+        """`report` by id, from any member. Gives the round if `learn` is due.
+
+        An offline round brings the setup `played`, and any `challenge` that it was played at.
+        """
         require_name("id", round_id)
         context = _checked(context)
         coverage = None if result.trace is None else coverage_of(result.trace, self.description.interest)
-        expression = expression_of(result.readings)
         with self.players.writing(player) as records:
-            round = records.find(round_id)
-            if round:
-                refuse_contradiction(round, result, played, context)
-                if round.result:
-                    return None
-            elif played:
-                round = self._open(records, round_id, played, context)
-            else:
-                raise NotFoundError(
-                    f"id: round {round_id} was never handed out to this player. Report one from "
-                    "`next_round`, or send the setup with a round that was played offline."
-                )
-            round = round.model_copy(
-                update={"result": result, "coverage": coverage, "expression": expression}
+            round = records.find(round_id) or self._open_offline(
+                records, round_id, played, context, challenge
             )
-            if round.version == self.description.version:  # an older build may have had other rules
-                self.game.check(round)
-            return round if self._learner.take_in(records, round) else None
+            refuse_contradiction(round, result, played, context)
+            if not round.setup.party:
+                return self._finish(records, round, result, coverage)
+        # Only now are the members known, and their locks must all be taken at once.
+        with self.players.party([name for name in round.setup.party if name], writing=True) as party:
+            due = None
+            for records in party:
+                if copy := records.find(round_id):  # unless they have just been erased
+                    refuse_contradiction(copy, result, played, context)
+                    due = self._finish(records, copy, share_of(result, copy.setup), coverage) or due
+            return due
 
-    def has_learned(self, player: str, context: str | None = None) -> bool:
+    def has_learned(self, player: str | Sequence[str], context: str | None = None) -> bool:
         """Whether `learn` has nothing left to do."""
-        with self.players.reading(player) as records:
-            return self._learner.is_current(records, self._resolve(records, _checked(context)).adapted)
+        with self.players.party(members_of(player), writing=False) as party:
+            return self._learner.is_current(party[0], self._resolve(party, _checked(context)).adapted)
 
-    def goal_for(self, player: str, context: str | None = None) -> Goal:
-        """With the context's aim, and the player's own catch rate as their expressions have moved it."""
-        with self.players.reading(player) as records:
-            return self._resolve(records, _checked(context)).goal
+    def goal_for(self, player: str | Sequence[str], context: str | None = None) -> Goal:
+        """The context's, as the players' choices and a lone player's expressions have moved it."""
+        with self.players.party(members_of(player), writing=False) as party:
+            return self._resolve(party, _checked(context)).goal
 
-    def _resolve(self, records: Records, context: str | None) -> ResolvedGoal:
-        return resolve_goal(self.description, self.goal, records, context)
+    def _resolve(self, party: Sequence[Records], context: str | None) -> ResolvedGoal:
+        return resolve_goal(self.description, self.goal, party, context)
 
-    def _propose(self, records: Records, context: str | None) -> Setup:
-        game, (mode, goal, why) = self.description, self._resolve(records, context)
-        learned, (pool_version, pool) = self._learner.learned(records), self._learner.pool(records.population)
-        occasion = Occasion(goal, self._learner.seed(records.key.player, learned), context, pool)
+    def _propose(self, party: Sequence[Records], context: str | None) -> list[Setup]:
+        """Each member's copy."""
+        game, (mode, goal, why), first = self.description, self._resolve(party, context), party[0]
+        learned, (pool_version, pool) = (
+            list(map(self._learner.learned, party)),
+            self._learner.pool(first.population),
+        )
+        snapshots = [one.snapshot for one in learned]
+        occasion = Occasion(
+            goal, self._learner.seed(first.key.player, learned[0]), context, pool, snapshots[1:]
+        )
+        names = [records.key.player for records in party] if occasion.party else []
         method = self._method
         if mode != "adapt":
             kept = self.game.start
             if mode == "freeze":
-                last = records.reported(game.version, last=1, traces=False)
-                kept = last[0].setup if last else method.propose(learned.snapshot, occasion)
+                kept = frozen_setup(game, first, names, context) or method.propose(snapshots[0], occasion)
             method = Fixed(self.game, kept, UNADAPTED[mode].format("NPCs" if game.slots else game.opponents))
-        versions = {"mode": mode, "version": game.version, "snapshot": learned.version, "pool": pool_version}
-        setup = method.propose(learned.snapshot, occasion)
-        team = setup.personalities or self.game.start.personalities  # a method may adapt brains alone
-        reason = f"{setup.reason} {why}" if why and self.aims else setup.reason
-        return setup.model_copy(update={**versions, "personalities": team, "reason": reason, "aim": goal.aim})
+        setup = within_bounds(game, method.propose(snapshots[0], occasion), context)
+        shared = {
+            "personalities": setup.personalities
+            or self.game.start.personalities,  # it may adapt brains alone
+            "reason": f"{setup.reason} {why}" if why and self.aims else setup.reason,
+            "mode": mode,
+            "version": game.version,
+            "pool": pool_version,
+            "aim": goal.aim,
+            "party": names,
+        }
+        supports = [0.0] * len(party)
+        if names and isinstance(self._method, Cooperating):
+            supports = self._method.support(snapshots, occasion)
+        return [
+            setup.model_copy(update={**shared, "snapshot": one.version, "support": float(support)})
+            for one, support in zip(learned, supports, strict=True)
+        ]
 
-    def _open(self, records: Records, round_id: str, setup: Setup, context: str | None) -> Round:
-        game, player, number = self.description, records.key.player, records.next_number()
-        seed = derive(self._seed, game.version, player, number)
-        round = Round(
-            setup=setup.model_copy(update={"id": round_id, "player": player, "number": number, "seed": seed}),
-            game=game.name,
-            variant=game.variant,
-            version=setup.version or game.version,
-            context=context,
-        )
-        records.open(round)
-        return round
+    def _open(
+        self, party: Sequence[Records], round_id: str, setups: Sequence[Setup], context: str | None
+    ) -> Round:
+        """Gives the first member's copy."""
+        game, numbers, copies = self.description, [records.next_number() for records in party], []
+        seed = derive(self._seed, game.version, party[0].key.player, numbers[0])
+        for records, setup, number in zip(party, setups, numbers, strict=True):
+            own = {"id": round_id, "player": records.key.player, "number": number, "seed": seed}
+            round = Round(
+                setup=setup.model_copy(update=own),
+                game=game.name,
+                variant=game.variant,
+                version=setup.version or game.version,
+                context=context,
+            )
+            records.open(round)
+            copies.append(round)
+        return copies[0]
+
+    def _open_offline(
+        self,
+        records: Records,
+        round_id: str,
+        played: Setup | None,
+        context: str | None,
+        challenge: Challenge | None,
+    ) -> Round:
+        if not played or played.party:  # a party's was handed out, so this member has been erased since
+            raise NotFoundError(
+                f"id: round {round_id} was never handed out to this player. Report one from "
+                "`next_round`, or send the setup with a round that was played offline and alone."
+            )
+        goal = chosen_goal(self.description, self.goal, [Preferences(challenge=challenge)], context)
+        played = without_rounding_errors(self.description, played).model_copy(update={"aim": goal.aim})
+        return self._open([records], round_id, [played], context)
+
+    def _finish(
+        self, records: Records, round: Round, result: Result, coverage: tuple[float, float, float] | None
+    ) -> Round | None:
+        """Unless it has its result already. Gives the round if `learn` is due."""
+        if round.result:
+            return None
+        expression = expression_of(result.readings)
+        round = round.model_copy(update={"result": result, "coverage": coverage, "expression": expression})
+        if round.version == self.description.version:  # an older build may have had other rules
+            self.game.check(round)
+        return round if self._learner.take_in(records, round) else None
+
+    def _holder_of(self, setup: Setup) -> str:
+        """A member who still has this round: the one who opened it may have been erased."""
+        for player in filter(None, setup.party):
+            with self.players.reading(player) as records:
+                if records.find(setup.id):
+                    return player
+        return setup.player
 
 
 def _checked(context: str | int | None) -> str | None:

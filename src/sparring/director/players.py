@@ -1,10 +1,12 @@
 """Finding a player's records in the store."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
+from sparring.core.party import LARGEST_PARTY
 from sparring.core.value import check_name
 from sparring.store import Key, Records, Store
 
@@ -25,6 +27,21 @@ class Players:
 
     def writing(self, player: str) -> AbstractContextManager[Records]:
         return self.store.records(self.key(player))
+
+    def party(self, members: Sequence[str], *, writing: bool) -> AbstractContextManager[list[Records]]:
+        return self.store.party([self.key(player) for player in members], writing=writing)
+
+
+def members_of(players: str | Sequence[str]) -> list[str]:
+    """One name, or a list of them, as a list."""
+    members = [players] if isinstance(players, str) or not isinstance(players, Sequence) else list(players)
+    if not 1 <= len(members) <= LARGEST_PARTY:
+        raise SparringError(f"party: a round has 1 to {LARGEST_PARTY} players, not {len(members)}.")
+    for player in members:
+        require_name("player", player)
+        if members.count(player) > 1:
+            raise SparringError(f"party: {player!r} is in this round twice.")
+    return members
 
 
 def require_name(field: str, name: object) -> None:

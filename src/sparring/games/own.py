@@ -40,7 +40,4 @@ class OwnGame(Playable):
         for name, knob in knobs.items():
             if not knob.allows(played[name]):
                 raise SparringError(f"setup.knobs.{name}: must be {knob.allowed}, not {played[name]!r}.")
-        for npc in round.result.fitness if round.result and self.start.brains else ():
-            if npc not in self.start.brains:
-                raise SparringError(f"fitness.{npc}: no NPC of that name has a brain.")
         check_team(self.description, round)

@@ -16,15 +16,10 @@ def check_personalities(game: Description, personalities: Personalities) -> None
 
 
 def check_team(game: Description, round: Round) -> None:
-    """Fixed actions may be among the decisions, which then teach nothing of them."""
+    """Fixed actions may be among the decisions, and unknown NPCs among the absent. Both teach nothing."""
     check_personalities(game, round.setup.personalities)
     if not (round.result and game.slots):
         return
-    if unknown := set(round.result.absent) - game.first_personalities.keys():
-        raise SparringError(
-            f"absent: no slot has an NPC called {min(unknown)}. They are: "
-            f"{', '.join(game.first_personalities):.200}."
-        )
     actions = {*game.player_actions, *(action for slot in game.slots.values() for action in slot.fixed)}
     for index, decision in enumerate(round.result.decisions):
         if unknown := {decision.chosen, *(decision.available or ())} - actions:

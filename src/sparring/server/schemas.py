@@ -5,7 +5,9 @@ from urllib.parse import unquote
 
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
+from sparring.core.goal import Challenge
 from sparring.core.knob import Setting
+from sparring.core.party import LARGEST_PARTY
 from sparring.core.round import Ending, Outcome, Result
 from sparring.core.setup import Brains, Mode, Setup
 from sparring.core.value import LARGEST, Name, NameOrEmpty, Number, Share, Value
@@ -21,8 +23,8 @@ def _as_text(given: object) -> object:
 
 
 Label = Annotated[Name, BeforeValidator(_as_text), WithJsonSchema({"type": ["string", "integer"]})]
-# Engines without null send an empty context.
-ContextName = Annotated[Label | None, BeforeValidator(lambda given: None if given == "" else given)]
+EMPTY_IS_NULL = BeforeValidator(lambda given: None if given == "" else given)  # for engines without null
+ContextName = Annotated[Label | None, EMPTY_IS_NULL]
 PathName = Annotated[Name, BeforeValidator(unquote)]
 
 
@@ -50,8 +52,20 @@ class Trace(Value):
         return self
 
 
-class RoundRequest(Value):
+class Circumstances(Value):
     context: ContextName = Field(default=None, description="The situation, such as the floor or the class.")
+    challenge: Annotated[Challenge | None, EMPTY_IS_NULL] = Field(
+        default=None, description="The player's choice. Opening a round stores it as their preference."
+    )
+
+
+class RoundRequest(Circumstances):
+    party: list[Label] = Field(
+        default=[], max_length=LARGEST_PARTY - 1, description="The other players who share this round."
+    )
+    tokens: dict[Name, NameOrEmpty] = Field(
+        default={}, max_length=LARGEST_PARTY, repr=False, description="With keys: each of theirs, by name."
+    )
 
 
 class OfflineSetup(Value):
@@ -64,9 +78,12 @@ class OfflineSetup(Value):
     personalities: dict[Name, dict[Name, Share]] = {}
     mode: Mode = "ladder"
     version: NameOrEmpty = Field(default="", description="Of the game, if from an older ladder or server.")
+    party: list[NameOrEmpty] = Field(
+        default=[], max_length=LARGEST_PARTY, description="With one, the round must have been handed out."
+    )
 
 
-class Report(Ending, RoundRequest):
+class Report(Ending, Circumstances):
     trace: Trace | None = None
     setup: OfflineSetup | None = None
 
@@ -95,6 +112,7 @@ class RoundSummary(Value):
     knobs: dict[str, Setting]
     personalities: dict[str, dict[str, float]]
     reason: str
+    party: list[str]
 
 
 class RoundPage(Value):

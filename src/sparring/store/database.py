@@ -1,6 +1,6 @@
 """Opening the database, migrating it, and its transactions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,10 +11,15 @@ from alembic.util import CommandError
 
 from sparring.core.errors import StoreError
 from sparring.store.bulk import BulkWriter
-from sparring.store.engines import Postgres, Sqlite
+from sparring.store.engines import Lock, Postgres, Sqlite
 from sparring.store.participants import ParticipantRecords
 from sparring.store.population import PopulationQueries
 from sparring.store.records import Key, Records
+
+
+def _everyone(game: str, *, is_shared: bool) -> Lock:
+    """The lock that all of a game's writers share, and that one takes alone to make the others wait."""
+    return Lock(f"{game}/", is_shared)
 
 
 class Store:
@@ -29,25 +34,32 @@ class Store:
     @contextmanager
     def records(self, key: Key, *, writing: bool = True) -> Iterator[Records]:
         """One player's records, in one transaction."""
-        with self._begin(f"{key.game}/{key.player}" if writing else None) as connection:
-            yield Records(connection, key)
+        with self.party([key], writing=writing) as (records,):
+            yield records
+
+    @contextmanager
+    def party(self, keys: Sequence[Key], *, writing: bool = True) -> Iterator[list[Records]]:
+        """The records of several players of one game, in one transaction."""
+        locks = [_everyone(keys[0].game, is_shared=True), *(Lock(f"{key.game}/{key.player}") for key in keys)]
+        with self._begin(locks if writing else ()) as connection:
+            yield [Records(connection, key) for key in keys]
 
     @contextmanager
     def population(self, game: str, variant: str, *, writing: bool = False) -> Iterator[PopulationQueries]:
         """What is stored across a game's players, in one transaction."""
-        with self._begin(game if writing else None) as connection:
+        with self._begin([_everyone(game, is_shared=True), Lock(game)] if writing else ()) as connection:
             yield PopulationQueries(connection, game, variant)
 
     @contextmanager
     def bulk(self, game: str, variant: str) -> Iterator[BulkWriter]:
         """For adding many players' rounds, in one transaction that all the game's other writers wait for."""
-        with self._begin(game, alone=True) as connection:
+        with self._begin([_everyone(game, is_shared=False)]) as connection:
             yield BulkWriter(connection, self._database.copy, game, variant)
 
     @contextmanager
     def participants(self, study: str, *, writing: bool = True) -> Iterator[ParticipantRecords]:
         """A study's participants, in one transaction."""
-        with self._begin(study if writing else None) as connection:
+        with self._begin([Lock(study)] if writing else ()) as connection:
             yield ParticipantRecords(connection, study)
 
     def withdraw(self, study: str, participant: str) -> None:
@@ -62,8 +74,8 @@ class Store:
 
     def erase(self, key: Key) -> int:
         """Delete all that a game holds on a player, in every variant. Gives the number of rounds."""
-        with self.records(key) as records:
-            count = records.erase()
+        with self._begin([_everyone(key.game, is_shared=False)]) as connection:  # any may have been a partner
+            count = Records(connection, key).erase()
         self._database.scrub(at_any_size=False)
         return count
 
@@ -75,16 +87,16 @@ class Store:
         return count
 
     def ping(self) -> None:
-        with self._begin(None) as connection:
+        with self._begin(()) as connection:
             connection.execute(sa.select(1))
 
     def close(self) -> None:
         self._database.engine.dispose()
 
     @contextmanager
-    def _begin(self, writer: str | None, *, alone: bool = False) -> Iterator[sa.Connection]:
+    def _begin(self, locks: Sequence[Lock]) -> Iterator[sa.Connection]:
         try:
-            with self._database.begin(writer, alone=alone) as connection:
+            with self._database.begin(locks) as connection:
                 yield connection
         except sa.exc.DBAPIError as error:
             cause = str(error.orig).splitlines()[0]
@@ -93,7 +105,7 @@ class Store:
     def _migrate(self) -> None:
         config = Config()
         config.set_main_option("script_location", "sparring.store:migrations")
-        with self._begin("/migration") as connection:
+        with self._begin([Lock("/migration")]) as connection:
             config.attributes["connection"] = connection
             try:
                 command.upgrade(config, "head")

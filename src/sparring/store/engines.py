@@ -3,10 +3,10 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 import pydantic_core
@@ -24,6 +24,13 @@ COMMON: dict[str, Any] = {
     "json_deserializer": pydantic_core.from_json,
     "hide_parameters": True,  # players' data stays out of error logs
 }
+
+
+class Lock(NamedTuple):
+    """What a writer holds. Any number may hold a shared one, but not while somebody holds it unshared."""
+
+    name: str
+    is_shared: bool = False
 
 
 class Sqlite:
@@ -45,11 +52,10 @@ class Sqlite:
         sa.event.listen(self.engine, "connect", _configure)
 
     @contextmanager
-    def begin(self, writer: str | None, *, alone: bool = False) -> Iterator[sa.Connection]:
-        """Every writer is alone."""
+    def begin(self, locks: Sequence[Lock]) -> Iterator[sa.Connection]:
         with self._turn, self.engine.begin() as connection:
             # A writer in another process waits here, not halfway through.
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if writer else "BEGIN")
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if locks else "BEGIN")
             yield connection
 
     def copy(self, connection: sa.Connection, table: sa.Table, rows: pl.DataFrame) -> None:
@@ -88,8 +94,8 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
 
 
 class Postgres:
-    _LOCK = sa.text("SELECT pg_advisory_xact_lock_shared(:game), pg_advisory_xact_lock(:key)")
-    _LOCK_GAME = sa.text("SELECT pg_advisory_xact_lock(:game)")
+    _LOCK = sa.text("SELECT pg_advisory_xact_lock(:key)")
+    _SHARED_LOCK = sa.text("SELECT pg_advisory_xact_lock_shared(:key)")
 
     def __init__(self, address: str) -> None:
         try:
@@ -104,12 +110,11 @@ class Postgres:
         )
 
     @contextmanager
-    def begin(self, writer: str | None, *, alone: bool = False) -> Iterator[sa.Connection]:
-        """Only writers of the same name, GAME or GAME/PLAYER, wait for each other, unless one is `alone`."""
+    def begin(self, locks: Sequence[Lock]) -> Iterator[sa.Connection]:
+        """Only writers with a lock in common wait for each other. All take them in one order: no deadlock."""
         with self.engine.begin() as connection:
-            if writer:
-                keys = {"game": derive(writer.partition("/")[0], "all"), "key": derive(writer)}
-                connection.execute(self._LOCK_GAME if alone else self._LOCK, keys)
+            for name, is_shared in sorted(locks):
+                connection.execute(self._SHARED_LOCK if is_shared else self._LOCK, {"key": derive(name)})
             yield connection
 
     def copy(self, connection: sa.Connection, table: sa.Table, rows: pl.DataFrame) -> None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from sparring.core.method import Snapshot
+from sparring.core.party import LARGEST_PARTY
 from sparring.core.round import Round
 from sparring.store.queries import WITHOUT_TRACE, matching, to_rounds
 from sparring.store.schema import pools, rounds, snapshots
@@ -97,9 +98,17 @@ class PopulationQueries:
         return int(self._run(sa.select(sa.func.count()).where(matching(snapshots, *GAME))).scalar_one())
 
     def rounds(self, count: int) -> list[Round]:
-        """The last reported, oldest first, without their traces."""
+        """The last reported, oldest first, without their traces. A party's is there once."""
         query = WITHOUT_TRACE.where(matching(rounds, *GAME), rounds.c.turn.is_not(None))
-        return to_rounds(self._run(query.order_by(rounds.c.turn.desc()).limit(count)).all()[::-1])
+        query = query.order_by(rounds.c.turn.desc()).limit(count)
+        found: dict[tuple[str, ...], sa.Row[Any]] = {}
+        for page in range(LARGEST_PARTY):
+            rows = self._run(query.offset(page * count)).all()
+            # The copy that comes last is the first member's, which has any expression.
+            found |= {(row.id, *(row.setup.get("party") or [row.player])): row for row in rows}
+            if len(found) >= count or len(rows) < count:
+                break
+        return to_rounds(list(found.values())[:count][::-1])
 
     def variants(self, table: sa.Table) -> list[str]:
         """By hopping along the index, which DISTINCT does not."""

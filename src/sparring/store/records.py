@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from sparring.core.errors import NotFoundError
+from sparring.core.goal import Challenge
 from sparring.core.method import Snapshot
-from sparring.core.round import ON_EXPRESSIONS, Expression, Round, Series
+from sparring.core.party import ERASED, without
+from sparring.core.round import ON_EXPRESSIONS, Expression, Result, Round, Series
 from sparring.core.value import Share, Value
 from sparring.store.participants import ParticipantRecords
 from sparring.store.population import PopulationQueries
@@ -23,9 +25,10 @@ class Key(NamedTuple):
 
 
 class Preferences(Value):
-    """What a player asks for: their own catch rate instead of the goal's, or no adaptation at all."""
+    """What a player asks for: a `challenge` or else their own catch rate, and perhaps no adaptation."""
 
     catch_rate: Share | None = None
+    challenge: Challenge | None = None
     frozen: bool = False
 
 
@@ -47,12 +50,22 @@ HIGHEST = sa.select(sa.func.max(rounds.c.number)).where(matching(rounds))
 FIND = rounds.select().where(matching(rounds), matching(rounds, "id"))
 FINISH = rounds.update().where(matching(rounds), matching(rounds, "id"))
 LEARNED = sa.select(*snapshots.c[Learned._fields]).where(matching(snapshots))
-PREFERENCES = sa.select(preferences.c.catch_rate, preferences.c.frozen).where(matching(preferences))
+PREFERENCES = sa.select(*preferences.c[tuple(Preferences.model_fields)]).where(matching(preferences))
 DIGEST = sa.select(tokens.c.digest).where(matching(tokens, "game", "player"))
 
 
 def _is_reported(version: str | None) -> sa.ColumnElement[bool]:
     return rounds.c.result.is_not(None) & (rounds.c.version == version if version else sa.true())
+
+
+def _columns_of(result: Result) -> dict[str, Any]:
+    """But for its readings, which are kept apart."""
+    trace = None
+    if result.trace is not None:
+        result.trace.write_parquet(buffer := io.BytesIO())
+        trace = buffer.getvalue()
+    fields = result.model_dump(exclude_defaults=True, exclude={"series": set(result.readings)})
+    return {"result": fields, "trace": trace}
 
 
 class Records:
@@ -74,16 +87,10 @@ class Records:
 
     def finish(self, round: Round, turn: int) -> None:
         assert round.result
-        trace = None
-        if round.result.trace is not None:
-            round.result.trace.write_parquet(buffer := io.BytesIO())
-            trace = buffer.getvalue()
-        readings = round.result.readings
-        result = round.result.model_dump(exclude_defaults=True, exclude={"series": set(readings)})
         self._run(
-            FINISH, its_id=round.setup.id, result=result, trace=trace, coverage=round.coverage, turn=turn
+            FINISH, its_id=round.setup.id, coverage=round.coverage, turn=turn, **_columns_of(round.result)
         )
-        if readings:
+        if readings := round.result.readings:
             self.save_readings(round.setup.id, readings, round.expression)
 
     def save_readings(
@@ -96,7 +103,7 @@ class Records:
         theirs = self._is_theirs(rounds)
         told = rounds.select().where(theirs, rounds.c.setup["reason"].as_string().contains(ON_EXPRESSIONS))
         for row in self._run(told).all():
-            setup = {**row.setup, "reason": "", "forecast": None}
+            setup = {**row.setup, "reason": "", "forecast": None, "aim": None}
             self._run(FINISH, its_variant=row.variant, its_id=row.id, setup=setup)
         read = rounds.update().where(theirs, rounds.c.readings.is_not(None))
         return self._run(read, readings=None, expression=None).rowcount
@@ -196,8 +203,30 @@ class Records:
     def erase(self) -> int:
         self.require()
         self.population.outdate_pools()
+        self._leave_parties()
         counts = [self._run(one.delete().where(self._is_theirs(one))).rowcount for one in PERSONAL]
         return counts[0]
+
+    def _leave_parties(self) -> None:
+        """Take their name out of the other members' copies of their rounds."""
+        own = sa.select(rounds.c.variant, rounds.c.id, rounds.c.setup["party"]).where(self._is_theirs(rounds))
+        shared: dict[Key, list[str]] = {}
+        for variant, round_id, party in self._run(own).all():
+            for member in set(party or ()) - {ERASED, self.key.player}:
+                shared.setdefault(Key(self.key.game, variant, member), []).append(round_id)
+        for key, round_ids in shared.items():
+            Records(self._connection, key)._forget(self.key.player, round_ids)
+
+    def _forget(self, member: str, round_ids: list[str]) -> None:
+        for round in filter(None, map(self.find, round_ids)):
+            party = [ERASED if name == member else name for name in round.setup.party]
+            result = _columns_of(without(round.result, {member})) if round.result else {}
+            self._run(
+                FINISH, its_id=round.setup.id, setup=round.setup.model_dump() | {"party": party}, **result
+            )
+        if learned := self.learned():  # it may hold the name
+            mark = f"{learned.rehearsed}~"  # so that a rehearsal under way sees a change, and is dropped
+            self.save_learned(learned._replace(maker=UNBUILT, snapshot={}, rehearsed=mark))
 
     def _all_of(self, table: sa.Table) -> sa.Select[Any]:
         return table.select().where(self._is_theirs(table)).order_by(*table.primary_key)

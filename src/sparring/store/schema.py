@@ -51,6 +51,7 @@ preferences = sa.Table(
     *_key(),
     sa.Column("catch_rate", sa.Float),
     sa.Column("frozen", sa.Boolean, nullable=False),
+    sa.Column("challenge", sa.Text),
 )
 
 pools = sa.Table(

@@ -61,8 +61,9 @@ def serve(
         closing(ServedGames(games or [DEFAULT_GAME], str(data or data_place()), seed)) as served,
         logging_to_stderr(logging.INFO),
     ):
-        routers = [game_routes(served), admin_routes(served), health_routes(served)]
-        app = create_app(ServicePolicy(served.directors, keys), routers, PAGES / "service", ABOUT)
+        policy = ServicePolicy(served.directors, keys)
+        routers = [game_routes(served, policy), admin_routes(served), health_routes(served)]
+        app = create_app(policy, routers, PAGES / "service", ABOUT)
         address = address_of(listener, host)
         log(
             "started",

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Header, Query, Request
 from sparring.core.errors import SparringError
 from sparring.core.setup import Setup
 from sparring.core.value import Name
+from sparring.director.players import members_of
 from sparring.server.schemas import (
     Account,
     Erased,
@@ -22,12 +23,13 @@ from sparring.server.schemas import (
     RoundSummary,
 )
 from sparring.server.service.games import ServedGames
-from sparring.server.service.policy import issue_token
+from sparring.server.service.policy import ServicePolicy, issue_token
+from sparring.store import Preferences
 
 LONGEST_WAIT = 60  # seconds
 
 
-def game_routes(games: ServedGames) -> APIRouter:
+def game_routes(games: ServedGames, policy: ServicePolicy) -> APIRouter:
     router = APIRouter(prefix="/v1/games/{game}/players", tags=["Playing"])
 
     @router.post("/{player}/rounds")
@@ -44,22 +46,29 @@ def game_routes(games: ServedGames) -> APIRouter:
         """Answers at once with the best setup so far. Several rounds may be open."""
         if "context" in request.query_params:
             raise SparringError("context: this goes in the JSON body, not in the query.")
-        director, context = games[game], body.context if body else None
-        if wait and not await games.call(lambda: director.has_learned(player, context)):
-            await asyncio.wait([games.learn(game, player, context)], timeout=wait)
+        director, asked = games[game], body or RoundRequest()
+        members, context = members_of([player, *asked.party]), asked.context
+        await policy.authorize_party(request, game, {one: asked.tokens.get(one, "") for one in asked.party})
+        if asked.challenge and asked.challenge != (await get_preferences(game, player)).challenge:
+            await games.call(lambda: director.prefer(player, challenge=asked.challenge))
+        if wait and not await games.call(lambda: director.has_learned(members, context)):
+            await asyncio.wait([games.learn(game, members, context)], timeout=wait)
         return await games.call(
-            lambda: director.next_round(player, context, wait=False, once=idempotency_key)
+            lambda: director.next_round(members, context, wait=False, once=idempotency_key)
         )
 
     @router.put("/{player}/rounds/{id}/result")
     async def report_a_result(game: str, player: PathName, id: PathName, report: Report) -> Receipt:
         """Succeeds only once it is stored. A repeat counts once, and a different body gets 409.
 
-        A round played offline goes under the client's own id, with its `setup` and `context`.
+        A round played offline goes under the client's own id, with its `setup` and `context`. A party's
+        round is reported once, by any member.
         """
         director = games[game]
         if due := await games.call(
-            lambda: director.receive(player, id, report.result(), report.played(), report.context),
+            lambda: director.receive(
+                player, id, report.result(), report.played(), report.context, report.challenge
+            ),
             is_heavy=bool(report.trace),
         ):
             games.learn(game, player, due.context)
@@ -76,7 +85,9 @@ def game_routes(games: ServedGames) -> APIRouter:
         rounds = await asyncio.to_thread(games[game].queries.page, player, after, limit + 1)
         listed = [
             RoundSummary(
-                **round.setup.model_dump(include={"id", "number", "knobs", "personalities", "reason"}),
+                **round.setup.model_dump(
+                    include={"id", "number", "knobs", "personalities", "reason", "party"}
+                ),
                 context=round.context,
                 outcome=round.result.outcome if round.result else None,
                 duration=round.result.duration if round.result else None,
@@ -86,6 +97,17 @@ def game_routes(games: ServedGames) -> APIRouter:
         path = f"/v1/games/{quote(game)}/players/{quote(player, safe='')}/rounds"
         more = f"{path}?after={listed[-1].number}&limit={limit}" if len(rounds) > limit else None
         return RoundPage(rounds=listed, next=more)
+
+    @router.get("/{player}/preferences")
+    async def get_preferences(game: str, player: PathName) -> Preferences:
+        """What this player has asked for."""
+        return await games.call(lambda: games[game].queries.preferences(player))
+
+    @router.put("/{player}/preferences")
+    async def set_preferences(game: str, player: PathName, changes: Preferences) -> Preferences:
+        """Changes the fields that are given. Setting `challenge` or `catch_rate` clears the other."""
+        await games.call(lambda: games[game].prefer(player, **changes.model_dump(exclude_unset=True)))
+        return await get_preferences(game, player)
 
     @router.delete("/{player}/readings")
     async def erase_readings(game: str, player: PathName) -> Erased:

@@ -36,7 +36,9 @@ class ServedGames:
         """Run a database call. A light one on SQLite runs inline: a thread would make it a fifth slower."""
         return await asyncio.to_thread(work) if is_heavy or self.store.is_remote else work()
 
-    def learn(self, game: str, player: str | None = None, context: str | None = None) -> asyncio.Future[str]:
+    def learn(
+        self, game: str, player: str | Sequence[str] | None = None, context: str | None = None
+    ) -> asyncio.Future[str]:
         """Start learning in the worker process. The result need not be awaited."""
         return self._learner.submit("learn", game, player, context)
 

@@ -19,7 +19,9 @@ from sparring.server.guard import Policy
 from sparring.server.keys import SHORTEST_KEY, bearer_secret, digest, is_same, is_usable_key
 from sparring.server.rate_limit import RateLimit, client_address
 
-GAME_PATHS = re.compile(r"/v1/games/([^/]+)/players(?:/([^/]+)/(?:readings|rounds(?:/[^/]+/result)?))?")
+GAME_PATHS = re.compile(
+    r"/v1/games/([^/]+)/players(?:/([^/]+)/(?:preferences|readings|rounds(?:/[^/]+/result)?))?"
+)
 HOW_TO_SET_KEYS = (
     "Set SPARRING_GAME_KEY and SPARRING_ADMIN_KEY to two secrets, such as those from: "
     'python -c "import secrets; print(secrets.token_urlsafe())"'
@@ -80,6 +82,14 @@ class ServicePolicy(Policy):
             if path.startswith("/v1/") and path != "/v1/health":
                 detail = _explain_missing_secret(call, secret)
                 raise HTTPException(403 if is_game_key else 401, detail, {"WWW-Authenticate": "Bearer"})
+
+    async def authorize_party(self, request: HTTPConnection, game: str, tokens: Mapping[str, str]) -> None:
+        """Each other member agrees by their token: a round writes to their history and shows their skill."""
+        if not self._keys or is_same(self._keys.admin, bearer_secret(request)):
+            return
+        for player, token in tokens.items():
+            if not await self._is_players_token(GameCall(game, player), token):
+                raise HTTPException(403, f"tokens.{player}: send this member's token, or use the admin key.")
 
     async def _is_players_token(self, call: GameCall, token: str) -> bool:
         try:

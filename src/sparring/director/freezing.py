@@ -1,0 +1,22 @@
+"""Which setup a frozen player keeps."""
+
+from collections.abc import Collection
+
+from sparring.core.description import Description
+from sparring.core.setup import Setup
+from sparring.store import Records
+
+SEARCHED = 50  # rounds
+
+
+def frozen_setup(
+    game: Description, records: Records, party: Collection[str], context: str | None
+) -> Setup | None:
+    """Their last, but not one that other company or another context's bounds shaped, if there is a choice."""
+    for count in (1, SEARCHED):  # the last nearly always suits, and setups may be large
+        rounds = records.reported(game.version, last=count, traces=False)
+        for round in reversed(rounds):
+            is_unlimited = game.bounds_in(round.context) in ({}, game.bounds_in(context))
+            if is_unlimited and set(round.setup.party) == set(party):
+                return round.setup
+    return rounds[-1].setup if rounds else None
