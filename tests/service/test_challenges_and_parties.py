@@ -55,6 +55,9 @@ def test_a_party_plays_a_level_and_one_member_is_erased(serve, database):
         service.ok("PUT", f"{name}/rounds/{setup['id']}/result", {**WON, "setup": setup})
     game = service.ok("GET", "/v1/games/dungeon")
     assert (game["rounds"], game["players"]) == (1, 3)
+    for _ in range(2):
+        service.play("bob", context="level 5")
+    assert service.ok("GET", "/v1/games/dungeon")["goal"] == pytest.approx((0.3 + 2 * 0.6) / 3)
     service.ok("DELETE", "ann")
     assert service.call("PUT", f"ann/rounds/{setup['id']}/result", {**WON, "setup": setup}).status == 404
     assert [(one["party"], one["outcome"]) for one in service.rounds("7")] == [(["", "bob", "7"], "won")]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -23,21 +24,23 @@ class Scorer:
 
     def __init__(self, game: Description, sample: Sequence[Round]) -> None:
         self._game, self._scale = game, usual_scale(sample, game.interest)
-        self._objectives = {name: objective_of(game.goal_in(name), game) for name in (None, *game.contexts)}
-        self.has_catch_rate = any(not one.measure for one in self._objectives.values())
-        self.medians = {one.aim: one for one in self._objectives.values() if one.measure}
+        self._objective_in = cache(lambda context: objective_of(game.goal_in(context), game))
+        stated = [self._objective_in(name) for name in (None, *game.contexts)]
+        self.has_catch_rate = any(not one.measure for one in stated)
+        self.medians = {one.aim: one for one in stated if one.measure}
 
     def figures(self, rounds: Sequence[Round]) -> dict[str, Any]:
         """A round counts only towards the goal of its own context: `catch_rate`, or one of the `medians`."""
-        catching, measured = [], defaultdict(list)
+        catching, measured, aims = [], defaultdict(list), dict(self.medians)
         for round in rounds:
-            objective = self._objectives.get(round.context, self._objectives[None])
+            objective = self._objective_in(round.context)
             if round.result and objective.measure:
                 measured[objective.aim].append(round.result)
+                aims.setdefault(objective.aim, objective)  # a ramp has many
             elif round.result and round.result.outcome != "quit":
                 catching.append((round.result.outcome == "caught", objective.target))
         rate, goal = np.mean(catching, axis=0).tolist() if len(catching) >= FEWEST else (None, None)
-        medians = [_median(one, measured[aim]) for aim, one in self.medians.items() if aim in measured]
+        medians = [_median(one, measured[aim]) for aim, one in aims.items() if aim in measured]
         return {"catch_rate": rate, "goal": goal, "medians": medians, **self._quality(finished(rounds))}
 
     def _quality(self, rounds: Sequence[Round]) -> dict[str, float | None]:

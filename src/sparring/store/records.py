@@ -209,11 +209,13 @@ class Records:
 
     def _leave_parties(self) -> None:
         """Take their name out of the other members' copies of their rounds."""
-        own = sa.select(rounds.c.variant, rounds.c.id, rounds.c.setup["party"]).where(self._is_theirs(rounds))
+        own = sa.select(*rounds.c["variant", "id"], rounds.c.setup["party"].label("party")).where(
+            self._is_theirs(rounds)
+        )
         shared: dict[Key, list[str]] = {}
-        for variant, round_id, party in self._run(own).all():
-            for member in set(party or ()) - {ERASED, self.key.player}:
-                shared.setdefault(Key(self.key.game, variant, member), []).append(round_id)
+        for row in self._run(own).all():
+            for member in set(row.party or ()) - {ERASED, self.key.player}:
+                shared.setdefault(Key(self.key.game, row.variant, member), []).append(row.id)
         for key, round_ids in shared.items():
             Records(self._connection, key)._forget(self.key.player, round_ids)
 
