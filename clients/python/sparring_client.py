@@ -17,7 +17,9 @@ import math
 import os
 import queue
 import random
+import re
 import socket
+import statistics
 import threading
 import uuid
 from concurrent.futures import Future
@@ -28,12 +30,24 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 OUTCOMES = ("caught", "won", "timeout", "quit")
+CHALLENGES = {"easy": -1, "normal": 0, "hard": 1}
 PLAYED = ("knobs", "brains", "personalities", "mode", "version")  # what a result tells of its setup
 MOST_WAITING, MOST_TRACES = 500, 5  # rounds kept for a server, and the latest of those that keep their trace
 MOST_MEASURED, LARGEST = 30, 1e15  # rounds kept of each measure, and the size at which its values are cut off
+MOST_RECENT = 60  # rounds kept for steps, streaks and excuses
 REQUEST_SECONDS = 5
 REFUSED = (400, 409, 413, 422)  # sending it again would not help
 ONE_RUNG = "With no server, the game plays the one setup that it has."
+# For a ladder that has no numbers of its own to track skill with.
+TRACKING = json.loads("""{
+    "spacing": 0.5, "cells": 37, "anybody": 9, "unusual": 0.03, "handover": 0.005, "improving": 0.25,
+    "trend": 0.2, "practice": [0], "believed": 0.8, "loudest": 4, "most_pull": 1.5,
+    "hints": [{"name": "margin", "caught": false, "unit": 1, "usual": 0.39, "in_context": {}, "per_level": 0,
+        "tilt": -0.115, "spread": 0.23, "strength": 0.5}],
+    "quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
+    "loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
+    "thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5
+}""")
 
 log = logging.getLogger("sparring")
 
@@ -62,10 +76,11 @@ class Client:
         name = hashlib.sha256(f"{game}/{player}".encode()).hexdigest()[:24]
         self._file = Path(folder or Path.home() / ".sparring") / f"{name}.json"
         self._state = {
-            "skill": None,
+            "challenge": None,
+            "belief": None,
+            "rounds": 0,
+            "recent": [],
             "measures": {},
-            "anchors": {},
-            "anchor": None,
             "last": None,
             "served": None,
             "outbox": [],
@@ -73,25 +88,39 @@ class Client:
         }
         with suppress(OSError, ValueError, TypeError):
             self._state.update(json.loads(self._file.read_text(encoding="utf-8")))
-        self._lock, self._jobs, self._warned = threading.RLock(), queue.SimpleQueue(), set()
+        self._climber = ladder and _Climber(ladder, self._state)
+        self._lock, self._jobs = threading.RLock(), queue.SimpleQueue()
         if url:
             threading.Thread(target=self._work, name="sparring", daemon=True).start()
             self.flush()
 
-    def next_round(self, context=None):
-        """A Future of the setup: a dict with `knobs`, `brains`, `personalities`, `reason` and `offline`."""
-        coming, context = Future(), None if context is None else str(context)
+    def set_challenge(self, challenge):
+        """The player's choice of "easy", "normal" or "hard", from the next round on. It is saved."""
+        if challenge not in CHALLENGES:
+            raise ValueError(f"challenge must be one of {', '.join(CHALLENGES)}, not {challenge!r}.")
+        with self._lock:
+            self._state["challenge"] = challenge
+            self._save()
+
+    def next_round(self, context=None, party=None, tokens=None):
+        """A Future of the setup: a dict with `knobs`, `brains`, `personalities`, `reason` and `offline`.
+
+        party: the `name` of each other player of this round. tokens: with keys, each one's `token` by name.
+        """
+        coming, context, challenge = Future(), None if context is None else str(context), self.challenge
+        opening = json.dumps(_given(context=context, challenge=challenge, party=party, tokens=tokens))
 
         def settle(setup=None):
             with self._lock:
                 if not coming.done():
                     if setup:
                         self._remember(setup)
-                    coming.set_result({**(setup or self._fall_back(context)), "context": context})
+                    setup = setup or self._fall_back(context, challenge)
+                    coming.set_result({**setup, "context": context, "challenge": challenge})
 
         def ask():
             if not coming.done() and self._upload() and not coming.done():
-                _, setup = self._call("POST", f"/rounds?wait={self._wait}", json.dumps({"context": context}))
+                _, setup = self._call("POST", f"/rounds?wait={self._wait}", opening)
                 settle({**setup, "offline": False} if "id" in setup and "knobs" in setup else None)
             settle()
 
@@ -111,13 +140,15 @@ class Client:
         played = {name: setup[name] for name in PLAYED if name in setup}
         trace = more.pop("trace", None)
         body = {"duration": duration, "outcome": outcome, "context": setup["context"], "setup": played}
+        body.update(_given(challenge=setup.get("challenge")))
         entry = {"id": setup["id"], "body": json.dumps(body), "more": json.dumps(more, allow_nan=False)}
         entry["trace"] = trace and json.dumps(trace, allow_nan=False)
         with self._lock:
             state = self._state
             if "mode" not in played or (state["last"] and state["last"]["id"] == setup["id"]):
                 return
-            self._learn(setup, {**more, **body})
+            if self._climber:
+                self._climber.learn(setup, {**more, **body})
             state["last"] = {**deepcopy(played), "id": setup["id"]}
             state["outbox"] = [*state["outbox"], entry][-MOST_WAITING:]
             for older in state["outbox"][:-MOST_TRACES]:
@@ -142,9 +173,19 @@ class Client:
         """What the server calls this player. With keys it has a random ending."""
         return (self._state["account"] or {}).get("player", self._player)
 
-    # The ladder.
+    @property
+    def token(self):
+        """With keys, what another player needs to open a round with this one. None until a server answers."""
+        return (self._state["account"] or {}).get("token")
 
-    def _fall_back(self, context):
+    @property
+    def challenge(self):
+        """The player's choice, or None."""
+        return self._state["challenge"]
+
+    # With no server.
+
+    def _fall_back(self, context, challenge):
         ladder, last = self._ladder, self._state["last"]
         repeats = last and (not ladder or last.get("mode") in ("watch", "freeze", "control"))
         personalities = self._personalities(last if repeats else ladder or {})
@@ -158,55 +199,17 @@ class Client:
                 "brains": {},
                 "reason": "With no server and no ladder, the game decides.",
             }
-        rungs, index = ladder["rungs"], self._choose(context or "")
+        rungs, index = ladder["rungs"], self._climber.choose(context or "", challenge)
         reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
         return {
             **made,
-            "knobs": dict(rungs[index]["knobs"]),
+            "knobs": self._climber.knobs(context or "", index),
             "brains": rungs[index]["brains"] or ladder["brains"],
             "reason": reason if len(rungs) > 1 else ONE_RUNG,
             "mode": "ladder",
             "version": ladder["version"],
             "rung": index,
         }
-
-    def _choose(self, context):
-        rungs = self._ladder["rungs"]
-        difficulties, reach = [rung["difficulty"] for rung in rungs], (0, len(rungs) - 1)
-        anchor = self._state["anchors"].get(context, self._state["anchor"])
-        if anchor is not None:
-            reach = rungs[_nearest(difficulties, anchor, *reach)]["reach"]
-        measure, aim = self._aim(context)
-        if measure:
-            model = self._ladder["measures"][measure]
-            offset, slope = _track(model["hypotheses"], self._seen(measure, context), aim["own_share"])
-            wanted = (_level(model, aim["target"]) - aim["level"] - offset) / slope
-            return _nearest(model["added"], wanted, *reach)
-        (mean, variance), situation = self._skill(), self._situation(context)
-        rate = min(max(situation["catch_rate"], 0.02), 0.98)
-        wanted = math.log(rate / (1 - rate)) / _sureness(variance) + mean - situation["difficulty"]
-        return _nearest(difficulties, wanted, *reach)
-
-    def _aim(self, context):
-        """The measure that a context aims at, and how. Both are None for a catch rate."""
-        found = None, None
-        for measure, model in self._ladder.get("measures", {}).items():
-            if context in model["contexts"]:
-                return measure, model["contexts"][context]
-            if model["usual"] and context not in self._ladder["contexts"]:
-                found = measure, model["usual"]
-        return found
-
-    def _seen(self, measure, coming):
-        """The kept rounds, in the levels of this ladder."""
-        model, seen = self._ladder["measures"][measure], []
-        for position, context, value, bound in self._state["measures"].get(measure, []):
-            aimed_at, aim = self._aim(context)
-            if aimed_at == measure:
-                added = model["added"][int(position * (len(model["added"]) - 1) + 0.5)]
-                side = bound if model["scale"] > 0 else -bound
-                seen.append((_level(model, value) - aim["level"], side, added, int(context == coming)))
-        return seen
 
     def _remember(self, setup):
         version = (self._ladder or setup).get("version")
@@ -221,63 +224,6 @@ class Client:
         served = self._state["served"]
         holds = served and (not self._ladder or served["version"] == self._ladder["version"])
         return deepcopy((served if holds else otherwise).get("personalities", {}))
-
-    def _learn(self, setup, result):
-        """From a server's rounds too, so that the ladder takes over where the server left off."""
-        if not self._ladder or not ("rung" in setup or setup["knobs"]):
-            return
-        rungs, spans = self._ladder["rungs"], self._ladder["spans"]
-
-        def distance(index):
-            knobs = rungs[index]["knobs"]
-            pairs = [(name, ours, setup["knobs"].get(name, ours)) for name, ours in knobs.items()]
-            return sum(
-                ((a - b) / spans[name]) ** 2 if name in spans and not isinstance(b, str) else a != b
-                for name, a, b in pairs
-            )
-
-        index = setup["rung"] if "rung" in setup else min(range(len(rungs)), key=distance)
-        context, difficulty = setup["context"] or "", rungs[index]["difficulty"]
-        self._state["anchor"] = self._state["anchors"][context] = difficulty
-        measure, _ = self._aim(context)
-        if measure:
-            self._keep(measure, index / max(len(rungs) - 1, 1), context, result)
-        elif result["outcome"] != "quit":
-            self._rate(difficulty + self._situation(context)["difficulty"], result["outcome"] == "caught")
-
-    def _keep(self, measure, position, context, result):
-        """A bound of 1 says "at least this value", and -1 "at most"."""
-        outcome, value, bound = result["outcome"], (result.get("measures") or {}).get(measure), 0
-        if measure == "duration":
-            value, bound = result["duration"], int(outcome in ("timeout", "quit"))
-        elif outcome == "quit":
-            return
-        elif measure == "margin":
-            value = 0 if result.get("margin") is None and outcome == "caught" else result.get("margin")
-            bound = (value == 1) - (value == 0)
-        if isinstance(value, (int, float)) and not isinstance(value, bool):
-            kept = self._state["measures"].setdefault(measure, [])
-            kept.append([position, context, min(max(value, -LARGEST), LARGEST), bound])
-            del kept[:-MOST_MEASURED]
-        elif measure not in self._warned:
-            self._warned.add(measure)
-            log.warning("Sparring's goal is on %s, but a result has no number for it.", measure)
-
-    def _rate(self, difficulty, was_caught):
-        mean, variance = self._skill()
-        sureness = _sureness(variance)
-        chance = _sigmoid(sureness * (difficulty - mean))
-        surprise, gain = was_caught - chance, variance * sureness
-        drift = self._ladder["skill"]["drift"]
-        skill = (mean - gain * surprise, variance - gain**2 * chance * (1 - chance) + drift)
-        self._state["skill"] = [math.floor(one * 1e6 + 0.5) / 1e6 for one in skill]
-
-    def _skill(self):
-        return self._state["skill"] or (0, self._ladder["skill"]["variance"])
-
-    def _situation(self, context):
-        usual = {"difficulty": 0, "catch_rate": self._ladder["catch_rate"]}
-        return self._ladder["contexts"].get(context, usual)
 
     def _save(self):
         try:
@@ -324,8 +270,9 @@ class Client:
             with self._lock:
                 self._state["account"] = account
                 self._save()
-        token = (self._state["account"] or {}).get("token")
-        status, reply = self._request(method, f"{players}/{quote(self.name, safe='')}{path}", body, token)
+        status, reply = self._request(
+            method, f"{players}/{quote(self.name, safe='')}{path}", body, self.token
+        )
         if status == 401 and "error" in reply:  # the player was erased
             self._state["account"] = None
         return status, reply
@@ -356,6 +303,201 @@ class Client:
         if response.status in (401, 403, 404):
             log.warning("Sparring's server says: %s", reply.get("error"))
         return response.status, reply
+
+
+class _Climber:
+    """Chooses rungs and learns from rounds, as Sparring's docs/ladder.md says. It keeps all in `state`."""
+
+    def __init__(self, ladder, state):
+        self._ladder, self._state, self._situations, self._warned = ladder, state, {}, set()
+        self._difficulties = [rung["difficulty"] for rung in ladder["rungs"]]
+        self._top = len(self._difficulties) - 1
+        self._tracking = ladder.get("tracking") or {**TRACKING, **ladder["skill"]}
+
+    def choose(self, context, challenge):
+        here = self._situation(context)
+        aim = self._aim(here, challenge)
+        if here["measure"]:
+            hypotheses = self._ladder["measures"][here["measure"]]["hypotheses"]
+            offset, slope = _track(hypotheses, self._seen(here["measure"], context), here["variance"])
+            wanted = (aim - here["difficulty"] - offset) / slope
+        else:
+            wanted = aim - here["difficulty"] - self._practice() + _median_skill(self._belief())
+        best = _nearest(here["levels"], wanted, *here["rungs"])
+        return _clamp(_clamp(best, *self._reach(context, aim)), *here["rungs"])
+
+    def knobs(self, context, index):
+        bounded = {name: column[index] for name, column in self._situation(context)["knobs"].items()}
+        return {**self._ladder["rungs"][index]["knobs"], **bounded}
+
+    def learn(self, setup, result):
+        """From a server's rounds too, so that the ladder takes over where the server left off."""
+        if setup.get("party") or not ("rung" in setup or setup["knobs"]):
+            return
+        context, outcome, state = setup["context"] or "", result["outcome"], self._state
+        index = setup["rung"] if "rung" in setup else self._most_like(context, setup["knobs"])
+        here = self._situation(context)
+        played = {
+            "context": context,
+            "position": index / max(self._top, 1),
+            "aim": self._aim(here, setup.get("challenge")),
+            "outcome": outcome,
+            "way": 1,  # in which the next round may move
+            "loss": 0,  # the duration of an honest one
+        }
+        state["recent"] = [*state["recent"], played][-MOST_RECENT:]
+        if here["measure"]:
+            played["way"] = self._keep(here["measure"], played, result)
+        else:
+            self._rate(here, here["levels"][index], played, result)
+        if outcome == "quit" or (outcome == "caught" and not here["measure"]):
+            played["way"] = -1
+        state["rounds"] += 1
+
+    def _situation(self, context):
+        """A context's aim and difficulty, and the rungs' levels and knobs within its bounds."""
+        if context not in self._situations:
+            found = self._ladder["contexts"].get(context) or self._unseen(context)
+            measure = found.get("measure", "")
+            self._situations[context] = {
+                "measure": measure,
+                "aim": found["target" if measure else "catch_rate"],
+                "difficulty": found["difficulty"],
+                "variance": found.get("variance", 0),
+                "levels": self._ladder["measures"][measure]["added"] if measure else self._difficulties,
+                "rungs": (0, self._top),
+                "knobs": {},
+                **self._ladder.get("limits", {}).get(found.get("limits"), {}),
+            }
+        return self._situations[context]
+
+    def _unseen(self, context):
+        patterns = self._ladder.get("patterns", []) if context else []
+        rule = next((one for one in patterns if _matches(context, one["parts"])), None)
+        found = {**(rule or self._ladder), "limits": rule and rule["limits"], "difficulty": 0}
+        measure, (stem, number) = found.get("measure", ""), _split_number(context)
+        if found.get("ramp"):
+            found["target" if measure else "catch_rate"] = _along(found["ramp"], number)
+        usual = self._ladder.get("unseen", {}).get(measure)
+        if usual:
+            line = usual["families"].get(stem)
+            found["difficulty"] = usual["difficulty"] + (_along(line, number) if line else 0)
+            found["variance"] = usual["variance"] if context or measure else 0
+        return found
+
+    def _aim(self, here, challenge):
+        """As a level, after the player's choice."""
+        measure, aim = here["measure"], here["aim"]
+        shift = CHALLENGES.get(challenge, 0) * self._ladder.get("challenge_step", 1)
+        if not measure:
+            return _clamp(_logit(_clamp(aim, 0.001, 0.999)) + shift, _logit(0.02), _logit(0.98))
+        model = self._ladder["measures"][measure]
+        low = aim / 10 if measure in ("duration", "margin") else -LARGEST
+        high = 1 - (1 - aim) / 10 if measure == "margin" else LARGEST
+        return _clamp(_level(model, aim) + shift, *sorted([_level(model, low), _level(model, high)]))
+
+    def _reach(self, context, aim):
+        """The lowest and highest rung within a step of the last, and not against the player's streak."""
+        recent, rungs = self._state["recent"], self._ladder["rungs"]
+        if not recent:  # the save of an older client has only the last rungs' difficulties
+            anchor = self._state.get("anchors", {}).get(context, self._state.get("anchor"))
+            whole = (0, self._top)
+            return whole if anchor is None else rungs[_nearest(self._difficulties, anchor, *whole)]["reach"]
+        way = recent[-1]["way"]
+        for played in reversed(recent):
+            way = way if played["way"] == way else 0
+            if played["context"] == context:
+                way = way if abs(played["aim"] - aim) < 1e-6 else 0
+                break
+        else:
+            played, way = recent[-1], 0
+        last = self._index(played["position"])
+        low, high = rungs[last]["reach"]
+        return last if way > 0 else low, last if way < 0 else high
+
+    def _index(self, position):
+        return int(position * self._top + 0.5)
+
+    def _most_like(self, context, knobs):
+        spans, (low, high) = self._ladder["spans"], self._situation(context)["rungs"]
+
+        def distance(index):
+            pairs = [(name, ours, knobs.get(name, ours)) for name, ours in self.knobs(context, index).items()]
+            return sum(
+                ((a - b) / spans[name]) ** 2 if name in spans and not isinstance(b, str) else a != b
+                for name, a, b in pairs
+            )
+
+        return min(range(low, high + 1), key=distance)
+
+    # A goal on a measure.
+
+    def _keep(self, measure, played, result):
+        """Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most"."""
+        model, outcome = self._ladder["measures"][measure], result["outcome"]
+        value, bound = _value_of(measure, result), 0
+        if measure == "duration":
+            bound = int(outcome in ("timeout", "quit"))
+            if bound and value < model["unit"]:
+                return 0
+        elif outcome == "quit":
+            return 0
+        elif measure == "margin":
+            value = 0 if result.get("margin") is None and outcome == "caught" else value
+            bound = (value == 1) - (value == 0)
+        if value is None:
+            if measure not in self._warned:
+                self._warned.add(measure)
+                log.warning("Sparring's goal is on %s, but a result has no number for it.", measure)
+            return 0
+        kept = self._state["measures"].setdefault(measure, [])
+        kept.append([played["position"], played["context"], value, bound])
+        del kept[:-MOST_MEASURED]
+        short = played["aim"] - _level(model, value)
+        return 0 if short * bound * model["scale"] > 0 else (short > 0) - (short < 0)
+
+    def _seen(self, measure, coming):
+        """The kept rounds, in the levels of this ladder."""
+        model, seen = self._ladder["measures"][measure], []
+        for position, context, value, bound in self._state["measures"].get(measure, []):
+            there, side = self._situation(context), bound if model["scale"] > 0 else -bound
+            if there["measure"] == measure:
+                added = there["levels"][self._index(position)]
+                seen.append((_level(model, value) - there["difficulty"], side, added, int(context == coming)))
+        return seen
+
+    # A goal on the catch rate.
+
+    def _belief(self):
+        """An older client's save has a mean and a variance to start from."""
+        start = self._state.get("skill") or (0, self._tracking["variance"])
+        return self._state["belief"] or _first_belief(self._tracking, *start)
+
+    def _practice(self):
+        practice = self._tracking["practice"]
+        return practice[min(self._state["rounds"], len(practice) - 1)]
+
+    def _rate(self, here, difficulty, played, result):
+        model, outcome, excuse = self._tracking, result["outcome"], 0
+        if outcome == "quit":
+            excuse = _excuse_for_quitting(model, [one["outcome"] for one in self._state["recent"]])
+        elif outcome == "caught" and 0 < result["duration"] < self._thrown_below(played["context"]):
+            excuse = model["thrown_excuse"]
+        elif outcome == "caught":
+            played["loss"] = min(result["duration"], LARGEST)
+        level, lost = difficulty + here["difficulty"] + self._practice(), outcome in ("caught", "quit")
+        reading = (0, 0, 0) if excuse else _read_hints(model, result, played["context"], difficulty)
+        self._state["belief"] = _believe(
+            model, self._belief(), level, here["variance"], lost, excuse, reading
+        )
+
+    def _thrown_below(self, context):
+        model, losses = self._tracking, [one["loss"] for one in self._state["recent"] if one["loss"]]
+        if model["thrown_below"]:
+            return model["sooner_in"].get(context, model["thrown_below"])
+        return (
+            model["thrown_share"] * statistics.median(losses) if len(losses) >= model["fewest_losses"] else 0
+        )
 
 
 def decide(brain, inputs, legal=None):
@@ -391,8 +533,16 @@ def _sigmoid(value):
     return 1 / (1 + math.exp(min(-value, 700)))
 
 
-def _sureness(variance):
-    return 1 / math.sqrt(1 + math.pi * variance / 8)
+def _logit(rate):
+    return math.log(rate / (1 - rate))
+
+
+def _clamp(value, low, high):
+    return min(max(value, low), high)
+
+
+def _given(**fields):
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _nearest(values, wanted, low, high):
@@ -401,6 +551,137 @@ def _nearest(values, wanted, low, high):
 
 def _level(model, value):
     return math.asinh(value / model["unit"]) / model["scale"]
+
+
+def _value_of(name, result):
+    """None unless the result has a number for it."""
+    value = (result if name in ("duration", "margin") else result.get("measures") or {}).get(name)
+    is_number = isinstance(value, (int, float)) and not isinstance(value, bool)
+    return _clamp(value, -LARGEST, LARGEST) if is_number else None
+
+
+def _matches(name, parts):
+    """Whether the name is these parts with any text between them."""
+    place = len(parts[0])
+    for part in parts[1:-1]:
+        place = name.find(part, place)
+        if place < 0:
+            return False
+        place += len(part)
+    return name.startswith(parts[0]) and name[place:].endswith(parts[-1])
+
+
+def _split_number(name):
+    """`level12b` gives `level#b` and 12."""
+    found = re.fullmatch(r"(.*[^0-9]|)([0-9]+)([^0-9]*)", name, re.DOTALL)
+    return (f"{found[1]}#{found[3]}", float(found[2])) if found else ("", -1)
+
+
+def _along(line, number):
+    first, last, start, end = line
+    if not first < number < last:
+        return end if number >= last else start
+    return start + (end - start) * ((number - first) / (last - first))
+
+
+# Skill, as chances on a grid. A belief has a row of them for each mix of two traits: that the player is
+# improving (rows 2 and 3), and that their hints are to be believed (rows 1 and 3).
+
+
+def _skills(spacing, cells):
+    return [spacing * (cell - (cells - 1) / 2) for cell in range(cells)]
+
+
+def _normal(skills, mean, variance):
+    density = [math.exp(-((skill - mean) ** 2) / variance / 2) for skill in skills]
+    total = sum(density)
+    return [one / total for one in density]
+
+
+def _traits(model):
+    improving, believed = model["improving"], model["believed"]
+    return [one * other for one in (1 - improving, improving) for other in (1 - believed, believed)]
+
+
+def _first_belief(model, mean, variance):
+    skills, unusual = _skills(model["spacing"], model["cells"]), model["unusual"]
+    usual = _normal(skills, _clamp(mean, skills[0], skills[-1]), max(variance, 0.01))
+    anybody = _normal(skills, 0, model["anybody"])
+    chances = [(1 - unusual) * one + unusual * anybody[cell] for cell, one in enumerate(usual)]
+    return {
+        "spacing": model["spacing"],
+        "rows": [[share * one for one in chances] for share in _traits(model)],
+    }
+
+
+def _believe(model, belief, level, variance, lost, excuse, reading):
+    """The belief for the next round, after one of this level."""
+    spacing, cells = belief["spacing"], range(len(belief["rows"][0]))
+    skills, steepness, rows = _skills(spacing, len(cells)), 1 / math.sqrt(1 + math.pi * variance / 8), []
+    losing = [_sigmoid(steepness * (level - skill)) for skill in skills]
+    likelihoods = [one + excuse * (1 - one) if lost else 1 - one for one in losing]
+    for trait, before in enumerate(belief["rows"]):
+        after = [before[cell] * likelihoods[cell] for cell in cells]
+        rows.append(
+            _hinted(model, skills, before, after, level, reading) if trait % 2 and reading[2] else after
+        )
+    stays, anybody = (1 - model["handover"]) / sum(map(sum, rows)), _normal(skills, 0, model["anybody"])
+    down = min(model["drift"] / spacing**2 / 2, 0.25)
+    for trait, share in enumerate(_traits(model)):
+        row, up = rows[trait][:], down + (trait > 1) * model["trend"] / spacing
+        for cell in cells[1:]:
+            rising = up * rows[trait][cell - 1] - down * rows[trait][cell]
+            row[cell - 1], row[cell] = row[cell - 1] - rising, row[cell] + rising
+        rows[trait] = [stays * row[cell] + model["handover"] * share * anybody[cell] for cell in cells]
+    return {"spacing": spacing, "rows": rows}
+
+
+def _hinted(model, skills, before, after, level, reading):
+    """A row tilted towards what the hints say, and as likely as it was."""
+    (said, tilt, precision), most = reading, model["most_pull"]
+    expected = sum(before[cell] * skill for cell, skill in enumerate(skills)) / sum(before)
+    pull, errors = _clamp(said - tilt * (level - expected), -most, most), [one - expected for one in skills]
+    tilted = [after[cell] * math.exp(pull * one - precision * one**2 / 2) for cell, one in enumerate(errors)]
+    scale = sum(after) / sum(tilted)
+    return [one * scale for one in tilted]
+
+
+def _read_hints(model, result, context, difficulty):
+    """All together, they pull skill by `said`, less `tilt` for each level of pressure, with a `precision`."""
+    said = tilt = precision = 0
+    for hint in model["hints"]:
+        value, strength = _value_of(hint["name"], result), hint["strength"]
+        is_known = value is not None and (value > 0 or hint["name"] != "duration")
+        if is_known and hint["caught"] == (result["outcome"] == "caught"):
+            usual = hint["usual"] + hint["in_context"].get(context, 0) + hint["per_level"] * difficulty
+            score = (math.asinh(value / hint["unit"]) - usual) / hint["spread"]
+            said += strength * _clamp(score, -model["loudest"], model["loudest"])
+            tilt, precision = tilt + strength * hint["tilt"] / hint["spread"], precision + strength**2
+    return said, tilt, precision
+
+
+def _excuse_for_quitting(model, outcomes):
+    """The chance that the player would have quit however easy the round was, given their recent outcomes."""
+    caught, quit, anyway, if_losing = outcomes.count("caught"), outcomes.count("quit"), 0, 0
+    for share, interrupted, giving_up in model["quitters"]:
+        stays = 1 - interrupted
+        for rate in model["loss_rates"]:
+            weight = share * (stays * rate * (1 - giving_up)) ** caught
+            weight *= (interrupted + stays * rate * giving_up) ** quit
+            weight *= (stays * (1 - rate)) ** (len(outcomes) - caught - quit)
+            anyway, if_losing = anyway + weight * interrupted, if_losing + weight * stays * giving_up
+    return anyway / (anyway + if_losing)
+
+
+def _median_skill(belief):
+    """With each skill's chance spread evenly over its cell."""
+    rows, below = belief["rows"], 0
+    for cell, skill in enumerate(_skills(belief["spacing"], len(rows[0]))):
+        chance = sum(row[cell] for row in rows)
+        if below + chance >= 0.5:
+            return skill + belief["spacing"] * ((0.5 - below) / chance - 0.5)
+        below += chance
+    return 0
 
 
 def _track(hypotheses, seen, own_share):

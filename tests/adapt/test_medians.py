@@ -109,11 +109,8 @@ def test_each_context_meets_its_own_kind_of_goal():
     assert settings == pytest.approx([0.6, 0.6 + np.log(45 / 20) / 4, 0.3 + np.log(4) / 10, 0.2], abs=0.08)
     assert [one.forecast for one in late[-4:]] == pytest.approx([45, 20, 0.8, 60], rel=0.02)
     ladder = director.ladder()
-    assert (ladder.format, list(ladder.measures), list(ladder.contexts)) == (
-        2,
-        ["duration", "seconds"],
-        ["boss"],
-    )
+    by_rate = [name for name, one in ladder.contexts.items() if not one.measure]
+    assert (ladder.format, list(ladder.measures), by_rate) == (2, ["duration", "seconds"], ["boss"])
 
 
 def test_the_reason_speaks_of_the_measure_and_owns_up_to_a_target_out_of_reach():

@@ -5,21 +5,38 @@ from typing import Any
 
 import numpy as np
 
+from sparring.adapt.predictors import excuses, hints, skill_filter
 from sparring.adapt.predictors.base import Predictor
 from sparring.adapt.predictors.measure_filter import SHARES
 from sparring.adapt.predictors.measures import MeasureRating
 from sparring.adapt.predictors.outcomes import OutcomeRating
-from sparring.adapt.predictors.rating import Next, Rating
+from sparring.adapt.predictors.rating import MOST_PRACTICE, Next, Rating
+from sparring.adapt.search.limits import bounds_of
 from sparring.adapt.space import ParameterSpace, Step
 from sparring.core.arrays import Floats
+from sparring.core.context import WILDCARD
 from sparring.core.description import Description
 from sparring.core.goal import Goal
-from sparring.core.ladder import Aim, Hypothesis, Ladder, MeasureModel, Rung, Situation, SkillPrior, reaches
+from sparring.core.ladder import (
+    Hint,
+    Hypothesis,
+    Ladder,
+    Limited,
+    MeasureModel,
+    Rung,
+    Situation,
+    SkillPrior,
+    Tracking,
+    Unseen,
+    name_limits,
+    reaches,
+)
 
 RUNGS_PER_RANGE, MOST_RUNGS_PER_RANGE = 50, 250
 LEAST_RISE = 0.01  # levels, from one rung to the next
 LEAST_DRIFT = 0.03  # for a client that follows skill with one Gaussian, and knows no trend or handover
-PRACTICE = 5  # rounds; a client's own update follows the player from there
+PRACTICE = 5  # rounds, after which a rung has its stated difficulty
+THROWN_SHARE = 0.08
 UNKNOWN_CONTEXT = "\0"
 
 
@@ -38,7 +55,7 @@ def build_ladder(
     points = np.array([*down[:0:-1], *up])
 
     catching = ratings.get("")
-    usual = catching.base(Next(UNKNOWN_CONTEXT, PRACTICE)) if catching else 0
+    usual = _usual_level(catching) if catching else 0
     difficulties = usual + predictors.get("", leading).levels(points)
     # Clients find a rung again by its difficulty, so no two may share one.
     nudges = 0.001 * np.arange(len(points))
@@ -54,23 +71,25 @@ def build_ladder(
         spans={
             name: knob.bounds[1] - knob.bounds[0] for name, knob in game.knobs.items() if not knob.choices
         },
+        contexts=_situations(game, goal, ratings),
+        unseen={measure: _unseen(rating) for measure, rating in ratings.items()},
         measures={
-            name: _measure_model(game, goal, rating, predictors[name].levels(points))
+            name: _measure_model(rating, predictors[name].levels(points))
             for name, rating in ratings.items()
             if isinstance(rating, MeasureRating)
         },
     )
-    if not isinstance(catching, OutcomeRating):
-        return ladder
-    variance, drift = catching.population[:2]
-    skill = SkillPrior(variance=round(variance, 4), drift=round(max(drift, LEAST_DRIFT), 4))
-    contexts = {
-        name: Situation(
-            difficulty=round(catching.base(Next(name, PRACTICE)) - usual, 4), catch_rate=goal.catch_rate
-        )
-        for name in catching.fit.contexts.played
-    }
-    return ladder.model_copy(update={"skill": skill, "contexts": contexts})
+    limits: dict[str, Limited] = {}
+    for key in game.contexts:
+        measure, bounds = game.goal_in(key, goal).measure or "", game.bounds_in(key)
+        if (name := name_limits(measure, bounds)) and name not in limits:
+            added = predictors[measure].levels(points.clip(*bounds_of(space, bounds, len(game.knobs))))
+            limits[name] = ladder.limited(game, bounds, (added + (0 if measure else usual)).round(4).tolist())
+    learned: dict[str, Any] = {"limits": limits}
+    if isinstance(catching, OutcomeRating):
+        learned["tracking"] = tracking = _tracking(catching)
+        learned["skill"] = SkillPrior(variance=tracking.variance, drift=max(tracking.drift, LEAST_DRIFT))
+    return ladder.model_copy(update=learned)
 
 
 def _rungs_from_home(space: ParameterSpace, predictor: Predictor, stride: float) -> list[Floats]:
@@ -91,23 +110,84 @@ def _rungs_from_home(space: ParameterSpace, predictor: Predictor, stride: float)
     return kept
 
 
-def _measure_model(game: Description, goal: Goal, rating: MeasureRating, added: Floats) -> MeasureModel:
-    objective, (slopes, variances, drifts, noise) = rating.objective, rating.hypotheses
+def _usual_level(rating: Rating[Any]) -> float:
+    return rating.base(Next(UNKNOWN_CONTEXT, PRACTICE))
 
-    def aim_in(context: str) -> Aim | None:
-        wanted = game.goal_in(context, goal)
-        if wanted.measure != objective.measure or wanted.target is None:
-            return None
-        level, share = rating.base(Next(context, PRACTICE)), rating.own_share(context)
-        return Aim(target=wanted.target, level=round(level, 4), own_share=round(share, 4))
 
-    aims = {name: aim_in(name) for name in (*rating.fit.contexts.played, *game.contexts)}
+def _variance_in(rating: Rating[Any], context: str) -> float:
+    if isinstance(rating, MeasureRating):
+        return round(rating.own_share(context), 4)
+    return round(rating.fit.contexts.effect_of(context).variance, 4)
+
+
+def _unseen(rating: Rating[Any]) -> Unseen:
+    """A catch rate's usual level is in the rungs' difficulties already."""
+    return Unseen(
+        difficulty=round(_usual_level(rating), 4) if rating.objective.measure else 0,
+        variance=_variance_in(rating, UNKNOWN_CONTEXT),
+        families={
+            stem: (one.lowest, one.highest, *one.levels) for stem, one in rating.fit.contexts.families.items()
+        },
+    )
+
+
+def _situations(game: Description, goal: Goal, ratings: Mapping[str, Rating[Any]]) -> dict[str, Situation]:
+    """For the contexts that have been played, and those that the game names."""
+    usual = {measure: _unseen(rating).difficulty for measure, rating in ratings.items()}
+    played = [name for rating in ratings.values() for name in rating.fit.contexts.played]
+    situations = {}
+    for name in (*played, *(key for key in game.contexts if WILDCARD not in key)):
+        rating = ratings[measure := game.goal_in(name, goal).measure or ""]
+        level = usual[measure] + rating.fit.contexts.effect_of(name).level
+        situations[name] = Situation(difficulty=round(level, 4), variance=_variance_in(rating, name))
+    return situations
+
+
+def _tracking(rating: OutcomeRating) -> Tracking:
+    population, fitted, usual = rating.population, rating.fit.excuses, _usual_level(rating)
+    practice = [
+        round(rating.base(Next(UNKNOWN_CONTEXT, count)) - usual, 4) for count in range(MOST_PRACTICE + 1)
+    ]
+    return Tracking(
+        spacing=skill_filter.SPACING,
+        cells=len(skill_filter.SKILLS),
+        variance=round(population.variance, 4),
+        drift=_short(min(population.drift, skill_filter.MOST_DRIFT)),
+        anybody=skill_filter.ANYBODY,
+        unusual=skill_filter.UNUSUAL,
+        handover=skill_filter.HANDOVER,
+        improving=population.improving,
+        trend=skill_filter.TREND,
+        practice=practice if any(practice) else [0],
+        hints=[
+            Hint(
+                **one.model_dump(exclude={"usual", "per_added"}),
+                usual=round(one.usual - one.per_added * usual, 4),
+                per_level=one.per_added,
+                strength=_short(strength),
+            )
+            for one, strength in zip(rating.fit.hints, rating.strengths, strict=True)
+            if one.spread
+        ],
+        believed=skill_filter.BELIEVED,
+        loudest=hints.LOUDEST,
+        most_pull=hints.MOST_PULL,
+        quitters=list(zip(fitted.shares, excuses.INTERRUPTED, excuses.GIVING_UP, strict=True)),
+        loss_rates=excuses.LOSS_RATES.tolist(),
+        thrown_excuse=excuses.THROWN_EXCUSE,
+        thrown_below=fitted.thrown_below,
+        sooner_in=fitted.sooner_in,
+        thrown_share=THROWN_SHARE,
+        fewest_losses=excuses.FEWEST_LOSSES,
+    )
+
+
+def _measure_model(rating: MeasureRating, added: Floats) -> MeasureModel:
+    slopes, variances, drifts, noise = rating.hypotheses
     return MeasureModel(
-        unit=objective.unit,
-        scale=objective.scale,
+        unit=rating.objective.unit,
+        scale=rating.objective.scale,
         added=added.round(4).tolist(),
-        usual=aim_in(UNKNOWN_CONTEXT),
-        contexts={name: aim for name, aim in aims.items() if aim},
         hypotheses=[
             Hypothesis(
                 slope=_short(slope),

@@ -223,7 +223,10 @@ class Median(Objective):
     def observe(self, endings: Endings) -> Observed:
         outcome = endings.outcome
         if self.measure == "duration":
-            return Observed(endings.duration, np.where(np.isin(outcome, (TIMEOUT, QUIT)), AT_LEAST, EXACTLY))
+            # Every round lasts at least an instant, so instant quits must not add up to long rounds.
+            is_cut = np.isin(outcome, (TIMEOUT, QUIT))
+            durations = np.where(is_cut & (endings.duration < self.unit), np.nan, endings.duration)
+            return Observed(durations, np.where(is_cut, AT_LEAST, EXACTLY))
         values, bounds = endings.measures.get(self.measure, np.nan), np.full(outcome.shape, EXACTLY)
         if self.measure == "margin":
             values = np.where(np.isnan(endings.margin) & (outcome == CAUGHT), 0, endings.margin)
