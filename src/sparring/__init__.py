@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sparring.attempts.backtesting import backtest as backtest
     from sparring.attempts.importing import import_attempts as import_attempts
     from sparring.core.description import Description as Description
     from sparring.core.errors import ConflictError as ConflictError
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from sparring.studies.server.app import run_study as run_study
 
 _HOMES = {
+    "backtest": "attempts.backtesting",
     "import_attempts": "attempts.importing",
     "ConflictError": "core.errors",
     "SparringError": "core.errors",

@@ -3,7 +3,6 @@ from contextlib import closing
 from functools import reduce
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pytest
 import sqlalchemy as sa
@@ -13,23 +12,9 @@ from sparring.adapt.methods.live import Live
 from sparring.attempts import importing
 from sparring.report import groups, overviews
 
+from fixtures.attempts import simulated
+
 TWINS = "player,outcome,speed,note\nann,won,1.5,a b\nann,won,1.5,a b\nbob,caught,1,\nann,caught,2,\n"
-
-
-def simulated(players, each, seed=0):
-    """The true catch rate is 0.4 at 14 enemies, far from the start."""
-    rng, count = np.random.default_rng(seed), players * each
-    enemies, player = rng.integers(1, 21, count), np.tile(np.arange(players), each)
-    level = 0.4 * (enemies - 15) + rng.normal(0, 0.5, players)[player]
-    return pl.DataFrame(
-        {
-            "player": [f"p{one}" for one in player],
-            "outcome": np.where(rng.logistic(size=count) < level, "caught", "won"),
-            "enemies": enemies,
-            "coins": np.where(np.arange(count) < count / 10, rng.random(count), np.nan),
-            "steps": rng.integers(100, size=count),
-        }
-    )
 
 
 def test_a_repeat_counts_once_and_identical_rows_twice(game, table, stored, database):

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from sparring.cli.adapt import adapt
-from sparring.cli.attempts import import_attempts
+from sparring.cli.attempts import backtest, import_attempts
 from sparring.cli.face import face
 from sparring.cli.interest import interest
 from sparring.cli.play import history, play
@@ -44,6 +44,7 @@ for command in (
 ):
     app.command()(command)
 app.command("import")(import_attempts)
+app.command()(backtest)
 app.add_typer(study, name="study")
 app.add_typer(face, name="face")
 add_commands(app)

@@ -51,6 +51,37 @@ def import_attempts(
     return None
 
 
+def backtest(
+    game: Game,
+    table: Table,
+    out: Annotated[Path, Option(metavar="CSV", help="For the rows again, each with its forecast.")],
+    html: Annotated[Path | None, Option(metavar="FILE", help="The report. Default: beside --out.")] = None,
+    column: Columns = None,
+    outcome: options.Outcomes = None,
+    skip_spoiled: options.SkipSpoiled = False,
+    decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
+    seed: options.Seed = 0,
+    as_json: options.AsJson = False,
+) -> None:
+    """Forecast each past attempt from the earlier ones, and compare with simpler rules. Nothing is stored."""
+    from sparring.attempts.findings import parts_of
+    from sparring.cli.output import messages, print_json, print_sections, working
+
+    layout = _layout(column, outcome, skip_spoiled, decimal, encoding)
+    if not html and (out.is_file() or not out.exists()):  # nothing goes beside a pipe or a device
+        html = out.with_suffix(".html")
+    with working("Forecasting", total=100) as advance:
+        found = sparring.backtest(
+            game, table, out, html=html, seed=seed, progress=lambda share: advance(int(100 * share)), **layout
+        )
+    if as_json:
+        print_json(found.model_dump())
+    else:
+        print_sections([], parts_of(found), has_tests=False)
+    messages.print(f"Wrote {out}" + (f" and {html}" if html else ""))
+
+
 def _layout(
     column: list[str] | None,
     outcome: list[str] | None,

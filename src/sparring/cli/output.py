@@ -128,7 +128,7 @@ def print_log_scores(scores: Sequence[LogScore]) -> None:
             )
 
 
-def print_sections(cautions: Sequence[str], parts: "Parts") -> None:
+def print_sections(cautions: Sequence[str], parts: "Parts", *, has_tests: bool = True) -> None:
     for caution in cautions:
         results.print(f"Caution: {caution}", soft_wrap=True)
     for heading, sections in parts:
@@ -142,8 +142,5 @@ def print_sections(cautions: Sequence[str], parts: "Parts") -> None:
                 results.print(table(header, rows[:LONGEST_TABLE]))
                 if len(rows) > LONGEST_TABLE:
                     results.print(f"and {len(rows) - LONGEST_TABLE:,} more, which --html and --json give.")
-    results.print(
-        "\nBrackets are 95% intervals. A star marks p of at most 0.05, once corrected for the number of "
-        "pairs.",
-        soft_wrap=True,
-    )
+    stars = " A star marks p of at most 0.05, once corrected for the number of pairs." if has_tests else ""
+    results.print(f"\nBrackets are 95% intervals.{stars}", soft_wrap=True)

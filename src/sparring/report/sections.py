@@ -1,6 +1,6 @@
 """Findings as sentences, a table and a chart, which the terminal and a page both show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -64,3 +64,15 @@ def forest(
     return (
         {"axis": axis, "rows": rows, "level": level, "form": form} if 0 < len(rows) <= MOST_PLOTTED else None
     )
+
+
+def curves(
+    across: str,
+    up: str,
+    lines: Mapping[str, Sequence[tuple[float, float, float, float, str]]],
+    form: str = "",
+    *,
+    diagonal: bool = False,
+) -> dict[str, Any]:
+    """Lines by name, whose points have x, y, an interval on y and a label. With `diagonal`, y should be x."""
+    return {"across": across, "up": up, "lines": list(lines.items()), "form": form, "diagonal": diagonal}

@@ -8,7 +8,7 @@ function drawForest(element, { axis, rows, level, form }) {
   const label = (name) => asText(isNarrow && name.length > 24 ? `${name.slice(0, 11)}…${name.slice(-12)}` : name);
   element.style.height = `${80 + 26 * rows.length}px`;
   const yaxis = { tickvals: trace.y, ticktext: column(0).map(label), range: [rows.length - 0.4, -0.6] };
-  plot(element, [trace], { xaxis: { title: { text: axis }, tickformat: form }, yaxis, shapes });
+  plot(element, [trace], { xaxis: { title: { text: axis.replaceAll("<", "&lt;") }, tickformat: form }, yaxis, shapes });
 }
 
 function drawJudges(element, { judges }) {
@@ -23,10 +23,29 @@ function drawJudges(element, { judges }) {
   plot(element, traces, { xaxis: axis("A participant's c with interest"), yaxis: axis("Their c with score") });
 }
 
+function drawCurves(element, { across, up, lines, form, diagonal }) {
+  const traces = lines.flatMap(([name, points], index) => {
+    const [x, y, low, high, labels] = [0, 1, 2, 3, 4].map((column) => points.map((point) => point[column]));
+    const line = styled(index, { name, x, y, text: labels.map(asText), mode: points.length > 50 ? "lines" : "lines+markers" });
+    const band = { x: [...x, ...x.toReversed()], y: [...low, ...high.toReversed()], mode: "none", fill: "toself", fillcolor: line.line.color, opacity: 0.2 };
+    return [{ ...band, hoverinfo: "skip", showlegend: false }, { ...line, hoverinfo: "x+y+text" }];
+  });
+  const xs = traces.flatMap((trace) => trace.x);
+  const [least, most] = [Math.min, Math.max].map((pick) => xs.reduce((one, other) => pick(one, other)));
+  const shapes = diagonal ? [{ type: "line", x0: least, y0: least, x1: most, y1: most, line: { color: theme("ink"), width: 1, dash: "dot" } }] : [];
+  element.style.height = "380px";
+  const xaxis = { title: { text: asText(across) }, tickformat: diagonal ? form : "d" };
+  plot(element, traces, { xaxis, yaxis: { title: { text: asText(up) }, tickformat: form }, shapes, showlegend: lines.length > 1 });
+}
+
+function drawPlot(element, described) {
+  (described.judges ? drawJudges : described.lines ? drawCurves : drawForest)(element, described);
+}
+
 function draw(isPaper) {
   document.documentElement.classList.toggle("paper", isPaper);
   document.querySelector("#paper").ariaPressed = isPaper;
-  document.querySelectorAll(".plot").forEach((element, index) => (data.plots[index].judges ? drawJudges : drawForest)(element, data.plots[index]));
+  document.querySelectorAll(".plot").forEach((element, index) => drawPlot(element, data.plots[index]));
 }
 
 document.querySelector("#paper").onclick = ({ target }) => draw(target.ariaPressed !== "true");
