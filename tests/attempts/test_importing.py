@@ -32,6 +32,15 @@ def test_a_repeat_counts_once_and_identical_rows_twice(game, table, stored, data
     assert outcomes == ["won", "won", "caught", "won", "won"]
 
 
+def test_dates_tell_tables_apart_however_a_spreadsheet_writes_them(game, table):
+    def added(moment):
+        return import_attempts(game, table(f"player,outcome,played\nann,won,{moment}")).added
+
+    alike = ["2026-03-14T21:32:10Z", "14/03/2026 21:32", "3/14/26 9:32 PM", "14.03.2026 21:32:10"]
+    assert [added(one) for one in alike] == [1, 0, 0, 0]
+    assert [added(one) for one in ("2026-03-14 21:33", "2026-03-15 21:32", "2026-03-14")] == [1, 1, 1]
+
+
 def test_ids_never_change(game, table, stored):
     import_attempts(game, table("player,outcome,small,large\n" + "ann,won,1e-7,1700000000123\n" * 2))
     assert [one.setup.id for one in stored("ann")] == [f"import-92883e62c5d0241a-{count}" for count in (0, 1)]
@@ -120,8 +129,12 @@ def test_rebuilding_from_the_last_rounds_equals_folding_them_all(game):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["dodge/dodge", "runner/runner", "chase/chase", "planners/rescue"])
-def test_any_game_plays_on_after_an_import(source):
+@pytest.mark.parametrize(
+    ("source", "learned"),
+    [("dodge/dodge", 3), ("runner/runner", 3), ("planners/rescue", 3), ("chase/chase", 0)],
+)
+def test_any_game_plays_on_after_an_import(source, learned):
+    """The chase has no knobs, and the table does not say which opponents were played."""
     source = Path(__file__).parents[2] / "examples" / f"{source}.toml"
     with closing(Director.open(source)) as director:
         measures = dict.fromkeys(director.description.stated_targets, 0.5)
@@ -131,7 +144,7 @@ def test_any_game_plays_on_after_an_import(source):
         for frozen in (False, True):
             director.prefer("ann", frozen=frozen)
             setup = director.next_round("ann")
-            assert setup.snapshot == 3
+            assert setup.snapshot == learned
             assert (setup.brains.keys(), setup.knobs.keys()) == (start.brains.keys(), start.knobs.keys())
         assert overviews.of_player(director.store, director.description, "ann")["trend"]
         assert overviews.of_game(director.store, director.description)["rounds"] == 3

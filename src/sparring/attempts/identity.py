@@ -13,6 +13,7 @@ from sparring.tables import Table
 PREFIX = "import-"
 DIGITS = 12  # a spreadsheet keeps 15
 LONGEST_AMOUNT = 1e11  # a larger number is an id or a time, whose last digits matter
+MOMENT = r"^\s*([0-9]{1,4})[-./]([0-9]{1,2})[-./]([0-9]{1,4})(?:[ t]+([0-9]{1,2}):([0-9]{2}).*)?\s*$"
 
 
 def ids_of(attempts: Attempts) -> pl.Series:
@@ -31,5 +32,16 @@ def _plain(table: Table, column: str) -> pl.Expr:
     numbers = table.peek(column)
     amounts = numbers.round_sig_figs(DIGITS).set((numbers.abs() > LONGEST_AMOUNT).fill_null(False), None)
     words = table.rows[table.titles[column]].cast(pl.String).str.normalize().str.to_lowercase()
-    cells = amounts.cast(pl.String).fill_null(words.str.replace_all(r"\s", ""))
+    cells = amounts.cast(pl.String).fill_null(_moments(words)).fill_null(words.str.replace_all(r"\s", ""))
     return pl.lit(f"{column}=") + pl.lit(cells.set(table.is_blank(column), None))
+
+
+def _moments(words: pl.Series) -> pl.Series:
+    """Dates, less what a spreadsheet rewrites: the order of their parts, the century, the seconds and p.m."""
+    parts = words.str.extract_groups(MOMENT).struct.unnest().cast(pl.Int16)
+    date = [pl.col(name) % 100 for name in "123"]
+    least, most = pl.min_horizontal(date), pl.max_horizontal(date)
+    clock = [pl.col("4").fill_null(0) % 12, pl.col("5").fill_null(0)]
+    return parts.select(
+        pl.concat_str(least, most, pl.sum_horizontal(date), *clock, separator="/")
+    ).to_series()
