@@ -5,7 +5,7 @@ then excuse + (1 - excuse) times the chance of losing. An honest loss has none.
 """
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from sparring.adapt.rounds import Rounds
 from sparring.core.arrays import Bools, Floats
@@ -77,7 +77,7 @@ def _log_likelihoods(tallies: Floats) -> Floats:
     stays, losing = (1 - INTERRUPTED)[:, None], LOSS_RATES
     gives_up = GIVING_UP[:, None] * losing
     chances = np.stack([stays * (losing - gives_up), 1 - stays + stays * gives_up, stays * (1 - losing)])
-    return np.asarray(logsumexp(np.tensordot(tallies, np.log(chances), 1), axis=-1))
+    return np.asarray(np.logaddexp.reduce(np.tensordot(tallies, np.log(chances), 1), axis=-1))
 
 
 def _thresholds(rounds: Rounds) -> tuple[float, dict[str, float]]:

@@ -19,7 +19,9 @@ PASSES, SETTLING = 12, 3  # at most; and those in which the rating is `settled` 
 NUDGE = 1e-5
 MOST_PULL = 0.7  # standard errors by which one player may move the fit, or 3 times the median player's pull
 LEAST_SLOPE = 0.15  # of the expected slope
-OVERRULED = 3  # standard errors by which rounds must contradict a knob's direction
+# Standard errors by which rounds must contradict one knob's direction, or all together. One knob may well do
+# nothing, and then seem reversed by chance.
+OVERRULED, OVERRULED_TOGETHER = 3, 1.8
 WITNESSES, MOST_WITNESSED = 3, 3_000  # the players that it takes, and the rounds that are looked at
 
 
@@ -111,7 +113,7 @@ def _directions(declared: Rating[Any], rounds: Rounds) -> Floats:
     part = slice(prior.of_knobs.start, prior.of_knobs.start + len(harder))
     slopes, covariance = rating.mean[part] * harder, covariance[part, part] * np.outer(harder, harder)
     is_wrong = slopes < -OVERRULED * np.sqrt(covariance.diagonal())
-    if slopes.sum() < -OVERRULED * np.sqrt(
+    if slopes.sum() < -OVERRULED_TOGETHER * np.sqrt(
         covariance.sum()
     ):  # knobs that move together are hard to tell apart
         is_wrong |= slopes < -np.sqrt(covariance.diagonal()) / 2
