@@ -3,11 +3,12 @@ from types import SimpleNamespace
 import numpy as np
 import polars as pl
 import pytest
+from scipy.special import log_expit, logit
 
 import sparring
 from sparring import Director, Goal, Result, Round
 from sparring.adapt.methods.rehearsal import Rehearsal
-from sparring.adapt.objectives import CatchRate, Observed
+from sparring.adapt.objectives import CatchRate
 from sparring.adapt.predictors.simulation import Curve, CurvePredictor, Forecast, bias_of
 from sparring.adapt.reason import Move, explain
 from sparring.adapt.search.gradient import GradientSearch
@@ -176,10 +177,8 @@ def test_the_reason_says_what_changed_and_why(before, after, point, reason):
 
 def test_a_run_of_luck_moves_the_forecast_little_and_a_lasting_gap_moves_it_fully():
     def bias(forecast, rounds, catches):
-        objective, caught = CatchRate(0.5), 1.0 * (np.arange(rounds) < catches)
-        return bias_of(
-            objective, Observed(caught, np.zeros(rounds)), objective.level(np.full(rounds, forecast))
-        )
+        way = np.where(np.arange(rounds) < catches, 1, -1)
+        return bias_of(lambda biases: log_expit(way * (logit(forecast) + biases)))
 
     assert abs(bias(0.5, 10, 8)) < 0.3
     assert bias(0.5, 60, 48) == pytest.approx(np.log(4), abs=0.35)
@@ -226,6 +225,7 @@ def test_rehearsal_aims_at_a_median(testbed, measure, target):
 
 
 def test_a_measure_that_the_simulator_lacks_is_refused_before_any_round(testbed):
-    director = Director.open(testbed, goal=Goal(measure="coins", target=3, harder="down"))
     with pytest.raises(sparring.SparringError, match="does not report coins"):
-        director.next_round("ann")
+        Director.open(testbed, goal=Goal(measure="coins", target=3, harder="down"))
+    with pytest.raises(sparring.SparringError, match="times out at 320"):
+        Director.open(testbed, goal=Goal(measure="duration", target=400, harder="down"))

@@ -3,16 +3,24 @@
 import numpy as np
 
 from sparring.adapt.space import KnobBlock
-from sparring.core.arrays import Floats
+from sparring.core.arrays import Bools, Floats
 
 # Before any rounds: the levels from a lone knob's easy end to its hard one, and how that shrinks with more.
 SWING, SHARING = 8.0, 0.7
 PER_VALUE = 1.5  # at most, for a knob with few values; or the next would never seem worth a try
 BEND = 0.4  # of the swing: how far from straight a knob's effect may be
+NUDGE = 1e-6
+MOST_PIECES, ALL_PIECES = 10, 16  # of one knob's range, and of all the knobs'
+ROUGHNESS = 0.7  # of a piece's share of the swing: how far its own rise may be from that
 
 
 class KnobEncoder:
-    """A slope per knob, a bend per knob, and a flag per unordered option. The start's are all 0."""
+    """The start's features are all 0. They are, in this order:
+
+    - A slope for each knob, and a bend for each.
+    - A flag for each option of an unordered choice.
+    - If there are few knobs, a rise for each piece of their ranges: real games have cliffs.
+    """
 
     def __init__(self, knobs: KnobBlock) -> None:
         self.knobs = knobs
@@ -22,6 +30,9 @@ class KnobEncoder:
             for option in range(int(knobs.spans[knob]) + 1)
         ]
         self._owners, self._options = np.reshape(options, (-1, 2)).astype(int).T
+        pieces = min(MOST_PIECES, ALL_PIECES // max(int(knobs.is_ordered.sum()), 1))
+        self._pieces = np.arange(pieces if pieces >= 4 else 0)
+        self._ordered = np.flatnonzero(knobs.is_ordered)
         self._at_start = self._raw_features(knobs.start)
         self.size = len(self._at_start)
 
@@ -29,19 +40,37 @@ class KnobEncoder:
         return self._raw_features(points) - self._at_start
 
     def _raw_features(self, points: Floats) -> Floats:
-        knobs = self.knobs
+        knobs, places = self.knobs, points[..., self._ordered, None]
         chosen = np.round(points[..., self._owners] * knobs.spans[self._owners]) == self._options
         bends = (points - 0.5) ** 2 * knobs.is_ordered
-        return np.concatenate([points * knobs.is_ordered, bends, chosen], axis=-1)
+        # Less the slope's part of it, so that the slope alone gives the difference between a knob's ends.
+        rises = np.clip(places * len(self._pieces) - self._pieces, 0, 1) - places
+        rises = rises.reshape(*points.shape[:-1], len(self._ordered) * len(self._pieces))
+        return np.concatenate([points * knobs.is_ordered, bends, chosen, rises], axis=-1)
+
+    def local_slopes(self, knob: int) -> Floats:
+        """The features' derivatives at both ends of each piece of this knob's range."""
+        edges = np.linspace(0, 1, max(len(self._pieces), 1) + 1)
+        starts = np.tile(self.knobs.start, (2 * len(edges) - 2, 1))
+        starts[:, knob] = np.concatenate([edges[:-1], edges[1:] - NUDGE])
+        return (
+            self.features(starts + NUDGE * np.eye(len(self.knobs.axes))[knob]) - self.features(starts)
+        ) / NUDGE
 
     def prior(self, harder: Floats) -> tuple[Floats, Floats]:
         """The mean and standard deviation of each feature's effect, given each knob's direction or 0."""
         knobs, count = self.knobs, len(self.knobs.axes)
         swing = SWING / max(count, 1) ** SHARING
         expected = np.where(knobs.is_whole, np.minimum(swing, PER_VALUE * knobs.spans), swing)
-        options = np.ones(len(self._owners))
         slopes = np.where(harder, 0.6, 1) * np.sqrt(expected * swing)
+        rises = np.repeat(ROUGHNESS * expected[self._ordered] / max(len(self._pieces), 1), len(self._pieces))
         return (
-            np.concatenate([expected * harder, np.zeros(count + len(options))]),
-            np.concatenate([slopes, BEND * expected, options]),
+            np.concatenate([expected * harder, np.zeros(self.size - count)]),
+            np.concatenate([slopes, BEND * expected, np.ones(len(self._owners)), rises]),
         )
+
+    def are_open(self) -> Bools:
+        """The features of which the designer has said nothing: options, and slopes with no direction."""
+        count, is_open = len(self.knobs.axes), np.zeros(self.size, bool)
+        is_open[:count], is_open[2 * count : 2 * count + len(self._owners)] = self.knobs.harder == 0, True
+        return is_open

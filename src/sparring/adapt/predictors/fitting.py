@@ -125,11 +125,18 @@ def _monotonic(prior: Rating[Any], mean: Floats, covariance: Floats) -> Floats:
 
     Otherwise a run of losses at the easy end would be put down to that end being hard.
     """
-    first, harder, rules = prior.of_knobs.start, prior.fit.harder, []
-    for knob in np.flatnonzero(harder):
-        slope, bend = np.eye(len(mean))[[first + knob, first + len(harder) + knob]] * harder[knob]
-        rules += [slope + bend, slope - bend]  # the slopes at its two ends
-    for rule in rules * 10:
-        shortfall = max(0, LEAST_SLOPE * rule @ prior.mean - rule @ mean)
-        mean = mean + covariance @ rule * shortfall / (rule @ covariance @ rule)
+    knobs, gain, mean = prior.of_knobs, prior.of_knobs.stop, mean.copy()
+    rules = [way * prior.encoder.local_slopes(knob) for knob, way in enumerate(prior.fit.harder) if way]
+    if not rules:
+        return mean
+    slopes = np.vstack(rules)
+    least = LEAST_SLOPE * slopes @ prior.mean[knobs]
+    # Given the gain: it multiplies the slopes, so a straight step would not keep their product.
+    covariance = covariance - np.outer(covariance[gain], covariance[gain]) / covariance[gain, gain]
+    for _ in range(10 * len(slopes)):
+        shortfalls = least - slopes @ mean[knobs]
+        if shortfalls[worst := shortfalls.argmax()] < 0.01:
+            break
+        moves = covariance[:, knobs] @ slopes[worst]
+        mean += moves * shortfalls[worst] / (slopes[worst] @ moves[knobs])
     return mean

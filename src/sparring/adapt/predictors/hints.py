@@ -16,6 +16,9 @@ from sparring.core.value import Value
 
 FEWEST = 30  # rounds of a kind, to know what is usual
 CONTEXT_WEIGHT = 3  # as many rounds as it takes to believe a context's own usual value by half
+# Of the fitted tilt. The estimate of skill already holds the player's earlier hints, so all of it would
+# explain away a value that they show in round after round.
+TILT_SHARE = 0.25
 LOUDEST = 4.0  # standard deviations of one hint
 MOST_PULL = 1.5  # on skill, by all of a round's hints together; an outcome's is at most 1
 
@@ -102,14 +105,23 @@ def with_usual(hint: Hint, rounds: Rounds, added: Floats, pressure: Floats, trus
     weights, causes = trust[rows], np.column_stack([added, pressure])[rows]
     values = np.clip(values[rows], *np.quantile(values[rows], [0.01, 0.99]))
     names, context = np.unique(rounds.context[rows].astype(str), return_inverse=True)
-    middle, own = np.average(causes, axis=0, weights=weights), np.zeros(len(names))
-    weighted, counts = (causes - middle).T * weights, np.bincount(context, weights)
-    for _ in range(3):
-        slopes = np.linalg.solve(weighted @ (causes - middle) + np.eye(2), weighted @ (values - own[context]))
-        usual = np.average(values - own[context] - causes @ slopes, weights=weights)
-        rest = values - usual - causes @ slopes
-        if len(names) > 1:
-            own = np.bincount(context, weights * rest) / (counts + CONTEXT_WEIGHT) * (counts > 1.5)
+
+    def regressed(causes: Floats, values: Floats) -> tuple[Floats, float, Floats]:
+        """The slopes, the intercept and each context's own value."""
+        centred, own = causes - np.average(causes, axis=0, weights=weights), np.zeros(len(names))
+        weighted, counts = centred.T * weights, np.bincount(context, weights)
+        for _ in range(3):
+            ridge = weighted @ centred + np.eye(len(weighted))
+            slopes = np.linalg.solve(ridge, weighted @ (values - own[context]))
+            usual = float(np.average(values - own[context] - causes @ slopes, weights=weights))
+            if len(names) > 1:
+                rest = np.bincount(context, weights * (values - usual - causes @ slopes))
+                own = rest / (counts + CONTEXT_WEIGHT) * (counts > 1.5)
+        return slopes, usual, own
+
+    tilt = TILT_SHARE * regressed(causes, values)[0][1]
+    (per_added,), usual, own = regressed(causes[:, :1], values - tilt * causes[:, 1])
+    rest = values - usual - causes @ [per_added, tilt]
     spread = np.sqrt(np.average((rest - own[context]) ** 2, weights=weights))
     return hint.model_copy(
         update={
@@ -117,8 +129,8 @@ def with_usual(hint: Hint, rounds: Rounds, added: Floats, pressure: Floats, trus
             "in_context": {
                 name: one for name, one in zip(names.tolist(), own.round(3).tolist(), strict=True) if one
             },
-            "per_added": round(float(slopes[0]), 4),
-            "tilt": round(float(slopes[1]), 4),
+            "per_added": round(float(per_added), 4),
+            "tilt": round(float(tilt), 4),
             "spread": round(float(spread), 4) if spread > 0.01 else 0.0,
         }
     )

@@ -20,7 +20,7 @@ PARTNERS = 1.0  # the variance of a round's level that other players bring
 SLIP = 0.02  # the share of rounds in which an account that cheats, or throws, fails to
 HONEST_ODDS = 20  # on an account, against one that always wins or always loses
 LEEWAY = 1.5  # levels by which the start may be off on the word of such accounts alone
-IMPROVING, IMPROVING_COST = (0.05, 0.12, 0.25, 0.5), (3, 1.5, 0, 1)  # shares tried, and their log prior odds
+IMPROVING, IMPROVING_COST = (0.02, 0.1, 0.25, 0.5), (2, 1, 0, 1)  # shares tried, and their log prior odds
 
 
 class OutcomeRating(Rating[CatchRate]):
@@ -29,7 +29,7 @@ class OutcomeRating(Rating[CatchRate]):
         strengths, spreads = zip(*(hint.prior for hint in found), strict=True)
         excuses = Excuses.fit(rounds) if rounds else Excuses()
         return self.extended(
-            [0, 0, np.log(0.006), *strengths], [0.35, 0.35, 1.2, *spreads], hints=found, excuses=excuses
+            [0, 0, np.log(0.006), *strengths], [0.35, 0.5, 1.2, *spreads], hints=found, excuses=excuses
         )
 
     def says_something(self, rounds: Rounds) -> Bools:

@@ -25,7 +25,7 @@ from sparring.core.value import Value
 # The effects that come before the knobs'. Bots and pilots have an intercept of their own.
 INTERCEPT, PRACTICE, PARTY, BOTS = range(4)
 FIRST_KNOB = 4
-CROWD = 6  # players, from which their average can be told from any one's skill
+CROWD = 4  # players, from which their average can be told from any one's skill
 UNKNOWN_GAME = 0.6  # the variance of the start's level before any rounds
 MOST_PRACTICE = 100  # rounds after which a typical player improves no further
 SLOWEST = 0.25  # of the pace of the knob that matters most: every knob helps, so both ends can be reached
@@ -226,9 +226,7 @@ class Rating(ABC, Generic[AnyObjective]):
 
     def sampled(self, rng: np.random.Generator) -> Self:
         """Thompson sampling: with one plausible effect drawn wherever the designer gave no direction."""
-        count, mean = len(self.fit.home), self.mean.copy()
-        is_open = np.ones(self.encoder.size, bool)
-        is_open[: 2 * count] = [*(self.encoder.knobs.harder == 0), *[False] * count]
+        mean, is_open = self.mean.copy(), self.encoder.are_open()
         mean[self.of_knobs] += 0.5 * is_open * rng.normal(0, self.fit.error[self.of_knobs])
         return self.changed(mean=mean.tolist())
 
