@@ -63,8 +63,6 @@ namespace Sparring
     public sealed class Client
     {
         const int MostWaiting = 500, MostTraces = 5; // rounds kept for a server; the latest that keep their trace
-        const int MostMeasured = 30; // rounds kept of each measure
-        const double Largest = 1e15; // the size at which a measure's values are cut off
         const double RequestSeconds = 5;
         const string OneRung = "With no server, the game plays the one setup that it has.";
         static readonly string[] Outcomes = { "caught", "won", "timeout", "quit" };
@@ -76,8 +74,8 @@ namespace Sparring
         readonly string game, player, url, key, file;
         readonly double patience, wait;
         readonly Map ladder;
-        readonly Map state = new Map { ["measures"] = new Map(), ["anchors"] = new Map(), ["outbox"] = new Items() };
-        readonly HashSet<string> warned = new HashSet<string>();
+        readonly Climber climber;
+        readonly Map state = new Map { ["rounds"] = 0.0, ["recent"] = new Items(), ["measures"] = new Map(), ["outbox"] = new Items() };
         Task jobs = Task.FromResult(0);
 
         /// <param name="ladder">The text of the file from `sparring export`.</param>
@@ -111,29 +109,49 @@ namespace Sparring
             }
             if (File.Exists(file))
                 foreach (var saved in Json.ObjectOrEmpty(File.ReadAllText(file))) state[saved.Key] = saved.Value;
+            if (ladder != null) climber = new Climber(this.ladder, state);
             Flush();
         }
 
         /// <summary>What the server calls this player. With keys it has a random ending.</summary>
         public string Name { get { lock (state) return (string)state.Part("account")?["player"] ?? player; } }
 
+        /// <summary>With keys, what another player needs to open a round with this one. Null until a server answers.</summary>
+        public string Token { get { lock (state) return (string)state.Part("account")?["token"]; } }
+
+        /// <summary>The player's choice, or null.</summary>
+        public string Challenge { get { lock (state) return (string)state.Get("challenge"); } }
+
         Items Outbox => state.List("outbox");
 
+        /// <summary>The player's choice of "easy", "normal" or "hard", from the next round on. It is saved.</summary>
+        public void SetChallenge(string challenge)
+        {
+            if (Array.IndexOf(Climber.Challenges, challenge) < 0)
+                throw new ArgumentException("challenge must be one of " + string.Join(", ", Climber.Challenges) + ".");
+            lock (state) { state["challenge"] = challenge; Save(); }
+        }
+
         /// <summary>Await it, or poll IsCompleted each frame. It never fails.</summary>
-        public Task<Setup> NextRound(string context = null)
+        /// <param name="party">The Name of each other player of this round.</param>
+        /// <param name="tokens">With keys, each one's Token by name.</param>
+        public Task<Setup> NextRound(string context = null, IEnumerable<string> party = null, Dictionary<string, string> tokens = null)
         {
             var coming = new TaskCompletionSource<Setup>(TaskCreationOptions.RunContinuationsAsynchronously);
-            if (url == null) return Task.FromResult(Finished(null, context));
+            var challenge = Challenge;
+            if (url == null) return Task.FromResult(Finished(null, context, challenge));
+            var fields = new Map { ["context"] = context, ["challenge"] = challenge, ["party"] = party, ["tokens"] = tokens };
+            var opening = Json.Write(fields.Where(one => one.Value != null).ToDictionary(one => one.Key, one => one.Value));
             Task.Delay(TimeSpan.FromSeconds(patience + wait))
-                .ContinueWith(_ => coming.TrySetResult(Finished(null, context)), TaskScheduler.Default);
+                .ContinueWith(_ => coming.TrySetResult(Finished(null, context, challenge)), TaskScheduler.Default);
             Queue(() =>
             {
                 Map reply = null;
                 if (!coming.Task.IsCompleted && Upload() && !coming.Task.IsCompleted)
-                    Call("POST", "/rounds?wait=" + Json.Write(wait), Json.Write(new Map { ["context"] = context }), out reply);
+                    Call("POST", "/rounds?wait=" + Json.Write(wait), opening, out reply);
                 var isSetup = reply?.Get("id") is string && reply.Get("knobs") is Map;
                 if (isSetup && !coming.Task.IsCompleted) Remember(reply);
-                return coming.TrySetResult(Finished(isSetup ? reply : null, context));
+                return coming.TrySetResult(Finished(isSetup ? reply : null, context, challenge));
             });
             return coming.Task;
         }
@@ -152,6 +170,7 @@ namespace Sparring
             {
                 ["duration"] = duration, ["outcome"] = outcome, ["context"] = setup.Fields["context"], ["setup"] = played,
             };
+            if (setup.Fields["challenge"] != null) body["challenge"] = setup.Fields["challenge"];
             more = new Map(more ?? new Map());
             if (margin != null) more["margin"] = margin.Value;
             if (measures != null) more["measures"] = new Dictionary<string, double>(measures);
@@ -161,7 +180,7 @@ namespace Sparring
             lock (state)
             {
                 if (played["mode"] == null || Equals(state.Part("last")?["id"], setup.Id)) return;
-                Learn(setup, duration, outcome, (string)entry["more"]);
+                climber?.Learn(setup, new Map(Json.ObjectOrEmpty((string)entry["more"])) { ["duration"] = duration, ["outcome"] = outcome });
                 state["last"] = new Map(Copy(played)) { ["id"] = setup.Id };
                 Outbox.Add(entry);
                 if (Outbox.Count > MostWaiting) Outbox.RemoveAt(0);
@@ -178,14 +197,18 @@ namespace Sparring
             return Queue(() => { Upload(); lock (state) return Outbox.Count; });
         }
 
-        // The ladder.
+        // With no server.
 
-        Setup Finished(Map served, string context)
+        Setup Finished(Map served, string context, string challenge)
         {
-            lock (state) return new Setup(new Map(served ?? FallBack(context)) { ["offline"] = served == null, ["context"] = context });
+            lock (state)
+                return new Setup(new Map(served ?? FallBack(context ?? "", challenge))
+                {
+                    ["offline"] = served == null, ["context"] = context, ["challenge"] = challenge,
+                });
         }
 
-        Map FallBack(string context)
+        Map FallBack(string context, string challenge)
         {
             var id = Guid.NewGuid().ToString("N");
             var last = state.Part("last");
@@ -201,79 +224,18 @@ namespace Sparring
                     ["id"] = id, ["knobs"] = new Map(), ["brains"] = new Map(), ["personalities"] = Personalities(null),
                     ["reason"] = "With no server and no ladder, the game decides.",
                 };
-            int count = ladder.List("rungs").Count, index = Choose(context ?? "");
+            int count = ladder.List("rungs").Count, index = climber.Choose(context, challenge);
             return new Map
             {
                 ["id"] = id,
-                ["knobs"] = new Map(Rung(index).Part("knobs")),
-                ["brains"] = (Rung(index).Part("brains").Count > 0 ? Rung(index) : ladder)["brains"],
+                ["knobs"] = climber.Knobs(context, index),
+                ["brains"] = (climber.Rung(index).Part("brains").Count > 0 ? climber.Rung(index) : ladder)["brains"],
                 ["personalities"] = Personalities(ladder),
                 ["reason"] = count > 1 ? $"Rung {index + 1} of {count} suits how you have played so far." : OneRung,
                 ["mode"] = "ladder",
                 ["version"] = ladder["version"],
                 ["rung"] = index,
             };
-        }
-
-        int Choose(string context)
-        {
-            var anchor = state.Part("anchors").Get(context) ?? state.Get("anchor");
-            int low = 0, high = ladder.List("rungs").Count - 1;
-            if (anchor != null)
-            {
-                var reach = Rung(Nearest((double)anchor, low, high)).List("reach");
-                low = (int)(double)reach[0];
-                high = (int)(double)reach[1];
-            }
-            var measure = MeasureOf(context);
-            if (measure != null)
-            {
-                Map model = ladder.Part("measures").Part(measure), aim = Aim(model, context);
-                var tracked = MeasureFilter.Track(model.List("hypotheses"), Seen(measure, context), aim.Number("own_share"));
-                var added = (Level(model, aim.Number("target")) - aim.Number("level") - tracked[1]) / tracked[2];
-                return Least(index => Math.Abs((double)model.List("added")[index] - added), low, high);
-            }
-            double[] skill = Skill();
-            var rate = Math.Min(Math.Max(Situation(context).Number("catch_rate"), 0.02), 0.98);
-            var wanted = Math.Log(rate / (1 - rate)) / Sureness(skill[1]) + skill[0] - Situation(context).Number("difficulty");
-            return Nearest(wanted, low, high);
-        }
-
-        // The measure that a context aims at, or null for a catch rate.
-        string MeasureOf(string context)
-        {
-            string found = null;
-            foreach (var measure in ladder.Part("measures") ?? new Map())
-            {
-                var model = (Map)measure.Value;
-                if (model.Part("contexts").ContainsKey(context)) return measure.Key;
-                if (model.Get("usual") != null && !ladder.Part("contexts").ContainsKey(context)) found = measure.Key;
-            }
-            return found;
-        }
-
-        // The kept rounds, in the levels of this ladder.
-        List<double[]> Seen(string measure, string coming)
-        {
-            var model = ladder.Part("measures").Part(measure);
-            var seen = new List<double[]>();
-            foreach (Items kept in state.Part("measures").List(measure) ?? new Items())
-            {
-                var context = (string)kept[1];
-                if (MeasureOf(context) != measure) continue;
-                var level = Level(model, (double)kept[2]) - Aim(model, context).Number("level");
-                var added = (double)model.List("added")[(int)((double)kept[0] * (model.List("added").Count - 1) + 0.5)];
-                seen.Add(new[] { level, (double)kept[3] * Math.Sign(model.Number("scale")), added, context == coming ? 1 : 0 });
-            }
-            return seen;
-        }
-
-        static Map Aim(Map model, string context) => model.Part("contexts").Part(context) ?? model.Part("usual");
-
-        static double Level(Map model, double value)
-        {
-            var size = Math.Abs(value / model.Number("unit")); // older runtimes have no Math.Asinh
-            return Math.Sign(value) * Math.Log(size + Math.Sqrt(size * size + 1)) / model.Number("scale");
         }
 
         void Remember(Map setup)
@@ -292,89 +254,6 @@ namespace Sparring
         }
 
         static Map Copy(Map map) => Json.ObjectOrEmpty(Json.Write(map ?? new Map()));
-
-        // From a server's rounds too, so that the ladder takes over where the server left off.
-        void Learn(Setup setup, double duration, string outcome, string more)
-        {
-            if (ladder == null || !(setup.Fields.ContainsKey("rung") || setup.Knobs.Count > 0)) return;
-            var context = (string)setup.Fields["context"] ?? "";
-            var index = (int?)setup.Fields.Get("rung")
-                ?? Least(one => Distance(Rung(one).Part("knobs"), setup.Knobs), 0, ladder.List("rungs").Count - 1);
-            state["anchor"] = state.Part("anchors")[context] = Rung(index)["difficulty"];
-            var measure = MeasureOf(context);
-            var position = index / Math.Max(ladder.List("rungs").Count - 1.0, 1);
-            if (measure != null) Keep(measure, position, context, duration, outcome, Json.ObjectOrEmpty(more));
-            else if (outcome != "quit") Rate(Rung(index).Number("difficulty") + Situation(context).Number("difficulty"), outcome);
-        }
-
-        // A bound of 1 says "at least this value", and -1 "at most".
-        void Keep(string measure, double position, string context, double duration, string outcome, Map more)
-        {
-            var value = (more.Get("measures") as Map)?.Get(measure) as double?;
-            double bound = 0;
-            if (measure == "duration")
-            {
-                value = duration;
-                bound = outcome == "timeout" || outcome == "quit" ? 1 : 0;
-            }
-            else if (outcome == "quit") return;
-            else if (measure == "margin")
-            {
-                value = (more.Get("margin") ?? (outcome == "caught" ? (object)0.0 : null)) as double?;
-                bound = value == 1 ? 1 : value == 0 ? -1 : 0;
-            }
-            if (value != null)
-            {
-                var kept = state.Part("measures").List(measure) ?? new Items();
-                kept.Add(new Items { position, context, Math.Min(Math.Max(value.Value, -Largest), Largest), bound });
-                if (kept.Count > MostMeasured) kept.RemoveAt(0);
-                state.Part("measures")[measure] = kept;
-            }
-            else if (warned.Add(measure)) Warn($"Sparring's goal is on {measure}, but a result has no number for it.");
-        }
-
-        void Rate(double difficulty, string outcome)
-        {
-            double[] skill = Skill();
-            var chance = Brain.Sigmoid(Sureness(skill[1]) * (difficulty - skill[0]));
-            double surprise = (outcome == "caught" ? 1 : 0) - chance, gain = skill[1] * Sureness(skill[1]);
-            var drift = ladder.Part("skill").Number("drift");
-            skill = new[] { skill[0] - gain * surprise, skill[1] - gain * gain * chance * (1 - chance) + drift };
-            state["skill"] = new Items(Array.ConvertAll(skill, one => (object)(Math.Floor(one * 1e6 + 0.5) / 1e6)));
-        }
-
-        double Distance(Map ours, Map theirs)
-        {
-            double distance = 0;
-            foreach (var knob in ours)
-            {
-                var other = theirs.Get(knob.Key) ?? knob.Value;
-                var span = ladder.Part("spans").Get(knob.Key);
-                if (span != null && other is double) distance += Math.Pow(((double)knob.Value - (double)other) / (double)span, 2);
-                else if (!Equals(knob.Value, other)) distance += 1;
-            }
-            return distance;
-        }
-
-        Map Rung(int index) => (Map)ladder.List("rungs")[index];
-
-        int Nearest(double wanted, int low, int high) =>
-            Least(index => Math.Abs(Rung(index).Number("difficulty") - wanted), low, high);
-
-        double[] Skill() => state.List("skill")?.ConvertAll(one => (double)one).ToArray()
-            ?? new[] { 0, ladder.Part("skill").Number("variance") };
-
-        Map Situation(string context) => ladder.Part("contexts").Part(context)
-            ?? new Map { ["difficulty"] = 0.0, ["catch_rate"] = ladder["catch_rate"] };
-
-        static double Sureness(double variance) => 1 / Math.Sqrt(1 + Math.PI * variance / 8);
-
-        static int Least(Func<int, double> cost, int low, int high)
-        {
-            var best = low;
-            for (var index = low + 1; index <= high; index++) if (cost(index) < cost(best)) best = index;
-            return best;
-        }
 
         void Save()
         {
@@ -430,8 +309,7 @@ namespace Sparring
         int Call(string method, string path, string body, out Map reply)
         {
             var players = $"{url}/v1/games/{Uri.EscapeDataString(game)}/players";
-            string token;
-            lock (state) token = (string)state.Part("account")?["token"];
+            var token = Token;
             if (key != null && token == null)
             {
                 var name = player.Substring(0, Math.Min(player.Length, 100)) + "-" + Guid.NewGuid().ToString("N").Substring(0, 8);
@@ -475,6 +353,406 @@ namespace Sparring
             {
                 return 0;
             }
+        }
+    }
+
+    // Chooses rungs and learns from rounds, as Sparring's docs/ladder.md says. It keeps all in `state`.
+    sealed class Climber
+    {
+        public static readonly string[] Challenges = { "easy", "normal", "hard" };
+        const int MostRecent = 60, MostMeasured = 30; // rounds kept for steps, streaks and excuses; and of each measure
+        const double Largest = 1e15; // the size at which a measure's values are cut off
+
+        // A context's aim and difficulty, and the rungs' levels and knobs within its bounds.
+        sealed class Situation
+        {
+            public string Measure; // or "" for a catch rate
+            public double Aim, Difficulty, Variance;
+            public double[] Levels, Rungs;
+            public Map Knobs;
+        }
+
+        readonly Map ladder, state;
+        readonly SkillFilter filter;
+        readonly double[] difficulties, whole;
+        readonly Dictionary<string, Situation> situations = new Dictionary<string, Situation>();
+        readonly HashSet<string> warned = new HashSet<string>();
+
+        public Climber(Map ladder, Map state)
+        {
+            this.ladder = ladder;
+            this.state = state;
+            filter = new SkillFilter(ladder, state);
+            difficulties = ladder.List("rungs").Select(rung => ((Map)rung).Number("difficulty")).ToArray();
+            whole = new[] { 0, difficulties.Length - 1.0 };
+        }
+
+        public Map Rung(int index) => (Map)ladder.List("rungs")[index];
+
+        public int Choose(string context, string challenge)
+        {
+            var here = SituationOf(context);
+            double aim = Aim(here, challenge), wanted = aim - here.Difficulty;
+            if (here.Measure != "")
+            {
+                var tracked = MeasureFilter.Track(Model(here.Measure).List("hypotheses"), Seen(here.Measure, context), here.Variance);
+                wanted = (wanted - tracked[1]) / tracked[2];
+            }
+            else wanted += filter.Median() - filter.Practice;
+            var best = Least(index => Math.Abs(here.Levels[index] - wanted), here.Rungs);
+            var reach = Reach(context, aim);
+            return (int)Clamp(Clamp(best, reach[0], reach[1]), here.Rungs[0], here.Rungs[1]);
+        }
+
+        public Map Knobs(string context, int index)
+        {
+            var knobs = new Map(Rung(index).Part("knobs"));
+            foreach (var bounded in SituationOf(context).Knobs) knobs[bounded.Key] = ((Items)bounded.Value)[index];
+            return knobs;
+        }
+
+        // From a server's rounds too, so that the ladder takes over where the server left off.
+        public void Learn(Setup setup, Map result)
+        {
+            if (setup.Fields.List("party")?.Count > 0 || !(setup.Fields.ContainsKey("rung") || setup.Knobs.Count > 0)) return;
+            string context = (string)setup.Fields["context"] ?? "", outcome = (string)result["outcome"];
+            var here = SituationOf(context);
+            var index = (int?)setup.Fields.Get("rung") ?? Least(one => Distance(Knobs(context, one), setup.Knobs), here.Rungs);
+            var played = new Map
+            {
+                ["context"] = context,
+                ["position"] = index / Math.Max(whole[1], 1),
+                ["aim"] = Aim(here, (string)setup.Fields["challenge"]),
+                ["outcome"] = outcome,
+                ["way"] = 1.0, // in which the next round may move
+                ["loss"] = 0.0, // the duration of an honest one
+            };
+            state.List("recent").Add(played);
+            if (state.List("recent").Count > MostRecent) state.List("recent").RemoveAt(0);
+            if (here.Measure != "") played["way"] = Keep(here.Measure, played, result);
+            else filter.Learn(here.Levels[index], here.Difficulty, here.Variance, played, result);
+            if (outcome == "quit" || (outcome == "caught" && here.Measure == "")) played["way"] = -1.0;
+            state["rounds"] = state.Number("rounds") + 1;
+        }
+
+        Situation SituationOf(string context)
+        {
+            if (situations.ContainsKey(context)) return situations[context];
+            var found = ladder.Part("contexts").Part(context) ?? Unseen(context);
+            var measure = (string)found.Get("measure") ?? "";
+            var limited = ladder.Part("limits")?.Part(found.Get("limits") as string ?? "");
+            return situations[context] = new Situation
+            {
+                Measure = measure,
+                Aim = found.Number(measure == "" ? "catch_rate" : "target"),
+                Difficulty = found.Number("difficulty"),
+                Variance = (double?)found.Get("variance") ?? 0,
+                Levels = Json.Numbers(limited?["levels"] ?? (measure == "" ? difficulties : Model(measure)["added"])),
+                Rungs = Json.Numbers(limited?["rungs"]) ?? whole,
+                Knobs = limited?.Part("knobs") ?? new Map(),
+            };
+        }
+
+        Map Unseen(string context)
+        {
+            var rule = (Map)ladder.List("patterns")?.Find(one => context != "" && Matches(context, ((Map)one).List("parts")));
+            var found = new Map(rule ?? ladder) { ["difficulty"] = 0.0 };
+            var measure = (string)found.Get("measure") ?? "";
+            var split = Regex.Match(context, @"^(.*[^0-9]|)([0-9]+)([^0-9]*)\z", RegexOptions.Singleline); // level, 12, b
+            var number = split.Success ? split.Groups[2].Value.Aggregate(0.0, (sum, digit) => 10 * sum + (digit - '0')) : -1;
+            if (found.Get("ramp") != null) found[measure == "" ? "catch_rate" : "target"] = Along(found["ramp"], number);
+            var usual = ladder.Part("unseen")?.Part(measure);
+            if (usual == null) return found;
+            var line = split.Success ? usual.Part("families").Get(split.Result("$1#$3")) : null;
+            found["difficulty"] = usual.Number("difficulty") + (line == null ? 0 : Along(line, number));
+            if (context != "" || measure != "") found["variance"] = usual["variance"];
+            return found;
+        }
+
+        // As a level, after the player's choice.
+        double Aim(Situation here, string challenge)
+        {
+            var shift = (Array.IndexOf(Challenges, challenge ?? "normal") - 1) * ((double?)ladder.Get("challenge_step") ?? 1);
+            if (here.Measure == "") return Clamp(Logit(Clamp(here.Aim, 0.001, 0.999)) + shift, Logit(0.02), Logit(0.98));
+            var low = Level(here.Measure, here.Measure == "duration" || here.Measure == "margin" ? here.Aim / 10 : -Largest);
+            var high = Level(here.Measure, here.Measure == "margin" ? 1 - (1 - here.Aim) / 10 : Largest);
+            return Clamp(Level(here.Measure, here.Aim) + shift, Math.Min(low, high), Math.Max(low, high));
+        }
+
+        // The lowest and highest rung within a step of the last, and not against the player's streak.
+        double[] Reach(string context, double aim)
+        {
+            var from = (Map)state.List("recent").LastOrDefault();
+            if (from == null) // the save of an older client has only the last rungs' difficulties
+            {
+                var anchor = (double?)(state.Part("anchors")?.Get(context) ?? state.Get("anchor"));
+                if (anchor == null) return whole;
+                return Json.Numbers(Rung(Least(index => Math.Abs(difficulties[index] - anchor.Value), whole))["reach"]);
+            }
+            double way = 0;
+            foreach (Map played in state.List("recent"))
+                if (Equals(played["context"], context))
+                {
+                    from = played;
+                    way = Math.Abs(played.Number("aim") - aim) < 1e-6 ? played.Number("way") : 0;
+                }
+                else if (played.Number("way") != way) way = 0;
+            var last = Index(from.Number("position"));
+            var reach = Json.Numbers(Rung(last)["reach"]);
+            return new[] { way > 0 ? last : reach[0], way < 0 ? last : reach[1] };
+        }
+
+        int Index(double position) => (int)(position * whole[1] + 0.5);
+
+        double Distance(Map ours, Map theirs)
+        {
+            double distance = 0;
+            foreach (var knob in ours)
+            {
+                var other = theirs.Get(knob.Key) ?? knob.Value;
+                var span = ladder.Part("spans").Get(knob.Key);
+                if (span != null && other is double) distance += Math.Pow(((double)knob.Value - (double)other) / (double)span, 2);
+                else if (!Equals(knob.Value, other)) distance += 1;
+            }
+            return distance;
+        }
+
+        // Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most".
+        double Keep(string measure, Map played, Map result)
+        {
+            var outcome = (string)result["outcome"];
+            double? value = ValueOf(measure, result);
+            double bound = 0;
+            if (measure == "duration")
+            {
+                bound = outcome == "timeout" || outcome == "quit" ? 1 : 0;
+                if (bound != 0 && value < Model(measure).Number("unit")) return 0;
+            }
+            else if (outcome == "quit") return 0;
+            else if (measure == "margin")
+            {
+                if (result.Get("margin") == null && outcome == "caught") value = 0;
+                bound = value == 1 ? 1 : value == 0 ? -1 : 0;
+            }
+            if (value == null)
+            {
+                if (warned.Add(measure)) Client.Warn($"Sparring's goal is on {measure}, but a result has no number for it.");
+                return 0;
+            }
+            var kept = state.Part("measures").List(measure) ?? new Items();
+            kept.Add(new Items { played["position"], played["context"], value.Value, bound });
+            if (kept.Count > MostMeasured) kept.RemoveAt(0);
+            state.Part("measures")[measure] = kept;
+            var lacking = played.Number("aim") - Level(measure, value.Value);
+            return lacking * bound * Model(measure).Number("scale") > 0 ? 0 : Math.Sign(lacking);
+        }
+
+        // The kept rounds, in the levels of this ladder.
+        List<double[]> Seen(string measure, string coming)
+        {
+            var seen = new List<double[]>();
+            foreach (Items kept in state.Part("measures").List(measure) ?? new Items()) // a position, a context, a value and a bound
+            {
+                var there = SituationOf((string)kept[1]);
+                if (there.Measure != measure) continue;
+                double level = Level(measure, (double)kept[2]) - there.Difficulty, added = there.Levels[Index((double)kept[0])];
+                seen.Add(new[] { level, (double)kept[3] * Math.Sign(Model(measure).Number("scale")), added, Equals(kept[1], coming) ? 1 : 0 });
+            }
+            return seen;
+        }
+
+        Map Model(string measure) => ladder.Part("measures").Part(measure);
+
+        double Level(string measure, double value) => Asinh(value / Model(measure).Number("unit")) / Model(measure).Number("scale");
+
+        // Null unless the result has a number for it.
+        public static double? ValueOf(string name, Map result)
+        {
+            var value = (name == "duration" || name == "margin" ? result : result.Get("measures") as Map)?.Get(name);
+            return value is double ? Clamp((double)value, -Largest, Largest) : (double?)null;
+        }
+
+        // Whether the name is these parts with any text between them.
+        static bool Matches(string name, Items parts)
+        {
+            if (!name.StartsWith((string)parts[0], StringComparison.Ordinal)) return false;
+            var place = ((string)parts[0]).Length;
+            foreach (string part in parts.GetRange(1, parts.Count - 2))
+            {
+                if ((place = name.IndexOf(part, place, StringComparison.Ordinal)) < 0) return false;
+                place += part.Length;
+            }
+            return name.Substring(place).EndsWith((string)parts.Last(), StringComparison.Ordinal);
+        }
+
+        // A line is two numbers, then its value at each.
+        static double Along(object items, double number)
+        {
+            var line = Json.Numbers(items);
+            if (number <= line[0] || number >= line[1]) return number >= line[1] ? line[3] : line[2];
+            return line[2] + (line[3] - line[2]) * ((number - line[0]) / (line[1] - line[0]));
+        }
+
+        static int Least(Func<int, double> cost, double[] ends)
+        {
+            var best = (int)ends[0];
+            for (var index = best + 1; index <= ends[1]; index++) if (cost(index) < cost(best)) best = index;
+            return best;
+        }
+
+        static double Logit(double rate) => Math.Log(rate / (1 - rate));
+
+        // Older runtimes have neither of these.
+        public static double Clamp(double value, double low, double high) => Math.Min(Math.Max(value, low), high);
+        public static double Asinh(double value) => Math.Sign(value) * Math.Log(Math.Abs(value) + Math.Sqrt(value * value + 1));
+    }
+
+    // The chance of each skill on a grid, in a row for each mix of two traits: that the player is improving (rows 2 and 3),
+    // and that their hints are to be believed (rows 1 and 3).
+    sealed class SkillFilter
+    {
+        // For a ladder that has no numbers of its own to track skill with.
+        const string Tracking = @"{
+            ""spacing"": 0.5, ""cells"": 37, ""anybody"": 9, ""unusual"": 0.03, ""handover"": 0.005, ""improving"": 0.25,
+            ""trend"": 0.2, ""practice"": [0], ""believed"": 0.8, ""loudest"": 4, ""most_pull"": 1.5,
+            ""hints"": [{""name"": ""margin"", ""caught"": false, ""unit"": 1, ""usual"": 0.39, ""in_context"": {}, ""per_level"": 0,
+                ""tilt"": -0.115, ""spread"": 0.23, ""strength"": 0.5}],
+            ""quitters"": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
+            ""loss_rates"": [0.1, 0.3, 0.5, 0.7, 0.9],
+            ""thrown_excuse"": 0.93, ""thrown_below"": 0, ""sooner_in"": {}, ""thrown_share"": 0.08, ""fewest_losses"": 5
+        }";
+
+        readonly Map model, state;
+        readonly double spacing;
+        readonly double[] skills, anybody;
+        double[][] rows;
+
+        public SkillFilter(Map ladder, Map state)
+        {
+            this.state = state;
+            model = ladder.Part("tracking")
+                ?? Json.ObjectOrEmpty(Tracking).Concat(ladder.Part("skill")).ToDictionary(one => one.Key, one => one.Value);
+            rows = state.Part("belief")?.List("rows").Select(Json.Numbers).ToArray();
+            spacing = (state.Part("belief") ?? model).Number("spacing");
+            var cells = rows?[0].Length ?? (int)model.Number("cells");
+            skills = Enumerable.Range(0, cells).Select(cell => spacing * (cell - (cells - 1) / 2.0)).ToArray();
+            anybody = Normal(0, model.Number("anybody"));
+            if (rows != null) return;
+            var start = Json.Numbers(state.Get("skill")) ?? new[] { 0, model.Number("variance") }; // an older client's
+            var usual = Normal(Climber.Clamp(start[0], skills[0], skills.Last()), Math.Max(start[1], 0.01));
+            var chances = Each(cell => usual[cell] + model.Number("unusual") * (anybody[cell] - usual[cell]));
+            rows = Enumerable.Range(0, 4).Select(row => ScaledTo(ShareOf(row), chances)).ToArray();
+        }
+
+        public double Practice => (double)model.List("practice")[(int)Math.Min(state.Number("rounds"), model.List("practice").Count - 1)];
+
+        IEnumerable<Map> Recent => state.List("recent").Cast<Map>();
+
+        // With each skill's chance spread evenly over its cell.
+        public double Median()
+        {
+            double[] chances = Each(cell => rows.Sum(row => row[cell]));
+            double below = 0;
+            var middle = 0;
+            while (below + chances[middle] < 0.5) below += chances[middle++];
+            return skills[middle] + spacing * ((0.5 - below) / chances[middle] - 0.5);
+        }
+
+        // From a round on a rung of this difficulty, in a context that adds so much with such a variance.
+        public void Learn(double difficulty, double added, double variance, Map played, Map result)
+        {
+            string outcome = (string)result["outcome"], context = (string)played["context"];
+            double duration = Climber.ValueOf("duration", result).Value, level = difficulty + added + Practice, excuse = 0;
+            if (outcome == "quit") excuse = ExcuseForQuitting();
+            else if (outcome == "caught" && duration > 0 && duration < ThrownBelow(context)) excuse = model.Number("thrown_excuse");
+            else if (outcome == "caught") played["loss"] = duration;
+            var reading = excuse > 0 ? new double[3] : ReadHints(result, context, difficulty);
+            var losing = Each(cell => Brain.Sigmoid((level - skills[cell]) / Math.Sqrt(1 + Math.PI * variance / 8)));
+            var likelihoods = Array.ConvertAll(losing, one => outcome == "caught" || outcome == "quit" ? one + excuse * (1 - one) : 1 - one);
+            var weighed = rows.Select((before, row) =>
+            {
+                var after = Each(cell => before[cell] * likelihoods[cell]);
+                return row % 2 == 1 ? Hinted(before, after, level, reading) : after;
+            }).ToList();
+            var total = weighed.Sum(row => row.Sum());
+            rows = weighed.Select((after, row) => Moved(after, row, total)).ToArray();
+            state["belief"] = new Map { ["spacing"] = spacing, ["rows"] = rows };
+        }
+
+        // A round later: skill drifts or rises, and somebody else may have taken over.
+        double[] Moved(double[] chances, int row, double total)
+        {
+            double down = Math.Min(model.Number("drift") / spacing / spacing / 2, 0.25), handover = model.Number("handover");
+            var up = down + (row > 1 ? model.Number("trend") / spacing : 0);
+            Func<int, double> rising = cell => cell > 0 && cell < skills.Length ? up * chances[cell - 1] - down * chances[cell] : 0;
+            return Each(cell =>
+                (1 - handover) * (chances[cell] + rising(cell) - rising(cell + 1)) / total + handover * ShareOf(row) * anybody[cell]);
+        }
+
+        // A row tilted towards what the hints say, and as likely as it was.
+        double[] Hinted(double[] before, double[] after, double level, double[] reading)
+        {
+            double expected = Each(cell => before[cell] * skills[cell]).Sum() / before.Sum(), most = model.Number("most_pull");
+            var pull = Climber.Clamp(reading[0] - reading[1] * (level - expected), -most, most);
+            var errors = Each(cell => skills[cell] - expected);
+            return ScaledTo(after.Sum(), Each(cell => after[cell] * Math.Exp(errors[cell] * (pull - reading[2] * errors[cell] / 2))));
+        }
+
+        // All together, they pull skill by the first number, less the second for each level of pressure. The third is their precision.
+        double[] ReadHints(Map result, string context, double difficulty)
+        {
+            var reading = new double[3];
+            foreach (Map hint in model.List("hints"))
+            {
+                var value = Climber.ValueOf((string)hint["name"], result);
+                var isKnown = value != null && (value > 0 || !Equals(hint["name"], "duration"));
+                if (!isKnown || (bool)hint["caught"] != Equals(result["outcome"], "caught")) continue;
+                double strength = hint.Number("strength"), spread = hint.Number("spread"), loudest = model.Number("loudest");
+                var usual = hint.Number("usual") + ((double?)hint.Part("in_context").Get(context) ?? 0) + hint.Number("per_level") * difficulty;
+                reading[0] += strength * Climber.Clamp((Climber.Asinh(value.Value / hint.Number("unit")) - usual) / spread, -loudest, loudest);
+                reading[1] += strength * hint.Number("tilt") / spread;
+                reading[2] += strength * strength;
+            }
+            return reading;
+        }
+
+        // The chance that the player would have quit however easy the round was, given their recent outcomes.
+        double ExcuseForQuitting()
+        {
+            int caught = Recent.Count(one => Equals(one["outcome"], "caught")), quit = Recent.Count(one => Equals(one["outcome"], "quit"));
+            double anyway = 0, ifLosing = 0;
+            foreach (var kind in model.List("quitters").Select(Json.Numbers))
+                foreach (double rate in model.List("loss_rates"))
+                {
+                    double interrupted = kind[1], givingUp = kind[2], stays = 1 - interrupted;
+                    var weight = kind[0] * Math.Pow(stays * rate * (1 - givingUp), caught) * Math.Pow(interrupted + stays * rate * givingUp, quit)
+                        * Math.Pow(stays * (1 - rate), Recent.Count() - caught - quit);
+                    anyway += weight * interrupted;
+                    ifLosing += weight * stays * givingUp;
+                }
+            return anyway / (anyway + ifLosing);
+        }
+
+        double ThrownBelow(string context)
+        {
+            if (model.Number("thrown_below") > 0) return (double)(model.Part("sooner_in").Get(context) ?? model["thrown_below"]);
+            var losses = Recent.Select(one => one.Number("loss")).Where(one => one > 0).OrderBy(one => one).ToList();
+            if (losses.Count < model.Number("fewest_losses")) return 0;
+            return model.Number("thrown_share") * (losses[(losses.Count - 1) / 2] + losses[losses.Count / 2]) / 2;
+        }
+
+        // Of the players, those with this row's mix of traits.
+        double ShareOf(int row) => (row > 1 ? model.Number("improving") : 1 - model.Number("improving"))
+            * (row % 2 == 1 ? model.Number("believed") : 1 - model.Number("believed"));
+
+        double[] Each(Func<int, double> ofCell) => Enumerable.Range(0, skills.Length).Select(ofCell).ToArray();
+
+        double[] Normal(double mean, double variance) => ScaledTo(1, Each(cell => Math.Exp(-Math.Pow(skills[cell] - mean, 2) / variance / 2)));
+
+        static double[] ScaledTo(double total, double[] values)
+        {
+            var scale = total / values.Sum();
+            return Array.ConvertAll(values, one => one * scale);
         }
     }
 
@@ -596,6 +874,7 @@ namespace Sparring
         internal static Map Part(this Map map, string name) => (Map)map.Get(name);
         internal static Items List(this Map map, string name) => (Items)map.Get(name);
         internal static double Number(this Map map, string name) => (double)map[name];
+        internal static double[] Numbers(object items) => ((IEnumerable)items)?.Cast<double>().ToArray();
 
         public static string Write(object value)
         {

@@ -17,24 +17,40 @@ extends Node
 signal round_ready(setup)
 
 const OUTCOMES = ["caught", "won", "timeout", "quit"]
+const CHALLENGES = {"easy": -1, "normal": 0, "hard": 1}
 const MOST_WAITING = 500  # rounds kept for a server
 const MOST_TRACES = 5  # the latest of those, which keep their trace
 const MOST_MEASURED = 30  # rounds kept of each measure
 const LARGEST = 1e15  # the size at which a measure's values are cut off
+const MOST_RECENT = 60  # rounds kept for steps, streaks and excuses
 const REQUEST_SECONDS = 5.0
 const REFUSED = [400, 409, 413, 422]  # sending it again would not help
 const ONE_RUNG = "With no server, the game plays the one setup that it has."
+# For a ladder that has no numbers of its own to track skill with.
+const TRACKING = """{
+	"spacing": 0.5, "cells": 37, "anybody": 9, "unusual": 0.03, "handover": 0.005, "improving": 0.25,
+	"trend": 0.2, "practice": [0], "believed": 0.8, "loudest": 4, "most_pull": 1.5,
+	"hints": [{"name": "margin", "caught": false, "unit": 1, "usual": 0.39, "in_context": {}, "per_level": 0,
+		"tilt": -0.115, "spread": 0.23, "strength": 0.5}],
+	"quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
+	"loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
+	"thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5
+}"""
 
 var _game = ""
 var _player = ""
 var _ladder = null
+var _tracking = null
+var _difficulties = []  # of the rungs
+var _situations = {}  # by context
 var _url = ""
 var _key = ""
 var _file = ""
 var _patience = 1.0
 var _wait = 0.0
 var _state = {
-	"skill": null, "measures": {}, "anchors": {}, "anchor": null, "last": null, "served": null, "outbox": [], "account": null
+	"challenge": null, "belief": null, "rounds": 0, "recent": [], "measures": {},
+	"last": null, "served": null, "outbox": [], "account": null
 }
 var _warned = []  # measures that a result has lacked
 var _asks = []  # calls to next_round that have no setup yet
@@ -61,6 +77,8 @@ func open(game, player, options = {}):
 	if _ladder != null and (not _ladder.has("format") or _ladder.get("game", "") != game):
 		push_error("This is not a ladder of %s. Make one with `sparring export`." % game)
 		_ladder = null
+	if _ladder != null:
+		_read_ladder()
 	_url = options.get("url", "").rstrip("/")
 	if _url != "" and not (_url.begins_with("http://") or _url.begins_with("https://")):
 		push_error("The url must start with http:// or https://, unlike %s." % _url)
@@ -78,10 +96,27 @@ func open(game, player, options = {}):
 	flush()
 
 
+# The player's choice of "easy", "normal" or "hard", from the next round on. True once it is saved.
+func set_challenge(choice):
+	if not CHALLENGES.has(choice):
+		push_error("challenge must be one of easy, normal, hard.")
+		return false
+	_state["challenge"] = choice
+	_save()
+	return true
+
+
+# The player's choice, or null.
+func challenge():
+	return _state["challenge"]
+
+
 # Emits round_ready on a later frame, with `knobs`, `brains`, `personalities`, `reason` and whether it is `offline`.
-func next_round(context = null):
+# party: the player_name() of each other player of this round. tokens: with keys, each one's token() by name.
+func next_round(context = null, party = null, tokens = null):
 	var seconds = 0.0 if _url == "" else _patience + _wait
-	_asks.append({"context": null if context == null else str(context), "until": _now() + seconds})
+	var fields = {"context": null if context == null else str(context), "challenge": challenge(), "party": party, "tokens": tokens}
+	_asks.append({"opening": _given(fields), "until": _now() + seconds})
 	flush()
 
 
@@ -95,6 +130,8 @@ func report(setup, result):
 	for field in ["knobs", "brains", "personalities", "mode", "version"]:
 		played[field] = setup.get(field)
 	var body = {"duration": duration, "outcome": result["outcome"], "context": setup["context"], "setup": played}
+	if setup.get("challenge") != null:
+		body["challenge"] = setup["challenge"]
 	var more = result.duplicate()
 	for field in ["duration", "outcome", "trace"]:
 		more.erase(field)
@@ -136,6 +173,11 @@ func waiting():
 # What the server calls this player. With keys it has a random ending.
 func player_name():
 	return _player if _state["account"] == null else _state["account"]["player"]
+
+
+# With keys, what another player needs to open a round with this one. Empty until a server answers.
+func token():
+	return "" if _state["account"] == null else _state["account"]["token"]
 
 
 # The first highest of a brain's legal outputs, by name. `inputs` has a number for each of its inputs.
@@ -185,10 +227,10 @@ static func pick(personality, available = null, roll = null):
 	return null
 
 
-# The ladder.
+# With no server.
 
 
-func _fall_back(context):
+func _fall_back(context, choice):
 	var last = _state["last"]
 	var setup = {"knobs": {}, "brains": {}, "reason": "With no server and no ladder, the game decides."}
 	if last != null and (_ladder == null or last["mode"] in ["watch", "freeze", "control"]):
@@ -196,10 +238,10 @@ func _fall_back(context):
 		setup["reason"] = "With no server, the last setup is played again."
 	elif _ladder != null:
 		var rungs = _ladder["rungs"]
-		var index = _choose("" if context == null else context)
+		var index = _choose(context, choice)
 		var reason = "Rung %d of %d suits how you have played so far." % [index + 1, rungs.size()]
 		setup = {
-			"knobs": rungs[index]["knobs"].duplicate(),
+			"knobs": _knobs(context, index),
 			"brains": rungs[index]["brains"] if rungs[index]["brains"].size() > 0 else _ladder["brains"],
 			"reason": reason if rungs.size() > 1 else ONE_RUNG,
 			"mode": "ladder",
@@ -211,52 +253,6 @@ func _fall_back(context):
 	setup["id"] = _random_hex(16)
 	setup["offline"] = true
 	return setup
-
-
-func _choose(context):
-	var difficulties = []
-	for rung in _ladder["rungs"]:
-		difficulties.append(rung["difficulty"])
-	var anchor = _state["anchors"].get(context, _state["anchor"])
-	var reach = [0, difficulties.size() - 1]
-	if anchor != null:
-		reach = _ladder["rungs"][_nearest(difficulties, anchor, reach)]["reach"]
-	var measure = _measure_of(context)
-	if measure != "":
-		var model = _ladder["measures"][measure]
-		var aim = model["contexts"].get(context, model["usual"])
-		var tracked = _track(model["hypotheses"], _seen(measure, context), aim["own_share"])
-		return _nearest(model["added"], (_level(model, aim["target"]) - aim["level"] - tracked[1]) / tracked[2], reach)
-	var skill = _skill()
-	var situation = _situation(context)
-	var rate = min(max(situation["catch_rate"], 0.02), 0.98)
-	var wanted = log(rate / (1.0 - rate)) / _sureness(skill[1]) + skill[0] - situation["difficulty"]
-	return _nearest(difficulties, wanted, reach)
-
-
-# The measure that a context aims at, or "" for a catch rate.
-func _measure_of(context):
-	var found = ""
-	for measure in _ladder.get("measures", {}):
-		var model = _ladder["measures"][measure]
-		if model["contexts"].has(context):
-			return measure
-		if model["usual"] != null and not _ladder["contexts"].has(context):
-			found = measure
-	return found
-
-
-# The kept rounds, in the levels of this ladder.
-func _seen(measure, coming):
-	var model = _ladder["measures"][measure]
-	var seen = []
-	for kept in _state["measures"].get(measure, []):
-		var context = kept[1]
-		if _measure_of(context) == measure:
-			var level = _level(model, kept[2]) - model["contexts"].get(context, model["usual"])["level"]
-			var added = model["added"][int(kept[0] * (model["added"].size() - 1) + 0.5)]
-			seen.append([level, kept[3] * sign(model["scale"]), added, int(context == coming)])
-	return seen
 
 
 func _remember(setup):
@@ -273,70 +269,162 @@ func _personalities(otherwise):
 	return {} if found == null else found.duplicate(true)
 
 
+# Twice, so that a crash while writing spoils only one.
+func _save():
+	var text = _to_json(_state)
+	for path in [_file, _file + ".copy"]:
+		_write(path, text)
+
+
+# Climbing the ladder, as Sparring's docs/ladder.md says.
+
+
+func _read_ladder():
+	_situations = {}
+	_difficulties = []
+	for rung in _ladder["rungs"]:
+		_difficulties.append(rung["difficulty"])
+	_tracking = _ladder.get("tracking")
+	if _tracking == null:
+		_tracking = _parse(TRACKING)
+		for field in _ladder["skill"]:
+			_tracking[field] = _ladder["skill"][field]
+
+
+func _choose(context, choice):
+	var here = _situation(context)
+	var aim = _aim(here, choice)
+	var wanted = aim - here["difficulty"]
+	if here["measure"] != "":
+		var hypotheses = _ladder["measures"][here["measure"]]["hypotheses"]
+		var tracked = _track(hypotheses, _seen(here["measure"], context), here["variance"])
+		wanted = (wanted - tracked[1]) / tracked[2]
+	else:
+		wanted += _median_skill(_belief()) - _practice()
+	var reach = _reach(context, aim)
+	var index = _within(_nearest(here["levels"], wanted, here["rungs"]), reach[0], reach[1])
+	return int(_within(index, here["rungs"][0], here["rungs"][1]))
+
+
+func _knobs(context, index):
+	var knobs = _ladder["rungs"][index]["knobs"].duplicate()
+	var bounded = _situation(context)["knobs"]
+	for knob in bounded:
+		knobs[knob] = bounded[knob][index]
+	return knobs
+
+
 # From a server's rounds too, so that the ladder takes over where the server left off.
 func _learn(setup, result):
-	if _ladder == null or not (setup.has("rung") or setup["knobs"].size() > 0):
+	if _ladder == null or setup.get("party", []).size() > 0 or not (setup.has("rung") or setup["knobs"].size() > 0):
 		return
-	var index = int(setup["rung"]) if setup.has("rung") else _most_like(setup["knobs"])
 	var context = "" if setup["context"] == null else setup["context"]
-	var difficulty = _ladder["rungs"][index]["difficulty"]
-	_state["anchor"] = difficulty
-	_state["anchors"][context] = difficulty
-	var measure = _measure_of(context)
-	if measure != "":
-		_keep(measure, float(index) / max(_ladder["rungs"].size() - 1, 1), context, result)
-	elif result["outcome"] != "quit":
-		_rate(difficulty + _situation(context)["difficulty"], result["outcome"])
+	var index = int(setup["rung"]) if setup.has("rung") else _most_like(context, setup["knobs"])
+	var here = _situation(context)
+	var played = {
+		"context": context,
+		"position": float(index) / max(_difficulties.size() - 1, 1),
+		"aim": _aim(here, setup.get("challenge")),
+		"outcome": result["outcome"],
+		"way": 1,  # in which the next round may move
+		"loss": 0,  # the duration of an honest one
+	}
+	_state["recent"].append(played)
+	if _state["recent"].size() > MOST_RECENT:
+		_state["recent"].pop_front()
+	if here["measure"] != "":
+		played["way"] = _keep(here["measure"], played, result)
+	else:
+		_rate(here, here["levels"][index], played, result)
+	if result["outcome"] == "quit" or (result["outcome"] == "caught" and here["measure"] == ""):
+		played["way"] = -1
+	_state["rounds"] += 1
 
 
-# A bound of 1 says "at least this value", and -1 "at most".
-func _keep(measure, place, context, result):
-	var value = result["measures"].get(measure) if result.get("measures") is Dictionary else null
-	var bound = 0
-	if measure == "duration":
-		value = result["duration"]
-		bound = int(result["outcome"] in ["timeout", "quit"])
-	elif result["outcome"] == "quit":
-		return
-	elif measure == "margin":
-		value = 0.0 if result.get("margin") == null and result["outcome"] == "caught" else result.get("margin")
-	if value is float or value is int:
-		if measure == "margin":
-			bound = int(value == 1) - int(value == 0)
-		var kept = _state["measures"].get(measure, [])
-		kept.append([place, context, clamp(float(value), -LARGEST, LARGEST), bound])
-		if kept.size() > MOST_MEASURED:
-			kept.pop_front()
-		_state["measures"][measure] = kept
-	elif not measure in _warned:
-		_warned.append(measure)
-		push_warning("Sparring's goal is on %s, but a result has no number for it." % measure)
+# A context's aim and difficulty, and the rungs' levels and knobs within its bounds.
+func _situation(context):
+	if not _situations.has(context):
+		var found = _ladder["contexts"][context] if _ladder["contexts"].has(context) else _unseen(context)
+		var measure = found.get("measure", "")
+		var limited = _ladder.get("limits", {}).get(found.get("limits", ""), {})
+		_situations[context] = {
+			"measure": measure,
+			"aim": found["catch_rate" if measure == "" else "target"],
+			"difficulty": found["difficulty"],
+			"variance": found.get("variance", 0.0),
+			"levels": limited.get("levels", _difficulties if measure == "" else _ladder["measures"][measure]["added"]),
+			"rungs": limited.get("rungs", [0, _difficulties.size() - 1]),
+			"knobs": limited.get("knobs", {}),
+		}
+	return _situations[context]
 
 
-func _rate(difficulty, outcome):
-	var skill = _skill()
-	var chance = _sigmoid(_sureness(skill[1]) * (difficulty - skill[0]))
-	var surprise = (1.0 if outcome == "caught" else 0.0) - chance
-	var gain = skill[1] * _sureness(skill[1])
-	var drift = _ladder["skill"]["drift"]
-	_state["skill"] = []
-	for one in [skill[0] - gain * surprise, skill[1] - gain * gain * chance * (1.0 - chance) + drift]:
-		_state["skill"].append(floor(one * 1000000.0 + 0.5) / 1000000.0)
+func _unseen(context):
+	var found = {"catch_rate": _ladder["catch_rate"], "measure": _ladder.get("measure", ""), "target": _ladder.get("target")}
+	for pattern in _ladder.get("patterns", []):
+		if context != "" and _matches(context, pattern["parts"]):
+			found = pattern.duplicate()
+			break
+	var split = _split_number(context)
+	if found.get("ramp") != null:
+		found["catch_rate" if found["measure"] == "" else "target"] = _along(found["ramp"], split[1])
+	var usual = _ladder.get("unseen", {}).get(found["measure"], {"difficulty": 0.0, "variance": 0.0, "families": {}})
+	found["difficulty"] = usual["difficulty"] + _along(usual["families"].get(split[0], [0, 0, 0, 0]), split[1])
+	found["variance"] = 0.0 if context == "" and found["measure"] == "" else usual["variance"]
+	return found
 
 
-func _most_like(knobs):
+# As a level, after the player's choice.
+func _aim(here, choice):
+	var aim = here["aim"]
+	var shift = CHALLENGES.get(choice, 0) * _ladder.get("challenge_step", 1)
+	if here["measure"] == "":
+		return _within(_logit(_within(aim, 0.001, 0.999)) + shift, _logit(0.02), _logit(0.98))
+	var model = _ladder["measures"][here["measure"]]
+	var ends = [
+		_level(model, aim / 10.0 if here["measure"] in ["duration", "margin"] else -LARGEST),
+		_level(model, 1.0 - (1.0 - aim) / 10.0 if here["measure"] == "margin" else LARGEST),
+	]
+	return _within(_level(model, aim) + shift, ends.min(), ends.max())
+
+
+# The lowest and highest rung within a step of the last, and not against the player's streak.
+func _reach(context, aim):
+	var recent = _state["recent"]
+	if recent.size() == 0:  # the save of an older client has only the last rungs' difficulties
+		var anchor = _state.get("anchors", {}).get(context, _state.get("anchor"))
+		var whole = [0, _difficulties.size() - 1]
+		return whole if anchor == null else _ladder["rungs"][_nearest(_difficulties, anchor, whole)]["reach"]
+	var from = recent[-1]
+	var way = 0
+	for played in recent:
+		if played["context"] == context:
+			from = played
+			way = played["way"] if abs(played["aim"] - aim) < 0.000001 else 0
+		elif played["way"] != way:
+			way = 0
+	var last = _index(from["position"])
+	var reach = _ladder["rungs"][last]["reach"]
+	return [last if way > 0 else reach[0], last if way < 0 else reach[1]]
+
+
+func _index(place):
+	return int(place * (_difficulties.size() - 1) + 0.5)
+
+
+func _most_like(context, knobs):
 	var distances = []
-	for rung in _ladder["rungs"]:
+	for index in _difficulties.size():
+		var rung = _knobs(context, index)
 		var distance = 0.0
-		for knob in rung["knobs"]:
-			var ours = rung["knobs"][knob]
-			var theirs = knobs.get(knob, ours)
+		for knob in rung:
+			var theirs = knobs.get(knob, rung[knob])
 			if _ladder["spans"].has(knob) and not theirs is String:
-				distance += pow((ours - theirs) / _ladder["spans"][knob], 2)
-			elif (ours is String) != (theirs is String) or ours != theirs:
+				distance += pow((rung[knob] - theirs) / _ladder["spans"][knob], 2)
+			elif (rung[knob] is String) != (theirs is String) or rung[knob] != theirs:
 				distance += 1.0
 		distances.append(distance)
-	return distances.find(distances.min())
+	return _nearest(distances, 0.0, _situation(context)["rungs"])
 
 
 static func _nearest(values, wanted, reach):
@@ -347,26 +435,277 @@ static func _nearest(values, wanted, reach):
 	return best
 
 
-func _skill():
-	return [0.0, _ladder["skill"]["variance"]] if _state["skill"] == null else _state["skill"]
+# Whether the text is these parts with anything between them.
+static func _matches(text, parts):
+	var place = parts[0].length()
+	for index in range(1, parts.size() - 1):
+		place = place if parts[index] == "" else text.find(parts[index], place)
+		if place < 0:
+			return false
+		place += parts[index].length()
+	var end = text.length() - parts[-1].length()
+	return end >= place and text.substr(0, parts[0].length()) == parts[0] and text.substr(end) == parts[-1]
 
 
-func _situation(context):
-	var usual = {"difficulty": 0.0, "catch_rate": _ladder["catch_rate"]}
-	return _ladder["contexts"].get(context, usual)
+# `level12b` gives `level#b` and 12.
+static func _split_number(text):
+	var end = text.length()
+	while end > 0 and not text[end - 1] in "0123456789":
+		end -= 1
+	var start = end
+	while start > 0 and text[start - 1] in "0123456789":
+		start -= 1
+	return ["", -1] if end == 0 else [text.substr(0, start) + "#" + text.substr(end), text.substr(start, end - start).to_float()]
+
+
+# A line is two numbers, then its value at each.
+static func _along(line, number):
+	if number <= line[0] or number >= line[1]:
+		return line[3] if number >= line[1] else line[2]
+	return line[2] + (line[3] - line[2]) * ((number - line[0]) / (line[1] - line[0]))
+
+
+# Null unless the result has a number for it.
+static func _value_of(measure, result):
+	var values = result if measure in ["duration", "margin"] else result.get("measures")
+	var value = values.get(measure) if values is Dictionary else null
+	return _within(float(value), -LARGEST, LARGEST) if value is float or value is int else null
+
+
+# Godot 3's own clamp has single precision.
+static func _within(value, low, high):
+	return low if value < low else (high if value > high else value)
 
 
 static func _sigmoid(value):
-	return 1.0 / (1.0 + exp(min(-value, 700.0)))
+	return 1.0 / (1.0 + exp(_within(-value, -700.0, 700.0)))
 
 
-static func _sureness(variance):
-	return 1.0 / sqrt(1.0 + PI * variance / 8.0)
+static func _logit(rate):
+	return log(rate / (1.0 - rate))
+
+
+static func _asinh(value):
+	return sign(value) * log(abs(value) + sqrt(value * value + 1.0))
+
+
+# A goal on the catch rate. A belief holds the chance of each skill on a grid, in a row for each mix of two traits:
+# that the player is improving (rows 2 and 3), and that their hints are to be believed (rows 1 and 3).
+
+
+func _rate(here, difficulty, played, result):
+	var is_caught = result["outcome"] == "caught"
+	var excuse = 0.0
+	if result["outcome"] == "quit":
+		excuse = _excuse_for_quitting()
+	elif is_caught and result["duration"] > 0 and result["duration"] < _thrown_below(played["context"]):
+		excuse = _tracking["thrown_excuse"]
+	elif is_caught:
+		played["loss"] = _value_of("duration", result)
+	var level = difficulty + here["difficulty"] + _practice()
+	var reading = [0.0, 0.0, 0.0] if excuse > 0 else _read_hints(result, played["context"], difficulty)
+	_state["belief"] = _believe(_belief(), level, here["variance"], is_caught or result["outcome"] == "quit", excuse, reading)
+
+
+func _practice():
+	return _tracking["practice"][int(min(_state["rounds"], _tracking["practice"].size() - 1))]
+
+
+func _belief():
+	if _state["belief"] != null:
+		return _state["belief"]
+	var start = [0.0, _tracking["variance"]] if _state.get("skill") == null else _state["skill"]  # an older client's
+	var skills = _skills(_tracking["spacing"], int(_tracking["cells"]))
+	var chances = _normal(skills, _within(start[0], skills[0], skills[-1]), _within(start[1], 0.01, INF))
+	var anybody = _normal(skills, 0.0, _tracking["anybody"])
+	for cell in skills.size():
+		chances[cell] += _tracking["unusual"] * (anybody[cell] - chances[cell])
+	var rows = []
+	for row in 4:
+		rows.append(_scaled_to(_share_of(row), chances))
+	return {"spacing": _tracking["spacing"], "rows": rows}
+
+
+# The belief for the next round, after one of this level.
+func _believe(belief, level, variance, lost, excuse, reading):
+	var spacing = belief["spacing"]
+	var skills = _skills(spacing, belief["rows"][0].size())
+	var rows = belief["rows"].duplicate(true)
+	var total = 0.0
+	for cell in skills.size():
+		var losing = _sigmoid((level - skills[cell]) / sqrt(1.0 + PI * variance / 8.0))
+		for row in rows:
+			row[cell] *= losing + excuse * (1.0 - losing) if lost else 1.0 - losing
+			total += row[cell]
+	var anybody = _normal(skills, 0.0, _tracking["anybody"])
+	var down = _within(_tracking["drift"] / spacing / spacing / 2.0, 0.0, 0.25)
+	for row in 4:
+		var after = _hinted(skills, belief["rows"][row], rows[row], level, reading) if row % 2 == 1 else rows[row]
+		var up = down + (_tracking["trend"] / spacing if row > 1 else 0.0)
+		var moved = after.duplicate()
+		for cell in range(1, skills.size()):
+			var rising = up * after[cell - 1] - down * after[cell]
+			moved[cell - 1] -= rising
+			moved[cell] += rising
+		for cell in skills.size():
+			rows[row][cell] = moved[cell] / total + _tracking["handover"] * (_share_of(row) * anybody[cell] - moved[cell] / total)
+	return {"spacing": spacing, "rows": rows}
+
+
+# A row tilted towards what the hints say, and as likely as it was.
+func _hinted(skills, before, after, level, reading):
+	var chances = _scaled_to(1.0, before)
+	var expected = 0.0
+	for cell in skills.size():
+		expected += chances[cell] * skills[cell]
+	var pull = _within(reading[0] - reading[1] * (level - expected), -_tracking["most_pull"], _tracking["most_pull"])
+	var tilted = []
+	for cell in skills.size():
+		var error = skills[cell] - expected
+		tilted.append(after[cell] * exp(pull * error - reading[2] * error * error / 2.0))
+	return _scaled_to(_sum(after), tilted)
+
+
+# All together, they pull skill by the first number, less the second for each level of pressure. The third is their precision.
+func _read_hints(result, context, difficulty):
+	var reading = [0.0, 0.0, 0.0]
+	for hint in _tracking["hints"]:
+		var value = _value_of(hint["name"], result)
+		if value != null and (value > 0 or hint["name"] != "duration") and hint["caught"] == (result["outcome"] == "caught"):
+			var usual = hint["usual"] + hint["in_context"].get(context, 0.0) + hint["per_level"] * difficulty
+			var score = (_asinh(value / hint["unit"]) - usual) / hint["spread"]
+			reading[0] += hint["strength"] * _within(score, -_tracking["loudest"], _tracking["loudest"])
+			reading[1] += hint["strength"] * hint["tilt"] / hint["spread"]
+			reading[2] += hint["strength"] * hint["strength"]
+	return reading
+
+
+# The chance that the player would have quit however easy the round was, given their recent outcomes.
+func _excuse_for_quitting():
+	var counts = {"caught": 0, "won": 0, "timeout": 0, "quit": 0}
+	for played in _state["recent"]:
+		counts[played["outcome"]] += 1
+	var anyway = 0.0
+	var if_losing = 0.0
+	for kind in _tracking["quitters"]:  # its share, how often it is interrupted, and how often it gives up
+		var stays = 1.0 - kind[1]
+		for rate in _tracking["loss_rates"]:
+			var weight = kind[0] * pow(stays * rate * (1.0 - kind[2]), counts["caught"])
+			weight *= pow(kind[1] + stays * rate * kind[2], counts["quit"])
+			weight *= pow(stays * (1.0 - rate), counts["won"] + counts["timeout"])
+			anyway += weight * kind[1]
+			if_losing += weight * stays * kind[2]
+	return anyway / (anyway + if_losing)
+
+
+func _thrown_below(context):
+	if _tracking["thrown_below"] > 0:
+		return _tracking["sooner_in"].get(context, _tracking["thrown_below"])
+	var losses = []
+	for played in _state["recent"]:
+		if played["loss"] > 0:
+			losses.append(played["loss"])
+	if losses.size() < _tracking["fewest_losses"]:
+		return 0.0
+	losses.sort()
+	return _tracking["thrown_share"] * (losses[(losses.size() - 1) >> 1] + losses[losses.size() >> 1]) / 2.0
+
+
+# Of the players, those with this row's mix of traits.
+func _share_of(row):
+	var improving = _tracking["improving"] if row > 1 else 1.0 - _tracking["improving"]
+	return improving * (_tracking["believed"] if row % 2 == 1 else 1.0 - _tracking["believed"])
+
+
+# With each skill's chance spread evenly over its cell.
+static func _median_skill(belief):
+	var skills = _skills(belief["spacing"], belief["rows"][0].size())
+	var below = 0.0
+	for cell in skills.size():
+		var chance = 0.0
+		for row in belief["rows"]:
+			chance += row[cell]
+		if below + chance >= 0.5:
+			return skills[cell] + belief["spacing"] * ((0.5 - below) / chance - 0.5)
+		below += chance
+	return 0.0
+
+
+static func _skills(spacing, cells):
+	var skills = []
+	for cell in cells:
+		skills.append(spacing * (cell - (cells - 1) / 2.0))
+	return skills
+
+
+static func _normal(skills, mean, variance):
+	var density = []
+	for skill in skills:
+		density.append(exp(-(skill - mean) * (skill - mean) / variance / 2.0))
+	return _scaled_to(1.0, density)
+
+
+static func _scaled_to(total, values):
+	var factor = total / _sum(values)
+	var scaled = []
+	for value in values:
+		scaled.append(value * factor)
+	return scaled
+
+
+static func _sum(values):
+	var total = 0.0
+	for value in values:
+		total += value
+	return total
+
+
+# A goal on a measure.
+
+
+# Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most".
+func _keep(measure, played, result):
+	var model = _ladder["measures"][measure]
+	var value = _value_of(measure, result)
+	var bound = 0
+	if measure == "duration":
+		bound = int(result["outcome"] in ["timeout", "quit"])
+		if bound != 0 and value < model["unit"]:
+			return 0
+	elif result["outcome"] == "quit":
+		return 0
+	elif measure == "margin" and result.get("margin") == null and result["outcome"] == "caught":
+		value = 0.0
+	if value == null:
+		if not measure in _warned:
+			_warned.append(measure)
+			push_warning("Sparring's goal is on %s, but a result has no number for it." % measure)
+		return 0
+	if measure == "margin":
+		bound = int(value == 1) - int(value == 0)
+	var kept = _state["measures"].get(measure, [])
+	kept.append([played["position"], played["context"], value, bound])
+	if kept.size() > MOST_MEASURED:
+		kept.pop_front()
+	_state["measures"][measure] = kept
+	var short = played["aim"] - _level(model, value)
+	return 0 if short * bound * model["scale"] > 0 else sign(short)
+
+
+# The kept rounds, in the levels of this ladder.
+func _seen(measure, coming):
+	var model = _ladder["measures"][measure]
+	var seen = []
+	for kept in _state["measures"].get(measure, []):  # a position, a context, a value and a bound
+		var there = _situation(kept[1])
+		if there["measure"] == measure:
+			var level = _level(model, kept[2]) - there["difficulty"]
+			seen.append([level, kept[3] * sign(model["scale"]), there["levels"][_index(kept[0])], int(kept[1] == coming)])
+	return seen
 
 
 static func _level(model, value):
-	var size = abs(float(value) / model["unit"])  # Godot 3 has no asinh
-	return sign(value) * log(size + sqrt(size * size + 1.0)) / model["scale"]
+	return _asinh(float(value) / model["unit"]) / model["scale"]
 
 
 # A Kalman filter for each hypothesis, which follows two levels: the player's in general (0), and in the coming
@@ -427,13 +766,6 @@ static func _mix(rows):
 	return [highest + log(total), first / total, second / total]
 
 
-# Twice, so that a crash while writing spoils only one.
-func _save():
-	var text = _to_json(_state)
-	for path in [_file, _file + ".copy"]:
-		_write(path, text)
-
-
 # The server: one request at a time, advanced a little on each frame.
 
 
@@ -447,17 +779,17 @@ func _process(_delta):
 
 
 func _settle(setup):
-	var context = _asks.pop_front()["context"]
+	var opening = _asks.pop_front()["opening"]
 	if setup == null:
-		setup = _fall_back(context)
-	setup["context"] = context
+		setup = _fall_back(opening.get("context", ""), opening.get("challenge"))
+	setup["context"] = opening.get("context")
+	setup["challenge"] = opening.get("challenge")
 	emit_signal("round_ready", setup)
 
 
 func _start_next_request():
 	var players = "/v1/games/%s/players" % _escape(_game)
 	var rounds = "%s/%s/rounds" % [players, _escape(player_name())]
-	var token = "" if _state["account"] == null else _state["account"]["token"]
 	if waiting() == 0 and _asks.size() == 0:
 		_should_upload = false
 	elif _key != "" and _state["account"] == null:
@@ -467,10 +799,10 @@ func _start_next_request():
 		var entry = _state["outbox"][0]
 		var more = "" if entry["more"] == "{}" else "," + entry["more"].trim_prefix("{").trim_suffix("}")
 		var body = '%s%s,"trace":%s}' % [entry["body"].trim_suffix("}"), more, entry["trace"]]
-		_start("result", entry["id"], HTTPClient.METHOD_PUT, "%s/%s/result" % [rounds, entry["id"]], body, token)
+		_start("result", entry["id"], HTTPClient.METHOD_PUT, "%s/%s/result" % [rounds, entry["id"]], body, token())
 	else:
-		var opening = _to_json({"context": _asks[0]["context"]})
-		_start("round", _asks[0]["until"], HTTPClient.METHOD_POST, "%s?wait=%f" % [rounds, _wait], opening, token)
+		var opening = _to_json(_asks[0]["opening"])
+		_start("round", _asks[0]["until"], HTTPClient.METHOD_POST, "%s?wait=%f" % [rounds, _wait], opening, token())
 
 
 func _start(purpose, subject, method, path, body, secret):
@@ -549,6 +881,13 @@ func _take(purpose, subject, status, reply):
 	else:
 		return false
 	return true
+
+
+static func _given(fields):
+	for field in fields.keys():
+		if fields[field] == null:
+			fields.erase(field)
+	return fields
 
 
 # Godot's own writer rounds to six decimals in version 3, and writes a bare nan. Null for what JSON cannot hold.

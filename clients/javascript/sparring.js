@@ -8,17 +8,28 @@
 // until a server takes them.
 
 const OUTCOMES = ["caught", "won", "timeout", "quit"];
+const CHALLENGES = { easy: -1, normal: 0, hard: 1 };
 const [MOST_WAITING, MOST_TRACES] = [500, 5]; // rounds kept for a server, and the latest that keep their trace
 const [MOST_MEASURED, LARGEST] = [30, 1e15]; // rounds kept of each measure, and the size at which its values are cut off
+const MOST_RECENT = 60; // rounds kept for steps, streaks and excuses
 const REQUEST_SECONDS = 5;
 const REFUSED = [400, 409, 413, 422]; // sending it again would not help
 const ONE_RUNG = "With no server, the game plays the one setup that it has.";
+// For a ladder that has no numbers of its own to track skill with.
+const TRACKING = {
+  spacing: 0.5, cells: 37, anybody: 9, unusual: 0.03, handover: 0.005, improving: 0.25,
+  trend: 0.2, practice: [0], believed: 0.8, loudest: 4, most_pull: 1.5,
+  hints: [{name: "margin", caught: false, unit: 1, usual: 0.39, in_context: {}, per_level: 0,
+    tilt: -0.115, spread: 0.23, strength: 0.5}],
+  quitters: [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
+  loss_rates: [0.1, 0.3, 0.5, 0.7, 0.9],
+  thrown_excuse: 0.93, thrown_below: 0, sooner_in: {}, thrown_share: 0.08, fewest_losses: 5,
+};
 
 export class Client {
-  #game; #player; #ladder; #url; #key; #storage; #slot; #patience; #wait;
-  #state = { skill: null, measures: {}, anchors: {}, anchor: null, last: null, served: null, outbox: [], account: null };
+  #game; #player; #ladder; #climber; #url; #key; #storage; #slot; #patience; #wait;
+  #state = { challenge: null, belief: null, rounds: 0, recent: [], measures: {}, last: null, served: null, outbox: [], account: null };
   #saved = null;
-  #warned = new Set();
   #jobs = Promise.resolve();
 
   /**
@@ -39,17 +50,30 @@ export class Client {
     [this.#game, this.#player, this.#ladder, this.#key] = [game, String(player), ladder, key];
     [this.#url, this.#patience, this.#wait] = [url?.replace(/\/+$/, ""), patience, wait];
     [this.#storage, this.#slot] = [storage, `sparring/${game}/${player}`];
+    this.#climber = ladder && new Climber(ladder, this.#state);
     this.flush();
   }
 
-  /** The setup: `knobs`, `brains`, `personalities`, `reason` and whether it is `offline`. It never rejects. */
-  nextRound(context = null) {
+  /** The player's choice of "easy", "normal" or "hard", from the next round on. It is saved. */
+  setChallenge(challenge) {
+    if (!Object.hasOwn(CHALLENGES, challenge)) throw new Error("challenge must be one of easy, normal, hard.");
+    this.#load().challenge = challenge;
+    this.#save();
+  }
+
+  /**
+   * The setup: `knobs`, `brains`, `personalities`, `reason` and whether it is `offline`. It never rejects.
+   * party: the `name` of each other player of this round. tokens: with keys, each one's `token` by name.
+   */
+  nextRound(context = null, { party, tokens } = {}) {
     context = context === null ? null : String(context);
+    const { challenge } = this;
+    const opening = JSON.stringify({ context, challenge: challenge ?? undefined, party, tokens });
     return new Promise((resolve) => {
       let isDone = false;
       const settle = (setup) => {
         if (!isDone && setup) this.#remember(setup);
-        if (!isDone) resolve({ ...(setup ?? this.#fallBack(context)), context });
+        if (!isDone) resolve({ ...(setup ?? this.#fallBack(context, challenge)), context, challenge });
         isDone = true;
         clearTimeout(timer);
       };
@@ -57,7 +81,7 @@ export class Client {
       if (!this.#url) return settle();
       this.#queue(async () => {
         if (isDone || !(await this.#upload()) || isDone) return settle();
-        const [, setup] = await this.#call("POST", `/rounds?wait=${this.#wait}`, JSON.stringify({ context }));
+        const [, setup] = await this.#call("POST", `/rounds?wait=${this.#wait}`, opening);
         settle(setup.id && setup.knobs ? { ...setup, offline: false } : undefined);
       });
     });
@@ -71,11 +95,11 @@ export class Client {
     }
     const { id, context, knobs, brains, personalities, mode, version } = setup;
     const played = { knobs, brains, personalities, mode, version };
-    const body = toJson({ duration, outcome, context, setup: played });
+    const body = toJson({ duration, outcome, context, challenge: setup.challenge ?? undefined, setup: played });
     const entry = { id, body, more: toJson(more), trace: trace && toJson(trace) };
     const state = this.#load();
     if (!mode || state.last?.id === id) return;
-    this.#learn(setup, { ...more, duration, outcome });
+    this.#climber?.learn(setup, { ...more, duration, outcome });
     state.last = { ...JSON.parse(body).setup, id }; // a copy, since the game may change its own
     state.outbox = [...state.outbox, entry].slice(-MOST_WAITING);
     for (const older of state.outbox.slice(0, -MOST_TRACES)) older.trace = null;
@@ -94,9 +118,19 @@ export class Client {
     return this.#load().account?.player ?? this.#player;
   }
 
-  // The ladder.
+  /** With keys, what another player needs to open a round with this one. Null until a server answers. */
+  get token() {
+    return this.#load().account?.token ?? null;
+  }
 
-  #fallBack(context) {
+  /** The player's choice, or null. */
+  get challenge() {
+    return this.#load().challenge;
+  }
+
+  // With no server.
+
+  #fallBack(context, challenge) {
     const [ladder, { last }] = [this.#ladder, this.#load()];
     const repeats = last && (!ladder || ["watch", "freeze", "control"].includes(last.mode));
     const made = { id: randomHex(16), offline: true, personalities: this.#personalities(repeats ? last : ladder) };
@@ -104,54 +138,16 @@ export class Client {
       return { ...structuredClone(last), ...made, reason: "With no server, the last setup is played again." };
     }
     if (!ladder) return { ...made, knobs: {}, brains: {}, reason: "With no server and no ladder, the game decides." };
-    const [{ rungs }, index] = [ladder, this.#choose(context ?? "")];
+    const [{ rungs }, index] = [ladder, this.#climber.choose(context ?? "", challenge)];
     return {
       ...made,
-      knobs: { ...rungs[index].knobs },
+      knobs: this.#climber.knobs(context ?? "", index),
       brains: Object.keys(rungs[index].brains).length ? rungs[index].brains : ladder.brains,
       reason: rungs.length > 1 ? `Rung ${index + 1} of ${rungs.length} suits how you have played so far.` : ONE_RUNG,
       mode: "ladder",
       version: ladder.version,
       rung: index,
     };
-  }
-
-  #choose(context) {
-    const { rungs, measures } = this.#ladder;
-    const [difficulties, all] = [rungs.map((rung) => rung.difficulty), [0, rungs.length - 1]];
-    const anchor = this.#state.anchors[`:${context}`] ?? this.#state.anchor;
-    const reach = anchor === null ? all : rungs[nearest(difficulties, anchor, ...all)].reach;
-    const [measure, aim] = this.#aim(context);
-    if (measure) {
-      const model = measures[measure];
-      const [offset, slope] = track(model.hypotheses, this.#seen(measure, context), aim.own_share);
-      return nearest(model.added, (levelOf(model, aim.target) - aim.level - offset) / slope, ...reach);
-    }
-    const [[mean, variance], situation] = [this.#skill(), this.#situation(context)];
-    const rate = Math.min(Math.max(situation.catch_rate, 0.02), 0.98);
-    const wanted = Math.log(rate / (1 - rate)) / sureness(variance) + mean - situation.difficulty;
-    return nearest(difficulties, wanted, ...reach);
-  }
-
-  /** The measure that a context aims at, and how. Empty for a catch rate. */
-  #aim(context) {
-    let found = [];
-    for (const [measure, model] of Object.entries(this.#ladder.measures ?? {})) {
-      if (own(model.contexts, context)) return [measure, model.contexts[context]];
-      if (model.usual && !own(this.#ladder.contexts, context)) found = [measure, model.usual];
-    }
-    return found;
-  }
-
-  /** The kept rounds, in the levels of this ladder. */
-  #seen(measure, coming) {
-    const model = this.#ladder.measures[measure];
-    return (this.#state.measures[`:${measure}`] ?? []).flatMap(([position, context, value, bound]) => {
-      const [aimedAt, aim] = this.#aim(context);
-      if (aimedAt !== measure) return [];
-      const added = model.added[Math.floor(position * (model.added.length - 1) + 0.5)];
-      return [[levelOf(model, value) - aim.level, bound * Math.sign(model.scale), added, Number(context === coming)]];
-    });
   }
 
   #remember(setup) {
@@ -165,59 +161,6 @@ export class Client {
     const { served } = this.#state;
     const holds = served && (!this.#ladder || served.version === this.#ladder.version);
     return structuredClone((holds ? served : otherwise)?.personalities ?? {});
-  }
-
-  /** From a server's rounds too, so that the ladder takes over where the server left off. */
-  #learn(setup, result) {
-    if (!this.#ladder || !("rung" in setup || Object.keys(setup.knobs).length)) return;
-    const { rungs, spans } = this.#ladder;
-    const distance = (index) =>
-      Object.entries(rungs[index].knobs).reduce((sum, [name, ours]) => {
-        const theirs = own(setup.knobs, name) ?? ours;
-        const isNumber = own(spans, name) && typeof theirs === "number";
-        return sum + (isNumber ? ((ours - theirs) / spans[name]) ** 2 : Number(ours !== theirs));
-      }, 0);
-    const index = setup.rung ?? least(distance, 0, rungs.length - 1);
-    const [context, { difficulty }] = [setup.context ?? "", rungs[index]];
-    this.#state.anchor = this.#state.anchors[`:${context}`] = difficulty;
-    const [measure] = this.#aim(context);
-    if (measure) this.#keep(measure, index / Math.max(rungs.length - 1, 1), context, result);
-    else if (result.outcome !== "quit") this.#rate(difficulty + this.#situation(context).difficulty, result.outcome);
-  }
-
-  /** A bound of 1 says "at least this value", and -1 "at most". */
-  #keep(measure, position, context, { duration, outcome, margin, measures }) {
-    let [value, bound] = [own(measures ?? {}, measure), 0];
-    if (measure === "duration") [value, bound] = [duration, Number(["timeout", "quit"].includes(outcome))];
-    else if (outcome === "quit") return;
-    else if (measure === "margin") {
-      value = margin ?? (outcome === "caught" ? 0 : null);
-      bound = (value === 1) - (value === 0);
-    }
-    if (typeof value === "number") {
-      const kept = (this.#state.measures[`:${measure}`] ??= []);
-      kept.push([position, context, Math.min(Math.max(value, -LARGEST), LARGEST), bound]);
-      if (kept.length > MOST_MEASURED) kept.shift();
-    } else if (!this.#warned.has(measure)) {
-      this.#warned.add(measure);
-      console.warn(`Sparring's goal is on ${measure}, but a result has no number for it.`);
-    }
-  }
-
-  #rate(difficulty, outcome) {
-    const [mean, variance] = this.#skill();
-    const chance = sigmoid(sureness(variance) * (difficulty - mean));
-    const [surprise, gain] = [Number(outcome === "caught") - chance, variance * sureness(variance)];
-    const skill = [mean - gain * surprise, variance - gain ** 2 * chance * (1 - chance) + this.#ladder.skill.drift];
-    this.#state.skill = skill.map((one) => Math.floor(one * 1e6 + 0.5) / 1e6);
-  }
-
-  #skill() {
-    return this.#state.skill ?? [0, this.#ladder.skill.variance];
-  }
-
-  #situation(context) {
-    return own(this.#ladder.contexts, context) ?? { difficulty: 0, catch_rate: this.#ladder.catch_rate };
   }
 
   /** Again before each use, since another tab may have played meanwhile. */
@@ -296,6 +239,182 @@ export class Client {
   }
 }
 
+/** Chooses rungs and learns from rounds, as Sparring's docs/ladder.md says. It keeps all in `state`. */
+class Climber {
+  #ladder; #state; #difficulties; #top; #tracking;
+  #situations = new Map();
+  #warned = new Set();
+
+  constructor(ladder, state) {
+    [this.#ladder, this.#state, this.#top] = [ladder, state, ladder.rungs.length - 1];
+    this.#difficulties = ladder.rungs.map((rung) => rung.difficulty);
+    this.#tracking = ladder.tracking ?? { ...TRACKING, ...ladder.skill };
+  }
+
+  choose(context, challenge) {
+    const here = this.#situation(context);
+    const aim = this.#aim(here, challenge);
+    let wanted = aim - here.difficulty;
+    if (here.measure) {
+      const { hypotheses } = this.#ladder.measures[here.measure];
+      const [offset, slope] = track(hypotheses, this.#seen(here.measure, context), here.variance);
+      wanted = (wanted - offset) / slope;
+    } else wanted += medianSkill(this.#belief()) - this.#practice();
+    return clamp(clamp(nearest(here.levels, wanted, ...here.rungs), ...this.#reach(context, aim)), ...here.rungs);
+  }
+
+  knobs(context, index) {
+    const bounded = Object.entries(this.#situation(context).knobs).map(([name, column]) => [name, column[index]]);
+    return { ...this.#ladder.rungs[index].knobs, ...Object.fromEntries(bounded) };
+  }
+
+  /** From a server's rounds too, so that the ladder takes over where the server left off. */
+  learn(setup, result) {
+    if (setup.party?.length || !("rung" in setup || Object.keys(setup.knobs).length)) return;
+    const [context, { outcome }] = [setup.context ?? "", result];
+    const [here, index] = [this.#situation(context), setup.rung ?? this.#mostLike(context, setup.knobs)];
+    const [position, aim] = [index / Math.max(this.#top, 1), this.#aim(here, setup.challenge)];
+    // The way in which the next round may move, and the duration of an honest loss.
+    const played = { context, position, aim, outcome, way: 1, loss: 0 };
+    this.#state.recent = [...this.#state.recent, played].slice(-MOST_RECENT);
+    if (here.measure) played.way = this.#keep(here.measure, played, result);
+    else this.#rate(here, here.levels[index], played, result);
+    if (outcome === "quit" || (outcome === "caught" && !here.measure)) played.way = -1;
+    this.#state.rounds++;
+  }
+
+  /** A context's aim and difficulty, and the rungs' levels and knobs within its bounds. */
+  #situation(context) {
+    if (!this.#situations.has(context)) {
+      const found = own(this.#ladder.contexts, context) ?? this.#unseen(context);
+      const { measure = "", difficulty, variance = 0, limits } = found;
+      const [aim, levels] = measure ? [found.target, this.#ladder.measures[measure].added] : [found.catch_rate, this.#difficulties];
+      const free = { measure, aim, difficulty, variance, levels, rungs: [0, this.#top], knobs: {} };
+      this.#situations.set(context, { ...free, ...(limits && this.#ladder.limits[limits]) });
+    }
+    return this.#situations.get(context);
+  }
+
+  #unseen(context) {
+    const rule = this.#ladder.patterns?.find(({ parts }) => context && matches(context, parts));
+    const found = { ...(rule ?? this.#ladder), limits: rule?.limits, difficulty: 0 };
+    const [measure, [stem, number]] = [found.measure ?? "", splitNumber(context)];
+    if (found.ramp) found[measure ? "target" : "catch_rate"] = along(found.ramp, number);
+    const usual = own(this.#ladder.unseen ?? {}, measure);
+    if (usual) {
+      const line = own(usual.families, stem);
+      found.difficulty = usual.difficulty + (line ? along(line, number) : 0);
+      found.variance = context || measure ? usual.variance : 0;
+    }
+    return found;
+  }
+
+  /** As a level, after the player's choice. */
+  #aim({ measure, aim }, challenge) {
+    const shift = (CHALLENGES[challenge] ?? 0) * (this.#ladder.challenge_step ?? 1);
+    if (!measure) return clamp(logit(clamp(aim, 0.001, 0.999)) + shift, logit(0.02), logit(0.98));
+    const model = this.#ladder.measures[measure];
+    const low = levelOf(model, ["duration", "margin"].includes(measure) ? aim / 10 : -LARGEST);
+    const high = levelOf(model, measure === "margin" ? 1 - (1 - aim) / 10 : LARGEST);
+    return clamp(levelOf(model, aim) + shift, Math.min(low, high), Math.max(low, high));
+  }
+
+  /** The lowest and highest rung within a step of the last, and not against the player's streak. */
+  #reach(context, aim) {
+    const [{ recent, anchors, anchor }, { rungs }] = [this.#state, this.#ladder];
+    if (!recent.length) {
+      const difficulty = anchors?.[`:${context}`] ?? anchor ?? null; // all that an older client's save has
+      return difficulty === null ? [0, this.#top] : rungs[nearest(this.#difficulties, difficulty, 0, this.#top)].reach;
+    }
+    const row = recent.map((one) => one.context).lastIndexOf(context);
+    const { position, way, aim: before } = recent.at(row);
+    const holds = row >= 0 && Math.abs(before - aim) < 1e-6 && recent.slice(row).every((one) => one.way === way);
+    const last = this.#index(position);
+    return [holds && way > 0 ? last : rungs[last].reach[0], holds && way < 0 ? last : rungs[last].reach[1]];
+  }
+
+  #index(position) {
+    return Math.floor(position * this.#top + 0.5);
+  }
+
+  #mostLike(context, knobs) {
+    const { spans } = this.#ladder;
+    const distance = (index) =>
+      Object.entries(this.knobs(context, index)).reduce((total, [name, ours]) => {
+        const theirs = own(knobs, name) ?? ours;
+        const isNumber = own(spans, name) && typeof theirs === "number";
+        return total + (isNumber ? ((ours - theirs) / spans[name]) ** 2 : Number(ours !== theirs));
+      }, 0);
+    return least(distance, ...this.#situation(context).rungs);
+  }
+
+  // A goal on a measure.
+
+  /** Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most". */
+  #keep(measure, { position, context, aim, outcome }, result) {
+    const model = this.#ladder.measures[measure];
+    let [value, bound] = [valueOf(measure, result), 0];
+    if (measure === "duration") {
+      bound = Number(["timeout", "quit"].includes(outcome));
+      if (bound && value < model.unit) return 0;
+    } else if (outcome === "quit") return 0;
+    else if (measure === "margin") {
+      if ((result.margin ?? null) === null && outcome === "caught") value = 0;
+      bound = (value === 1) - (value === 0);
+    }
+    if (value === null) {
+      if (!this.#warned.has(measure)) console.warn(`Sparring's goal is on ${measure}, but a result has no number for it.`);
+      this.#warned.add(measure);
+      return 0;
+    }
+    const kept = (this.#state.measures[`:${measure}`] ??= []);
+    kept.push([position, context, value, bound]);
+    if (kept.length > MOST_MEASURED) kept.shift();
+    const short = aim - levelOf(model, value);
+    return short * bound * model.scale > 0 ? 0 : Math.sign(short);
+  }
+
+  /** The kept rounds, in the levels of this ladder. */
+  #seen(measure, coming) {
+    const model = this.#ladder.measures[measure];
+    return (this.#state.measures[`:${measure}`] ?? []).flatMap(([position, context, value, bound]) => {
+      const there = this.#situation(context);
+      const [level, added] = [levelOf(model, value) - there.difficulty, there.levels[this.#index(position)]];
+      return there.measure === measure ? [[level, bound * Math.sign(model.scale), added, Number(context === coming)]] : [];
+    });
+  }
+
+  // A goal on the catch rate.
+
+  /** An older client's save has a mean and a variance to start from. */
+  #belief() {
+    return this.#state.belief ?? firstBelief(this.#tracking, ...(this.#state.skill ?? [0, this.#tracking.variance]));
+  }
+
+  #practice() {
+    return this.#tracking.practice[this.#state.rounds] ?? this.#tracking.practice.at(-1);
+  }
+
+  #rate(here, difficulty, played, result) {
+    const [model, { outcome, duration }] = [this.#tracking, result];
+    let excuse = 0;
+    if (outcome === "quit") excuse = excuseForQuitting(model, this.#state.recent.map((one) => one.outcome));
+    else if (outcome === "caught" && duration > 0 && duration < this.#thrownBelow(played.context)) excuse = model.thrown_excuse;
+    else if (outcome === "caught") played.loss = Math.min(duration, LARGEST);
+    const [level, lost] = [difficulty + here.difficulty + this.#practice(), ["caught", "quit"].includes(outcome)];
+    const reading = excuse ? [0, 0, 0] : readHints(model, result, played.context, difficulty);
+    this.#state.belief = believe(model, this.#belief(), level, here.variance, lost, excuse, reading);
+  }
+
+  #thrownBelow(context) {
+    const model = this.#tracking;
+    if (model.thrown_below) return own(model.sooner_in, context) ?? model.thrown_below;
+    const losses = this.#state.recent.map((one) => one.loss).filter(Boolean).sort((a, b) => a - b);
+    if (losses.length < model.fewest_losses) return 0;
+    return (model.thrown_share * (losses[(losses.length - 1) >> 1] + losses[losses.length >> 1])) / 2;
+  }
+}
+
 /** The first highest of a brain's legal outputs, by name. `inputs` has a number for each of its inputs. */
 export function decide(brain, inputs, legal = brain.outputs) {
   let totals;
@@ -326,7 +445,9 @@ export function pick(personality, available = null, roll = null) {
 
 const sortKey = (name) => name.replace(/[\ud800-\udfff]/g, "\uffff$&"); // by code point, as the other clients sort
 const sigmoid = (value) => 1 / (1 + Math.exp(Math.min(-value, 700)));
-const sureness = (variance) => 1 / Math.sqrt(1 + (Math.PI * variance) / 8);
+const logit = (rate) => Math.log(rate / (1 - rate));
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const sum = (values) => values.reduce((total, one) => total + one, 0);
 const nearest = (values, wanted, low, high) => least((index) => Math.abs(values[index] - wanted), low, high);
 const levelOf = (model, value) => Math.asinh(value / model.unit) / model.scale;
 const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);
@@ -335,6 +456,122 @@ function least(cost, low, high) {
   let best = low;
   for (let index = low + 1; index <= high; index++) if (cost(index) < cost(best)) best = index;
   return best;
+}
+
+/** Null unless the result has a number for it. */
+function valueOf(name, result) {
+  const value = own(["duration", "margin"].includes(name) ? result : (result.measures ?? {}), name);
+  return typeof value === "number" ? clamp(value, -LARGEST, LARGEST) : null;
+}
+
+/** Whether the name is these parts with any text between them. */
+function matches(name, parts) {
+  let place = parts[0].length;
+  for (const part of parts.slice(1, -1)) {
+    if ((place = name.indexOf(part, place)) < 0) return false;
+    place += part.length;
+  }
+  return name.startsWith(parts[0]) && name.slice(place).endsWith(parts.at(-1));
+}
+
+/** `level12b` gives `level#b` and 12. */
+function splitNumber(name) {
+  const found = /^(.*[^0-9]|)([0-9]+)([^0-9]*)$/s.exec(name);
+  return found ? [`${found[1]}#${found[3]}`, Number(found[2])] : ["", -1];
+}
+
+function along([first, last, start, end], number) {
+  if (number <= first || number >= last) return number >= last ? end : start;
+  return start + (end - start) * ((number - first) / (last - first));
+}
+
+// Skill, as chances on a grid. A belief has a row of them for each mix of two traits: that the player is
+// improving (rows 2 and 3), and that their hints are to be believed (rows 1 and 3).
+
+const skillsOf = (spacing, cells) => Array.from({ length: cells }, (_, cell) => spacing * (cell - (cells - 1) / 2));
+const traits = ({ improving, believed }) => [1 - improving, improving].flatMap((one) => [one * (1 - believed), one * believed]);
+
+function scaledTo(total, values) {
+  const scale = total / sum(values);
+  return values.map((one) => one * scale);
+}
+
+function normal(skills, mean, variance) {
+  return scaledTo(1, skills.map((skill) => Math.exp(-((skill - mean) ** 2) / variance / 2)));
+}
+
+function firstBelief(model, mean, variance) {
+  const [{ spacing, unusual }, skills] = [model, skillsOf(model.spacing, model.cells)];
+  const usual = normal(skills, clamp(mean, skills[0], skills.at(-1)), Math.max(variance, 0.01));
+  const chances = normal(skills, 0, model.anybody).map((one, cell) => unusual * one + (1 - unusual) * usual[cell]);
+  return { spacing, rows: traits(model).map((share) => scaledTo(share, chances)) };
+}
+
+/** The belief for the next round, after one of this level. */
+function believe(model, { spacing, rows }, level, variance, lost, excuse, reading) {
+  const [skills, steepness] = [skillsOf(spacing, rows[0].length), 1 / Math.sqrt(1 + (Math.PI * variance) / 8)];
+  const losing = skills.map((skill) => sigmoid(steepness * (level - skill)));
+  const likelihoods = losing.map((one) => (lost ? one + excuse * (1 - one) : 1 - one));
+  const weighed = rows.map((before, trait) => {
+    const after = before.map((one, cell) => one * likelihoods[cell]);
+    return trait % 2 && reading[2] ? hinted(model, skills, before, after, level, reading) : after;
+  });
+  const [stays, anybody] = [(1 - model.handover) / sum(weighed.map(sum)), normal(skills, 0, model.anybody)];
+  const down = Math.min(model.drift / spacing ** 2 / 2, 0.25);
+  const moved = traits(model).map((share, trait) => {
+    const [row, up] = [weighed[trait], down + ((trait > 1) * model.trend) / spacing];
+    const rising = (cell) => (cell > 0 && cell < row.length ? up * row[cell - 1] - down * row[cell] : 0);
+    return row.map((one, cell) => stays * (one + rising(cell) - rising(cell + 1)) + model.handover * share * anybody[cell]);
+  });
+  return { spacing, rows: moved };
+}
+
+/** A row tilted towards what the hints say, and as likely as it was. */
+function hinted(model, skills, before, after, level, [said, tilt, precision]) {
+  const expected = sum(before.map((one, cell) => one * skills[cell])) / sum(before);
+  const pull = clamp(said - tilt * (level - expected), -model.most_pull, model.most_pull);
+  const errors = skills.map((skill) => skill - expected);
+  return scaledTo(sum(after), errors.map((one, cell) => after[cell] * Math.exp(pull * one - (precision * one ** 2) / 2)));
+}
+
+/** All together, they pull skill by `said`, less `tilt` for each level of pressure, with a `precision`. */
+function readHints(model, result, context, difficulty) {
+  let [said, tilt, precision] = [0, 0, 0];
+  for (const hint of model.hints) {
+    const value = valueOf(hint.name, result);
+    if (value === null || (hint.name === "duration" && !value) || hint.caught !== (result.outcome === "caught")) continue;
+    const usual = hint.usual + (own(hint.in_context, context) ?? 0) + hint.per_level * difficulty;
+    said += hint.strength * clamp((Math.asinh(value / hint.unit) - usual) / hint.spread, -model.loudest, model.loudest);
+    tilt += (hint.strength * hint.tilt) / hint.spread;
+    precision += hint.strength ** 2;
+  }
+  return [said, tilt, precision];
+}
+
+/** The chance that the player would have quit however easy the round was, given their recent outcomes. */
+function excuseForQuitting(model, outcomes) {
+  const [caught, quit] = ["caught", "quit"].map((kind) => outcomes.filter((one) => one === kind).length);
+  let [anyway, ifLosing] = [0, 0];
+  for (const [share, interrupted, givingUp] of model.quitters) {
+    const stays = 1 - interrupted;
+    for (const rate of model.loss_rates) {
+      let weight = share * (stays * rate * (1 - givingUp)) ** caught * (interrupted + stays * rate * givingUp) ** quit;
+      weight *= (stays * (1 - rate)) ** (outcomes.length - caught - quit);
+      [anyway, ifLosing] = [anyway + weight * interrupted, ifLosing + weight * stays * givingUp];
+    }
+  }
+  return anyway / (anyway + ifLosing);
+}
+
+/** With each skill's chance spread evenly over its cell. */
+function medianSkill({ spacing, rows }) {
+  let below = 0;
+  for (const [cell, skill] of skillsOf(spacing, rows[0].length).entries()) {
+    const chance = sum(rows.map((row) => row[cell]));
+    if (below + chance >= 0.5) return skill + spacing * ((0.5 - below) / chance - 0.5);
+    below += chance;
+  }
+  return 0;
 }
 
 /**
@@ -376,9 +613,9 @@ function innovation(error, variance, bound, noise) {
 /** Each row is a log-weight and two numbers. Gives the log of the total weight, and the two means. */
 function mix(rows) {
   const highest = Math.max(...rows.map((row) => row[0]));
-  const sum = (part) => rows.reduce((total, row) => total + Math.exp(row[0] - highest) * part(row), 0);
-  const total = sum(() => 1);
-  return [highest + Math.log(total), sum((row) => row[1]) / total, sum((row) => row[2]) / total];
+  const weighed = (part) => sum(rows.map((row) => Math.exp(row[0] - highest) * part(row)));
+  const total = weighed(() => 1);
+  return [highest + Math.log(total), weighed((row) => row[1]) / total, weighed((row) => row[2]) / total];
 }
 
 function randomHex(bytes) {

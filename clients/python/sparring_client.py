@@ -403,15 +403,13 @@ class _Climber:
             anchor = self._state.get("anchors", {}).get(context, self._state.get("anchor"))
             whole = (0, self._top)
             return whole if anchor is None else rungs[_nearest(self._difficulties, anchor, *whole)]["reach"]
-        way = recent[-1]["way"]
-        for played in reversed(recent):
-            way = way if played["way"] == way else 0
+        start, way = recent[-1], 0
+        for played in recent:
             if played["context"] == context:
-                way = way if abs(played["aim"] - aim) < 1e-6 else 0
-                break
-        else:
-            played, way = recent[-1], 0
-        last = self._index(played["position"])
+                start, way = played, played["way"] if abs(played["aim"] - aim) < 1e-6 else 0
+            elif played["way"] != way:
+                way = 0
+        last = self._index(start["position"])
         low, high = rungs[last]["reach"]
         return last if way > 0 else low, last if way < 0 else high
 

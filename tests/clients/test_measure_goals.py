@@ -1,21 +1,16 @@
 """Every client climbs a ladder whose goal is on a measure, as the director's own filter would."""
 
-import importlib.util
-from collections import defaultdict
-
 import numpy as np
 import pytest
+import sparring_client
 from playwright.sync_api import Error as PageError
-from scipy.special import logit
 
 from sparring import Director
-from sparring.adapt.objectives import Endings, Median
-from sparring.adapt.predictors.measure_filter import REMEMBERED, SHARES, Hypotheses, Noise, Seen, track
-from sparring.core.round import Result
-from sparring.players.skill import Belief
+from sparring.adapt.predictors.measure_filter import REMEMBERED, Seen, track
 from sparring.store import Store
 
-from fixtures.clients import FLUSH, climb, opening, round
+from fixtures.clients import FLUSH, choosing, opening, round, rungs_of
+from fixtures.climber import Climber, climb, hypotheses_of
 
 KNOBS = """
 name = "dungeon"
@@ -46,82 +41,6 @@ def export(tmp_path):
     return export
 
 
-def hypotheses_of(model):
-    noise = np.array([one["noise"] for one in model["hypotheses"]])
-    assert (noise[..., 0] == SHARES).all()
-    columns = (np.array([one[name] for one in model["hypotheses"]]) for name in Hypotheses._fields[:3])
-    return Hypotheses(*columns, Noise(noise[..., 1], noise[..., 2]))
-
-
-class Climber:
-    """A client as docs/ladder.md has it, made of the director's own parts."""
-
-    def __init__(self, ladder):
-        self.ladder, self.kept, self.anchors, self.skill = ladder, defaultdict(list), {}, None
-
-    def aim(self, context):
-        models = self.ladder["measures"].items()
-        named = [(name, model["contexts"][context]) for name, model in models if context in model["contexts"]]
-        usual = [(name, model["usual"]) for name, model in models if model["usual"]]
-        return [*named, *[("", None)] * (context in self.ladder["contexts"]), *usual, ("", None)][0]
-
-    def objective(self, measure):
-        model = self.ladder["measures"][measure]
-        objective = Median(measure, 1, "up" if model["scale"] > 0 else "down", 1)
-        objective.unit = model["unit"]
-        return objective
-
-    def choose(self, step):
-        context, rungs = step["context"] or "", self.ladder["rungs"]
-        difficulties = np.array([rung["difficulty"] for rung in rungs])
-        measure, aim = self.aim(context)
-        if measure:
-            model, objective = self.ladder["measures"][measure], self.objective(measure)
-            added, seen = np.array(model["added"]), []
-            for position, where, observed in self.kept[measure][-REMEMBERED:]:
-                if (then := self.aim(where))[0] == measure:
-                    (level,), (bound,) = objective.in_levels(observed)
-                    rung = int(position * (len(rungs) - 1) + 0.5)
-                    seen.append(Seen(level - then[1]["level"], bound, added[rung], where == context))
-            offset, slope = track(hypotheses_of(model), seen, aim["own_share"])
-            misses = np.abs(aim["level"] + offset + slope * added - objective.level(aim["target"]))
-            best = misses.argmin()
-        else:
-            belief, situation = self.belief(), self.situation(context)
-            wanted = logit(situation["catch_rate"]) / belief.shrinkage() + belief.mean
-            best = np.abs(difficulties + situation["difficulty"] - wanted).argmin()
-        if not self.anchors:
-            return int(best)
-        anchor = self.anchors.get(context, self.anchors[None])
-        return int(np.clip(best, *rungs[np.abs(difficulties - anchor).argmin()]["reach"]))
-
-    def belief(self):
-        return self.skill or Belief(0, self.ladder["skill"]["variance"])
-
-    def situation(self, context):
-        return self.ladder["contexts"].get(
-            context, {"difficulty": 0, "catch_rate": self.ladder["catch_rate"]}
-        )
-
-    def learn(self, step, rung):
-        context, rungs = step["context"] or "", self.ladder["rungs"]
-        self.anchors[None] = self.anchors[context] = rungs[rung]["difficulty"]
-        if measure := self.aim(context)[0]:
-            observed = self.objective(measure).observe(Endings.of_results([Result(**step["result"])]))
-            if not np.isnan(observed.values[0]):
-                self.kept[measure].append((rung / max(len(rungs) - 1, 1), context, observed))
-        elif (outcome := step["result"]["outcome"]) != "quit":
-            difficulty = rungs[rung]["difficulty"] + self.situation(context)["difficulty"]
-            self.skill = self.belief().after(outcome == "caught", difficulty, self.ladder["skill"]["drift"])
-
-    def play(self, steps):
-        rungs = []
-        for step in steps:
-            rungs.append(self.choose(step))
-            self.learn(step, rungs[-1])
-        return rungs
-
-
 def varied_rounds(count, seed=0):
     """Of every kind, and in waves, so that no goal stays at one end of its ladder."""
     rng, steps = np.random.default_rng(seed), []
@@ -135,13 +54,10 @@ def varied_rounds(count, seed=0):
     return steps
 
 
-def rungs_of(answers):
-    return [one["rung"] for one in answers[1:]]
-
-
 @pytest.mark.parametrize("goal", GOALS)
 def test_each_goal_across_a_restart(drive, export, goal):
     ladder, steps = export(GOALS[goal]), varied_rounds(70)
+    steps[20:20], steps[55:55] = [choosing("easy")], [choosing("hard")]
     rungs = [
         one for part in (steps[:45], steps[45:]) for one in rungs_of(drive([opening(ladder=ladder), *part]))
     ]
@@ -162,7 +78,13 @@ def test_an_early_quit_does_not_count_as_a_short_run(drive, export):
         rungs_of(drive([opening(outcome, ladder=export(RUNNER)), *[round(outcome, None, 2)] * 4]))
         for outcome in ("quit", "caught")
     )
-    assert after_crashes + 10 < first <= after_quits
+    assert after_crashes + 10 < first == after_quits
+
+
+def test_instant_quits_do_not_add_up_to_long_runs(drive, export):
+    ladder, runs = export(RUNNER), [round("caught", None, 45)] * 2
+    with_quits = rungs_of(drive([opening(ladder=ladder), *[round("quit", None, 2)] * 20, *runs]))
+    assert with_quits[-2:] == climb(ladder, runs)
 
 
 def test_the_rounds_outlive_their_ladder(drive, export):
@@ -174,7 +96,7 @@ def test_the_rounds_outlive_their_ladder(drive, export):
     climber, earlier, later = Climber(old), varied_rounds(20), varied_rounds(10, seed=1)
     drive([opening(ladder=old), *earlier])
     climber.play(earlier)
-    climber.ladder = new
+    climber.use(new)
     assert len(new["rungs"]) > len(old["rungs"])
     assert rungs_of(drive([opening(ladder=new), *later])) == climber.play(later) != Climber(new).play(later)
 
@@ -250,13 +172,13 @@ def test_a_newer_format_asks_for_a_newer_client(drive, export):
             drive(steps)
 
 
-def test_the_python_clients_filter_is_the_directors(export, checkout):
-    spec = importlib.util.spec_from_file_location("client", checkout / "clients/python/sparring_client.py")
-    spec.loader.exec_module(client := importlib.util.module_from_spec(spec))
+def test_the_python_clients_filter_is_the_directors(export):
     model, rng = export(RUNNER)["measures"]["duration"], np.random.default_rng(0)
     for count in range(REMEMBERED + 1):
         levels = rng.standard_cauchy(count).clip(-100, 100)
         columns = levels, rng.integers(-1, 2, count), rng.normal(0, 2, count), rng.integers(2, size=count)
         seen, share = list(map(Seen, *(column.tolist() for column in columns))), rng.random()
         expected = track(hypotheses_of(model), seen, share)
-        assert client._track(model["hypotheses"], seen, share) == pytest.approx(expected, rel=1e-8, abs=1e-8)
+        assert sparring_client._track(model["hypotheses"], seen, share) == pytest.approx(
+            expected, rel=1e-8, abs=1e-8
+        )

@@ -7,7 +7,7 @@ from playwright.sync_api import Error as PageError
 
 import sparring
 
-from fixtures.clients import FLUSH, TRACE, climb, opening, round
+from fixtures.clients import FLUSH, TRACE, climb_as_released, opening, round
 from fixtures.service import ADMIN_KEY, GAME_KEY
 
 
@@ -39,7 +39,7 @@ def test_they_play_against_todays_service(drive, services, ladder, key):
 
 def test_they_climb_a_ladder_exported_today(drive, ladder):
     rounds = [*[round()] * 6, round("quit"), round("caught", "boss"), *[round("caught")] * 12]
-    setups, rungs = drive([opening(ladder=ladder), *rounds])[1:], climb(ladder, rounds)
+    setups, rungs = drive([opening(ladder=ladder), *rounds])[1:], climb_as_released(ladder, rounds)
     assert [one["knobs"] for one in setups] == [ladder["rungs"][rung]["knobs"] for rung in rungs]
     assert rungs[-1] < rungs[0] < rungs[6]
 

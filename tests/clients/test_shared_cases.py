@@ -8,7 +8,8 @@ from sparring import Director
 from sparring.core.species import Species
 from sparring.store import Store
 
-from fixtures.clients import FLUSH, TRACE, climb, opening, round
+from fixtures.clients import FLUSH, TRACE, opening, round
+from fixtures.climber import climb
 from fixtures.programs import free_port
 from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY, Service
 

@@ -26,7 +26,8 @@ static class Driver
                         (string)options.Get("key"), (string)options["folder"], options.Number("patience"), options.Number("wait"));
                     break;
                 case "round":
-                    var coming = client.NextRound((string)step["context"]);
+                    var tokens = step.Part("tokens")?.ToDictionary(one => one.Key, one => (string)one.Value);
+                    var coming = client.NextRound((string)step["context"], step.List("party")?.Cast<string>(), tokens);
                     var returnedFirst = !coming.IsCompleted;
                     var result = step.Part("result");
                     var measures = result.Part("measures")?.Where(one => one.Value is double).ToDictionary(one => one.Key, one => (double)one.Value);
@@ -36,6 +37,14 @@ static class Driver
                     break;
                 case "flush":
                     answer = new Map { ["waiting"] = client.Flush().Result, ["name"] = client.Name };
+                    break;
+                case "token":
+                    answer = client.Token;
+                    break;
+                case "challenge":
+                    try { client.SetChallenge((string)step["challenge"]); }
+                    catch (ArgumentException) { }
+                    answer = client.Challenge;
                     break;
                 case "decide":
                     var inputs = new Dictionary<string, double>();

@@ -21,7 +21,7 @@ func _initialize():
 			client.open(step["game"], step["player"], step["options"])
 		elif step["do"] == "round":
 			var before = frames
-			client.next_round(step["context"])
+			client.next_round(step["context"], step.get("party"), step.get("tokens"))
 			answer = yield(client, "round_ready")
 			client.report(answer, step["result"])
 			answer["returned_first"] = frames > before + 3
@@ -30,6 +30,11 @@ func _initialize():
 			while client.is_uploading():
 				yield(self, "idle_frame")
 			answer = {"waiting": client.waiting(), "name": client.player_name()}
+		elif step["do"] == "token":
+			answer = client.token()
+		elif step["do"] == "challenge":
+			client.set_challenge(step["challenge"])
+			answer = client.challenge()
 		elif step["do"] == "decide":
 			answer = Client.decide(step["brain"], step["inputs"], step["legal"])
 		elif step["do"] == "pick":

@@ -8,12 +8,19 @@ export async function run(steps) {
     if (step.do === "open") {
       client = new Client(step.game, step.player, step.options);
     } else if (step.do === "round") {
-      const coming = client.nextRound(step.context);
+      const coming = client.nextRound(step.context, { party: step.party, tokens: step.tokens });
       const returned_first = await Promise.race([coming.then(() => false), new Promise((go) => setTimeout(go, 0, true))]);
       answer = { returned_first, ...(await coming) };
       client.report(await coming, step.result);
     } else if (step.do === "flush") {
       answer = { waiting: await client.flush(), name: client.name };
+    } else if (step.do === "token") {
+      answer = client.token;
+    } else if (step.do === "challenge") {
+      try {
+        client.setChallenge(step.challenge);
+      } catch {}
+      answer = client.challenge;
     } else if (step.do === "decide") {
       answer = decide(step.brain, step.inputs, step.legal ?? undefined);
     } else if (step.do === "pick") {

@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from sparring_client import Client, decide, pick
@@ -13,11 +14,17 @@ for step in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
     if step["do"] == "open":
         client = Client(step["game"], step["player"], **step["options"])
     elif step["do"] == "round":
-        coming = client.next_round(step["context"])
+        coming = client.next_round(step["context"], step.get("party"), step.get("tokens"))
         answer = {"returned_first": not coming.done(), **coming.result()}
         client.report(coming.result(), **step["result"])
     elif step["do"] == "flush":
         answer = {"waiting": client.flush().result(), "name": client.name}
+    elif step["do"] == "token":
+        answer = client.token
+    elif step["do"] == "challenge":
+        with suppress(ValueError):
+            client.set_challenge(step["challenge"])
+        answer = client.challenge
     elif step["do"] == "decide":
         answer = decide(step["brain"], step["inputs"], step["legal"])
     elif step["do"] == "pick":
