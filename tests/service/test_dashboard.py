@@ -1,8 +1,12 @@
 import math
+from contextlib import closing
 
+import numpy as np
 import polars as pl
 import pytest
 from playwright.sync_api import expect
+
+from sparring import Director
 
 from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY
 
@@ -181,3 +185,21 @@ def test_the_api_page_lists_every_call(service, open_page):
     paths = service.ok("GET", "/openapi.json")["paths"]
     calls = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
     expect(open_page(service.url + "/docs").locator("section > code")).to_have_text(calls)
+
+
+def test_a_wrong_direction_is_reported_here_and_on_export(serve, open_page, command, tmp_path):
+    backwards = 'name = "dungeon"\nknobs."<i>speed" = { low = 1.0, high = 6.0, start = 3.0, harder = "down" }'
+    service, rng = serve(backwards), np.random.default_rng(0)
+    page = open_page(service.url + "/")
+    expect(page.get_by_text("No rounds yet")).to_be_visible()
+    expect(page.locator(".findings")).to_have_count(0)
+    with closing(Director.open(service.toml, data=service.data)) as director:
+        for number, skill in enumerate(rng.normal(size=25).repeat(15)):
+            setup = director.next_round(f"player{number // 15}")
+            is_caught = rng.logistic() < 1.5 * (setup.knobs["<i>speed"] - 3) - skill
+            director.report(setup, duration=30, outcome="caught" if is_caught else "won")
+    export = ("export", service.toml, "--out", "ladder.json", "--data", service.data)
+    (finding,) = command.json(*export)["findings"]
+    assert finding.startswith('knobs.<i>speed.harder is "down"') and finding in command.output(*export)
+    page.reload()
+    expect(page.locator(".findings p")).to_have_text(finding)

@@ -54,17 +54,22 @@ def export(
 ) -> None:
     """Write a ladder of setups, from which a shipped game adapts with no server."""
     from sparring.cli.output import print_json, working
+    from sparring.director.shipping import export_with_findings
 
     with working("Exporting"):
-        ladder = sparring.export_ladder(game, out, data=data, seed=seed)
+        ladder, findings = export_with_findings(game, out, data=data, seed=seed)
     rungs = ladder.rungs
     still = [name for name in rungs[0].knobs if len({rung.knobs[name] for rung in rungs}) == 1]
     if as_json:
-        return print_json({"rungs": len(rungs), "rounds": ladder.rounds, "fixed_knobs": still})
+        return print_json(
+            {"rungs": len(rungs), "rounds": ladder.rounds, "fixed_knobs": still, "findings": findings}
+        )
     source = (
         f"learned from {ladder.rounds:,} rounds" if ladder.rounds else "from the game's description alone"
     )
     print(f"Wrote {out}: {len(rungs)} rung{'s' * (len(rungs) > 1)}, {source}.")
     if still:
         print(f"It never changes {', '.join(still)}. To let it, set `harder` or gather more rounds.")
+    for finding in findings:
+        print(finding)
     return None

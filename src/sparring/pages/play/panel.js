@@ -44,7 +44,7 @@ export class Panel {
     write("challenge-note", `Aim: caught in ${percent}% of rounds.`);
   }
 
-  showHistory({ rounds, goal, challenge, aims, frozen, interval, heat, best, window, fewest }) {
+  showHistory({ rounds, goal, measure, challenge, aims, frozen, interval, heat, best, window, fewest }) {
     // Once on screen the controls are the player's; a late reply must not undo their next change.
     if (this.hasHistory === undefined) {
       element("challenge").value = challenge * 100;
@@ -52,7 +52,9 @@ export class Panel {
       this.nameChallenge();
     }
     element("challenge").disabled = !aims;
-    if (!aims) write("challenge-note", this.words.aimless ?? "This way of adapting aims at no catch rate.");
+    element("challenge").hidden = element("challenge-name").hidden = Boolean(measure);
+    if (measure) write("challenge-note", `Aim: a typical ${measure} of ${goal.toLocaleString("en")}.`);
+    else if (!aims) write("challenge-note", this.words.aimless ?? "This way of adapting aims at no catch rate.");
     this.hasHistory = rounds.length > 0;
     element("export").hidden = best === null;
 

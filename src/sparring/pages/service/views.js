@@ -27,11 +27,18 @@ const hasCatchRate = ({ goal, contexts }) => !goal.measure || Object.values(cont
 
 export const linkTo = (...names) => `#${names.map(encodeURIComponent).join("/")}`;
 
+function findingsCard(findings) {
+  const shown = card("Check your game's file", ...findings.map((one) => make("p", {}, one)));
+  shown.classList.add("findings");
+  return shown;
+}
+
 export function gameView(game, { players }, comparison, paging) {
   const { name, mode, control } = game.description;
   const heading = [
     make("h2", { className: "title" }, name),
     note(`${MODES[mode]}${control ? `, but for a control group of ${percent(control)}, which the charts leave out` : ""}. ${counted(game.players, "player")}.`),
+    game.findings.length ? findingsCard(game.findings) : null,
   ];
   if (!game.rounds) {
     const call = make("code", {}, `POST /v1/games/${name}/players/NAME/rounds`);

@@ -25,10 +25,12 @@ def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
         director.game.scale,
         director.goal.formula,
     )
+    goal, challenge = director.goal_for(player), chosen.catch_rate
     history: dict[str, Any] = {
-        "goal": director.goal_for(player).catch_rate,
-        "challenge": director.goal.catch_rate if chosen.catch_rate is None else chosen.catch_rate,
-        "aims": director.aims and not director.goal.measure,  # the challenge is a catch rate
+        "goal": goal.aim,
+        "measure": goal.measure,
+        "challenge": director.goal.catch_rate if challenge is None else challenge,
+        "aims": director.aims and not goal.measure,  # the challenge is a catch rate
         "frozen": chosen.frozen,
         "best": director.queries.best(player, "score"),
         "window": WINDOW,

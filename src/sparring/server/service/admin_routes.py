@@ -24,7 +24,7 @@ def admin_routes(games: ServedGames) -> APIRouter:
 
     @router.get("/{game}")
     async def describe_a_game(game: str) -> Response:
-        """Its description, and figures from its last 1,000 rounds."""
+        """Its description, any findings about that, and figures from its last 1,000 rounds."""
         return await read("game", game)
 
     @router.get("/{game}/comparison")

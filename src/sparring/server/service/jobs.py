@@ -19,7 +19,9 @@ JOBS: dict[str, Callable[..., object]] = {
     "ladder": Director.ladder,
     "json": Director.dump,
     "csv": lambda director, player: to_csv(report.table_of_rounds(director.dump(player)["rounds"])),
-    "game": lambda director: report.of_game(director.store, director.description),
+    "game": lambda director: (
+        report.of_game(director.store, director.description) | {"findings": director.findings()}
+    ),
     "comparison": lambda director: report.of_groups(director.store, director.description),
     "players": lambda director, skip: report.of_players(director.store, director.description, skip),
     "replay": lambda director, *which: report.of_round(director.store, director.description, *which),
