@@ -4,8 +4,10 @@ python benchmarks/knobs.py [--seeds 6] [--first-seed 200] [PART ...]
 """
 
 import argparse
+import itertools
 import sys
 import tempfile
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +44,7 @@ def alone(ladder, game, skill, dice):
         return misses
 
 
-def staircase(game, skill, dice):
+def staircase(game, skill, dice, step=0.1, shrinking=0.5):
     """Told every direction. All knobs move together, by steps that shrink at each change of outcome."""
     offset, turns, last, misses = 0, 0, None, []
     for _ in range(ROUNDS):
@@ -52,7 +54,7 @@ def staircase(game, skill, dice):
             knobs[name] = knob.first if knob.choices else knob.setting(moved)
         outcome = game.play(knobs, skill, dice)["outcome"]
         turns, last = turns + (last not in (None, outcome)), outcome
-        offset += (0.1 if outcome == "won" else -0.1) / (1 + turns / 2)
+        offset += (step if outcome == "won" else -step) / (1 + turns * shrinking)
         misses.append(abs(game.catch_rate(knobs, skill) - GOAL))
     return misses
 
@@ -110,6 +112,48 @@ def accuracy(seeds, counts=(1, 3, 8)):
                 show(f"{count} knobs, directions {'given' if declared else 'learned'}: {name}", misses)
 
 
+class Watched(KnobGame):
+    """It notes the true log-odds of every round that it plays."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.played = []
+
+    def play(self, knobs, *arguments):
+        self.played.append(self.difficulty(knobs))
+        return super().play(knobs, *arguments)
+
+
+def first(seeds, players=40):
+    """From the TOML alone, beside the best of nine staircases. The swing is the mean change a round, in log-odds."""
+
+    def figures(way, seeds, players):
+        rows = []
+        for seed, count in itertools.product(seeds, (1, 3)):
+            game, dice = Watched(count, seed), np.random.default_rng(seed)
+            misses = np.mean([way(game, skill, dice) for skill in skills(players, dice)], axis=0)
+            swing = np.abs(np.diff(np.reshape(game.played, (-1, ROUNDS)))).mean()
+            rows.append([*misses[[4, 9, 19]], swing])
+        return np.array(rows)
+
+    stairs = [
+        partial(staircase, step=step, shrinking=by) for step in (0.06, 0.1, 0.15) for by in (0.25, 0.5, 1)
+    ]
+    tuned = min(stairs, key=lambda way: figures(way, range(6), 100)[:, :3].mean())
+    ladder_of = cache(lambda game: crowd(game, None, 0).ladder().model_dump())
+    ways = {
+        f"a staircase with {tuned.keywords}": (tuned, 10 * players),
+        "the TOML's ladder": (lambda game, skill, dice: alone(ladder_of(game), game, skill, dice), players),
+        "a director": (
+            lambda game, skill, dice: served(crowd(game, dice, 0), game, "a", [skill] * ROUNDS, dice),
+            players,
+        ),
+    }
+    for name, (way, count) in ways.items():
+        columns = zip(("round 5", "round 10", "round 20", "swing"), figures(way, seeds, count).T, strict=True)
+        report(name, "   ".join(f"{label}: {mean_of(values)}" for label, values in columns))
+
+
 def hints(seeds):
     runs = []
     for seed in seeds:
@@ -130,7 +174,7 @@ def change(seeds):
     show("skill leaps by 2 at round 21", sudden, (21, 30, 40))
 
 
-PARTS = {part.__name__: part for part in (accuracy, hints, change)}
+PARTS = {part.__name__: part for part in (accuracy, first, hints, change)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -92,7 +92,7 @@ def test_a_measure_may_have_any_scale(goal, value, near):
 def test_each_context_meets_its_own_kind_of_goal():
     aims = {"sprint": {"target": 20}, "boss": {"catch_rate": 0.8}}
     aims["riddle"] = {"measure": "seconds", "target": 60, "harder": "up"}
-    director, dice = directing(contexts=aims), np.random.default_rng(0)
+    dice = np.random.default_rng(0)
 
     def result(x, context):
         if context == "boss":
@@ -104,10 +104,12 @@ def test_each_context_meets_its_own_kind_of_goal():
             }
         return {"duration": 45 * np.exp(4 * (0.6 - x) + dice.normal(0, 0.3))}
 
-    late = play(director, 60, result, [None, *aims])[-20:]
+    director = directing(contexts=aims)
+    late = [one for name in "abc" for one in play(director, 60, result, [None, *aims], name)[-20:]]
     settings = np.reshape([one.knobs["x"] for one in late], (-1, 4)).mean(axis=0)
     assert settings == pytest.approx([0.6, 0.6 + np.log(45 / 20) / 4, 0.3 + np.log(4) / 10, 0.2], abs=0.08)
-    assert [one.forecast for one in late[-4:]] == pytest.approx([45, 20, 0.8, 60], rel=0.02)
+    forecasts = np.median(np.reshape([one.forecast for one in late], (-1, 4)), axis=0)
+    assert forecasts == pytest.approx([45, 20, 0.8, 60], rel=0.02)
     ladder = director.ladder()
     by_rate = [name for name, one in ladder.contexts.items() if not one.measure]
     assert (ladder.format, list(ladder.measures), by_rate) == (2, ["duration", "seconds"], ["boss"])
@@ -150,3 +152,28 @@ def test_opponents_personalities_follow_a_measure_too():
 def test_a_player_cannot_choose_a_catch_rate_that_the_game_lacks():
     with pytest.raises(SparringError, match="aims at a median duration"):
         directing().prefer("ann", catch_rate=0.2)
+
+
+def test_under_a_directors_own_goal_each_context_keeps_its_aim_and_its_rounds():
+    described = directing(contexts={"sprint": {"target": 20}, "boss": {"catch_rate": 0.5}}).description
+    goal = Goal(measure="score", target=100, harder="down")
+    director, many = Director.open(described, data=Store(None), goal=goal), {f"m{n}": 0 for n in range(40)}
+    setups = play(
+        director,
+        24,
+        lambda x, _: {
+            "duration": 20 * np.exp(4 * (0.8 - x)),
+            "measures": many | {"score": 100 * np.exp(4 * (0.3 - x))},
+        },
+        [None, "sprint"],
+    )
+    assert [one.knobs["x"] for one in setups[-2:]] == pytest.approx([0.3, 0.8], abs=0.04)
+    assert director.preview("bob", "boss").knobs["x"] == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_target_of_zero_takes_its_unit_from_the_rounds():
+    director, dice = directing({"measure": "gold", "target": 0, "harder": "down"}), np.random.default_rng(0)
+    late = play(director, 25, lambda x, _: {"measures": {"gold": 5_000 * (0.7 - x + dice.normal(0, 0.05))}})[
+        15:
+    ]
+    assert np.mean([abs(one.knobs["x"] - 0.7) for one in late]) < 0.03

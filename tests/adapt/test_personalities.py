@@ -157,18 +157,21 @@ def test_opponents_meet_the_catch_rate_and_allies_answer_them(open_game, goal):
 
 
 def test_each_context_gets_its_own_team_and_goal(open_game):
-    director, dice = (
-        open_game(RAID + BOSS + "[contexts]\ncave.catch_rate = 0.1\nlair.catch_rate = 0.9"),
-        np.random.default_rng(0),
-    )
-    seen = {"cave": [], "lair": []}
-    for context, best in [("cave", 0), ("lair", 2)] * 30:
-        setup = director.next_round("ann", context)
-        smash, miss = setup.personalities["boss"]["smash"], 1 - mix_of(setup)[best]
-        seen[context].append((smash, miss))
-        outcome = "caught" if dice.random() < smash else "won"
-        director.report(setup, duration=9, outcome=outcome, measures={"losses": 10 * miss})
-    (cave, cave_miss), (lair, lair_miss) = (np.mean(rows[-10:], axis=0) for rows in seen.values())
+    def late_rounds(seed):
+        director = open_game(
+            RAID + BOSS + "[contexts]\ncave.catch_rate = 0.1\nlair.catch_rate = 0.9", seed=seed
+        )
+        dice, seen = np.random.default_rng(seed), {"cave": [], "lair": []}
+        for context, best in [("cave", 0), ("lair", 2)] * 30:
+            setup = director.next_round("ann", context)
+            smash, miss = setup.personalities["boss"]["smash"], 1 - mix_of(setup)[best]
+            seen[context].append((smash, miss))
+            outcome = "caught" if dice.random() < smash else "won"
+            director.report(setup, duration=9, outcome=outcome, measures={"losses": 10 * miss})
+        director.erase("ann")
+        return [np.mean(rows[-10:], axis=0) for rows in seen.values()]
+
+    (cave, cave_miss), (lair, lair_miss) = np.median([late_rounds(seed) for seed in range(3)], axis=0)
     assert cave < 0.25 and lair > 0.75 and max(cave_miss, lair_miss) < 0.15
 
 

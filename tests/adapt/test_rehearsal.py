@@ -229,3 +229,31 @@ def test_a_measure_that_the_simulator_lacks_is_refused_before_any_round(testbed)
         Director.open(testbed, goal=Goal(measure="coins", target=3, harder="down"))
     with pytest.raises(sparring.SparringError, match="times out at 320"):
         Director.open(testbed, goal=Goal(measure="duration", target=400, harder="down"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["pacman", "dead-end"])
+@pytest.mark.parametrize(("outcome", "way"), [("caught", -1), ("won", 1)])
+def test_no_weight_goes_against_a_streak_whatever_the_twin_says(name, outcome, way, play_round):
+    game = sparring.load_game(name)
+    director = Director(
+        game, Rehearsal(game, game.budget / 10), Store(None), Goal(catch_rate=0.5 - 0.35 * way)
+    )
+    setups = []
+    for _ in range(7):
+        setups.append(director.next_round("ann"))
+        director.report(setups[-1], play_round(game, setups[-1], game.bot), outcome=outcome)
+    steps = np.diff([game.space.point(one.brains) for one in setups], axis=0)
+    assert (way * steps * np.sign([axis.harder for axis in game.space.axes]) >= 0).all()
+    assert not steps[:, [not axis.harder for axis in game.space.axes]].any()
+    against = [axis.raised if way < 0 else axis.lowered for axis in game.space.axes if axis.harder]
+    assert not any(words in one.reason for one in setups for words in against)
+
+
+@pytest.mark.slow
+def test_quitting_late_says_that_a_rehearsed_round_would_have_lasted(testbed):
+    goal = Goal(measure="duration", target=100, harder="down")
+    director = Director(testbed, Rehearsal(testbed, testbed.budget / 10), Store(None), goal)
+    for _ in range(6):
+        director.report(director.next_round("ann"), duration=300, outcome="quit")
+    assert director.preview("ann").forecast > 150

@@ -202,7 +202,7 @@ def test_a_simulator_may_have_knobs_brains_and_slots_beside_it(written, tmp_path
         director.report(setups[-1], duration=5, outcome="caught", fitness={"wolf1": 1})
     first, last = setups[0], setups[-1]
     assert (first.knobs, list(last.brains)) == ({"fog": 0.5}, ["ghost1", "ghost2", "ghost3", "wolf1"])
-    assert setups[1].knobs["fog"] < 0.3  # it helps, since the hunters cannot ease enough in one step
+    assert last.knobs["fog"] <= setups[1].knobs["fog"] < 0.5  # the hunters cannot ease enough in one step
     assert last.personalities != first.personalities
     assert last.brains["ghost1"].layers[0].weights[0][0] < first.brains["ghost1"].layers[0].weights[0][0] - 1
     easiest, *_, hardest = director.ladder().rungs

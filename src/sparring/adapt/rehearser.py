@@ -230,7 +230,10 @@ class Rehearser:
             strategy = EvolutionStrategy(self.brains, objective, forecast, last, goal.max_step)
             return strategy.run(simulator.rng).shifted(-bias)
         streak = Streak.of(
-            player.history, objective, lambda name: self.place_of(name) == self.place_of(context)
+            player.history,
+            objective,
+            self._description,
+            lambda name: self.place_of(name) == self.place_of(context),
         )
         search = GradientSearch(self.brains, objective, forecast, last, goal.max_step, streak)
         return search.run(simulator.rng, far=bool(self._description.contexts)).shifted(-bias)

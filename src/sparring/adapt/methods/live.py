@@ -43,7 +43,9 @@ class Live:
     def __init__(self, game: Described, *, adapts_slots: bool = True) -> None:
         self._start, self._breeder, self._adapts_slots = game.start, Breeder(game), adapts_slots
         self._configure(game.description)
-        if is_simulated(game) and not (self._rehearser or self.is_pooling or game.description.slots):
+        if is_simulated(game) and not (
+            self._rehearser or self._game.knobs or self._game.brains or self._game.slots
+        ):
             raise SparringError(f"{self._game.name} has a simulator, and no knobs or slots. Use rehearsal.")
 
     def _configure(self, game: Description) -> None:
@@ -164,7 +166,9 @@ class Live:
 
     def _streak(self, player: PlayerState, objective: Objective, context: str) -> Streak:
         place_of = self._rehearser.place_of if self._rehearser else str
-        return Streak.of(player.history, objective, lambda name: place_of(name) == place_of(context))
+        return Streak.of(
+            player.history, objective, self._game, lambda name: place_of(name) == place_of(context)
+        )
 
     def _predictors(
         self, party: Sequence[PlayerState], pool: Pool, rating: Rating[Any], context: str
@@ -178,7 +182,7 @@ class Live:
             )
             return {self._knobs: KnobPredictor(rating), self._rehearser.brains: brains} if brains else {}
         is_usual = rating.objective.aim == objective_of(self._game.goal, self._game).aim
-        is_unknown = not (pool.ratings or any(one.history.count for one in party))
+        is_unknown = not (pool.rounds or any(one.history.count for one in party))
         if not self._game.knobs or (is_usual and is_unknown):
             return {}
         outlook = Outlook(*np.mean(self._outlooks(party, rating, context), axis=0))

@@ -117,7 +117,7 @@ def with_usual(hint: Hint, rounds: Rounds, added: Floats, pressure: Floats, trus
             if len(names) > 1:
                 rest = np.bincount(context, weights * (values - usual - causes @ slopes))
                 own = rest / (counts + CONTEXT_WEIGHT) * (counts > 1.5)
-        return slopes, usual, own
+        return np.asarray(slopes, float), usual, own
 
     tilt = TILT_SHARE * regressed(causes, values)[0][1]
     (per_added,), usual, own = regressed(causes[:, :1], values - tilt * causes[:, 1])

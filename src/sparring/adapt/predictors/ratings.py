@@ -17,6 +17,8 @@ from sparring.adapt.space import KnobBlock
 from sparring.core.arrays import Bools
 from sparring.core.description import Description
 
+FEWEST = 8  # rounds that are worth a fit, unless a knob's direction is still to be found
+
 
 class Ratings:
     """Each learns only from the contexts that aim at its objective: a puzzle says little of a race."""
@@ -42,9 +44,9 @@ class Ratings:
         return rating.outlook(rounds, Next(context, history.count, party, is_bot))
 
     def fit(self, objective: Objective, rounds: Rounds, rng: np.random.Generator | None) -> Fit | None:
-        """None if no round says anything of this objective. With no `rng`, home stays at the start."""
+        """None if too few rounds say anything of this objective. With no `rng`, home stays at the start."""
         rounds = rounds.take(self.are_relevant(rounds, self.of(objective, {})))
-        if not rounds.players:
+        if len(rounds.player) < (FEWEST if self._encoder.knobs.harder.all() else 1):
             return None
         unit = objective.unit_for(rounds.endings)
         rating, trust = fitting.fit(self.of(objective.in_unit(unit), {}), rounds)

@@ -11,6 +11,7 @@ from sparring.adapt.predictors.base import Predictor
 from sparring.adapt.rounds import endings_of
 from sparring.adapt.space import Axes
 from sparring.core.arrays import Floats
+from sparring.core.description import Description
 from sparring.core.round import QUIT
 
 EASIER, FREE, HARDER = -1, 0, 1
@@ -27,21 +28,27 @@ class Streak(NamedTuple):
     is_strict: bool = False
 
     @classmethod
-    def of(cls, history: History, objective: Objective, is_here: Callable[[str], bool]) -> "Streak":
-        """It counts only if it takes in a round that the next steps from, played for the same aim."""
+    def of(
+        cls, history: History, objective: Objective, game: Description, is_here: Callable[[str], bool]
+    ) -> "Streak":
+        """It counts only if it takes in a round that the next steps from, played for the same aim.
+
+        A loss is one in any context that aims at a catch rate, but a measure compares only within its own.
+        """
+        counts = {
+            name: is_here(name) or not (objective.measure or game.goal_in(name).measure)
+            for name in set(history.context)
+        }
+        rows = np.flatnonzero([counts[name] for name in history.context])
         endings = endings_of([history], [objective.measure])
-        was_hard = np.where(endings.outcome == QUIT, 1, objective.was_hard(objective.observe(endings)))
-        if not len(was_hard) or was_hard[-1] not in (0, 1):
+        was_hard = np.where(endings.outcome == QUIT, 1, objective.was_hard(objective.observe(endings)))[rows]
+        if not len(rows) or was_hard[-1] not in (0, 1):
             return cls()
-        first = int(np.flatnonzero(was_hard != was_hard[-1]).max(initial=-1)) + 1
-        aims = [
-            aim
-            for name, aim in zip(history.context[first:], history.aim[first:], strict=True)
-            if is_here(name)
-        ]
+        run = rows[np.flatnonzero(was_hard != was_hard[-1]).max(initial=-1) + 1 :].tolist()
+        aims = [history.aim[row] for row in run if is_here(history.context[row])]
         if not aims or aims[-1] not in (None, objective.target):
             return cls()
-        is_strict = first == 0 or first < len(was_hard) - 1 or history.outcome[-1] == QUIT
+        is_strict = len(run) > 1 or len(rows) == 1 or history.outcome[run[-1]] == QUIT
         return cls(EASIER if was_hard[-1] else HARDER, is_strict)
 
 
