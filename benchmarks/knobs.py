@@ -125,7 +125,7 @@ class Watched(KnobGame):
 
 
 def first(seeds, players=40):
-    """From the TOML alone, beside the best of nine staircases. The swing is the mean change a round, in log-odds."""
+    """From the TOML alone, beside the best of nine staircases. A swing is a round's change in log-odds."""
 
     def figures(way, seeds, players):
         rows = []

@@ -110,11 +110,12 @@ class Live:
         point = last = space.joined(played, space.start)
         parts = self._predictors(party, pool, rating, context)
         predictor, has_played = Sum(space, parts, rest=last), self._knobs in played
+        before = last if has_played else None
         streak = self._streak(player, objective, context) if has_played else Streak()
         bounds = bounds_of(space, game.bounds_in(context), len(game.knobs))
         if parts:
-            box = box_of(space, predictor, last if has_played else None, goal.max_step, streak).clip(*bounds)
-            point = next_point(space, predictor, objective.target_level, box, last, streak, rng)
+            box = box_of(space, predictor, before, goal.max_step, streak).clip(*bounds)
+            point = next_point(space, predictor, objective.target_level, box, before, streak, rng)
 
         step, of_team = Step(goal.max_step), ""
         if self._team:
@@ -127,7 +128,6 @@ class Live:
         )
 
         if parts:
-            before = last if has_played else None
             move = reason.Move(
                 space, predictor, before, point, goal.max_step, setup.knobs, bounds, streak.way
             )

@@ -16,11 +16,13 @@ class Predictor(ABC):
         home: The most interesting point known.
         direction: From easier to harder, with the axis that matters most at 1.
         is_unsure: The axes whose direction is still to be found by trying them.
+        dead_band: A miss, in levels, that is too small beside what is unknown to be worth a change.
     """
 
     home: Floats
     direction: Floats
     is_unsure: Bools
+    dead_band: float = 0
 
     @abstractmethod
     def levels(self, points: Floats) -> Floats:
@@ -35,7 +37,7 @@ class Predictor(ABC):
         alone = np.where(np.eye(len(before), dtype=bool), after, before)
         return np.asarray(self.levels(alone) - self.levels(before))
 
-    def origins(self, rng: np.random.Generator) -> Floats:
+    def origins(self, last: Floats | None, rng: np.random.Generator) -> Floats:
         """Points at or near home for the search to start from, the preferred one first."""
         return self.home[None]
 
@@ -51,6 +53,7 @@ class Sum(Predictor):
         self.is_unsure = (
             space.joined({block: part.is_unsure.astype(float) for block, part in parts.items()}, 1) > 0
         )
+        self.dead_band = max((part.dead_band for part in parts.values()), default=0)
 
     def levels(self, points: Floats) -> Floats:
         nothing = np.zeros(points.shape[:-1])
@@ -65,7 +68,9 @@ class Sum(Predictor):
             changes[axes] = part.changes(before[axes], after[axes])
         return changes
 
-    def origins(self, rng: np.random.Generator) -> Floats:
-        return self._space.joined(
-            {block: part.origins(rng) for block, part in self._parts.items()}, self._rest
-        )
+    def origins(self, last: Floats | None, rng: np.random.Generator) -> Floats:
+        origins = {
+            block: part.origins(None if last is None else last[self._space.slices[block]], rng)
+            for block, part in self._parts.items()
+        }
+        return self._space.joined(origins, self._rest)

@@ -19,10 +19,6 @@ PASSES, SETTLING = 12, 3  # at most; and those in which the rating is `settled` 
 NUDGE = 1e-5
 MOST_PULL = 0.7  # standard errors by which one player may move the fit, or 3 times the median player's pull
 LEAST_SLOPE = 0.15  # of the expected slope
-# Standard errors by which rounds must contradict one knob's direction, or all together. One knob may well do
-# nothing, and then seem reversed by chance.
-OVERRULED, OVERRULED_TOGETHER = 3, 1.8
-WITNESSES, MOST_WITNESSED = 3, 3_000  # the players that it takes, and the rounds that are looked at
 
 
 class Posterior(NamedTuple):
@@ -32,15 +28,15 @@ class Posterior(NamedTuple):
     trust: Floats  # from 0 to 1, in each round's player
 
 
-def fit(declared: Rating[Any], rounds: Rounds) -> tuple[Rating[Any], Floats]:
-    """From the prior with no rounds. Gives the posterior, and the trust in each round's player."""
-    prior = declared.prior(declared.encoder, declared.objective, rounds, _directions(declared, rounds))
-    rating, covariance, evidence, trust = _posterior(prior, rounds)
+def fit(prior: Rating[Any], rounds: Rounds) -> tuple[Rating[Any], Floats]:
+    """The fitted rating, and the trust in each round's player."""
+    rating, covariance, evidence, trust = posterior(prior, rounds)
     mean = _monotonic(prior, rating.mean, covariance)
     return rating.changed(mean=mean.tolist()).finished(rounds, evidence, trust), trust
 
 
-def _posterior(prior: Rating[Any], rounds: Rounds, *, is_wary: bool = True) -> Posterior:
+def posterior(prior: Rating[Any], rounds: Rounds, *, is_wary: bool = True) -> Posterior:
+    """Unless it `is_wary`, every player is taken to be really playing."""
     rating, design, count = prior, prior.design(rounds), len(rounds.player)
     mean, widths = prior.mean, np.array(prior.fit.error)
     contexts, known = ContextFit(rounds.context), prior.objective.start_level + rounds.offset
@@ -91,33 +87,6 @@ def _restraint(pulls: Floats, covariance: Floats) -> Floats:
     """The harder a player pulls past the limit, the less they move the fit."""
     sizes = np.sqrt(((pulls @ covariance) * pulls).sum(axis=1).clip(0))
     return np.asarray(np.minimum(1, max(MOST_PULL, 3 * np.median(sizes)) / np.maximum(sizes, 1e-9)) ** 2)
-
-
-def _directions(declared: Rating[Any], rounds: Rounds) -> Floats:
-    """Each knob's, as declared unless a fit that is told no direction contradicts it.
-
-    A fit that starts from the wrong one never leaves it: players run to the two ends, and pass for the
-    hopeless and the flawless.
-    """
-    harder: Floats = declared.encoder.knobs.harder
-    is_witness = declared.shows_direction(rounds) & (np.arange(len(rounds.player)) < MOST_WITNESSED)
-    witnesses = rounds.take(is_witness)
-    if not harder.any() or witnesses.players < WITNESSES:
-        return harder
-    blank = witnesses.endings._replace(
-        measures={declared.objective.measure: witnesses.endings.measures[declared.objective.measure]}
-    )
-    witnesses = witnesses._replace(endings=blank)
-    prior = declared.prior(declared.encoder, declared.objective, witnesses, 0 * harder)
-    rating, covariance, *_ = _posterior(prior, witnesses, is_wary=False)
-    part = slice(prior.of_knobs.start, prior.of_knobs.start + len(harder))
-    slopes, covariance = rating.mean[part] * harder, covariance[part, part] * np.outer(harder, harder)
-    is_wrong = slopes < -OVERRULED * np.sqrt(covariance.diagonal())
-    if slopes.sum() < -OVERRULED_TOGETHER * np.sqrt(
-        covariance.sum()
-    ):  # knobs that move together are hard to tell apart
-        is_wrong |= slopes < -np.sqrt(covariance.diagonal()) / 2
-    return np.asarray(np.where(is_wrong, -harder, harder))
 
 
 def _monotonic(prior: Rating[Any], mean: Floats, covariance: Floats) -> Floats:

@@ -9,6 +9,7 @@ from sparring.adapt.predictors.rating import Outlook, Rating
 from sparring.core.arrays import Floats
 
 VARIETY = 0.07  # of each range. Knobs that always moved together could never be told apart
+PERSISTENCE = 0.85  # of that variety from round to round, since every change is felt as a swing
 CURIOSITY = 0.15  # the share of rounds that try another choice, for the same reason
 ALTERNATIVES = 8  # origins, in case whole numbers or choices leave the first short of the goal
 
@@ -17,18 +18,20 @@ class KnobPredictor(Predictor):
     """With no outlook, it gives just what the knobs add."""
 
     def __init__(self, rating: Rating[Any], outlook: Outlook | None = None) -> None:
-        self._rating, (self._base, self._slope) = rating, outlook or Outlook()
+        self._rating, (self._base, self._slope, self.dead_band) = rating, outlook or Outlook()
         self.home, self.direction = np.array(rating.fit.home), rating.direction
         self.is_unsure = np.array(rating.fit.harder) == 0
 
     def levels(self, points: Floats) -> Floats:
         return self._base + self._slope * self._rating.added_by(points)
 
-    def origins(self, rng: np.random.Generator) -> Floats:
+    def origins(self, last: Floats | None, rng: np.random.Generator) -> Floats:
         knobs = self._rating.encoder.knobs
         count = int(max(ALTERNATIVES, *knobs.spans[~knobs.is_ordered] + 2, 0)) if knobs.is_whole.any() else 1
         variety = np.where(knobs.is_whole, np.maximum(VARIETY, 0.3 / knobs.spans), VARIETY)
-        origins = self.home + rng.normal(0, variety, (count, len(variety)))
+        kept = 0 if last is None else PERSISTENCE * ~self.is_unsure
+        middle = self.home if last is None else self.home + kept * (last - self.home)
+        origins = middle + rng.normal(0, variety * np.sqrt(1 - kept**2), (count, len(variety)))
         for knob in np.flatnonzero(~knobs.is_ordered):
             origins[:, knob] = (
                 np.resize(rng.permutation(int(knobs.spans[knob]) + 1), count) / knobs.spans[knob]

@@ -79,6 +79,7 @@ class Outlook(NamedTuple):
 
     base: float = 0
     slope: float = 1
+    dead_band: float = 0
 
 
 @dataclass(frozen=True)

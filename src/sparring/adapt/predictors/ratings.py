@@ -8,6 +8,7 @@ import numpy as np
 from sparring.adapt.history import History
 from sparring.adapt.objectives import Median, Objective
 from sparring.adapt.predictors import fitting, interest_model
+from sparring.adapt.predictors.directions import directions
 from sparring.adapt.predictors.features import KnobEncoder
 from sparring.adapt.predictors.measures import MeasureRating
 from sparring.adapt.predictors.outcomes import OutcomeRating
@@ -49,7 +50,9 @@ class Ratings:
         if len(rounds.player) < (FEWEST if self._encoder.knobs.harder.all() else 1):
             return None
         unit = objective.unit_for(rounds.endings)
-        rating, trust = fitting.fit(self.of(objective.in_unit(unit), {}), rounds)
+        declared = self.of(objective.in_unit(unit), {})
+        prior = declared.prior(self._encoder, declared.objective, rounds, directions(declared, rounds))
+        rating, trust = fitting.fit(prior, rounds)
         if rng:
             home = interest_model.find_home(
                 rating, rounds, trust, self._game.interest, self._game.goal.formula, rng

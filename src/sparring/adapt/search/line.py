@@ -22,19 +22,20 @@ def next_point(
     predictor: Predictor,
     wanted: float,
     box: Floats,
-    last: Floats,
+    last: Floats | None,
     streak: Streak,
     rng: np.random.Generator,
 ) -> Floats:
     """The point in the box whose level is nearest to the one wanted, and not against the streak."""
-    before = predictor.level_at(last)
-    if streak.way * (wanted - before) < 0:
+    before = wanted if last is None else predictor.level_at(last)
+    if streak.way and streak.way * (wanted - before) < predictor.dead_band:
         wanted = before
-    points = line_search(space, predictor, predictor.origins(rng), wanted, box)
+    points = line_search(space, predictor, predictor.origins(last, rng), wanted, box)
     misses = np.abs(predictor.levels(points) - wanted) + LOYALTY * (np.arange(len(points)) > 0)
     for point in points[np.argsort(misses, kind="stable")]:
         if streak.way * (predictor.level_at(point) - before) > -SLACK:
             return np.asarray(point)
+    assert last is not None
     return np.asarray(np.clip(last, *box))
 
 
