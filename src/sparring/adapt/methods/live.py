@@ -108,10 +108,10 @@ class Live:
 
         played = self._last_played(party, context)
         point = last = space.joined(played, space.start)
-        parts = self._predictors(party, pool, rating, context)
-        predictor, has_played = Sum(space, parts, rest=last), self._knobs in played
-        before = last if has_played else None
-        streak = self._streak(player, objective, context) if has_played else Streak()
+        before = last if self._knobs in played else None
+        streak = Streak() if before is None else self._streak(player, objective, context)
+        parts = self._predictors(party, pool, rating, context, played[self._knobs] if streak.way else None)
+        predictor = Sum(space, parts, rest=last)
         bounds = bounds_of(space, game.bounds_in(context), len(game.knobs))
         if parts:
             box = box_of(space, predictor, before, goal.max_step, streak).clip(*bounds)
@@ -171,9 +171,14 @@ class Live:
         )
 
     def _predictors(
-        self, party: Sequence[PlayerState], pool: Pool, rating: Rating[Any], context: str
+        self,
+        party: Sequence[PlayerState],
+        pool: Pool,
+        rating: Rating[Any],
+        context: str,
+        knobs: Floats | None,
     ) -> dict[Block, Predictor]:
-        """For the blocks of which anything is known."""
+        """For the blocks of which anything is known. `knobs` are the last played here for this aim."""
         if (
             self._rehearser
         ):  # the twin stands for the player's skill, so the rating gives only the knobs' effects
@@ -186,6 +191,10 @@ class Live:
         if not self._game.knobs or (is_usual and is_unknown):
             return {}
         outlook = Outlook(*np.mean(self._outlooks(party, rating, context), axis=0))
+        if knobs is not None:
+            outlook = outlook.steadied(
+                float(rating.added_by(knobs)), rating.objective.target_level, rating.HYSTERESIS
+            )
         return {self._knobs: KnobPredictor(rating, outlook)}
 
     def _outlooks(self, party: Sequence[PlayerState], rating: Rating[Any], context: str) -> list[Outlook]:

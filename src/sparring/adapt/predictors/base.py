@@ -16,13 +16,11 @@ class Predictor(ABC):
         home: The most interesting point known.
         direction: From easier to harder, with the axis that matters most at 1.
         is_unsure: The axes whose direction is still to be found by trying them.
-        dead_band: A miss, in levels, that is too small beside what is unknown to be worth a change.
     """
 
     home: Floats
     direction: Floats
     is_unsure: Bools
-    dead_band: float = 0
 
     @abstractmethod
     def levels(self, points: Floats) -> Floats:
@@ -53,7 +51,6 @@ class Sum(Predictor):
         self.is_unsure = (
             space.joined({block: part.is_unsure.astype(float) for block, part in parts.items()}, 1) > 0
         )
-        self.dead_band = max((part.dead_band for part in parts.values()), default=0)
 
     def levels(self, points: Floats) -> Floats:
         nothing = np.zeros(points.shape[:-1])

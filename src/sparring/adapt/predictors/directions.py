@@ -16,13 +16,14 @@ from sparring.core.arrays import Floats
 WITNESSES, MOST_ROUNDS = 3, 3_000  # the players that it takes, and the rounds that are looked at
 # Standard errors by which rounds must contradict one knob, which may do nothing and seem reversed by chance;
 # all the knobs together; and those when most players are stuck at an end, where they show next to nothing.
-ALONE, TOGETHER, WHEN_STUCK = 3, 1.8, 0.3
+ALONE, TOGETHER, WHEN_STUCK = 3.5, 2.5, 0.5
 LONG_ENOUGH, STUCK_FOR = 8, 4  # rounds
 
 
 def directions(declared: Rating[Any], rounds: Rounds) -> Floats:
     """1, -1 or 0 for each knob: as declared, unless the rounds overrule that."""
-    harder, measure = declared.encoder.knobs.harder, declared.objective.measure
+    harder: Floats = declared.encoder.knobs.harder
+    measure = declared.objective.measure
     witnesses = rounds.take(declared.shows_direction(rounds) & (np.arange(len(rounds.player)) < MOST_ROUNDS))
     if not harder.any() or witnesses.players < WITNESSES:
         return harder

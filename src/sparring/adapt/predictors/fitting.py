@@ -65,7 +65,10 @@ def posterior(prior: Rating[Any], rounds: Rounds, *, is_wary: bool = True) -> Po
             rating = rating.settled(rounds, evidence, trust[rounds.player])
         elif max(moved, np.abs(restraint - before).max()) < 0.1:
             break
-    rating = rating.changed(error=np.sqrt(covariance.diagonal()).tolist(), contexts=contexts.result())
+    # Given the gain, which multiplies the knobs' effects: the product is known far better than either.
+    gain = prior.of_knobs.stop
+    covariance -= np.outer(covariance[gain], covariance[gain]) / covariance[gain, gain]
+    rating = rating.changed(error=np.sqrt(covariance.diagonal().clip(0)).tolist(), contexts=contexts.result())
     return Posterior(rating, covariance, evidence, trust[rounds.player])
 
 
@@ -94,14 +97,12 @@ def _monotonic(prior: Rating[Any], mean: Floats, covariance: Floats) -> Floats:
 
     Otherwise a run of losses at the easy end would be put down to that end being hard.
     """
-    knobs, gain, mean = prior.of_knobs, prior.of_knobs.stop, mean.copy()
+    knobs, mean = prior.of_knobs, mean.copy()
     rules = [way * prior.encoder.local_slopes(knob) for knob, way in enumerate(prior.fit.harder) if way]
     if not rules:
         return mean
     slopes = np.vstack(rules)
     least = LEAST_SLOPE * slopes @ prior.mean[knobs]
-    # Given the gain: it multiplies the slopes, so a straight step would not keep their product.
-    covariance = covariance - np.outer(covariance[gain], covariance[gain]) / covariance[gain, gain]
     for _ in range(10 * len(slopes)):
         shortfalls = least - slopes @ mean[knobs]
         if shortfalls[worst := shortfalls.argmax()] < 0.01:

@@ -18,7 +18,7 @@ class KnobPredictor(Predictor):
     """With no outlook, it gives just what the knobs add."""
 
     def __init__(self, rating: Rating[Any], outlook: Outlook | None = None) -> None:
-        self._rating, (self._base, self._slope, self.dead_band) = rating, outlook or Outlook()
+        self._rating, (self._base, self._slope) = rating, outlook or Outlook()
         self.home, self.direction = np.array(rating.fit.home), rating.direction
         self.is_unsure = np.array(rating.fit.harder) == 0
 

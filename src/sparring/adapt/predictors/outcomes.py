@@ -16,7 +16,6 @@ from sparring.core.round import CAUGHT, QUIT
 
 # Its own parameters: the logarithms of skill's spread and of its drift, then each hint's strength.
 SPREAD, DRIFT, STRENGTHS = 0, 1, slice(2, None)
-DEAD_BAND = 0.3  # levels: about two thirds of what wins and losses leave unknown of skill
 PARTNERS = 1.0  # the variance of a round's level that other players bring
 SLIP = 0.02  # the share of rounds in which an account that cheats, or throws, fails to
 HONEST_ODDS = 20  # on an account, against one that always wins or always loses
@@ -25,6 +24,8 @@ IMPROVING, IMPROVING_COST = (0.02, 0.1, 0.25, 0.5), (2, 1, 0, 1)  # shares tried
 
 
 class OutcomeRating(Rating[CatchRate]):
+    HYSTERESIS = 0.2  # under half of what wins and losses leave unknown of skill
+
     def with_own_prior(self, rounds: Rounds | None) -> Self:
         found = hints.hints_in(rounds) if rounds else [hints.MARGIN]
         strengths, spreads = zip(*(hint.prior for hint in found), strict=True)
@@ -61,7 +62,7 @@ class OutcomeRating(Rating[CatchRate]):
     def outlook(self, rounds: Rounds, coming: Next) -> Outlook:
         """By the median skill, which leaves the least miss to expect."""
         skill = float(self._tracked(rounds).skills[0]) if rounds.players else 0
-        return Outlook(self.base(coming) - skill, dead_band=DEAD_BAND)
+        return Outlook(self.base(coming) - skill)
 
     def forecasts(self, rounds: Rounds) -> Floats:
         return self._tracked(rounds, in_hindsight=False).chances

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -79,11 +79,19 @@ class Outlook(NamedTuple):
 
     base: float = 0
     slope: float = 1
-    dead_band: float = 0
+
+    def steadied(self, added: float, wanted: float, hysteresis: float) -> "Outlook":
+        """Moved, by at most `hysteresis`, towards the outlook in which knobs that add this much are just right."""
+        return self._replace(
+            base=self.base - float(np.clip(self.base + self.slope * added - wanted, -hysteresis, hysteresis))
+        )
 
 
 @dataclass(frozen=True)
 class Rating(ABC, Generic[AnyObjective]):
+    # Levels by which the estimate of a player lags, so that their setups do not swing with every round.
+    HYSTERESIS: ClassVar[float] = 0
+
     encoder: KnobEncoder
     objective: AnyObjective
     fit: Fit

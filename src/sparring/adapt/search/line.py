@@ -28,7 +28,7 @@ def next_point(
 ) -> Floats:
     """The point in the box whose level is nearest to the one wanted, and not against the streak."""
     before = wanted if last is None else predictor.level_at(last)
-    if streak.way and streak.way * (wanted - before) < predictor.dead_band:
+    if streak.way * (wanted - before) < 0:
         wanted = before
     points = line_search(space, predictor, predictor.origins(last, rng), wanted, box)
     misses = np.abs(predictor.levels(points) - wanted) + LOYALTY * (np.arange(len(points)) > 0)
