@@ -2,6 +2,8 @@
 
 import re
 import signal
+import subprocess
+import sys
 
 from playwright.sync_api import expect
 
@@ -162,3 +164,18 @@ def test_a_phone_plays_by_pad_and_swipe_and_nothing_overflows(server, open_page)
             "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 150, "y": maze["y"] + down}]}
         )
     expect(page.locator("#headline")).to_have_text("Maze cleared!")
+
+
+def test_a_goal_on_a_measure_is_stated_in_place_of_the_challenge(open_page, tmp_path):
+    goal = "sparring.Goal(measure='duration', target=45, harder='down')"
+    script = f"import sparring; sparring.play(goal={goal}, data='data', port=0, browser=False)"
+    command = [sys.executable, "-u", "-c", script]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as playing:
+        try:
+            page = open_page(re.search(r"http\S+", playing.stdout.readline())[0])
+            expect(page.locator("#challenge-note")).to_have_text("Aim: a typical duration of 45.")
+            expect(page.locator("#challenge")).to_be_hidden()
+            expect(page.locator("#challenge-name")).to_be_hidden()
+            page.close()
+        finally:
+            playing.terminate()

@@ -1,12 +1,11 @@
 import math
-from contextlib import closing
 
 import numpy as np
 import polars as pl
 import pytest
 from playwright.sync_api import expect
 
-from sparring import Director
+from sparring import import_attempts
 
 from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY
 
@@ -193,11 +192,11 @@ def test_a_wrong_direction_is_reported_here_and_on_export(serve, open_page, comm
     page = open_page(service.url + "/")
     expect(page.get_by_text("No rounds yet")).to_be_visible()
     expect(page.locator(".findings")).to_have_count(0)
-    with closing(Director.open(service.toml, data=service.data)) as director:
-        for number, skill in enumerate(rng.normal(size=25).repeat(15)):
-            setup = director.next_round(f"player{number // 15}")
-            is_caught = rng.logistic() < 1.5 * (setup.knobs["<i>speed"] - 3) - skill
-            director.report(setup, duration=30, outcome="caught" if is_caught else "won")
+    speeds = rng.uniform(1, 6, 300)
+    outcomes = np.where(rng.logistic(size=300) < 1.5 * (speeds - 3), "caught", "won")
+    attempts = {"player": np.arange(20).repeat(15), "<i>speed": speeds, "outcome": outcomes}
+    pl.DataFrame(attempts).write_csv(tmp_path / "attempts.csv")
+    import_attempts(service.toml, tmp_path / "attempts.csv", data=service.data)
     export = ("export", service.toml, "--out", "ladder.json", "--data", service.data)
     (finding,) = command.json(*export)["findings"]
     assert finding.startswith('knobs.<i>speed.harder is "down"') and finding in command.output(*export)
