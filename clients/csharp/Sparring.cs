@@ -393,14 +393,18 @@ namespace Sparring
         {
             var here = SituationOf(context);
             double aim = Aim(here, challenge), wanted = aim - here.Difficulty;
+            var reach = Reach(context, aim);
             if (here.Measure != "")
             {
                 var tracked = MeasureFilter.Track(Model(here.Measure).List("hypotheses"), Seen(here.Measure, context), here.Variance);
                 wanted = (wanted - tracked[1]) / tracked[2];
             }
-            else wanted += filter.Median() - filter.Practice;
+            else
+            {
+                wanted += filter.Median() - filter.Practice;
+                if (reach.Length > 2) wanted += Clamp(here.Levels[(int)reach[2]] - wanted, -filter.Hysteresis, filter.Hysteresis);
+            }
             var best = Least(index => Math.Abs(here.Levels[index] - wanted), here.Rungs);
-            var reach = Reach(context, aim);
             return (int)Clamp(Clamp(best, reach[0], reach[1]), here.Rungs[0], here.Rungs[1]);
         }
 
@@ -479,7 +483,7 @@ namespace Sparring
             return Clamp(Level(here.Measure, here.Aim) + shift, Math.Min(low, high), Math.Max(low, high));
         }
 
-        // The lowest and highest rung within a step of the last, and not against the player's streak.
+        // The lowest and highest rung within a step of the last, and not against the player's streak; then, in a streak, the last rung.
         double[] Reach(string context, double aim)
         {
             var from = (Map)state.List("recent").LastOrDefault();
@@ -499,7 +503,7 @@ namespace Sparring
                 else if (played.Number("way") != way) way = 0;
             var last = Index(from.Number("position"));
             var reach = Json.Numbers(Rung(last)["reach"]);
-            return new[] { way > 0 ? last : reach[0], way < 0 ? last : reach[1] };
+            return way == 0 ? reach : new[] { way > 0 ? last : reach[0], way < 0 ? last : reach[1], last };
         }
 
         int Index(double position) => (int)(position * whole[1] + 0.5);
@@ -619,7 +623,8 @@ namespace Sparring
                 ""tilt"": -0.115, ""spread"": 0.23, ""strength"": 0.5}],
             ""quitters"": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
             ""loss_rates"": [0.1, 0.3, 0.5, 0.7, 0.9],
-            ""thrown_excuse"": 0.93, ""thrown_below"": 0, ""sooner_in"": {}, ""thrown_share"": 0.08, ""fewest_losses"": 5
+            ""thrown_excuse"": 0.93, ""thrown_below"": 0, ""sooner_in"": {}, ""thrown_share"": 0.08, ""fewest_losses"": 5,
+            ""hysteresis"": 0.2
         }";
 
         readonly Map model, state;
@@ -643,6 +648,8 @@ namespace Sparring
             var chances = Each(cell => usual[cell] + model.Number("unusual") * (anybody[cell] - usual[cell]));
             rows = Enumerable.Range(0, 4).Select(row => ScaledTo(ShareOf(row), chances)).ToArray();
         }
+
+        public double Hysteresis => model.Number("hysteresis");
 
         public double Practice => (double)model.List("practice")[(int)Math.Min(state.Number("rounds"), model.List("practice").Count - 1)];
 

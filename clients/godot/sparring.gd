@@ -34,7 +34,8 @@ const TRACKING = """{
 		"tilt": -0.115, "spread": 0.23, "strength": 0.5}],
 	"quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
 	"loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
-	"thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5
+	"thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5,
+	"hysteresis": 0.2
 }"""
 
 var _game = ""
@@ -295,13 +296,16 @@ func _choose(context, choice):
 	var here = _situation(context)
 	var aim = _aim(here, choice)
 	var wanted = aim - here["difficulty"]
+	var reach = _reach(context, aim)
 	if here["measure"] != "":
 		var hypotheses = _ladder["measures"][here["measure"]]["hypotheses"]
 		var tracked = _track(hypotheses, _seen(here["measure"], context), here["variance"])
 		wanted = (wanted - tracked[1]) / tracked[2]
 	else:
 		wanted += _median_skill(_belief()) - _practice()
-	var reach = _reach(context, aim)
+		if reach.size() > 2:
+			var lag = _tracking["hysteresis"]
+			wanted += _within(here["levels"][reach[2]] - wanted, -lag, lag)
 	var index = _within(_nearest(here["levels"], wanted, here["rungs"]), reach[0], reach[1])
 	return int(_within(index, here["rungs"][0], here["rungs"][1]))
 
@@ -388,7 +392,7 @@ func _aim(here, choice):
 	return _within(_level(model, aim) + shift, ends.min(), ends.max())
 
 
-# The lowest and highest rung within a step of the last, and not against the player's streak.
+# The lowest and highest rung within a step of the last, and not against the player's streak; then, in a streak, the last rung.
 func _reach(context, aim):
 	var recent = _state["recent"]
 	if recent.size() == 0:  # the save of an older client has only the last rungs' difficulties
@@ -405,7 +409,7 @@ func _reach(context, aim):
 			way = 0
 	var last = _index(from["position"])
 	var reach = _ladder["rungs"][last]["reach"]
-	return [last if way > 0 else reach[0], last if way < 0 else reach[1]]
+	return reach if way == 0 else [last if way > 0 else reach[0], last if way < 0 else reach[1], last]
 
 
 func _index(place):

@@ -23,7 +23,7 @@ const TRACKING = {
     tilt: -0.115, spread: 0.23, strength: 0.5}],
   quitters: [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
   loss_rates: [0.1, 0.3, 0.5, 0.7, 0.9],
-  thrown_excuse: 0.93, thrown_below: 0, sooner_in: {}, thrown_share: 0.08, fewest_losses: 5,
+  thrown_excuse: 0.93, thrown_below: 0, sooner_in: {}, thrown_share: 0.08, fewest_losses: 5, hysteresis: 0.2,
 };
 
 export class Client {
@@ -254,13 +254,18 @@ class Climber {
   choose(context, challenge) {
     const here = this.#situation(context);
     const aim = this.#aim(here, challenge);
+    const [low, high, steady = -1] = this.#reach(context, aim);
     let wanted = aim - here.difficulty;
     if (here.measure) {
       const { hypotheses } = this.#ladder.measures[here.measure];
       const [offset, slope] = track(hypotheses, this.#seen(here.measure, context), here.variance);
       wanted = (wanted - offset) / slope;
-    } else wanted += medianSkill(this.#belief()) - this.#practice();
-    return clamp(clamp(nearest(here.levels, wanted, ...here.rungs), ...this.#reach(context, aim)), ...here.rungs);
+    } else {
+      wanted += medianSkill(this.#belief()) - this.#practice();
+      const { hysteresis } = this.#tracking;
+      if (steady >= 0) wanted += clamp(here.levels[steady] - wanted, -hysteresis, hysteresis);
+    }
+    return clamp(clamp(nearest(here.levels, wanted, ...here.rungs), low, high), ...here.rungs);
   }
 
   knobs(context, index) {
@@ -319,7 +324,7 @@ class Climber {
     return clamp(levelOf(model, aim) + shift, Math.min(low, high), Math.max(low, high));
   }
 
-  /** The lowest and highest rung within a step of the last, and not against the player's streak. */
+  /** The lowest and highest rung within a step of the last, and not against the player's streak; then, in a streak, the last rung. */
   #reach(context, aim) {
     const [{ recent, anchors, anchor }, { rungs }] = [this.#state, this.#ladder];
     if (!recent.length) {
@@ -330,7 +335,8 @@ class Climber {
     const { position, way, aim: before } = recent.at(row);
     const holds = row >= 0 && Math.abs(before - aim) < 1e-6 && recent.slice(row).every((one) => one.way === way);
     const last = this.#index(position);
-    return [holds && way > 0 ? last : rungs[last].reach[0], holds && way < 0 ? last : rungs[last].reach[1]];
+    const [low, high] = rungs[last].reach;
+    return holds && way ? [way > 0 ? last : low, way < 0 ? last : high, last] : [low, high];
   }
 
   #index(position) {

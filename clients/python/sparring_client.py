@@ -46,7 +46,8 @@ TRACKING = json.loads("""{
         "tilt": -0.115, "spread": 0.23, "strength": 0.5}],
     "quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
     "loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
-    "thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5
+    "thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5,
+    "hysteresis": 0.2
 }""")
 
 log = logging.getLogger("sparring")
@@ -317,14 +318,17 @@ class _Climber:
     def choose(self, context, challenge):
         here = self._situation(context)
         aim = self._aim(here, challenge)
+        low, high, steady = self._reach(context, aim)
         if here["measure"]:
             hypotheses = self._ladder["measures"][here["measure"]]["hypotheses"]
             offset, slope = _track(hypotheses, self._seen(here["measure"], context), here["variance"])
             wanted = (aim - here["difficulty"] - offset) / slope
         else:
             wanted = aim - here["difficulty"] - self._practice() + _median_skill(self._belief())
+            lag = self._tracking["hysteresis"] if steady >= 0 else 0
+            wanted += _clamp(here["levels"][max(steady, 0)] - wanted, -lag, lag)
         best = _nearest(here["levels"], wanted, *here["rungs"])
-        return _clamp(_clamp(best, *self._reach(context, aim)), *here["rungs"])
+        return _clamp(_clamp(best, low, high), *here["rungs"])
 
     def knobs(self, context, index):
         bounded = {name: column[index] for name, column in self._situation(context)["knobs"].items()}
@@ -397,12 +401,14 @@ class _Climber:
         return _clamp(_level(model, aim) + shift, *sorted([_level(model, low), _level(model, high)]))
 
     def _reach(self, context, aim):
-        """The lowest and highest rung within a step of the last, and not against the player's streak."""
+        """The lowest and highest rung within a step of the last, and not against the player's streak; and the
+        last rung if such a streak holds, or else -1."""
         recent, rungs = self._state["recent"], self._ladder["rungs"]
         if not recent:  # the save of an older client has only the last rungs' difficulties
             anchor = self._state.get("anchors", {}).get(context, self._state.get("anchor"))
             whole = (0, self._top)
-            return whole if anchor is None else rungs[_nearest(self._difficulties, anchor, *whole)]["reach"]
+            reach = whole if anchor is None else rungs[_nearest(self._difficulties, anchor, *whole)]["reach"]
+            return (*reach, -1)
         start, way = recent[-1], 0
         for played in recent:
             if played["context"] == context:
@@ -411,7 +417,7 @@ class _Climber:
                 way = 0
         last = self._index(start["position"])
         low, high = rungs[last]["reach"]
-        return last if way > 0 else low, last if way < 0 else high
+        return last if way > 0 else low, last if way < 0 else high, last if way else -1
 
     def _index(self, position):
         return int(position * self._top + 0.5)

@@ -178,6 +178,7 @@ def _tracking(rating: OutcomeRating) -> Tracking:
         thrown_below=fitted.thrown_below,
         sooner_in=fitted.sooner_in,
         thrown_share=THROWN_SHARE,
+        hysteresis=rating.HYSTERESIS,
         fewest_losses=excuses.FEWEST_LOSSES,
     )
 

@@ -77,6 +77,7 @@ class Tracking(Value):
     sooner_in: dict[str, float]
     thrown_share: float  # of the player's own usual loss, in place of an unknown `thrown_below`
     fewest_losses: int
+    hysteresis: float  # by which the level wanted is drawn towards the last rung's
 
 
 class Aim(Value):

@@ -81,7 +81,7 @@ class Outlook(NamedTuple):
     slope: float = 1
 
     def steadied(self, added: float, wanted: float, hysteresis: float) -> "Outlook":
-        """Moved, by at most `hysteresis`, towards the outlook in which knobs that add this much are just right."""
+        """Moved by up to `hysteresis`, towards the outlook in which knobs that add this much are right."""
         return self._replace(
             base=self.base - float(np.clip(self.base + self.slope * added - wanted, -hysteresis, hysteresis))
         )

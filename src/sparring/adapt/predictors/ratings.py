@@ -18,7 +18,7 @@ from sparring.adapt.space import KnobBlock
 from sparring.core.arrays import Bools
 from sparring.core.description import Description
 
-FEWEST = 8  # rounds that are worth a fit, unless a knob's direction is still to be found
+FEWEST = 24  # rounds. A fit to fewer adds only noise, unless it has contexts or directions to find
 
 
 class Ratings:
@@ -45,13 +45,16 @@ class Ratings:
         return rating.outlook(rounds, Next(context, history.count, party, is_bot))
 
     def fit(self, objective: Objective, rounds: Rounds, rng: np.random.Generator | None) -> Fit | None:
-        """None if too few rounds say anything of this objective. With no `rng`, home stays at the start."""
+        """None if no round says anything of this objective. With no `rng`, home stays at the start."""
         rounds = rounds.take(self.are_relevant(rounds, self.of(objective, {})))
-        if len(rounds.player) < (FEWEST if self._encoder.knobs.harder.all() else 1):
+        if not rounds.players:
             return None
         unit = objective.unit_for(rounds.endings)
         declared = self.of(objective.in_unit(unit), {})
         prior = declared.prior(self._encoder, declared.objective, rounds, directions(declared, rounds))
+        has_questions = len(set(rounds.context)) > 1 or not self._encoder.knobs.harder.all()
+        if len(rounds.player) < FEWEST and not has_questions:
+            return prior.changed(unit=unit).fit
         rating, trust = fitting.fit(prior, rounds)
         if rng:
             home = interest_model.find_home(
