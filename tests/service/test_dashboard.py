@@ -1,11 +1,14 @@
 import math
+import re
+from contextlib import closing
 
 import numpy as np
 import polars as pl
 import pytest
 from playwright.sync_api import expect
 
-from sparring import import_attempts
+from sparring import Director, import_attempts
+from sparring.report import of_player
 
 from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY
 
@@ -37,7 +40,7 @@ def crashes(*durations):
 
 
 def median(value, at_least=False, measure="duration", target=45):
-    return {"measure": measure, "target": target, "median": value, "at_least": at_least}
+    return {"measure": measure, "target": target, "goal": target, "median": value, "at_least": at_least}
 
 
 def test_it_follows_play_and_names_stay_text(serve, open_page):
@@ -170,6 +173,75 @@ def test_the_control_group_is_compared_goal_by_goal(serve, contexts, names):
     assert [one["measure"] for one in rows] == ["rounds played", "share quit", *names, "interest"]
     medians, distances = ((one["adapted"], one["control"]) for one in rows[-3:-1])
     assert (medians, distances) == ((45, 180), pytest.approx((0, math.log(4)), abs=0.01))
+
+
+def test_the_goal_follows_each_players_choice(serve, open_page):
+    service = serve(DUNGEON.format(keys=""))
+    for player, choice in (("ann", {"challenge": "easy"}), ("bo", {"catch_rate": 0.1})):
+        service.ok("PUT", f"{player}/preferences", choice)
+        report(service, player, *crashes(1, 2, 3))
+    easy = 1 / (1 + 1.5 * math.e)
+    assert service.ok("GET", "ann")["goal"] == pytest.approx(easy)
+    assert service.ok("GET", GAME)["goal"] == pytest.approx((easy + 0.1) / 2)
+    page = open_page(service.url + "/")
+    expect(page.get_by_role("img", name="Catch rate, goal 15%")).to_be_visible()
+    for row in ("ann 3 100% 20% easy", "bo 3 100% 10% caught 10%"):
+        expect(page.get_by_role("row", name=row)).to_be_visible()
+    for name in ("potions, mean of last 6", "arena, commonest of last 6"):
+        expect(page.get_by_role("img", name=name)).to_be_visible()
+    page.get_by_role("link", name="ann").click()
+    expect(page.get_by_role("img", name="potions, latest")).to_be_visible()
+
+
+def test_a_target_follows_choices_and_ramps_but_not_a_goal_that_is_gone(tmp_path):
+    def opened(text):
+        (tmp_path / "game.toml").write_text(text)
+        return closing(Director.open(tmp_path / "game.toml", data=tmp_path))
+
+    def play(director, player, context=None):
+        director.report(setup := director.next_round(player, context), duration=50, outcome="caught")
+        return setup.aim
+
+    def goals(director, player):
+        return [one["goal"] for one in of_player(director.store, director.description, player)["goals"]]
+
+    with opened(
+        RUNNER + 'contexts."l*" = { target = 60, ramp = { first = 1, last = 3, to = 20 } }'
+    ) as runner:
+        runner.prefer("ann", challenge="easy")
+        easy = play(runner, "ann")
+        assert [play(runner, "bo", f"l{level}") for level in (1, 2, 3)] == [60, 40, 20]
+        assert easy > 55 and (goals(runner, "ann"), goals(runner, "bo")) == ([easy], [40])
+    with opened(re.sub("goal = .*", "goal.catch_rate = 0.3", RUNNER)) as dungeon:
+        assert (play(dungeon, "cy"), goals(dungeon, "ann")) == (0.3, [0.3])
+    with opened(RUNNER) as runner:
+        assert goals(runner, "cy") == [45]
+
+
+def test_a_goal_that_few_rounds_have_is_still_drawn(serve, open_page):
+    service = serve(RUNNER + CONTEXTS)
+    for _ in range(4):
+        report(service, "ann", *crashes(40, 50, 60, 70))
+        report(service, "ann", *crashes(2), context="bonus", measures={"<i>score": 991})
+    page = open_page(service.url + "/")
+    chart = page.get_by_role("img", name="Median <i>score, goal 2,000: now 991")
+    expect(chart.locator("circle.dot")).to_have_count(1)
+    page.get_by_role("link", name="ann").click()
+    expect(chart.locator(".caught")).to_have_count(4)
+    expect(chart.locator("circle.dot")).to_have_count(1)
+
+
+def test_levels_share_a_row_and_many_contexts_do_not_bury_the_players(serve, open_page):
+    levels = 'contexts."level*" = { catch_rate = 0.2, ramp = { first = 1, last = 5, to = 0.6 } }'
+    service = serve(f'name = "dungeon"\nknobs.bats = {{ low = 0, high = 9, harder = "up" }}\n{levels}')
+    for context in [*(f"level {one}" for one in (1, 1, 1, 3, 5)), *(f"cave {one}" for one in range(20))]:
+        report(service, "ann", *crashes(9), context=context)
+    page = open_page(service.url + "/")
+    page.set_viewport_size({"width": 1200, "height": 900})
+    for row in ("level* (3 contexts) 5 100% 32%", "level 1 3 100% 20%", "cave 7 1 \N{EN DASH} 50%"):
+        expect(page.get_by_role("row", name=row)).to_be_visible()
+    expect(page.get_by_role("cell", name="level 3")).to_have_count(0)
+    expect(page.get_by_role("link", name="ann")).to_be_in_viewport()
 
 
 def test_it_asks_for_the_admin_key(locked, open_page):

@@ -56,13 +56,13 @@ def _measure(scorer: Scorer, rounds: Sequence[Round], played: int) -> list[float
         goals += [rate, None if rate is None else abs(rate - figures["goal"])]
     # A bound past the target stands in for its median: leaving it out would drop the worst served players.
     medians = {
-        (one["measure"], one["target"]): one["median"]
+        (one["measure"], one["target"]): (one["median"], one["goal"])
         for one in figures["medians"]
-        if not (one["at_least"] and one["median"] < one["target"])
+        if not (one["at_least"] and one["median"] < one["goal"])
     }
     for aim, objective in scorer.medians.items():
-        median = medians.get(aim)
-        goals += [median, None if median is None else objective.miss(median)]
+        median, goal = medians.get(aim, (None, None))
+        goals += [median, None if median is None else objective.aimed_at(goal).miss(median)]
     return [played, 1 - len(finished(rounds)) / len(rounds), *goals, figures["interest"]]
 
 

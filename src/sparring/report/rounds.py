@@ -1,8 +1,10 @@
 """Rounds as figures, and as a table."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -10,13 +12,17 @@ import polars as pl
 
 from sparring.adapt.objectives import AT_LEAST, Endings, Objective, objective_of
 from sparring.core.description import Description
-from sparring.core.round import Result, Round
+from sparring.core.round import Round
 from sparring.expressions.signals.mood import expressed_in
 from sparring.interest import Sample, terms
 from sparring.interest.derive import usual_scale
 from sparring.report.teams import mean_error
 
 FEWEST = 3  # rounds for any figure
+ROUNDING = 0.5  # levels by which rounding may have moved a chosen target
+
+Aim = tuple[str, float]  # a measure, and its target as the game's file states it
+CATCH_RATE: Aim = ("", 0)  # rounds count together whichever catch rate they aim at
 
 
 class Scorer:
@@ -26,22 +32,62 @@ class Scorer:
         self._game, self._scale = game, usual_scale(sample, game.interest)
         self._objective_in = cache(lambda context: objective_of(game.goal_in(context), game))
         stated = [self._objective_in(name) for name in (None, *game.contexts)]
-        self.has_catch_rate = any(not one.measure for one in stated)
+        self._aims = list(dict.fromkeys(map(_aim, stated)))
+        self.has_catch_rate = CATCH_RATE in self._aims
         self.medians = {one.aim: one for one in stated if one.measure}
 
     def figures(self, rounds: Sequence[Round]) -> dict[str, Any]:
         """A round counts only towards the goal of its own context: `catch_rate`, or one of the `medians`."""
-        catching, measured, aims = [], defaultdict(list), dict(self.medians)
+        groups = self.by_goal(rounds)
+        catching = self._catch_rate(groups.pop(CATCH_RATE, []))
+        medians = [self.against(aim, own) for aim, own in groups.items()]
+        return {**catching, "medians": medians, **self._quality(finished(rounds))}
+
+    def by_goal(self, rounds: Sequence[Round]) -> dict[Aim, list[Round]]:
+        """In the file's order. The levels of a ramp, and players who chose a challenge, stay together."""
+        groups = defaultdict(list)
         for round in rounds:
-            objective = self._objective_in(round.context)
-            if round.result and objective.measure:
-                measured[objective.aim].append(round.result)
-                aims.setdefault(objective.aim, objective)  # a ramp has many
-            elif round.result and round.result.outcome != "quit":
-                catching.append((round.result.outcome == "caught", objective.target))
-        rate, goal = np.mean(catching, axis=0).tolist() if len(catching) >= FEWEST else (None, None)
-        medians = [_median(one, measured[aim]) for aim, one in aims.items() if aim in measured]
-        return {"catch_rate": rate, "goal": goal, "medians": medians, **self._quality(finished(rounds))}
+            if round.result:
+                groups[_aim(self._objective_in(self._game.context_key(round.context)))].append(round)
+        return {aim: groups[aim] for aim in self._aims if aim in groups}
+
+    def against(self, aim: Aim, rounds: Sequence[Round]) -> dict[str, Any]:
+        """How one of the groups of `by_goal` went. Its `goal` is the mean of the rounds' own."""
+        if aim == CATCH_RATE:
+            return self._catch_rate(rounds)
+        objective, goal = self.medians[aim], fmean(map(self._goal_of, rounds))
+        observed = objective.observe(Endings.of_results([one.result for one in rounds if one.result]))
+        median, bound = objective.estimate(observed)
+        is_known = np.isfinite(observed.values).sum() >= FEWEST
+        return {
+            "measure": objective.measure,
+            "target": objective.target,
+            "goal": objective.target if math.isclose(goal, objective.target) else objective.rounded(goal),
+            "median": float(median) if is_known else None,
+            "at_least": bool(is_known and bound == AT_LEAST),
+        }
+
+    def _catch_rate(self, rounds: Sequence[Round]) -> dict[str, float | None]:
+        played = finished(rounds)
+        caught = [one.result.outcome == "caught" for one in played if one.result]
+        return {
+            "catch_rate": fmean(caught) if len(caught) >= FEWEST else None,
+            "goal": fmean(map(self._goal_of, played or rounds)) if rounds else None,
+        }
+
+    def _goal_of(self, round: Round) -> float:
+        """What it was set up for, after any choice of the player's.
+
+        An imported round has no aim, and one from before the file's goal changed may be in other units.
+        Those are held to today's.
+        """
+        objective, aim = self._objective_in(round.context), round.setup.aim
+        if aim is None:
+            return objective.target
+        if objective.measure:
+            shift = abs(objective.level(aim) - objective.target_level)
+            return aim if shift <= self._game.goal.challenge_step + ROUNDING else objective.target
+        return aim if 0 <= aim <= 1 else objective.target
 
     def _quality(self, rounds: Sequence[Round]) -> dict[str, float | None]:
         if len(rounds) < FEWEST:
@@ -57,16 +103,8 @@ class Scorer:
         }
 
 
-def _median(objective: Objective, results: Sequence[Result]) -> dict[str, Any]:
-    observed = objective.observe(Endings.of_results(results))
-    median, bound = objective.estimate(observed)
-    is_known = np.isfinite(observed.values).sum() >= FEWEST
-    return {
-        "measure": objective.measure,
-        "target": objective.target,
-        "median": float(median) if is_known else None,
-        "at_least": bool(is_known and bound == AT_LEAST),
-    }
+def _aim(objective: Objective) -> Aim:
+    return objective.aim if objective.measure else CATCH_RATE
 
 
 def finished(rounds: Sequence[Round]) -> list[Round]:

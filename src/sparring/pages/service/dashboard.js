@@ -64,12 +64,12 @@ function show(data, view) {
   if (JSON.stringify(data) === shown) return;
   shown = JSON.stringify(data);
   const [[games, current], focused] = [data, document.activeElement.id];
-  const scrolled = [...main.querySelectorAll(".scroll")].map((one) => one.scrollLeft);
+  const scrolled = [...main.querySelectorAll(".scroll")].map((one) => [one.scrollLeft, one.scrollTop]);
   const tab = (name) =>
     make("a", { id: `game ${name}`, className: "quiet", href: linkTo(name), ariaCurrent: name === current }, name);
   document.querySelector("#games").replaceChildren(...games.map(tab));
   main.replaceChildren(...view().filter(Boolean));
-  main.querySelectorAll(".scroll").forEach((one, index) => (one.scrollLeft = scrolled[index] ?? 0));
+  main.querySelectorAll(".scroll").forEach((one, index) => one.scrollTo(...(scrolled[index] ?? [0, 0])));
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 

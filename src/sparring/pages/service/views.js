@@ -24,6 +24,8 @@ const median = (one) => `${one?.at_least ? "at least " : ""}${amount(one?.median
 /** The measures that the game or any of its contexts aims at. */
 const measuresOf = ({ goal, contexts }) => [...new Set([goal, ...Object.values(contexts)].flatMap((one) => one.measure ?? []))];
 const hasCatchRate = ({ goal, contexts }) => !goal.measure || Object.values(contexts).some((one) => one.catch_rate !== null);
+const choiceOf = ({ challenge, catch_rate }) => challenge ?? (catch_rate === null ? "–" : `caught ${percent(catch_rate)}`);
+const captionOf = ({ rounds, rounds_per_point }) => `last ${counted(rounds, "round")}, ${rounds_per_point} to a point`;
 
 export const linkTo = (...names) => `#${names.map(encodeURIComponent).join("/")}`;
 
@@ -45,11 +47,11 @@ export function gameView(game, { players }, comparison, paging) {
     return [...heading, card("No rounds yet", make("p", {}, "Open one with ", call, " and report its result."))];
   }
   const person = (player) => make("a", { id: `player ${player}`, href: linkTo(name, player) }, player);
-  const caption = `last ${counted(game.rounds, "round")}, ${game.rounds_per_point} to a point`;
+  const typical = (knob) => `${knob.choices.length ? "commonest" : "mean"} of last ${game.rounds_per_point}`;
   return [
     ...heading,
-    charts(game, game.trend, game.description, caption),
-    note(`The figures above the charts are over the last ${counted(game.rounds, "round")}${hasCatchRate(game.description) ? ", and a catch rate's goal is the mean of those rounds' own" : ""}.`),
+    charts(game.goals.map((one) => goalChart(one, captionOf(one))), game, game.trend, game.description, captionOf(game), typical),
+    note(`The figures above the charts are over the last ${counted(game.rounds, "round")}. A goal is the mean of those rounds' own, with the players' choices.`),
     mediansNote(game.description),
     personalitiesCard(`Personalities, mean of the last ${game.rounds_per_point} rounds`, game.team),
     comparison && (comparison.control || control) ? comparisonCard(comparison, game.description) : null,
@@ -57,9 +59,9 @@ export function gameView(game, { players }, comparison, paging) {
     card(
       "Players, latest first",
       table(
-        ["Player", "Rounds", ...goalHeader(game.description), "Interest", "Mode", "Last reason"],
+        ["Player", "Rounds", ...goalHeader(game.description), "Challenge", "Interest", "Mode", "Last reason"],
         players.map((one) => [
-          person(one.player), one.rounds, ...goalCells(one, game.description), decimal(one.interest), one.mode, one.reason,
+          person(one.player), one.rounds, ...goalCells(one, game.description), choiceOf(one.preferences), decimal(one.interest), one.mode, one.reason,
         ]),
         true,
       ),
@@ -80,10 +82,11 @@ export function playerView({ description }, player, actions) {
     make("a", { id: `round ${round.number}`, href: linkTo(description.name, player.player, round.number) }, round.number), round.context ?? "–", round.outcome, brief(round.duration),
     ...measures.map((name) => amount(measured(round, name))), ...knobs.map((name) => brief(round.knobs[name])), round.reason,
   ]);
+  const goals = player.goals.map((one) => goalChart({ ...one, trend: one.trend.slice(-SHOWN) }));
   return [
     title,
     note(`Each point covers ${player.window} rounds. A cross is a catch and a ring is any other ending.`),
-    charts(player, shown, description, `rounds ${shown[0].number} to ${shown.at(-1).number}`),
+    charts(goals, player, shown, description, `rounds ${shown[0].number} to ${shown.at(-1).number}`, () => "latest"),
     mediansNote(description),
     personalitiesCard("Personalities in the last round", player.team),
     personalitiesCard(`The player's own, from ${player.window} rounds of decisions`, player.people.map(([name, weights]) => [name ?? player.player, weights])),
@@ -111,7 +114,7 @@ const goalHeader = (description) => [measuresOf(description).length ? "Result" :
 /** With a line for each goal that these rounds had. */
 function goalCells({ catch_rate, goal, medians }, description) {
   if (!measuresOf(description).length) return [percent(catch_rate), percent(goal)];
-  const lines = medians.map((one) => [`median ${one.measure} ${median(one)}`, exact(one.target)]);
+  const lines = medians.map((one) => [`median ${one.measure} ${median(one)}`, exact(one.goal)]);
   if (goal !== null) lines.unshift([`caught ${percent(catch_rate)}`, percent(goal)]);
   return [0, 1].map((column) => (lines.length ? lines.map((line) => make("div", {}, line[column])) : "–"));
 }
@@ -122,36 +125,29 @@ function mediansNote(description) {
   return measures.length ? note(`A round counts only towards the goal of its own context.${measures.includes("duration") ? bounds : ""}`) : null;
 }
 
-/** One for the catch rate, if that is a goal here, and one for each target of each measure. */
-function goalCharts(now, trend, description, caption) {
-  const aims = new Map([now, ...trend].flatMap((point) => point.medians).map((one) => [`${one.target} ${one.measure}`, one]));
-  const cards = [...aims.values()].map((aim) => medianChart(aim, now, trend, caption));
-  if (!description.goal.measure || now.goal !== null) {
-    const options = { goal: now.goal ?? undefined, labels: ["0%", "50%", "100%"], caption };
-    const catching = chart(`Catch rate, goal ${percent(now.goal)}`, percent(now.catch_rate), "catching", trend, "catch_rate", options);
-    cards.splice(description.goal.measure ? cards.length : 0, 0, catching);
+/** A catch rate, or the median of a measure, over the rounds that aim at it. */
+function goalChart(now, caption) {
+  const { measure, goal, trend } = now;
+  if (!measure) {
+    const options = { goal, labels: ["0%", "50%", "100%"], caption };
+    return chart(`Catch rate, goal ${percent(goal)}`, percent(now.catch_rate), "catching", trend, "catch_rate", options);
   }
-  return cards;
-}
-
-function medianChart({ measure, target }, now, trend, caption) {
-  const within = (point) => point.medians.find((one) => one.measure === measure && one.target === target);
-  const points = trend.map((point) => ({ median: null, ...within(point), outcome: point.outcome }));
-  const values = [0, measure === "margin" ? 1 : 2 * target, ...points.map((point) => point.median ?? 0)];
+  const values = [0, measure === "margin" ? 1 : 2 * goal, ...trend.map((point) => point.median ?? 0)];
   const low = Math.min(...values);
   const span = Math.max(...values) - low || 1;
-  const places = points.map((point) => ({ ...point, one: point.median === null ? null : (point.median - low) / span }));
-  const made = chart(`Median ${measure}, goal ${exact(target)}`, median(within(now)), "catching", places, "one", {
-    goal: (target - low) / span, labels: [0, 0.5, 1].map((share) => compact(low + share * span)), caption,
+  const places = trend.map((point) => ({ ...point, one: point.median === null ? null : (point.median - low) / span }));
+  const made = chart(`Median ${measure}, goal ${exact(goal)}`, median(now), "catching", places, "one", {
+    goal: (goal - low) / span, labels: [0, 0.5, 1].map((share) => compact(low + share * span)), caption,
   });
   made.classList.add("named", "median");
   return made;
 }
 
-function charts(now, trend, description, caption) {
+/** `lastPointOf` says what the figure above a knob's chart is. */
+function charts(goalCharts, now, trend, description, caption, lastPointOf) {
   const { knobs, attributes } = description;
   const cards = [
-    ...goalCharts(now, trend, description, trend.some((point) => point.outcome) ? undefined : caption),
+    ...goalCharts,
     chart("Interest", decimal(now.interest), "interest", trend, "interest", { labels: ["0", "0.5", "1"], caption }),
   ];
   if (Object.keys(attributes).length) {
@@ -167,7 +163,7 @@ function charts(now, trend, description, caption) {
     const places = trend.map((point) => place(point.knobs[name])).map((one) => ({ one: one >= 0 && one <= 1 ? one : null }));
     const ends = choices.length ? [choices[0], choices.length === 3 ? choices[1] : "", choices.at(-1)] : [low, (low + high) / 2, high];
     const labels = ends.map((end) => brief(end).slice(0, 6));
-    cards.push(chart(`${name}, latest`, brief(trend.at(-1)?.knobs[name]), "knob", places, "one", { labels, caption }));
+    cards.push(chart(`${name}, ${lastPointOf(knobs[name])}`, brief(trend.at(-1)?.knobs[name]), "knob", places, "one", { labels, caption }));
     cards.at(-1).classList.add("named");
   }
   return make("div", { className: "cards" }, cards);
@@ -188,8 +184,15 @@ function personalitiesCard(title, members) {
 }
 
 function contextsCard(contexts, description) {
-  const rows = contexts.map((one) => [one.name ?? "(none)", one.rounds, ...goalCells(one, description), decimal(one.interest)]);
-  return card("Contexts", table(["Context", "Rounds", ...goalHeader(description), "Interest"], rows));
+  const label = ({ name, contexts }) => (contexts > 1 ? `${name} (${counted(contexts, "context")})` : (name ?? "(none)"));
+  const rows = contexts.map((one) => [label(one), one.rounds, ...goalCells(one, description), decimal(one.interest)]);
+  const shown = card(
+    "Contexts",
+    table(["Context", "Rounds", ...goalHeader(description), "Interest"], rows),
+    contexts.some((one) => one.contexts > 1) ? note("A context that matches a pattern gets a row of its own, too, from its third round.") : null,
+  );
+  shown.classList.add("contexts");
+  return shown;
 }
 
 function comparisonCard({ adapted, control, measures }, description) {
