@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from sparring import SparringError
+from sparring import Goal, SparringError
 from sparring.core.context import Context
 from sparring.core.description import Description
 from sparring.core.errors import reported_as
@@ -66,6 +66,21 @@ def test_a_ramp_runs_through_the_last_number_in_a_name():
     assert [runner.goal_in(name).target for name in (None, "a", "5", "11")] == [45, 60, 40, 20]
 
 
+def test_a_ramp_with_no_aim_starts_from_the_games_goal():
+    def aims(described):
+        return [described.goal_in(name).aim for name in ("1", "26", "51")]
+
+    cave = game(f'goal.catch_rate = 0.3\ncontexts."*".{RAMP}')
+    runner = game(RUNNER + 'contexts."*".ramp = { first = 1, last = 51, to = 25 }')
+    assert (aims(cave), aims(runner)) == (pytest.approx([0.3, 0.5, 0.7]), [45, 35, 25])
+    assert aims(cave.with_goal(Goal(catch_rate=0.1))) == pytest.approx([0.1, 0.4, 0.7])
+    # Its end is in the units of the file's goal, so it cannot start from one of another kind.
+    assert (aims(cave.with_goal(runner.goal)), aims(runner.with_goal(cave.goal))) == (
+        aims(cave),
+        aims(runner),
+    )
+
+
 def test_bounds_are_in_the_knobs_numbers_and_need_no_aim():
     described = game(
         'contexts."t*".knobs = { speed.high = 2.5, bats = { low = 2, high = 2 }, aim.low = "fair" }'
@@ -78,7 +93,8 @@ def test_bounds_are_in_the_knobs_numbers_and_need_no_aim():
     ("text", "message"),
     [
         ("contexts.a = {}", "contexts.a: give a catch_rate"),
-        (f"contexts.a = {{ knobs.speed.low = 2, {RAMP} }}", "contexts.a: give a catch_rate"),
+        (f"contexts.a = {{ measure = 'score', {RAMP} }}", "contexts.a: give a catch_rate"),
+        ("contexts.a.ramp = { first = 1, last = 5, to = 45 }", "contexts.a: ramp.to is a catch"),
         ("contexts.a = { catch_rate = 0.2, ramp = { first = 5, last = 5, to = 1 } }", "must be below last"),
         ("contexts.a = { catch_rate = 0.2, ramp = { first = 1, last = 5, to = 60 } }", "ramp.to is a catch"),
         (RUNNER + "contexts.a = { target = 9, ramp = { first = 1, last = 5, to = 0 } }", "must be above 0"),

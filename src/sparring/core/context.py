@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from sparring.core.goal import Target
+from sparring.core.goal import Goal, Target
 from sparring.core.knob import Limits
 from sparring.core.value import Count, Name, Number, Value
 
@@ -38,26 +38,34 @@ class Ramp(Value):
 
 
 class Context(Target):
-    """An aim, which a `ramp` may move from level to level, and narrower limits on some `knobs`."""
+    """An aim, which a `ramp` may move from level to level, and narrower limits on some `knobs`.
+
+    A ramp with no aim beside it starts from the game's goal.
+    """
 
     ramp: Ramp | None = None
     knobs: dict[Name, Limits] = {}
 
     @model_validator(mode="after")
     def _is_stated(self) -> Self:
-        needs_aim = self.ramp or self.measure or self.harder or not self.knobs
+        needs_aim = self.measure or self.harder or not (self.ramp or self.knobs)
         if needs_aim and not self.has_aim:
             raise ValueError("give a catch_rate, or a target for a measure")
-        if self.ramp and self.catch_rate is not None and not 0 <= self.ramp.to <= 1:
-            raise ValueError(f"ramp.to is a catch rate, so it must be from 0 to 1, not {self.ramp.to:g}")
         return self
 
-    def aim_in(self, context: str) -> Target | None:
+    def starting_from(self, goal: Goal) -> Self:
+        """With this goal's aim, if it has a ramp and none of its own."""
+        if self.has_aim or not self.ramp:
+            return self
+        return self.model_copy(update={"target" if goal.measure else "catch_rate": goal.aim})
+
+    def aim_in(self, context: str, goal: Goal) -> Target | None:
         """None if it only limits knobs."""
         if not self.ramp:
             return self if self.has_aim else None
-        field = "target" if self.catch_rate is None else "catch_rate"
-        return self.model_copy(update={field: self.ramp.aim_in(context, getattr(self, field))})
+        first = self.starting_from(goal)
+        field = "target" if first.catch_rate is None else "catch_rate"
+        return first.model_copy(update={field: self.ramp.aim_in(context, getattr(first, field))})
 
 
 class ContextIndex:

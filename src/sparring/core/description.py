@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_v
 
 from sparring.core.context import Context, ContextIndex
 from sparring.core.errors import SparringError, explain_invalid
+from sparring.core.fields import suggest
 from sparring.core.goal import Goal
 from sparring.core.knob import Knob
 from sparring.core.layout import ATTEMPT_COLUMNS, LOG_COLUMNS, Layout
@@ -116,21 +117,21 @@ class Description(Value):
     def goal_in(self, context: str | None, goal: Goal | None = None) -> Goal:
         """The game's goal, or another given for it, with this context's own aim if it has one."""
         key, goal = self.context_key(context), goal or self.goal
-        return goal.aiming_at(self.contexts[key].aim_in(context)) if context and key else goal
+        return goal.aiming_at(self.contexts[key].aim_in(context, goal)) if context and key else goal
 
     def with_goal(self, goal: Goal) -> Self:
-        """With another goal. A context that gives only a target keeps the measure that it was written for.
+        """With another goal. A context that gives only a target or a ramp keeps its kind of goal.
 
         Raises:
             SparringError: The goal contradicts a context.
         """
         written = {"measure": self.goal.measure, "harder": self.goal.harder}
-        contexts = {
-            key: one.model_copy(update=written)
-            if one.target is not None and one.measure in (None, self.goal.measure)
-            else one
-            for key, one in self.contexts.items()
-        }
+        contexts = {}
+        for key, one in self.contexts.items():
+            if goal.measure != self.goal.measure:
+                one = one.starting_from(self.goal)
+            is_of_goal = one.target is not None and one.measure in (None, self.goal.measure)
+            contexts[key] = one.model_copy(update=written) if is_of_goal else one
         changed = self.model_copy(update={"goal": goal, "contexts": contexts})
         if fault := changed.fault_of(goal):
             raise SparringError(f"The goal does not suit the game. {fault}.")
@@ -152,11 +153,13 @@ class Description(Value):
         ways = {goal.measure: goal.harder}
         for name, context in self.contexts.items():
             try:
-                own = goal.aiming_at(context.aim_in(""))
+                own = goal.aiming_at(context.aim_in("", goal))
                 if context.ramp:
-                    goal.aiming_at(context.aim_in(str(context.ramp.last)))
+                    goal.aiming_at(context.aim_in(str(context.ramp.last), goal))
             except ValidationError as error:
                 return f"contexts.{name}: {explain_invalid(error.errors())[:-1]}"
+            if context.ramp and not own.measure and not 0 <= (to := context.ramp.to) <= 1:
+                return f"contexts.{name}: ramp.to is a catch rate, so it must be from 0 to 1, not {to:g}"
             if ways.setdefault(own.measure, own.harder) != own.harder:
                 return (
                     f"contexts.{name}.harder: elsewhere a harder setup moves {own.measure} the other way. "
@@ -184,8 +187,9 @@ class Description(Value):
     def _read_sections(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
+        keys = [key for key in cls.model_fields if key != "version"]
         sections = {
-            key: read_section(key, table) for key, table in given.items() if key not in cls.model_fields
+            key: read_section(key, table, keys) for key, table in given.items() if key not in cls.model_fields
         }
         if len(sections) > 1:
             raise ValueError(f"{max(sections)}: a game has one simulator, and {min(sections)} gives another")
@@ -201,8 +205,11 @@ class Description(Value):
     def _limits_fit(self) -> Self:
         for key, context in self.contexts.items():
             for name, limits in context.knobs.items():
-                knob = self.knobs.get(name)
-                if fault := knob.fault_of(limits) if knob else "the game has no such knob":
+                if knob := self.knobs.get(name):
+                    fault = knob.fault_of(limits)
+                else:
+                    fault = f"the game has no such knob{suggest(name, self.knobs)}"
+                if fault:
                     raise ValueError(f"contexts.{key}.knobs.{name}: {fault}")
         return self
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from sparring.core.fields import fields_at, suggest
+
 Choice = TypeVar("Choice")
 
 CAUSES = {  # in place of Pydantic's wording
@@ -69,26 +71,38 @@ def needing_extra(name: str) -> Iterator[None]:
         raise SparringError(f"This needs the extra `{name}`. Run: {command}") from error
 
 
-def explain_invalid(faults: Sequence[Mapping[str, Any]]) -> str:
-    """One of Pydantic's faults. An unknown field comes first, since a misspelling also leaves one missing."""
+def explain_invalid(faults: Sequence[Mapping[str, Any]], kind: object = None) -> str:
+    """One of Pydantic's faults. An unknown field comes first, since a misspelling also leaves one missing.
+
+    Given the `kind` that was being read, it offers the fields that do exist.
+    """
     fault = min(faults, key=lambda one: one["type"] != "extra_forbidden")
     field = ".".join(str(part)[:80] for part in fault["loc"] if part != "[key]")
     cause = CAUSES.get(fault["type"]) or re.sub(
         r"^(Input|String|List|Dictionary|Tuple) should", "must", fault["msg"]
     )
     cause = cause.removeprefix("Value error, ").replace(" after validation", "").replace("a valid ", "a ")
+    if fault["type"] == "extra_forbidden":
+        *table, name = fault["loc"]
+        fields = fields_at(kind, table)
+        cause += suggest(str(name), fields)
+        if "measures" in fields and isinstance(fault["input"], int | float):
+            cause += ". A number of your own goes inside measures"
     return ": ".join(filter(None, [field, cause])) + "."
 
 
 @contextmanager
-def reported_as(place: object) -> Iterator[None]:
-    """Turn a failure to read, write or validate into a message that starts with `place`."""
+def reported_as(place: object, kind: object = None) -> Iterator[None]:
+    """Turn a failure to read, write or validate into a message that starts with `place`.
+
+    `kind` is the model that is being read, if somebody writes it by hand.
+    """
     from pydantic import ValidationError  # slow to import, and `--help` passes through this module
 
     try:
         yield
     except ValidationError as error:
-        raise SparringError(f"{place}: {explain_invalid(error.errors())}") from error
+        raise SparringError(f"{place}: {explain_invalid(error.errors(), kind)}") from error
     except UnicodeError as error:
         raise SparringError(f"{place}: this is not UTF-8 text. Save it as UTF-8.") from error
     except OSError as error:

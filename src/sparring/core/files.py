@@ -41,7 +41,18 @@ def read_toml(path: Path, limit: int) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         number = re.search(r"at line (\d+)", str(error))
         line = text.rstrip().split("\n")[: int(number[1]) if number else None][-1].strip()
-        raise SparringError(f"{path}: {error}, in: {line[:200]}") from error
+        raise SparringError(f"{path}: {error}, in: {line[:200]}{_quoting_hint(line[:200])}") from error
+
+
+def _quoting_hint(line: str) -> str:
+    """TOML takes a name such as level* or big boss only in quotes."""
+    found = re.match(r"""(\[*)([^\[\]="'#{},]+)(\]+| *=)""", line)
+    names = [name.strip() for name in found[2].split(".")] if found else []
+    quoted = [name if re.fullmatch(r"[A-Za-z0-9_-]*", name) else f'"{name}"' for name in names]
+    if not found or quoted == names or bool(found[1]) == found[3].endswith("="):
+        return ""
+    written = f"{found[1]}{'.'.join(quoted)}{found[3] if found[1] else ''}"
+    return f". A name with a *, a space or the like needs quotes: {written}"
 
 
 def check_destination(path: Path, *inputs: object) -> None:

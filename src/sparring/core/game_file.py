@@ -5,6 +5,7 @@ from pathlib import Path
 from sparring.core.description import Description
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.files import read_toml
+from sparring.core.value import BY_HAND
 
 MAX_FILE_BYTES = 2_000_000
 
@@ -14,7 +15,7 @@ def read_description(path: Path) -> Description:
     keys = read_toml(path, MAX_FILE_BYTES)
     if "version" in keys:
         raise SparringError(f"{path}: version: Sparring works this out from the file. Remove it.")
-    with reported_as(path):
-        described = Description.model_validate(keys)
+    with reported_as(path, Description):
+        described = Description.model_validate(keys, context=BY_HAND)
     sections = {name: one.with_files_from(path.parent) for name, one in described.sections.items()}
     return described.model_copy(update=sections)

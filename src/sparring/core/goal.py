@@ -2,9 +2,9 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, ValidationInfo, model_validator
 
-from sparring.core.value import Count, Name, Number, Share, Value
+from sparring.core.value import BY_HAND, Count, Name, Number, Share, Value
 
 Challenge = Literal["easy", "normal", "hard"]
 
@@ -100,12 +100,13 @@ class Goal(Value):
         return self.catch_rate if self.target is None else self.target
 
     @model_validator(mode="after")
-    def _is_complete(self) -> Self:
+    def _is_complete(self, info: ValidationInfo) -> Self:
         if self.measure is None:
             if (self.target, self.harder) != (None, None):
                 raise ValueError('target and harder need a measure, such as measure = "duration"')
             return self
-        if self.catch_rate != EVEN:
+        # A goal that Sparring has copied or stored spells out the default catch rate.
+        if self.catch_rate != EVEN or (info.context == BY_HAND and "catch_rate" in self.model_fields_set):
             raise ValueError(ONE_KIND)
         if self.target is None:
             raise ValueError(f"give a target: the median {self.measure} that you want")

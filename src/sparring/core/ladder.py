@@ -187,7 +187,7 @@ class Ladder(Document):
         patterns = []
         for key, one in game.contexts.items():
             if WILDCARD in key:
-                first = goal.aiming_at(one.aim_in(""))
+                first = goal.aiming_at(one.aim_in("", goal))
                 ramp = (one.ramp.first, one.ramp.last, first.aim, one.ramp.to) if one.ramp else None
                 patterns.append(Pattern(parts=key.split(WILDCARD), ramp=ramp, **aim_in(key, first)))
         return self.model_copy(

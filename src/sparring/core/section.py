@@ -1,13 +1,16 @@
 """A table in a game's file that hands the game to a simulator from some package."""
 
 from abc import abstractmethod
+from collections.abc import Collection
 from importlib.metadata import entry_points
 from pathlib import Path
+from types import GenericAlias
 from typing import Any, Self
 
 from pydantic import ValidationError
 
 from sparring.core.errors import CAUSES, explain_invalid
+from sparring.core.fields import suggest
 from sparring.core.value import Value
 
 
@@ -23,12 +26,15 @@ class Section(Value):
         """The `Game` for the `Description` that holds this section."""
 
 
-def read_section(name: str, table: object) -> Section:
-    for entry in entry_points(group="sparring.sections", name=name):
+def read_section(name: str, table: object, other_keys: Collection[str]) -> Section:
+    """`other_keys` are what else a game's file may hold, in case this is a misspelling of one."""
+    registered = entry_points(group="sparring.sections")
+    for entry in registered.select(name=name):
         kind: type[Section] = entry.load()
         try:
             return kind.model_validate(table)
         except ValidationError as error:
             faults = [{**fault, "loc": (name, *fault["loc"])} for fault in error.errors()]
-            raise ValueError(explain_invalid(faults)[:-1]) from error
-    raise ValueError(f"{name:.80}: {CAUSES['extra_forbidden']}")
+            raise ValueError(explain_invalid(faults, GenericAlias(dict, (str, kind)))[:-1]) from error
+    keys = [*other_keys, *sorted(registered.names)]
+    raise ValueError(f"{name:.80}: {CAUSES['extra_forbidden']}{suggest(name, keys)}")

@@ -11,6 +11,7 @@ from sparring.core.files import read_text, replacing
 
 LONGEST_NAME = 200
 LARGEST = 1e15  # of any number: far past every real one, and its square is still finite
+BY_HAND = "by hand"  # the context in which to validate a file that a person wrote
 
 
 def check_name(name: object) -> str:

@@ -20,23 +20,24 @@ STATUSES: dict[type[Exception], int] = {ConflictError: 409, NotFoundError: 404}
 def add_error_handlers(app: FastAPI) -> None:
     hint = " /docs lists them." if app.openapi_url else ""
 
-    async def respond(_: HTTPConnection, error: Exception) -> Response:
+    async def respond(connection: HTTPConnection, error: Exception) -> Response:
         if isinstance(error, HTTPException) and error.status_code in (404, 405):
             detail = f"path: there is no such call with this method.{hint}"
             error = HTTPException(error.status_code, detail, error.headers)
-        return error_response(error)
+        body = getattr(connection.scope.get("route"), "body_field", None)
+        return error_response(error, body and body.field_info.annotation)
 
     # After answering a bare `Exception`, Starlette raises it again, so that its traceback is logged.
     for kind in (SparringError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, respond)
 
 
-def error_response(error: Exception) -> Response:
+def error_response(error: Exception, body_kind: object = None) -> Response:
     match error:
         case HTTPException():
             return _response(error.status_code, error.detail, error.headers)
         case RequestValidationError():
-            return _response(422, _explain(error))
+            return _response(422, _explain(error, body_kind))
         case StoreError():
             log("database failed", logging.ERROR, error=str(error))
             return _response(503, "The database is not available. Try again later.", {"Retry-After": "5"})
@@ -50,10 +51,11 @@ def _response(status: int, message: str, headers: Mapping[str, str] | None = Non
     return Response(json.dumps({"error": message}), status, headers, "application/json")
 
 
-def _explain(error: RequestValidationError) -> str:
+def _explain(error: RequestValidationError, body_kind: object) -> str:
     first = error.errors()[0]
     if first["type"] != "json_invalid":
-        return explain_invalid([{**one, "loc": one["loc"][1:] or one["loc"]} for one in error.errors()])
+        faults = [{**one, "loc": one["loc"][1:] or one["loc"]} for one in error.errors()]
+        return explain_invalid(faults, body_kind)
     # A bare nan or a decimal comma stops the parser, so the field is the last one named before that.
     place = first["loc"][-1]
     names = re.findall(r'"(\w{1,80})"\s*:', error.body[:place])

@@ -8,6 +8,7 @@ from sparring.core.errors import SparringError, choose, reported_as
 from sparring.core.files import read_toml
 from sparring.core.game_file import MAX_FILE_BYTES
 from sparring.core.setup import Setup
+from sparring.core.value import BY_HAND
 from sparring.games.file import read_game
 from sparring.studies import TEMPLATES
 from sparring.studies.plan import Part, Study
@@ -27,8 +28,8 @@ def read_study(path: str | Path) -> Study:
         raise SparringError(
             f"{path}: {min(strays)}: this is inside the last part. Move it above the first [table]."
         )
-    with reported_as(path):
-        return Study.model_validate(_resolve_files(keys, path))
+    with reported_as(path, Study):
+        return Study.model_validate(_resolve_files(keys, path), context=BY_HAND)
 
 
 def _resolve_files(keys: dict[str, Any], path: Path) -> dict[str, Any]:
