@@ -57,6 +57,20 @@ def written(tmp_path):
         ("catch_rate = 0.7", f"{RUNNER}\n[contexts.maze]\n{RUNNER.replace('down', 'up')}", "maze.harder"),
         ("[goal]", '[chase]\nmaze = "a.lay"\n[goal]', "chase.player_speed: this field is missing"),
         ("catch_rate = 0.7", "catchrate = 0.7", "contexts.boss.catchrate: there is no such field"),
+        ("catch_rate = 0.4", f"catch_rate = 0.5\n{RUNNER}", "goal: aim at either"),
+        (
+            "catch_rate = 0.4",
+            "win_rate = 0.6",
+            r"goal.win_rate: .* field\. Choose from: catch_rate, measure,",
+        ),
+        ("catch_rate = 0.7", "ramp = { frist = 1 }", r"Did you mean first\? Choose from: first, last, to\.$"),
+        ("low = 1.0", "min = 1.0", "knobs.enemy_speed.min: .* Choose from: low, high, choices,"),
+        ("[knobs.arena]", "[knob.arena]", r"Did you mean knobs\? Choose from: name, .* chase"),
+        ("[goal]", '[chase]\nmase = "a.lay"\n[goal]', r"chase.mase: .* Did you mean maze\?"),
+        ("catch_rate = 0.7", "knobs.potion.low = 1", r"no such knob\. Did you mean potions\?"),
+        ("[contexts.boss]", "[contexts.level*]", r'needs quotes: \[contexts\."level\*"\]$'),
+        ("[goal]", "contexts.big boss.catch_rate = 1\n[goal]", 'quotes: contexts."big boss".catch_rate$'),
+        ("low = 1.0", "low = one", "in: low = one$"),
         ("low = 1.0", "low = 7.0", r"knobs.enemy_speed: low \(7.0\) must be below high"),
         ("low = 1.0", "low = nan", "knobs.enemy_speed.low"),
         ("low = 1.0", 'low = "1"', "knobs.enemy_speed: low must be a number"),
@@ -78,6 +92,13 @@ def written(tmp_path):
 def test_a_mistake_names_its_key(written, old, new, message):
     with pytest.raises(SparringError, match=f"game.toml: .*{message}"):
         Director.open(written(TOML.replace(old, new)))
+
+
+def test_a_stray_number_in_a_result_is_shown_its_place(written):
+    with closing(Director.open(written(TOML))) as director:
+        setup = director.next_round("ann")
+        with pytest.raises(SparringError, match=r"score: .* from: duration, outcome, .* inside measures\.$"):
+            director.report(setup, duration=3, outcome="won", score=7)
 
 
 def test_a_file_from_notepad_is_the_same_game(written):

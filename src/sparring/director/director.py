@@ -7,40 +7,30 @@ from typing import Any, Generic, TypeVar
 
 import polars as pl
 
-from sparring.adapt.methods.fixed import Fixed
 from sparring.core.description import Description
-from sparring.core.errors import NotFoundError, SparringError, reported_as
+from sparring.core.errors import SparringError, reported_as
 from sparring.core.files import data_place
 from sparring.core.game import Described, Match, simulated
 from sparring.core.goal import Challenge, Goal
 from sparring.core.ladder import Ladder
-from sparring.core.method import Aimless, Coaching, Configurable, Cooperating, Exporting, Method, Occasion
-from sparring.core.party import share_of
+from sparring.core.method import Coaching, Configurable, Exporting, Method, Occasion
 from sparring.core.registry import load_method
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
-from sparring.director.conflicts import refuse_contradiction, repeated_opening
-from sparring.director.freezing import frozen_setup
-from sparring.director.goals import ResolvedGoal, chosen_goal, resolve_goal, usual_rate
-from sparring.director.knobs import within_bounds, without_rounding_errors
+from sparring.director.conflicts import repeated_opening
+from sparring.director.goals import ResolvedGoal, resolve_goal, usual_rate
 from sparring.director.learner import Learner
 from sparring.director.opening import Source, open_game
 from sparring.director.players import Players, members_of, require_name
 from sparring.director.privacy import Privacy
+from sparring.director.proposing import Proposer
 from sparring.director.queries import Queries
 from sparring.director.readings import Readings
-from sparring.expressions.signals.mood import expression_of
-from sparring.interest.logs import coverage_of
+from sparring.director.recording import Recorder
 from sparring.store import Preferences, Records, Store
 
 AnyGame = TypeVar("AnyGame", bound=Described, covariant=True)
-
-UNADAPTED = {
-    "watch": "Sparring is only watching, so the {} stay as they start.",
-    "control": "This player is in the control group, so the {} stay as they start.",
-    "freeze": "Adaptation is frozen, so the {} stay exactly as they are.",
-}
 
 
 class Director(Generic[AnyGame]):
@@ -85,6 +75,8 @@ class Director(Generic[AnyGame]):
         self.players = players = Players(self.description, store)
         self.queries, self.privacy, self.readings = Queries(players), Privacy(players), Readings(players)
         self._learner = Learner(players, method, self.goal, seed)
+        self._proposer = Proposer(game, self.description, method, self._learner)
+        self._recorder = Recorder(game, players, self._learner, seed)
 
     @staticmethod
     def open(
@@ -156,9 +148,9 @@ class Director(Generic[AnyGame]):
         """
         if not isinstance(setup, Setup):
             raise SparringError(f"`report` first takes the setup from `next_round`, not {setup!r:.80}.")
-        with reported_as("The result"):
+        with reported_as("The result", Result):
             result = Result(**{**dict(result or {}), **fields})
-        self.receive(self._holder_of(setup), setup.id, result)
+        self.receive(self._recorder.holder_of(setup), setup.id, result)
 
     def match(self, setup: Setup) -> Match:
         """A simulated game's round with this setup. Under online learning its NPCs evolve as it is played."""
@@ -172,7 +164,7 @@ class Director(Generic[AnyGame]):
         if wait:
             self.learn(members, context)
         with self.players.party(members, writing=False) as party:
-            return self._propose(party, context)[0]
+            return self._proposer.propose(party, context)[0]
 
     def learn(self, player: str | Sequence[str] | None = None, context: str | None = None) -> None:
         """Do the slow learning that is due: pooling across players, and rehearsing for this one.
@@ -208,7 +200,7 @@ class Director(Generic[AnyGame]):
             raise SparringError(
                 f"catch_rate: this game aims at a median {self.goal.measure}, not a catch rate."
             )
-        with self.players.writing(player) as records, reported_as("The preferences"):
+        with self.players.writing(player) as records, reported_as("The preferences", Preferences):
             kept = dict(records.preferences()) | (kinds if chosen else {})
             records.save_preferences(Preferences.model_validate(kept | changes))
 
@@ -252,7 +244,7 @@ class Director(Generic[AnyGame]):
     @property
     def aims(self) -> bool:
         """Whether its method pursues the goal."""
-        return not isinstance(self._method, Aimless) or not self._method.is_aimless
+        return self._proposer.aims
 
     def hand_out(self, player: str | Sequence[str], round_id: str, context: str | None = None) -> Setup:
         """The setup of the round with this id, which is opened if it is new."""
@@ -261,7 +253,7 @@ class Director(Generic[AnyGame]):
         with self.players.party(members, writing=True) as party:
             if any(copies := [records.find(round_id) for records in party]):
                 return repeated_opening(copies[0], members, context)
-            return self._open(party, round_id, self._propose(party, context), context).setup
+            return self._recorder.open(party, round_id, self._proposer.propose(party, context), context).setup
 
     def receive(
         self,
@@ -278,22 +270,7 @@ class Director(Generic[AnyGame]):
         """
         require_name("id", round_id)
         context = _checked(context)
-        coverage = None if result.trace is None else coverage_of(result.trace, self.description.interest)
-        with self.players.writing(player) as records:
-            round = records.find(round_id) or self._open_offline(
-                records, round_id, played, context, challenge
-            )
-            refuse_contradiction(round, result, played, context)
-            if not round.setup.party:
-                return self._finish(records, round, result, coverage)
-        # Only now are the members known, and their locks must all be taken at once.
-        with self.players.party([name for name in round.setup.party if name], writing=True) as party:
-            due = None
-            for records in party:
-                if copy := records.find(round_id):  # unless they have just been erased
-                    refuse_contradiction(copy, result, played, context)
-                    due = self._finish(records, copy, share_of(result, copy.setup), coverage) or due
-            return due
+        return self._recorder.receive(player, round_id, result, played, context, challenge)
 
     def has_learned(self, player: str | Sequence[str], context: str | None = None) -> bool:
         """Whether `learn` has nothing left to do."""
@@ -307,99 +284,6 @@ class Director(Generic[AnyGame]):
 
     def _resolve(self, party: Sequence[Records], context: str | None) -> ResolvedGoal:
         return resolve_goal(self.description, self.goal, party, context)
-
-    def _propose(self, party: Sequence[Records], context: str | None) -> list[Setup]:
-        """Each member's copy."""
-        game, (mode, goal, why), first = self.description, self._resolve(party, context), party[0]
-        learned, (pool_version, pool) = (
-            list(map(self._learner.learned, party)),
-            self._learner.pool(first.population),
-        )
-        snapshots = [one.snapshot for one in learned]
-        occasion = Occasion(
-            goal, self._learner.seed(first.key.player, learned[0]), context, pool, snapshots[1:]
-        )
-        names = [records.key.player for records in party] if occasion.party else []
-        method = self._method
-        if mode != "adapt":
-            kept = self.game.start
-            if mode == "freeze":
-                kept = frozen_setup(game, first, names, context) or method.propose(snapshots[0], occasion)
-            method = Fixed(self.game, kept, UNADAPTED[mode].format("NPCs" if game.slots else game.opponents))
-        setup = within_bounds(game, method.propose(snapshots[0], occasion), context)
-        shared = {
-            "personalities": setup.personalities
-            or self.game.start.personalities,  # it may adapt brains alone
-            "reason": f"{setup.reason} {why}" if why and self.aims else setup.reason,
-            "mode": mode,
-            "version": game.version,
-            "pool": pool_version,
-            "aim": goal.aim,
-            "party": names,
-        }
-        supports = [0.0] * len(party)
-        if names and isinstance(self._method, Cooperating):
-            supports = self._method.support(snapshots, occasion)
-        return [
-            setup.model_copy(update={**shared, "snapshot": one.version, "support": float(support)})
-            for one, support in zip(learned, supports, strict=True)
-        ]
-
-    def _open(
-        self, party: Sequence[Records], round_id: str, setups: Sequence[Setup], context: str | None
-    ) -> Round:
-        """Gives the first member's copy."""
-        game, numbers, copies = self.description, [records.next_number() for records in party], []
-        seed = derive(self._seed, game.version, party[0].key.player, numbers[0])
-        for records, setup, number in zip(party, setups, numbers, strict=True):
-            own = {"id": round_id, "player": records.key.player, "number": number, "seed": seed}
-            round = Round(
-                setup=setup.model_copy(update=own),
-                game=game.name,
-                variant=game.variant,
-                version=setup.version or game.version,
-                context=context,
-            )
-            records.open(round)
-            copies.append(round)
-        return copies[0]
-
-    def _open_offline(
-        self,
-        records: Records,
-        round_id: str,
-        played: Setup | None,
-        context: str | None,
-        challenge: Challenge | None,
-    ) -> Round:
-        if not played or played.party:  # a party's was handed out, so this member has been erased since
-            raise NotFoundError(
-                f"id: round {round_id} was never handed out to this player. Report one from "
-                "`next_round`, or send the setup with a round that was played offline and alone."
-            )
-        goal = chosen_goal(self.description, self.goal, [Preferences(challenge=challenge)], context)
-        played = without_rounding_errors(self.description, played).model_copy(update={"aim": goal.aim})
-        return self._open([records], round_id, [played], context)
-
-    def _finish(
-        self, records: Records, round: Round, result: Result, coverage: tuple[float, float, float] | None
-    ) -> Round | None:
-        """Unless it has its result already. Gives the round if `learn` is due."""
-        if round.result:
-            return None
-        expression = expression_of(result.readings)
-        round = round.model_copy(update={"result": result, "coverage": coverage, "expression": expression})
-        if round.version == self.description.version:  # an older build may have had other rules
-            self.game.check(round)
-        return round if self._learner.take_in(records, round) else None
-
-    def _holder_of(self, setup: Setup) -> str:
-        """A member who still has this round: the one who opened it may have been erased."""
-        for player in filter(None, setup.party):
-            with self.players.reading(player) as records:
-                if records.find(setup.id):
-                    return player
-        return setup.player
 
 
 def _checked(context: str | int | None) -> str | None:

@@ -1,0 +1,74 @@
+"""The next setup for a party. A lone player is a party of one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sparring.adapt.methods.fixed import Fixed
+from sparring.core.description import Description
+from sparring.core.game import Described
+from sparring.core.method import Aimless, Cooperating, Method, Occasion
+from sparring.core.setup import Setup
+from sparring.director.freezing import frozen_setup
+from sparring.director.goals import resolve_goal
+from sparring.director.knobs import within_bounds
+from sparring.director.learner import Learner
+from sparring.store import Records
+
+UNADAPTED = {
+    "watch": "Sparring is only watching, so the {} stay as they start.",
+    "control": "This player is in the control group, so the {} stay as they start.",
+    "freeze": "Adaptation is frozen, so the {} stay exactly as they are.",
+}
+
+
+@dataclass(frozen=True)
+class Proposer:
+    """Asks the method, unless the party is not being adapted to. It stores nothing."""
+
+    game: Described
+    description: Description
+    method: Method
+    learner: Learner
+
+    @property
+    def aims(self) -> bool:
+        return not isinstance(self.method, Aimless) or not self.method.is_aimless
+
+    def propose(self, party: Sequence[Records], context: str | None) -> list[Setup]:
+        """Each member's copy."""
+        description, first = self.description, party[0]
+        mode, goal, why = resolve_goal(description, description.goal, party, context)
+        learned = [self.learner.learned(records) for records in party]
+        snapshots = [one.snapshot for one in learned]
+        pool_version, pool = self.learner.pool(first.population)
+        seed = self.learner.seed(first.key.player, learned[0])
+        occasion = Occasion(goal, seed, context, pool, snapshots[1:])
+        names = [records.key.player for records in party] if occasion.party else []
+
+        method = self.method
+        if mode != "adapt":
+            kept = self.game.start
+            if mode == "freeze":
+                frozen = frozen_setup(description, first, names, context)
+                kept = frozen or method.propose(snapshots[0], occasion)
+            who = "NPCs" if description.slots else description.opponents
+            method = Fixed(self.game, kept, UNADAPTED[mode].format(who))
+        setup = within_bounds(description, method.propose(snapshots[0], occasion), context)
+
+        shared = {
+            # A method may adapt brains alone.
+            "personalities": setup.personalities or self.game.start.personalities,
+            "reason": f"{setup.reason} {why}" if why and self.aims else setup.reason,
+            "mode": mode,
+            "version": description.version,
+            "pool": pool_version,
+            "aim": goal.aim,
+            "party": names,
+        }
+        supports = [0.0] * len(party)
+        if names and isinstance(self.method, Cooperating):
+            supports = self.method.support(snapshots, occasion)
+        return [
+            setup.model_copy(update={**shared, "snapshot": one.version, "support": float(support)})
+            for one, support in zip(learned, supports, strict=True)
+        ]

@@ -1,0 +1,116 @@
+"""Storing a round when it opens and when it ends. Each member of a party has a copy of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sparring.core.errors import NotFoundError
+from sparring.core.game import Described
+from sparring.core.goal import Challenge
+from sparring.core.party import share_of
+from sparring.core.round import Result, Round
+from sparring.core.seeds import derive
+from sparring.core.setup import Setup
+from sparring.director.conflicts import refuse_contradiction
+from sparring.director.goals import chosen_goal
+from sparring.director.knobs import without_rounding_errors
+from sparring.director.learner import Learner
+from sparring.director.players import Players
+from sparring.expressions.signals.mood import expression_of
+from sparring.interest.logs import coverage_of
+from sparring.store import Preferences, Records
+
+
+@dataclass(frozen=True)
+class Recorder:
+    """Keeps the copies alike, and passes each result to the learner once."""
+
+    game: Described
+    players: Players
+    learner: Learner
+    seed: int
+
+    def open(
+        self, party: Sequence[Records], round_id: str, setups: Sequence[Setup], context: str | None
+    ) -> Round:
+        """Gives the first member's copy."""
+        game = self.players.game
+        numbers = [records.next_number() for records in party]
+        seed = derive(self.seed, game.version, party[0].key.player, numbers[0])
+        copies = []
+        for records, setup, number in zip(party, setups, numbers, strict=True):
+            own = {"id": round_id, "player": records.key.player, "number": number, "seed": seed}
+            round = Round(
+                setup=setup.model_copy(update=own),
+                game=game.name,
+                variant=game.variant,
+                version=setup.version or game.version,
+                context=context,
+            )
+            records.open(round)
+            copies.append(round)
+        return copies[0]
+
+    def receive(
+        self,
+        player: str,
+        round_id: str,
+        result: Result,
+        played: Setup | None,
+        context: str | None,
+        challenge: Challenge | None,
+    ) -> Round | None:
+        """For every member. Gives the round if learning is due."""
+        coverage = None if result.trace is None else coverage_of(result.trace, self.players.game.interest)
+        with self.players.writing(player) as records:
+            round = records.find(round_id) or self._open_offline(
+                records, round_id, played, context, challenge
+            )
+            refuse_contradiction(round, result, played, context)
+            if not round.setup.party:
+                return self._finish(records, round, result, coverage)
+        # Only now are the members known, and their locks must all be taken at once.
+        with self.players.party([name for name in round.setup.party if name], writing=True) as party:
+            due = None
+            for records in party:
+                if copy := records.find(round_id):  # unless they have just been erased
+                    refuse_contradiction(copy, result, played, context)
+                    due = self._finish(records, copy, share_of(result, copy.setup), coverage) or due
+            return due
+
+    def holder_of(self, setup: Setup) -> str:
+        """A member who still has this round: the one who opened it may have been erased."""
+        for player in filter(None, setup.party):
+            with self.players.reading(player) as records:
+                if records.find(setup.id):
+                    return player
+        return setup.player
+
+    def _open_offline(
+        self,
+        records: Records,
+        round_id: str,
+        played: Setup | None,
+        context: str | None,
+        challenge: Challenge | None,
+    ) -> Round:
+        if not played or played.party:  # a party's was handed out, so this member has been erased since
+            raise NotFoundError(
+                f"id: round {round_id} was never handed out to this player. Report one from "
+                "`next_round`, or send the setup with a round that was played offline and alone."
+            )
+        game = self.players.game
+        goal = chosen_goal(game, game.goal, [Preferences(challenge=challenge)], context)
+        played = without_rounding_errors(game, played).model_copy(update={"aim": goal.aim})
+        return self.open([records], round_id, [played], context)
+
+    def _finish(
+        self, records: Records, round: Round, result: Result, coverage: tuple[float, float, float] | None
+    ) -> Round | None:
+        """Unless it has its result already. Gives the round if learning is due."""
+        if round.result:
+            return None
+        expression = expression_of(result.readings)
+        round = round.model_copy(update={"result": result, "coverage": coverage, "expression": expression})
+        if round.version == self.players.game.version:  # an older build may have had other rules
+            self.game.check(round)
+        return round if self.learner.take_in(records, round) else None
