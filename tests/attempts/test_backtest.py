@@ -9,6 +9,9 @@ import polars as pl
 import pytest
 
 from sparring import SparringError, backtest
+from sparring.adapt.backtest import _Table
+from sparring.adapt.history import REMEMBERED
+from sparring.attempts.documents import rounds_of
 from sparring.attempts.elo import tuned_elo
 from sparring.attempts.reading import read_attempts
 from sparring.director.opening import open_game
@@ -62,7 +65,7 @@ def test_the_rows_come_back_as_they_were_and_nothing_is_stored(command, game, ta
         ["'-2+3", "bob", "quit", "NA"],
     ]
     assert 0 < float(rows[0][-1]) < 1 and rows[1][-1] == "" and 0 < float(rows[2][-1]) < 1
-    assert "Measures: gain." in said and "log-loss" in said and "cannot be told from the Elo" in said
+    assert "Measures: gain." in said and "log-loss" in said and "too few players to say" in said
     assert (tmp_path / "out.html").is_file() and not (tmp_path / "data").exists()
 
 
@@ -152,3 +155,26 @@ def test_the_report_draws_calibration_and_every_level(game, tmp_path, open_page,
     assert page.locator(".plot:has(.trace)").count() == 2
     assert page.locator("table").last.locator("tr").count() == 1 + levels
     assert page.get_by_role("cell", name="<i>x</i>").count() == 1
+
+
+def test_difficulties_rest_on_the_rounds_whatever_the_goal(game):
+    """Everybody plays the levels in one order, so that they are hard to tell from practice."""
+    rng, players, each = np.random.default_rng(0), 60, 24
+    player, turn = np.tile(np.arange(players), each), np.repeat(np.arange(each), players)
+    enemies, skills = rng.integers(2, 13, len(player)), rng.normal(size=players)
+    levels = 0.3 * (enemies - 6) + 0.5 * (turn // 8 - 1) - (skills - skills.mean())[player]
+    outcome = np.where(rng.logistic(size=len(player)) < levels, "caught", "won")
+    rows = pl.DataFrame({"player": player, "context": turn // 8, "enemies": enemies, "outcome": outcome})
+    rows, text, found = rows.with_columns(coins=rng.random(len(rows))), game.read_text(), []
+    for goal in ("0.2", "0.7"):
+        game.write_text(text.replace("0.4", goal))
+        found.append(backtest(game, rows).contexts)
+    for truth, one, other in zip((0.62, 0.5, 0.38), *found, strict=True):
+        assert one.value == pytest.approx(other.value)
+        assert one.low < truth < one.high < one.low + 0.22
+
+
+def test_a_fit_sees_as_much_of_a_player_as_a_director_keeps(game):
+    described = open_game(game).description
+    table = _Table(described, rounds_of(read_attempts(simulated(2, 100), described), described))
+    assert table.pooled(180).earlier.tolist() == 2 * list(range(90 - REMEMBERED, 90))

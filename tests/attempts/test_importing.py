@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sparring import Director, SparringError, export_ladder, import_attempts
 from sparring.adapt.methods.live import Live
 from sparring.attempts import importing
+from sparring.cli.serve import export
 from sparring.report import groups, overviews
 
 from fixtures.attempts import simulated
@@ -149,3 +150,94 @@ def test_any_game_plays_on_after_an_import(source, learned):
         assert overviews.of_player(director.store, director.description, "ann")["trend"]
         assert overviews.of_game(director.store, director.description)["rounds"] == 3
         assert director.ladder().rungs
+
+
+OWN = "who,team,outcome,foes,zone\nann,red,won,3,a\nann,red,died,9,b\nbob,red,won,4,a\nann,red,won,5,a\n"
+RIGHT = {"columns": {"player": "who", "enemies": "foes", "context": "zone"}, "outcomes": {"died": "caught"}}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "change"),
+    [
+        ({"columns": {"player": "who"}}, "read 4 .* line 2, the knob enemies was 6 and is now 3"),
+        ({"outcomes": {"died": "quit"}}, "read 1 .* line 3, the outcome was quit and is now caught"),
+        ({"columns": RIGHT["columns"] | {"context": "team"}}, "the context was red and is now a"),
+        ({"columns": RIGHT["columns"] | {"player": "team"}}, "the player was red and is now ann"),
+    ],
+)
+def test_rows_that_are_now_read_differently_are_refused_or_replaced(
+    game, table, stored, database, wrong, change
+):
+    def everybodys():
+        return [stored(player, database) for player in ("ann", "bob", "red")]
+
+    import_attempts(game, path := table(OWN), data=database, **RIGHT | wrong)
+    before = everybodys()
+    with pytest.raises(SparringError, match=f"{change}.*\n.*--replace"):
+        import_attempts(game, path, data=database, **RIGHT)
+    assert everybodys() == before
+    done = import_attempts(game, path, data=database, replace=True, **RIGHT)
+    assert (done.added, done.replaced) == (4, 4)
+    assert [
+        [(one.setup.knobs["enemies"], one.context, one.result.outcome) for one in theirs]
+        for theirs in everybodys()
+    ] == [[(3, "a", "won"), (9, "b", "caught"), (5, "a", "won")], [(4, "a", "won")], []]
+    assert import_attempts(game, path, data=database, **RIGHT).repeated == 4
+    with closing(Director.open(game, data=database)) as director:
+        assert overviews.of_game(director.store, director.description)["players"] == 2
+
+
+def test_replacing_keeps_other_rounds_and_the_order(game, table, database):
+    def interrupt(share):
+        if share == importing.COMPARED:
+            raise KeyboardInterrupt
+
+    with closing(Director.open(game, data=database)) as director:
+
+        def played():
+            return [(one.setup.number, one.result.outcome) for one in director.rounds("ann")]
+
+        import_attempts(game, path := table(OWN), data=database, **RIGHT)
+        import_attempts(game, table("player,outcome\nann,quit", "other.csv"), data=database)
+        director.report(director.next_round("ann"), duration=5, outcome="timeout")
+        before, fewer = played(), RIGHT | {"outcomes": {"died": "ignore"}}
+        with pytest.raises(SparringError, match="line 3, it is now left out"):
+            import_attempts(game, path, data=database, **fewer)
+        with pytest.raises(KeyboardInterrupt):
+            import_attempts(game, path, data=database, replace=True, progress=interrupt, **fewer)
+        assert played() == before
+        import_attempts(game, path, data=database, replace=True, **fewer)
+        assert played() == [(1, "won"), (2, "won"), (4, "quit"), (5, "timeout")]
+        assert director.next_round("ann").snapshot == 4
+
+
+def test_replacing_changes_what_is_learned(command, game, tmp_path):
+    simulated(40, 20).rename({"enemies": "foes"}).write_csv(path := tmp_path / "foes.csv")
+    command.output("import", game, path)
+    with closing(Director.open(game)) as director:
+        assert director.ladder().rounds == 800 and director.next_round("new").knobs["enemies"] < 11
+        said = command.output("import", game, path, "--column", "enemies=foes", "--replace")
+        assert "Imported 800, in place of 800 from earlier imports." in said
+        assert director.ladder().rounds == 800 and 11 <= director.next_round("newer").knobs["enemies"] <= 16
+
+
+def test_rows_that_look_the_same_may_be_two_players_own(game, table):
+    for name in ("ann", "bob"):
+        assert (
+            import_attempts(game, table("outcome\nwon", f"{name}.csv"), columns={"player": "@file"}).added
+            == 1
+        )
+    for name in ("Cy", "cy"):
+        assert import_attempts(game, table(f"player,outcome\n{name},won")).added == 1
+
+
+def test_measures_that_were_saved_again_are_read_the_same(game, table):
+    import_attempts(game, table("player,outcome,coins,keys\nann,won,0.30000000000000004,2"))
+    assert import_attempts(game, table("Keys,Coins,player,outcome\n2,0.3,ann,won")).repeated == 1
+
+
+def test_an_export_says_that_its_folder_held_nothing(game, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for cause in ("The folder savse did not exist", "There is nothing to learn from in savse"):
+        export(str(game), Path("ladder.json"), data="savse")
+        assert f"{cause}, so this ladder has learned nothing" in capsys.readouterr().err

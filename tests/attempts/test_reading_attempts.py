@@ -2,6 +2,8 @@ import polars as pl
 import pytest
 
 from sparring import SparringError, import_attempts
+from sparring.attempts.reading import read_attempts
+from sparring.director.opening import open_game
 
 FULL = """player,context,outcome,duration,margin,origin,enemies,speed,armour,Coins,note,forecast
 ann,level 1,won,41.5,0.25,,3,1.5,none,-7,fine,0.9
@@ -59,6 +61,13 @@ def test_the_users_own_names_come_from_the_options_and_the_games_file(command, g
         ("speed", "fast", "column speed: expected a number from 0.5 to 2.0, found 'fast'"),
         ("speed", "inf", "column speed: expected a number from 0.5 to 2.0, found 'inf'"),
         ("armour", "plate", "column armour: expected one of 'none', 'light', 'heavy', found 'plate'"),
+        ("enemies", "#N/A", "column enemies: expected a whole number from 1 to 20, found '#N/A'"),
+        ("speed", "#DIV/0!", "column speed: expected a number from 0.5 to 2.0, found '#DIV/0!'"),
+        ("armour", "#N/A", "column armour: expected one of .*, found '#N/A'"),
+        ("player", "#REF!", "column player: expected a name, found '#REF!'"),
+        ("context", "#N/A", "column context: expected a name, found '#N/A'"),
+        ("origin", "#N/A", "column origin: expected one of .*, found '#N/A'"),
+        ("margin", "135%", "column margin: expected a margin from 0 to 1, found '135%'"),
         ("origin", "alien", "column origin: expected one of person, bot, pilot, found 'alien'"),
         ("margin", "35", "column margin: expected a margin from 0 to 1, found '35'"),
         ("duration", "-1", "column duration: expected a duration from 0 up, found '-1'"),
@@ -75,6 +84,9 @@ def test_a_bad_row_is_named_and_nothing_is_stored(game, table, stored, column, c
     assert stored("ann") == []
     done = import_attempts(game, path, skip_spoiled=True)
     assert (done.added, done.skipped_cells) == (7 if column in ("margin", "duration", "coins") else 6, 1)
+    assert f"Skipped 1 spoiled cell: 1 in column {column}, as on line 7: expected" in " ".join(
+        done.sentences()
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,6 +97,11 @@ def test_a_bad_row_is_named_and_nothing_is_stored(game, table, stored, column, c
         ("player,outcome\nann,won", {"columns": {"speed": "pace"}}, "no column called pace"),
         ("player,outcome\nann,won", {"columns": {"sped": "pace"}}, "columns.sped: must be one of .* Speed"),
         ("player,outcome\nann,1", {"skip_spoiled": True}, "as in --outcome died=caught"),
+        (
+            "player,outcome\na,Lost it\nb,Lost it\na,x",
+            {},
+            r"'Lost it' \(2 rows\), 'x' .*\n.*--outcome 'Lost it=c",
+        ),
     ],
 )
 def test_a_table_that_does_not_fit_says_why(game, table, text, options, message):
@@ -121,3 +138,32 @@ def test_a_data_frame_with_types_of_its_own(game, stored):
         (2.5, "won", {"time (walk)": 1, "time (fly)": 3}),
         (1, "caught", {"time (walk)": 2}),
     ]
+
+
+def test_a_margin_may_be_a_percentage(game, table, stored):
+    import_attempts(
+        game, table("player,outcome,margin\nann,won,79%\nann,won,2.5 %\nann,won,0.5\nann,won,#N/A")
+    )
+    assert [one.result.margin for one in stored("ann")] == pytest.approx([0.79, 0.025, 0.5, None])
+
+
+@pytest.mark.parametrize(
+    ("title", "times"),
+    [
+        ("Timestamp", ["28.02.2026 23:50", "01.03.2026 00:07", "01.03.2026 13:00", "02.03.2026 01:00"]),
+        ("when", ["12/31/25 11:00 AM", "1/2/26 12:10 AM", "1/2/26 9:00 AM", "1/2/26 1:00 PM"]),
+        ("day", ["2025-12-31T10:00:01Z", "2025-12-31T10:00:02.5Z", "2026-01-02", "2026-02-01"]),
+        ("played_at", [1700000000, 1700000100, 1700000200, 1700000300]),
+    ],
+)
+def test_a_column_of_times_must_agree_with_the_order_of_the_rows(game, table, title, times):
+    def warnings(*order):
+        rows = [f"{player},won,{times[place]}" for player in ("ann", "bob") for place in order]
+        path = table("\n".join([f"player,outcome,{title}", *rows]))
+        return read_attempts(path, open_game(game).description).reading.warnings
+
+    assert warnings(0, 1, 2, 3) == []
+    (warning,) = warnings(0, 1, 3, 2)
+    assert f"By the column {title}, 2 of the rounds" in warning and "line 5" in warning
+    with pytest.raises(SparringError, match=f"column {title}, the newest rounds come first, as on line 3"):
+        warnings(3, 2, 1, 0)

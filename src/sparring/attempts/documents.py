@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from sparring.attempts.identity import PREFIX
 from sparring.attempts.reading import Attempts
 from sparring.core.description import Description
 from sparring.core.knob import Knob
@@ -37,6 +38,11 @@ def with_documents(attempts: Attempts, rows: pl.DataFrame, game: Description, ve
         **({"measures": _object(measures)} if measures else {}),
     }
     return rows.with_columns(setup=_object(setup), result=_object(result))
+
+
+def knobs_in(setup: pl.Expr) -> pl.Expr:
+    """The JSON of the knobs, from that of a setup which was written here."""
+    return setup.str.strip_prefix('{"knobs":').str.split(',"id":"' + PREFIX).list.first()
 
 
 def rounds_of(attempts: Attempts, game: Description) -> list[Round]:

@@ -16,7 +16,7 @@ RIVALS = (
 
 
 class Difficulty(Value):
-    """A context's catch rate or median for a typical player at the start setup, with its 95% interval."""
+    """A context's catch rate or median for an average player at the start setup, with its 95% interval."""
 
     context: str
     measure: str | None
@@ -71,14 +71,16 @@ def _loss(accuracy: Accuracy) -> Section:
 
 
 def _verdicts(accuracy: Accuracy) -> Iterator[str]:
-    def verdict(gain: Gain) -> str:
-        if gain.low is None or gain.high is None or gain.low <= 0 <= gain.high:
-            return "cannot be told from"
-        return "does better than" if gain.value > 0 else "does worse than"
+    def verdict(gain: Gain, rival: str) -> str:
+        if gain.low is None or gain.high is None:
+            return f"There are too few players to say whether Sparring does better than the {rival}."
+        if gain.low <= 0 <= gain.high:
+            return f"The gap between Sparring and the {rival} is small enough to be chance."
+        return f"Sparring does {'better' if gain.value > 0 else 'worse'} than the {rival}."
 
     for name, one in accuracy.forecasters.items():
         if one.gain:
-            yield f"Sparring {verdict(one.gain)} the {NAMES[name]}."
+            yield verdict(one.gain, NAMES[name])
 
 
 def _calibration(accuracy: Accuracy) -> Section:
@@ -120,10 +122,14 @@ def _difficulties(contexts: Sequence[Difficulty]) -> Section:
     ranked = [(rank, one.value, one.low, one.high, name) for rank, (name, one) in enumerate(named, 1)]
     return Section(
         f"Each context's {quantity}",
-        ["For a typical player at the start setup, hardest first."],
+        [
+            "With every knob at its start, for a player of average skill who has as many rounds behind them "
+            "as is usual in that context. Hardest first."
+        ],
         [["context", quantity, "goal", "rounds"], *rows],
         forest(axis, [(name, one.value, one.low, one.high) for name, one in named], shared_goal, ticks)
         or curves("Contexts, hardest first", axis, {quantity: ranked}, ticks),
         method="This allows for who played each context, and with which knobs. One with few rounds is taken "
-        "to be like the rest.",
+        "to be like the rest. The intervals take the knobs' effects as known, and include doubt about the "
+        "average player that all contexts share: their order is surer than the overlap suggests.",
     )

@@ -16,15 +16,19 @@ LONGEST_AMOUNT = 1e11  # a larger number is an id or a time, whose last digits m
 MOMENT = r"^\s*([0-9]{1,4})[-./]([0-9]{1,2})[-./]([0-9]{1,4})(?:[ t]+([0-9]{1,2}):([0-9]{2}).*)?\s*$"
 
 
-def ids_of(attempts: Attempts) -> pl.Series:
-    """A digest of the row's cells, and how many rows just like it the player has had."""
+def ids_of(attempts: Attempts) -> pl.DataFrame:
+    """Every `row` of the table, with its `player` unless it is left out, and its `id`.
+
+    That is a digest of the row's cells, and how many rows just like it the player has had.
+    """
     table, rounds = attempts.table, attempts.rounds
     cells = [_plain(table, name) for name in sorted(table.titles) if name != FORECAST]
     content = pl.select(pl.concat_str(cells, separator="\x1f", ignore_nulls=True)).to_series()
-    digests = [blake2b(one.encode(), digest_size=8).hexdigest() for one in content.gather(rounds["row"])]
+    digests = [blake2b(one.encode(), digest_size=8).hexdigest() for one in content]
     occurrence = pl.int_range(pl.len()).over("player", "digest")
-    rows = rounds.select("player", digest=pl.Series(digests))
-    return rows.select(id=pl.format(PREFIX + "{}-{}", "digest", occurrence)).to_series()
+    rows = pl.DataFrame({"digest": digests}).with_row_index("row")
+    rows = rows.join(rounds["row", "player"], on="row", how="left", maintain_order="left")
+    return rows.select("row", "player", id=pl.format(PREFIX + "{}-{}", "digest", occurrence))
 
 
 def _plain(table: Table, column: str) -> pl.Expr:

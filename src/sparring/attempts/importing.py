@@ -8,11 +8,14 @@ from typing import Any
 import polars as pl
 
 from sparring.attempts.documents import with_documents
-from sparring.attempts.identity import PREFIX, ids_of
+from sparring.attempts.earlier import KEY, stored_for
+from sparring.attempts.identity import ids_of
 from sparring.attempts.reading import Reading, read_attempts
+from sparring.core.errors import SparringError
 from sparring.core.files import data_place
 from sparring.director.opening import Source, open_game
 from sparring.store import Store
+from sparring.tables import LINE, Table
 
 BATCH = 20_000  # rounds
 READ, COMPARED = 0.1, 0.2  # roughly, of the work
@@ -20,10 +23,14 @@ UNKNOWN_NPCS = "imported"  # the version of rounds that would have had brains or
 
 
 class Imported(Reading):
-    """Of the table's `rounds`, those `added` and those `repeated`: stored by an earlier import."""
+    """Of the table's `rounds`, those `added` and those `repeated`: stored by an earlier import.
+
+    The added ones took the place of `replaced` stored rounds.
+    """
 
     added: int
     repeated: int
+    replaced: int
 
 
 def import_attempts(
@@ -31,6 +38,7 @@ def import_attempts(
     table: Any,
     *,
     data: str | Path | None = None,
+    replace: bool = False,
     progress: Callable[[float], None] = lambda share: None,
     **options: Any,
 ) -> Imported:
@@ -42,6 +50,7 @@ def import_attempts(
             played. It has `player` and `outcome`, and may have `context`, `duration`, `margin`, `origin`
             and a column for each knob. Any other column of numbers is a measure.
         data: A folder or a PostgreSQL URL. By default it is the user's data folder.
+        replace: Store these rows anew, in place of what earlier imports stored for them.
         progress: Called with the share of the work done.
         **options: How to read the table: `columns`, `outcomes`, `skip_spoiled`, `decimal` and `encoding`.
             Those left out come from the game's `[log]`.
@@ -50,21 +59,42 @@ def import_attempts(
         How many rounds were new, and how the table was understood.
 
     Raises:
-        SparringError: A row is bad, or the database cannot be written. Nothing is stored then.
+        SparringError: A row is bad, or was read differently by an earlier import, or the database cannot be
+            written. Nothing changes then.
     """
     opened = open_game(game)
     described, start = opened.description, opened.start
     version = UNKNOWN_NPCS if start.brains or start.personalities else described.version
     attempts = read_attempts(table, described, **options)
     progress(READ)
-    rounds = attempts.rounds.with_row_index().with_columns(ids_of(attempts))
+    ids = ids_of(attempts)
+    rounds = attempts.rounds.with_row_index().with_columns(ids["id"].gather(attempts.rounds["row"]))
     with closing(Store(data or data_place())) as store, store.bulk(described.name, described.variant) as bulk:
-        unseen = rounds.join(bulk.ids(PREFIX), on=["player", "id"], how="anti", maintain_order="left")
-        fresh = bulk.numbered(unseen).with_columns(version=pl.lit(version))
+        stored = stored_for(attempts, rounds, ids, described, bulk)
+        if replace:
+            replaced, unseen = stored, rounds
+        else:
+            _refuse_changes(stored, attempts.table)
+            replaced, unseen = stored.clear(), rounds.join(stored, on=KEY, how="anti", maintain_order="left")
+        fresh = bulk.numbered(unseen, replaced).with_columns(version=pl.lit(version))
+        bulk.remove(replaced)
         progress(COMPARED)
         for first in range(0, len(fresh), BATCH):
             bulk.add(with_documents(attempts, fresh.slice(first, BATCH), described, version))
             progress(COMPARED + (1 - COMPARED) * first / len(fresh))
-        bulk.outdate(fresh)
+        bulk.outdate(pl.concat([fresh["player"], replaced["player"]]))
     progress(1)
-    return Imported(**dict(attempts.reading), added=len(fresh), repeated=len(rounds) - len(fresh))
+    return Imported(
+        **dict(attempts.reading), added=len(fresh), repeated=len(rounds) - len(fresh), replaced=len(replaced)
+    )
+
+
+def _refuse_changes(stored: pl.DataFrame, table: Table) -> None:
+    if len(changed := stored.drop_nulls("change").sort("row")):
+        row, change = changed["row", "change"].row(0)
+        raise SparringError(
+            f"{table.name}: an earlier import read {len(changed):,} of these rows differently. "
+            f"On line {table.rows[LINE][row]}, {change}. Nothing has been changed.\n"
+            "To store them as they are read now, add --replace. "
+            "If they are other attempts that only look the same, add a column such as their time."
+        )

@@ -1,6 +1,7 @@
 """A table with a row per round, read under the user's own names and checked against the game."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, get_args
 
 import polars as pl
 
+from sparring.attempts.order import check_order
 from sparring.core.description import Description
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.knob import Knob
@@ -21,6 +23,8 @@ ORIGINS: tuple[str, ...] = get_args(Origin)
 NUMERIC = (
     0.8  # of a column's filled cells. With this share of numbers it is a measure, and the rest are typos
 )
+PLACES = ("@file", "@folder")
+LISTED = 8  # of the user's outcomes in one message
 SLACK = 1e-6  # of a range: single precision may overshoot its ends by this much
 
 
@@ -31,9 +35,11 @@ class Reading(Value):
     players: int
     left_out: int  # rows that are spoiled, or whose outcome is to be ignored
     skipped_cells: int
+    skipped: list[str]  # those of each column, with an example
     missing_knobs: list[str]  # taken to be at their start
     measures: list[str]
     ignored_columns: list[str]
+    warnings: list[str]
 
     def sentences(self) -> list[str]:
         lists = {
@@ -45,8 +51,9 @@ class Reading(Value):
         if self.left_out:
             said.append(f"Left out {_counted(self.left_out, 'row')}.")
         if self.skipped_cells:
-            said.append(f"Skipped {_counted(self.skipped_cells, 'spoiled cell')}.")
-        return said + [f"{kind}: {', '.join(names)}." for kind, names in lists.items() if names]
+            said.append(f"Skipped {_counted(self.skipped_cells, 'spoiled cell')}: {'; '.join(self.skipped)}.")
+        said += [f"{kind}: {', '.join(names)}." for kind, names in lists.items() if names]
+        return said + self.warnings
 
 
 def _counted(count: int, noun: str) -> str:
@@ -61,6 +68,7 @@ class Attempts(NamedTuple):
     measures: dict[str, pl.Series]
     table: Table
     reading: Reading
+    file_players: list[str] | None  # if they are named after the file or its folder
 
     def values(self, measure: str) -> pl.Series:
         return self.rounds[measure] if measure in ("duration", "margin") else self.measures[measure]
@@ -71,7 +79,7 @@ def read_attempts(source: Source, game: Description, **options: Any) -> Attempts
     ours = list(dict.fromkeys([*ATTEMPT_COLUMNS, *game.knobs, *game.stated_targets]))
     layout, faults = _layout(game, ours, options), Faults()
     columns = {name: [plain_name(name)] for name in ours} | {
-        name: [one if one in ("@file", "@folder") else plain_name(one) for one in theirs]
+        name: [one if one in PLACES else plain_name(one) for one in theirs]
         for name, theirs in layout.columns.items()
     }
     # A column that is said to be one thing is not also another, just for its name.
@@ -89,14 +97,16 @@ def read_attempts(source: Source, game: Description, **options: Any) -> Attempts
     table.learn_notation([column[name] for name in ("duration", "margin", *game.knobs, *aimed)])
     table.learn_notation(list(others.values()))
 
+    player = _names(table, columns["player"], is_needed=True)
     context = _names(table, columns["context"], is_needed=False)
+    outcome, unknown = _outcomes(table, column["outcome"], layout.outcomes)
     rounds = pl.DataFrame(
         {
-            "player": _names(table, columns["player"], is_needed=True),
+            "player": player,
             "context": context.replace("", None),
-            "outcome": _outcomes(table, column["outcome"], layout.outcomes),
+            "outcome": outcome,
             "duration": _durations(table, column["duration"]),
-            "margin": _within(table, column["margin"], 0, 1, "a margin from 0 to 1"),
+            "margin": _margins(table, column["margin"]),
             "origin": _origins(table, column["origin"]),
         }
     ).with_row_index("row")
@@ -108,6 +118,8 @@ def read_attempts(source: Source, game: Description, **options: Any) -> Attempts
     is_sound = ~_lacks_duration(table, column["duration"], rounds, game)
     for needed in (context, *rounds["player", "outcome", "origin"], *knobs.values()):
         is_sound &= needed.is_not_null()
+    if not layout.skip_spoiled or not is_sound.any():
+        _refuse_outcomes(table, column["outcome"], unknown)
     if not layout.skip_spoiled:
         faults.refuse(", or leave out what cannot be read with --skip-spoiled")
     if (rounds := rounds.filter(is_sound)).is_empty():
@@ -118,12 +130,15 @@ def read_attempts(source: Source, game: Description, **options: Any) -> Attempts
         players=rounds["player"].n_unique(),
         left_out=len(table.rows) - len(rounds),
         skipped_cells=faults.count,
+        skipped=faults.summary(),
         missing_knobs=[name for name in game.knobs if column[name] not in table],
         measures=list(measures),
         ignored_columns=[title for title in others if title not in measures],
+        warnings=check_order(table, rounds, others),
     )
     knobs, measures = ({name: one.filter(is_sound) for name, one in of.items()} for of in (knobs, measures))
-    return Attempts(rounds, knobs, measures, table, reading)
+    file_players = player.drop_nulls().unique().to_list() if set(PLACES) & set(columns["player"]) else None
+    return Attempts(rounds, knobs, measures, table, reading, file_players)
 
 
 def _layout(game: Description, ours: Sequence[str], options: Mapping[str, Any]) -> Layout:
@@ -160,7 +175,7 @@ def _whole(source: Source, wanted: set[str], layout: Layout, faults: Faults) -> 
 
 
 def _check_header(table: Table, layout: Layout, columns: Mapping[str, list[str]], game: Description) -> None:
-    given = [one for theirs in layout.columns.values() for one in theirs if one not in ("@file", "@folder")]
+    given = [one for theirs in layout.columns.values() for one in theirs if one not in PLACES]
     missing = [one for one in given if plain_name(one) not in table]
     needed = ["player", "outcome", *game.stated_targets]
     absent = [name for name in needed if name not in layout.columns and columns[name][0] not in table]
@@ -184,10 +199,15 @@ def _names(table: Table, columns: Sequence[str], *, is_needed: bool) -> pl.Serie
     wrong = [one for one in names.unique() if not _name(one) and (one or is_needed)]
     is_wrong = names.is_in(wrong)
     table.spoil(is_wrong, columns[0], f"a name of 1 to {LONGEST_NAME} printable characters")
+    for column in columns:
+        table.spoil(is_error := table.is_error(column) & ~is_wrong, column, "a name")
+        is_wrong |= is_error
     return names.set(is_wrong, None)
 
 
-def _outcomes(table: Table, column: str, theirs: Mapping[str, str]) -> pl.Series:
+def _outcomes(table: Table, column: str, theirs: Mapping[str, str]) -> tuple[pl.Series, pl.Series]:
+    """Ours, and the cells that hold some other word."""
+
     def meaning(word: str) -> str | None:
         """Tools that know only floats write 1 as 1.0."""
         return matched(word, theirs, OUTCOMES) or matched(re.sub(r"(?<=\d)[.,]0+$", "", word), theirs, ())
@@ -195,11 +215,31 @@ def _outcomes(table: Table, column: str, theirs: Mapping[str, str]) -> pl.Series
     words = table.text(column, meaning).cast(pl.String)
     wanted = f"one of {', '.join(OUTCOMES)} (or name yours, as in --outcome died=caught)"
     table.spoil(words.is_null(), column, wanted)
-    return words.replace("ignore", None)
+    unknown = table.text(column).cast(pl.String).filter(words.is_null() & ~table.is_error(column))
+    return words.replace("ignore", None), unknown.drop_nulls()
+
+
+def _refuse_outcomes(table: Table, column: str, unknown: pl.Series) -> None:
+    """A word that comes up again is no typo, but the user's own for an outcome."""
+    if unknown.is_duplicated().any():
+        counts = unknown.alias("word").value_counts().sort("count", "word", descending=[True, False])
+        words = [f"{word[:80]!r} ({_counted(count, 'row')})" for word, count in counts.head(LISTED).rows()]
+        example = shlex.quote(f"{counts['word'][0][:80]}=caught")
+        raise SparringError(
+            f"{table.name}, column {table.titles[column]}: Sparring does not know the outcome of "
+            f"{', '.join(words)}{' and others' * (len(counts) > LISTED)}.\n"
+            f"Give each an --outcome that says which of {', '.join(OUTCOMES)} or ignore it means, "
+            f"as in --outcome {example}."
+        )
+
+
+def _is_empty(table: Table, column: str) -> pl.Series:
+    """For a column in which a blank stands for some value, as a failed formula must not."""
+    return table.is_blank(column) & ~table.is_error(column)
 
 
 def _origins(table: Table, column: str) -> pl.Series:
-    words = table.text(column, str.casefold).cast(pl.String).set(table.is_blank(column), ORIGINS[0])
+    words = table.text(column, str.casefold).cast(pl.String).set(_is_empty(table, column), ORIGINS[0])
     table.spoil(is_wrong := ~words.is_in(ORIGINS), column, f"one of {', '.join(ORIGINS)}")
     return words.set(is_wrong, None)
 
@@ -221,25 +261,25 @@ def _lacks_duration(table: Table, column: str, rounds: pl.DataFrame, game: Descr
     return lacks
 
 
-def _within(table: Table, column: str, low: float, high: float, wanted: str) -> pl.Series:
-    numbers, slack = table.peek(column), SLACK * (high - low)
-    is_wrong = ~numbers.is_between(low - slack, high + slack).fill_null(table.is_blank(column))
-    table.spoil(is_wrong, column, wanted)
-    return numbers.clip(low, high).set(is_wrong, None)
+def _within(numbers: pl.Series, low: float, high: float) -> pl.Series:
+    """Null for any other."""
+    slack = SLACK * (high - low)
+    return numbers.clip(low, high).set(~numbers.is_between(low - slack, high + slack).fill_null(False), None)
+
+
+def _margins(table: Table, column: str) -> pl.Series:
+    margins = _within(table.shares(column), 0, 1)
+    table.spoil(margins.is_null() & ~table.is_blank(column), column, "a margin from 0 to 1")
+    return margins
 
 
 def _settings(table: Table, column: str, knob: Knob) -> pl.Series:
     """Null if spoiled. A blank is the knob's start."""
-    is_blank = table.is_blank(column)
-    if knob.choices:
-        numbers = _choices(table, column, knob)
-        is_blank &= numbers.is_null()  # a choice may be called none
-        table.spoil(numbers.is_null() & ~is_blank, column, knob.allowed)
-    else:
-        numbers = _within(table, column, *knob.bounds, knob.allowed)
-        if knob.is_whole:
-            table.spoil(is_broken := (numbers % 1 != 0).fill_null(False), column, knob.allowed)
-            numbers = numbers.set(is_broken, None)
+    numbers = _choices(table, column, knob) if knob.choices else _within(table.peek(column), *knob.bounds)
+    if knob.is_whole:
+        numbers = numbers.set((numbers % 1 != 0).fill_null(False), None)
+    is_blank = _is_empty(table, column) & numbers.is_null()  # a choice may be called none
+    table.spoil(numbers.is_null() & ~is_blank, column, knob.allowed)
     return numbers.set(is_blank, knob.number(knob.first))
 
 

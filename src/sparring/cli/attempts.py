@@ -27,6 +27,10 @@ def import_attempts(
     game: Game,
     table: Table,
     data: options.Data = None,
+    replace: Annotated[
+        bool,
+        Option("--replace", help="Store these rows anew, in place of what earlier imports stored for them."),
+    ] = False,
     column: Columns = None,
     outcome: options.Outcomes = None,
     skip_spoiled: options.SkipSpoiled = False,
@@ -40,12 +44,19 @@ def import_attempts(
     layout = _layout(column, outcome, skip_spoiled, decimal, encoding)
     with working("Importing", total=100) as advance:
         done = sparring.import_attempts(
-            game, table, data=data, progress=lambda share: advance(int(100 * share)), **layout
+            game,
+            table,
+            data=data,
+            replace=replace,
+            progress=lambda share: advance(int(100 * share)),
+            **layout,
         )
     if as_json:
         return print_json(done.model_dump())
     print(*done.sentences(), sep="\n")
-    print(f"Imported {done.added:,}" + (f"; {done.repeated:,} had been before." if done.repeated else "."))
+    repeated = f"; {done.repeated:,} had been before" if done.repeated else ""
+    replaced = f", in place of {done.replaced:,} from earlier imports" if done.replaced else ""
+    print(f"Imported {done.added:,}{repeated}{replaced}.")
     if done.added and done.repeated:
         print("If those are new attempts that only look the same, add a column such as their time.")
     return None

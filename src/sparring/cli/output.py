@@ -45,9 +45,7 @@ def working(label: str, total: int | None = None) -> Iterator[Callable[[int | st
     def show_compilation(kernel: str | None) -> None:
         nonlocal compiled
         if kernel and not compiled:
-            messages.print(
-                "Compiling the game for this machine; this happens once and takes under 30 seconds."
-            )
+            messages.print("Compiling code for this machine; this happens once and takes under 30 seconds.")
         compiled += bool(kernel)
         progress.update(task, description=f"Compiling part {compiled}: {kernel}" if kernel else label)
         if kernel and compiled % 20 == 0 and not messages.is_terminal:

@@ -53,11 +53,17 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a ladder of setups, from which a shipped game adapts with no server."""
-    from sparring.cli.output import print_json, working
+    from sparring.cli.output import messages, print_json, working
     from sparring.director.shipping import export_with_findings
 
+    is_url = "://" in (data or "")
+    is_new = data and not is_url and not Path(data).exists()
     with working("Exporting"):
         ladder, findings = export_with_findings(game, out, data=data, seed=seed)
+    if data and not ladder.rounds:  # which is no error before any play
+        place = "that database" if is_url else data  # a URL may hold a password
+        cause = f"The folder {data} did not exist" if is_new else f"There is nothing to learn from in {place}"
+        messages.print(f"{cause}, so this ladder has learned nothing. If there are rounds, check --data.")
     rungs = ladder.rungs
     still = [name for name in rungs[0].knobs if len({rung.knobs[name] for rung in rungs}) == 1]
     if as_json:

@@ -14,6 +14,9 @@ from sparring.core.value import LARGEST
 
 LINE = "line in the file"  # a column that the reader adds
 BLANKS = ["", "na", "n/a", "nan", "null", "none", "#n/a"]  # what tools write for no value
+ERRORS = (  # what a spreadsheet writes for a formula that failed
+    r"(?i)^(#(N/A|N/D|NV|N/B|NAME\?|(DIV/0|VALUE|WERT|REF|BEZUG|NUM|ZAHL|NULL|SPILL|CALC|ERROR)!)|Err:\d{3})$"
+)
 LISTED = 30  # spoiled cells in one message
 
 GROUPED = r"^[-+]?[1-9]\d{{0,2}}(\{0}\d{{3}})+"  # digits in thousands, parted by this mark
@@ -53,6 +56,10 @@ class Faults:
 
     count: int = 0
     listed: list[tuple[str, int, str]] = field(default_factory=list)
+    kinds: dict[str, tuple[int, str]] = field(default_factory=dict)  # by column: a count, and an example
+
+    def summary(self) -> list[str]:
+        return [f"{count:,} in column {title}, as on {one}" for title, (count, one) in self.kinds.items()]
 
     def refuse(self, otherwise: str = "") -> None:
         if self.count:
@@ -88,13 +95,22 @@ class Table:
         if not (count := int(wrong.sum())):
             return
         self._faults.count += count
-        shown = self.rows.filter(wrong).head(LISTED if len(self._faults.listed) < 10 * LISTED else 0)
-        title = self.titles.get(column, column)
-        for line, value in zip(
-            shown[LINE], shown.get_column(title, default=[None] * len(shown)), strict=True
-        ):
-            found = "an empty cell" if value is None or value == "" else repr(str(value)[:80])
-            self._faults.listed.append((self.name, line, f"column {title}: expected {wanted}, found {found}"))
+        title, has_room = self.titles.get(column, column), len(self._faults.listed) < 10 * LISTED
+        shown = self.rows.filter(wrong).head(LISTED if has_room else 1)
+        values = shown.get_column(title, default=[None] * len(shown))
+        found = ["an empty cell" if one is None or one == "" else repr(str(one)[:80]) for one in values]
+        example = f"line {shown[LINE][0]}: expected {wanted}, found {found[0]}"
+        earlier, example = self._faults.kinds.get(title, (0, example))
+        self._faults.kinds[title] = (earlier + count, example)
+        if has_room:
+            self._faults.listed += [
+                (self.name, line, f"column {title}: expected {wanted}, found {one}")
+                for line, one in zip(shown[LINE], found, strict=True)
+            ]
+
+    def is_error(self, column: str) -> pl.Series:
+        """Such as #N/A. That passes for a blank, which will not do where a blank stands for some value."""
+        return _trimmed(self._raw(column)).str.contains(ERRORS).fill_null(False)
 
     def is_blank(self, column: str) -> pl.Series:
         return _trimmed(self._raw(column)).str.to_lowercase().is_in(BLANKS).fill_null(True)
@@ -138,6 +154,13 @@ class Table:
     def peek(self, column: str) -> pl.Series:
         """The numbers in a column that is not otherwise read, so that nothing in it counts as spoiled."""
         return self._parse(self._raw(column))
+
+    def shares(self, column: str) -> pl.Series:
+        """As `peek`, with 79% as 0.79."""
+        numbers = self.peek(column)
+        if (raw := self._raw(column)).dtype != pl.String:
+            return numbers
+        return numbers.fill_null(self._parse(_trimmed(raw).str.extract(r"^(.*?)\s*%$")) / 100)
 
     def times(self, column: str) -> pl.Series:
         """Numbers as they are; timestamps, times of day and 1:30 in seconds."""

@@ -240,7 +240,9 @@ class Live:
         learned, contexts = self._read_pool(pool), snapshot.get("history", {}).get("context") or [""]
         played = contexts.count(contexts[-1]) if contexts[-1] and (self._game.knobs or self._team) else 0
         pooled = sum(fit.contexts.effect_of(contexts[-1]).rounds for fit in learned.ratings.values())
-        return schedule.is_due(learned.rounds, fresh_rounds, is_hurried=played >= 2 and played > pooled / 2)
+        return schedule.is_due(
+            learned.rounds, fresh_rounds, is_hurried=schedule.is_hardly_known(played, pooled)
+        )
 
     def findings(self, pool: Mapping[str, Any]) -> list[str]:
         objectives, fits = objectives_of(self._game, self._game.goal), self._read_pool(pool).ratings
