@@ -193,7 +193,7 @@ def test_withdrawing_leaves_nothing(caves, database):
     for name in ("leaver", "stayer"):
         take_part(runner, name)
     runner.withdraw("leaver")
-    with runner.store._begin(None) as connection:
+    with runner.store._begin(()) as connection:
         tables = ("participants", "rounds", "snapshots", "pools")
         stored = [str(connection.exec_driver_sql(f"SELECT * FROM {table}").all()) for table in tables]
     assert all("stayer" in rows and "leaver" not in rows for rows in stored)
@@ -206,7 +206,7 @@ def test_shared_learning_forgets_somebody_who_withdraws(caves):
     runner = Runner.open(caves("shared_learning = true"), Store(None))
     take_part(runner, "leaver")
     runner.withdraw("leaver")
-    with runner.store._begin(None) as connection:
+    with runner.store._begin(()) as connection:
         assert connection.exec_driver_sql("SELECT snapshot FROM pools").scalars().all() == ["{}"]
     assert take_part(runner, "next")[0][1].knobs["speed"] == 3
 
