@@ -51,7 +51,7 @@ export function gameView(game, { players }, comparison, paging) {
   return [
     ...heading,
     charts(game.goals.map((one) => goalChart(one, captionOf(one))), game, game.trend, game.description, captionOf(game), typical),
-    note(`The figures above the charts are over the last ${counted(game.rounds, "round")}. A goal is the mean of those rounds' own, with the players' choices.`),
+    note(`Unless they say otherwise, the figures above the charts are over the last ${counted(game.rounds, "round")}. A goal is the mean of those rounds' own, with the players' choices.`),
     mediansNote(game.description),
     personalitiesCard(`Personalities, mean of the last ${game.rounds_per_point} rounds`, game.team),
     comparison && (comparison.control || control) ? comparisonCard(comparison, game.description) : null,
