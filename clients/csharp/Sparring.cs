@@ -360,7 +360,7 @@ namespace Sparring
     sealed class Climber
     {
         public static readonly string[] Challenges = { "easy", "normal", "hard" };
-        const int MostRecent = 60, MostMeasured = 30; // rounds kept for steps, streaks and excuses; and of each measure
+        public const int MostRecent = 60, MostMeasured = 30; // rounds kept for steps, streaks and excuses; and of each measure
         const double Largest = 1e15; // the size at which a measure's values are cut off
 
         // A context's aim and difficulty, and the rungs' levels and knobs within its bounds.
@@ -401,7 +401,7 @@ namespace Sparring
             }
             else
             {
-                wanted += filter.Median() - filter.Practice;
+                wanted += filter.Skill - filter.Practice;
                 if (reach.Length > 2) wanted += Clamp(here.Levels[(int)reach[2]] - wanted, -filter.Hysteresis, filter.Hysteresis);
             }
             var best = Least(index => Math.Abs(here.Levels[index] - wanted), here.Rungs);
@@ -418,7 +418,8 @@ namespace Sparring
         // From a server's rounds too, so that the ladder takes over where the server left off.
         public void Learn(Setup setup, Map result)
         {
-            if (setup.Fields.List("party")?.Count > 0 || !(setup.Fields.ContainsKey("rung") || setup.Knobs.Count > 0)) return;
+            if (setup.Fields.List("party")?.Count > 0 || new object[] { "bot", "pilot" }.Contains(result.Get("origin"))) return;
+            if (!(setup.Fields.ContainsKey("rung") || setup.Knobs.Count > 0)) return;
             string context = (string)setup.Fields["context"] ?? "", outcome = (string)result["outcome"];
             var here = SituationOf(context);
             var index = (int?)setup.Fields.Get("rung") ?? Least(one => Distance(Knobs(context, one), setup.Knobs), here.Rungs);
@@ -430,6 +431,7 @@ namespace Sparring
                 ["outcome"] = outcome,
                 ["way"] = 1.0, // in which the next round may move
                 ["loss"] = 0.0, // the duration of an honest one
+                ["early"] = 0.0, // how many early losses in a row it ends
             };
             state.List("recent").Add(played);
             if (state.List("recent").Count > MostRecent) state.List("recent").RemoveAt(0);
@@ -624,7 +626,7 @@ namespace Sparring
             ""quitters"": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
             ""loss_rates"": [0.1, 0.3, 0.5, 0.7, 0.9],
             ""thrown_excuse"": 0.93, ""thrown_below"": 0, ""sooner_in"": {}, ""thrown_share"": 0.08, ""fewest_losses"": 5,
-            ""hysteresis"": 0.2
+            ""new_habit"": 0.005, ""patience"": 3, ""most_patience"": 20, ""fading"": 0.6, ""hysteresis"": 0
         }";
 
         readonly Map model, state;
@@ -642,12 +644,17 @@ namespace Sparring
             var cells = rows?[0].Length ?? (int)model.Number("cells");
             skills = Enumerable.Range(0, cells).Select(cell => spacing * (cell - (cells - 1) / 2.0)).ToArray();
             anybody = Normal(0, model.Number("anybody"));
+            Skill = state.Part("belief")?.Number("skill") ?? 0;
             if (rows != null) return;
             var start = Json.Numbers(state.Get("skill")) ?? new[] { 0, model.Number("variance") }; // an older client's
+            Skill = start[0];
             var usual = Normal(Climber.Clamp(start[0], skills[0], skills.Last()), Math.Max(start[1], 0.01));
             var chances = Each(cell => usual[cell] + model.Number("unusual") * (anybody[cell] - usual[cell]));
             rows = Enumerable.Range(0, 4).Select(row => ScaledTo(ShareOf(row), chances)).ToArray();
         }
+
+        // The median, except that no win may lower it and no loss raise it.
+        public double Skill { get; private set; }
 
         public double Hysteresis => model.Number("hysteresis");
 
@@ -656,7 +663,7 @@ namespace Sparring
         IEnumerable<Map> Recent => state.List("recent").Cast<Map>();
 
         // With each skill's chance spread evenly over its cell.
-        public double Median()
+        double Median()
         {
             double[] chances = Each(cell => rows.Sum(row => row[cell]));
             double below = 0;
@@ -671,11 +678,12 @@ namespace Sparring
             string outcome = (string)result["outcome"], context = (string)played["context"];
             double duration = Climber.ValueOf("duration", result).Value, level = difficulty + added + Practice, excuse = 0;
             if (outcome == "quit") excuse = ExcuseForQuitting();
-            else if (outcome == "caught" && duration > 0 && duration < ThrownBelow(context)) excuse = model.Number("thrown_excuse");
+            else if (outcome == "caught" && duration > 0 && duration < ThrownBelow(context)) excuse = ExcuseForThrowing(played);
             else if (outcome == "caught") played["loss"] = duration;
             var reading = excuse > 0 ? new double[3] : ReadHints(result, context, difficulty);
             var losing = Each(cell => Brain.Sigmoid((level - skills[cell]) / Math.Sqrt(1 + Math.PI * variance / 8)));
-            var likelihoods = Array.ConvertAll(losing, one => outcome == "caught" || outcome == "quit" ? one + excuse * (1 - one) : 1 - one);
+            var lost = outcome == "caught" || outcome == "quit";
+            var likelihoods = Array.ConvertAll(losing, one => lost ? one + excuse * (1 - one) : 1 - one);
             var weighed = rows.Select((before, row) =>
             {
                 var after = Each(cell => before[cell] * likelihoods[cell]);
@@ -683,7 +691,8 @@ namespace Sparring
             }).ToList();
             var total = weighed.Sum(row => row.Sum());
             rows = weighed.Select((after, row) => Moved(after, row, total)).ToArray();
-            state["belief"] = new Map { ["spacing"] = spacing, ["rows"] = rows };
+            Skill = lost ? Math.Min(Skill, Median()) : Math.Max(Skill, Median());
+            state["belief"] = new Map { ["skill"] = Skill, ["spacing"] = spacing, ["rows"] = rows };
         }
 
         // A round later: skill drifts or rises, and somebody else may have taken over.
@@ -726,18 +735,28 @@ namespace Sparring
         // The chance that the player would have quit however easy the round was, given their recent outcomes.
         double ExcuseForQuitting()
         {
-            int caught = Recent.Count(one => Equals(one["outcome"], "caught")), quit = Recent.Count(one => Equals(one["outcome"], "quit"));
-            double anyway = 0, ifLosing = 0;
-            foreach (var kind in model.List("quitters").Select(Json.Numbers))
-                foreach (double rate in model.List("loss_rates"))
-                {
-                    double interrupted = kind[1], givingUp = kind[2], stays = 1 - interrupted;
-                    var weight = kind[0] * Math.Pow(stays * rate * (1 - givingUp), caught) * Math.Pow(interrupted + stays * rate * givingUp, quit)
-                        * Math.Pow(stays * (1 - rate), Recent.Count() - caught - quit);
-                    anyway += weight * interrupted;
-                    ifLosing += weight * stays * givingUp;
-                }
-            return anyway / (anyway + ifLosing);
+            var rates = Json.Numbers(model["loss_rates"]);
+            var habits = model.List("quitters").Select(Json.Numbers).SelectMany(kind => rates.Select(rate =>
+                new { Share = kind[0] / rates.Length, Interrupted = kind[1], GivingUp = kind[2], Stays = 1 - kind[1], Rate = rate })).ToList();
+            var weights = habits.Select(one => one.Share).ToArray();
+            foreach (var outcome in Recent.Select(one => (string)one["outcome"]))
+            {
+                var before = ScaledTo(1, weights);
+                weights = habits.Select((one, index) => (before[index] + model.Number("new_habit") * (one.Share - before[index])) * (
+                    outcome == "caught" ? one.Stays * one.Rate * (1 - one.GivingUp)
+                    : outcome == "quit" ? one.Interrupted + one.Stays * one.Rate * one.GivingUp
+                    : one.Stays * (1 - one.Rate))).ToArray();
+            }
+            var anyway = habits.Select((one, index) => weights[index] * one.Interrupted).Sum();
+            return anyway / (anyway + habits.Select((one, index) => weights[index] * one.Stays * one.GivingUp).Sum());
+        }
+
+        double ExcuseForThrowing(Map played)
+        {
+            var early = 1 + (Recent.Reverse().Skip(1).FirstOrDefault()?.Number("early") ?? 0);
+            played["early"] = early;
+            var patience = Math.Min(model.Number("patience") * Recent.Count(one => one.Number("loss") > 0), model.Number("most_patience"));
+            return model.Number("thrown_excuse") * Math.Pow(model.Number("fading"), Climber.Clamp(early - patience, 0, Climber.MostRecent));
         }
 
         double ThrownBelow(string context)

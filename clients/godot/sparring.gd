@@ -35,7 +35,7 @@ const TRACKING = """{
 	"quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
 	"loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
 	"thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5,
-	"hysteresis": 0.2
+	"new_habit": 0.005, "patience": 3, "most_patience": 20, "fading": 0.6, "hysteresis": 0
 }"""
 
 var _game = ""
@@ -302,7 +302,7 @@ func _choose(context, choice):
 		var tracked = _track(hypotheses, _seen(here["measure"], context), here["variance"])
 		wanted = (wanted - tracked[1]) / tracked[2]
 	else:
-		wanted += _median_skill(_belief()) - _practice()
+		wanted += _belief()["skill"] - _practice()
 		if reach.size() > 2:
 			var lag = _tracking["hysteresis"]
 			wanted += _within(here["levels"][reach[2]] - wanted, -lag, lag)
@@ -320,7 +320,9 @@ func _knobs(context, index):
 
 # From a server's rounds too, so that the ladder takes over where the server left off.
 func _learn(setup, result):
-	if _ladder == null or setup.get("party", []).size() > 0 or not (setup.has("rung") or setup["knobs"].size() > 0):
+	if _ladder == null or setup.get("party", []).size() > 0 or result.get("origin") in ["bot", "pilot"]:
+		return
+	if not (setup.has("rung") or setup["knobs"].size() > 0):
 		return
 	var context = "" if setup["context"] == null else setup["context"]
 	var index = int(setup["rung"]) if setup.has("rung") else _most_like(context, setup["knobs"])
@@ -332,6 +334,7 @@ func _learn(setup, result):
 		"outcome": result["outcome"],
 		"way": 1,  # in which the next round may move
 		"loss": 0,  # the duration of an honest one
+		"early": 0,  # how many early losses in a row it ends
 	}
 	_state["recent"].append(played)
 	if _state["recent"].size() > MOST_RECENT:
@@ -503,7 +506,7 @@ func _rate(here, difficulty, played, result):
 	if result["outcome"] == "quit":
 		excuse = _excuse_for_quitting()
 	elif is_caught and result["duration"] > 0 and result["duration"] < _thrown_below(played["context"]):
-		excuse = _tracking["thrown_excuse"]
+		excuse = _excuse_for_throwing(played)
 	elif is_caught:
 		played["loss"] = _value_of("duration", result)
 	var level = difficulty + here["difficulty"] + _practice()
@@ -527,7 +530,7 @@ func _belief():
 	var rows = []
 	for row in 4:
 		rows.append(_scaled_to(_share_of(row), chances))
-	return {"spacing": _tracking["spacing"], "rows": rows}
+	return {"skill": start[0], "spacing": _tracking["spacing"], "rows": rows}
 
 
 # The belief for the next round, after one of this level.
@@ -553,7 +556,8 @@ func _believe(belief, level, variance, lost, excuse, reading):
 			moved[cell] += rising
 		for cell in skills.size():
 			rows[row][cell] = moved[cell] / total + _tracking["handover"] * (_share_of(row) * anybody[cell] - moved[cell] / total)
-	return {"spacing": spacing, "rows": rows}
+	var median = _median_skill({"spacing": spacing, "rows": rows})
+	return {"skill": min(belief["skill"], median) if lost else max(belief["skill"], median), "spacing": spacing, "rows": rows}
 
 
 # A row tilted towards what the hints say, and as likely as it was.
@@ -586,20 +590,36 @@ func _read_hints(result, context, difficulty):
 
 # The chance that the player would have quit however easy the round was, given their recent outcomes.
 func _excuse_for_quitting():
-	var counts = {"caught": 0, "won": 0, "timeout": 0, "quit": 0}
+	var habits = []  # each a share, chances of interruption and of giving up, a rate of losing, and a weight
+	for kind in _tracking["quitters"]:
+		for rate in _tracking["loss_rates"]:
+			var share = kind[0] / _tracking["loss_rates"].size()
+			habits.append([share, kind[1], kind[2], rate, share])
 	for played in _state["recent"]:
-		counts[played["outcome"]] += 1
+		var total = 0.0
+		for habit in habits:
+			total += habit[4]
+		for habit in habits:
+			var stays = 1.0 - habit[1]
+			var chances = {"caught": stays * habit[3] * (1.0 - habit[2]), "quit": habit[1] + stays * habit[3] * habit[2]}
+			var before = habit[4] / total + _tracking["new_habit"] * (habit[0] - habit[4] / total)
+			habit[4] = before * chances.get(played["outcome"], stays * (1.0 - habit[3]))
 	var anyway = 0.0
 	var if_losing = 0.0
-	for kind in _tracking["quitters"]:  # its share, how often it is interrupted, and how often it gives up
-		var stays = 1.0 - kind[1]
-		for rate in _tracking["loss_rates"]:
-			var weight = kind[0] * pow(stays * rate * (1.0 - kind[2]), counts["caught"])
-			weight *= pow(kind[1] + stays * rate * kind[2], counts["quit"])
-			weight *= pow(stays * (1.0 - rate), counts["won"] + counts["timeout"])
-			anyway += weight * kind[1]
-			if_losing += weight * stays * kind[2]
+	for habit in habits:
+		anyway += habit[4] * habit[1]
+		if_losing += habit[4] * (1.0 - habit[1]) * habit[2]
 	return anyway / (anyway + if_losing)
+
+
+func _excuse_for_throwing(played):
+	var recent = _state["recent"]
+	played["early"] = 1 + (recent[-2]["early"] if recent.size() > 1 else 0)
+	var patience = 0
+	for earlier in recent:
+		if earlier["loss"] > 0:
+			patience = min(patience + _tracking["patience"], _tracking["most_patience"])
+	return _tracking["thrown_excuse"] * pow(_tracking["fading"], _within(played["early"] - patience, 0, MOST_RECENT))
 
 
 func _thrown_below(context):

@@ -23,7 +23,8 @@ const TRACKING = {
     tilt: -0.115, spread: 0.23, strength: 0.5}],
   quitters: [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
   loss_rates: [0.1, 0.3, 0.5, 0.7, 0.9],
-  thrown_excuse: 0.93, thrown_below: 0, sooner_in: {}, thrown_share: 0.08, fewest_losses: 5, hysteresis: 0.2,
+  thrown_excuse: 0.93, thrown_below: 0, sooner_in: {}, thrown_share: 0.08, fewest_losses: 5,
+  new_habit: 0.005, patience: 3, most_patience: 20, fading: 0.6, hysteresis: 0,
 };
 
 export class Client {
@@ -261,7 +262,7 @@ class Climber {
       const [offset, slope] = track(hypotheses, this.#seen(here.measure, context), here.variance);
       wanted = (wanted - offset) / slope;
     } else {
-      wanted += medianSkill(this.#belief()) - this.#practice();
+      wanted += this.#belief().skill - this.#practice();
       const { hysteresis } = this.#tracking;
       if (steady >= 0) wanted += clamp(here.levels[steady] - wanted, -hysteresis, hysteresis);
     }
@@ -275,12 +276,13 @@ class Climber {
 
   /** From a server's rounds too, so that the ladder takes over where the server left off. */
   learn(setup, result) {
-    if (setup.party?.length || !("rung" in setup || Object.keys(setup.knobs).length)) return;
+    if (setup.party?.length || ["bot", "pilot"].includes(result.origin)) return;
+    if (!("rung" in setup || Object.keys(setup.knobs).length)) return;
     const [context, { outcome }] = [setup.context ?? "", result];
     const [here, index] = [this.#situation(context), setup.rung ?? this.#mostLike(context, setup.knobs)];
     const [position, aim] = [index / Math.max(this.#top, 1), this.#aim(here, setup.challenge)];
-    // The way in which the next round may move, and the duration of an honest loss.
-    const played = { context, position, aim, outcome, way: 1, loss: 0 };
+    // The way in which the next round may move, the duration of an honest loss, and the run of early losses.
+    const played = { context, position, aim, outcome, way: 1, loss: 0, early: 0 };
     this.#state.recent = [...this.#state.recent, played].slice(-MOST_RECENT);
     if (here.measure) played.way = this.#keep(here.measure, played, result);
     else this.#rate(here, here.levels[index], played, result);
@@ -405,11 +407,20 @@ class Climber {
     const [model, { outcome, duration }] = [this.#tracking, result];
     let excuse = 0;
     if (outcome === "quit") excuse = excuseForQuitting(model, this.#state.recent.map((one) => one.outcome));
-    else if (outcome === "caught" && duration > 0 && duration < this.#thrownBelow(played.context)) excuse = model.thrown_excuse;
+    else if (outcome === "caught" && duration > 0 && duration < this.#thrownBelow(played.context)) excuse = this.#excuseForThrowing(played);
     else if (outcome === "caught") played.loss = Math.min(duration, LARGEST);
     const [level, lost] = [difficulty + here.difficulty + this.#practice(), ["caught", "quit"].includes(outcome)];
     const reading = excuse ? [0, 0, 0] : readHints(model, result, played.context, difficulty);
-    this.#state.belief = believe(model, this.#belief(), level, here.variance, lost, excuse, reading);
+    const before = this.#belief();
+    const after = believe(model, before, level, here.variance, lost, excuse, reading);
+    this.#state.belief = { ...after, skill: (lost ? Math.min : Math.max)(before.skill, medianSkill(after)) };
+  }
+
+  #excuseForThrowing(played) {
+    const [model, { recent }] = [this.#tracking, this.#state];
+    played.early = 1 + (recent.at(-2)?.early ?? 0);
+    const patience = Math.min(model.patience * recent.filter((one) => one.loss).length, model.most_patience);
+    return model.thrown_excuse * model.fading ** clamp(played.early - patience, 0, MOST_RECENT);
   }
 
   #thrownBelow(context) {
@@ -510,7 +521,7 @@ function firstBelief(model, mean, variance) {
   const [{ spacing, unusual }, skills] = [model, skillsOf(model.spacing, model.cells)];
   const usual = normal(skills, clamp(mean, skills[0], skills.at(-1)), Math.max(variance, 0.01));
   const chances = normal(skills, 0, model.anybody).map((one, cell) => unusual * one + (1 - unusual) * usual[cell]);
-  return { spacing, rows: traits(model).map((share) => scaledTo(share, chances)) };
+  return { skill: mean, spacing, rows: traits(model).map((share) => scaledTo(share, chances)) };
 }
 
 /** The belief for the next round, after one of this level. */
@@ -556,16 +567,19 @@ function readHints(model, result, context, difficulty) {
 
 /** The chance that the player would have quit however easy the round was, given their recent outcomes. */
 function excuseForQuitting(model, outcomes) {
-  const [caught, quit] = ["caught", "quit"].map((kind) => outcomes.filter((one) => one === kind).length);
-  let [anyway, ifLosing] = [0, 0];
-  for (const [share, interrupted, givingUp] of model.quitters) {
-    const stays = 1 - interrupted;
-    for (const rate of model.loss_rates) {
-      let weight = share * (stays * rate * (1 - givingUp)) ** caught * (interrupted + stays * rate * givingUp) ** quit;
-      weight *= (stays * (1 - rate)) ** (outcomes.length - caught - quit);
-      [anyway, ifLosing] = [anyway + weight * interrupted, ifLosing + weight * stays * givingUp];
-    }
+  const habits = model.quitters.flatMap(([share, interrupted, givingUp]) =>
+    model.loss_rates.map((rate) => ({ share: share / model.loss_rates.length, interrupted, givingUp, rate })));
+  let weights = habits.map((one) => one.share);
+  for (const outcome of outcomes) {
+    const total = sum(weights);
+    weights = habits.map(({ share, interrupted, givingUp, rate }, index) => {
+      const [stays, before] = [1 - interrupted, weights[index] / total];
+      const chances = { caught: stays * rate * (1 - givingUp), quit: interrupted + stays * rate * givingUp };
+      return (before + model.new_habit * (share - before)) * (chances[outcome] ?? stays * (1 - rate));
+    });
   }
+  const anyway = sum(habits.map((one, index) => weights[index] * one.interrupted));
+  const ifLosing = sum(habits.map((one, index) => weights[index] * (1 - one.interrupted) * one.givingUp));
   return anyway / (anyway + ifLosing);
 }
 

@@ -47,7 +47,7 @@ TRACKING = json.loads("""{
     "quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
     "loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
     "thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5,
-    "hysteresis": 0.2
+    "new_habit": 0.005, "patience": 3, "most_patience": 20, "fading": 0.6, "hysteresis": 0
 }""")
 
 log = logging.getLogger("sparring")
@@ -324,7 +324,7 @@ class _Climber:
             offset, slope = _track(hypotheses, self._seen(here["measure"], context), here["variance"])
             wanted = (aim - here["difficulty"] - offset) / slope
         else:
-            wanted = aim - here["difficulty"] - self._practice() + _median_skill(self._belief())
+            wanted = aim - here["difficulty"] - self._practice() + self._belief()["skill"]
             lag = self._tracking["hysteresis"] if steady >= 0 else 0
             wanted += _clamp(here["levels"][max(steady, 0)] - wanted, -lag, lag)
         best = _nearest(here["levels"], wanted, *here["rungs"])
@@ -336,7 +336,9 @@ class _Climber:
 
     def learn(self, setup, result):
         """From a server's rounds too, so that the ladder takes over where the server left off."""
-        if setup.get("party") or not ("rung" in setup or setup["knobs"]):
+        if setup.get("party") or result.get("origin") in ("bot", "pilot"):
+            return
+        if not ("rung" in setup or setup["knobs"]):
             return
         context, outcome, state = setup["context"] or "", result["outcome"], self._state
         index = setup["rung"] if "rung" in setup else self._most_like(context, setup["knobs"])
@@ -348,6 +350,7 @@ class _Climber:
             "outcome": outcome,
             "way": 1,  # in which the next round may move
             "loss": 0,  # the duration of an honest one
+            "early": 0,  # how many early losses in a row it ends
         }
         state["recent"] = [*state["recent"], played][-MOST_RECENT:]
         if here["measure"]:
@@ -486,14 +489,21 @@ class _Climber:
         if outcome == "quit":
             excuse = _excuse_for_quitting(model, [one["outcome"] for one in self._state["recent"]])
         elif outcome == "caught" and 0 < result["duration"] < self._thrown_below(played["context"]):
-            excuse = model["thrown_excuse"]
+            excuse = self._excuse_for_throwing(played)
         elif outcome == "caught":
             played["loss"] = min(result["duration"], LARGEST)
         level, lost = difficulty + here["difficulty"] + self._practice(), outcome in ("caught", "quit")
         reading = (0, 0, 0) if excuse else _read_hints(model, result, played["context"], difficulty)
-        self._state["belief"] = _believe(
-            model, self._belief(), level, here["variance"], lost, excuse, reading
-        )
+        before = self._belief()
+        after = _believe(model, before, level, here["variance"], lost, excuse, reading)
+        after["skill"] = (min if lost else max)(before["skill"], _median_skill(after))
+        self._state["belief"] = after
+
+    def _excuse_for_throwing(self, played):
+        model, earlier = self._tracking, self._state["recent"][:-1]
+        played["early"] = 1 + (earlier[-1]["early"] if earlier else 0)
+        patience = min(model["patience"] * sum(one["loss"] > 0 for one in earlier), model["most_patience"])
+        return model["thrown_excuse"] * model["fading"] ** _clamp(played["early"] - patience, 0, MOST_RECENT)
 
     def _thrown_below(self, context):
         model, losses = self._tracking, [one["loss"] for one in self._state["recent"] if one["loss"]]
@@ -613,6 +623,7 @@ def _first_belief(model, mean, variance):
     anybody = _normal(skills, 0, model["anybody"])
     chances = [(1 - unusual) * one + unusual * anybody[cell] for cell, one in enumerate(usual)]
     return {
+        "skill": mean,
         "spacing": model["spacing"],
         "rows": [[share * one for one in chances] for share in _traits(model)],
     }
@@ -666,14 +677,21 @@ def _read_hints(model, result, context, difficulty):
 
 def _excuse_for_quitting(model, outcomes):
     """The chance that the player would have quit however easy the round was, given their recent outcomes."""
-    caught, quit, anyway, if_losing = outcomes.count("caught"), outcomes.count("quit"), 0, 0
-    for share, interrupted, giving_up in model["quitters"]:
-        stays = 1 - interrupted
-        for rate in model["loss_rates"]:
-            weight = share * (stays * rate * (1 - giving_up)) ** caught
-            weight *= (interrupted + stays * rate * giving_up) ** quit
-            weight *= (stays * (1 - rate)) ** (len(outcomes) - caught - quit)
-            anyway, if_losing = anyway + weight * interrupted, if_losing + weight * stays * giving_up
+    habits = [(*habit, rate) for habit in model["quitters"] for rate in model["loss_rates"]]
+    weights = first = [share / len(model["loss_rates"]) for share, *_ in habits]
+    for outcome in outcomes:
+        total, after = sum(weights), []
+        for index, (_, interrupted, giving_up, rate) in enumerate(habits):
+            stays, before = 1 - interrupted, weights[index] / total
+            chances = {
+                "caught": stays * rate * (1 - giving_up),
+                "quit": interrupted + stays * rate * giving_up,
+            }
+            chance = chances.get(outcome, stays * (1 - rate))
+            after.append((before + model["new_habit"] * (first[index] - before)) * chance)
+        weights = after
+    anyway = sum(weights[index] * habit[1] for index, habit in enumerate(habits))
+    if_losing = sum(weights[index] * (1 - habit[1]) * habit[2] for index, habit in enumerate(habits))
     return anyway / (anyway + if_losing)
 
 

@@ -15,7 +15,7 @@ from sparring.adapt.rounds import endings_of
 from sparring.core.arrays import Floats
 from sparring.core.game import Described
 from sparring.core.method import Occasion
-from sparring.core.round import Round
+from sparring.core.round import QUIT, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Brains
 from sparring.core.value import Value
@@ -76,30 +76,37 @@ class Breeder:
         """With a reason."""
         if not self._species:
             return {}, ""
-        goal, was_hard = (
-            occasion.goal,
-            objective.was_hard(objective.observe(endings_of([history], [objective.measure]))),
-        )
+        endings = endings_of([history], [objective.measure])
+        was_hard = np.where(endings.outcome == QUIT, 1, objective.was_hard(objective.observe(endings)))
         was_hard = was_hard[~np.isnan(was_hard)][-RECENT:]
-        share = (was_hard.sum() + objective.hard_share) / (len(was_hard) + 1)
-        side = "weaker" if share > objective.hard_share + KNOBS_FIRST * bool(self._game.knobs) else "fitter"
+        side = self._side(was_hard, objective)
         brains: Brains = {}
         for key, (species, npcs) in self._species.items():
             parent = self._pooled(pooled, key)
             if (own := lineages.get(key)) and side == "weaker":
                 parent = BLUNTED * np.array(own.weaker)
+            elif own and not side:
+                parent = np.mean([own.fitter, own.weaker], axis=0)
             elif own:
                 parent = own.fitter + BORROWED * (key in pooled) * (parent - own.fitter)
             changes = np.random.default_rng(derive(occasion.seed, key)).normal(size=(len(npcs), species.size))
             if len(npcs) > 1:
                 changes -= changes.mean(axis=0)
-            mutants = np.clip(parent + MUTATION * goal.max_step * changes, -HEAVIEST, HEAVIEST)
+            mutants = np.clip(parent + MUTATION * occasion.goal.max_step * changes, -HEAVIEST, HEAVIEST)
             brains |= {
                 npc: species.brain(weights.round(4)) for npc, weights in zip(npcs, mutants, strict=True)
             }
         if not lineages:
             return brains, f"The {self._game.opponents} don't know you yet."
         return brains, explain_breeding(self._game.opponents, side, was_hard, objective)
+
+    def _side(self, was_hard: Floats, objective: Objective) -> str:
+        """Which half to breed from, or "" for both where that would go against the player's streak."""
+        share = (was_hard.sum() + objective.hard_share) / (len(was_hard) + 1)
+        eases = share > objective.hard_share + KNOBS_FIRST * bool(self._game.knobs)
+        if was_hard[-2:].tolist() == [not eases] * 2:
+            return ""
+        return "weaker" if eases else "fitter"
 
     def pool(self, players: Sequence[Mapping[str, Lineage]]) -> dict[str, list[float]]:
         parents = {key: [one[key].fitter for one in players if key in one] for key in self._species}

@@ -53,9 +53,19 @@ class History(Value):
         longer = {name: [*columns.get(name, unknown), row.get(name)][-keep:] for name in {**columns, **row}}
         return {name: column for name, column in longer.items() if column.count(None) < len(column)}
 
+    @property
+    def has_only_bots(self) -> bool:
+        """If a person has played under this name too, the next round is taken to be theirs."""
+        return bool(self.is_bot) and all(self.is_bot)
+
+    def own_rows(self, party: int) -> list[int]:
+        """The rounds with this many players, by whoever plays next."""
+        kind = (party, self.has_only_bots)
+        return [row for row, played in enumerate(zip(self.party, self.is_bot, strict=True)) if played == kind]
+
     def last_row(self, context: str, party: int) -> int | None:
         """The round that the next one steps from: the last with as many players, in this context if any."""
-        rows = [row for row, size in enumerate(self.party) if size == party]
+        rows = self.own_rows(party)
         return next(
             (row for row in reversed(rows) if self.context[row] == context), rows[-1] if rows else None
         )

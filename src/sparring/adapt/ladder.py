@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sparring.adapt.predictors import excuses, hints, skill_filter
+from sparring.adapt.predictors import excuses, hints, quits, skill_filter
 from sparring.adapt.predictors.base import Predictor
 from sparring.adapt.predictors.measure_filter import SHARES
 from sparring.adapt.predictors.measures import MeasureRating
@@ -172,9 +172,13 @@ def _tracking(rating: OutcomeRating) -> Tracking:
         believed=skill_filter.BELIEVED,
         loudest=hints.LOUDEST,
         most_pull=hints.MOST_PULL,
-        quitters=list(zip(fitted.shares, excuses.INTERRUPTED, excuses.GIVING_UP, strict=True)),
-        loss_rates=excuses.LOSS_RATES.tolist(),
+        quitters=list(zip(fitted.shares, quits.INTERRUPTED, quits.GIVING_UP, strict=True)),
+        loss_rates=quits.LOSS_RATES.tolist(),
+        new_habit=quits.NEW_HABIT,
         thrown_excuse=excuses.THROWN_EXCUSE,
+        patience=excuses.PATIENCE,
+        most_patience=excuses.MOST_PATIENCE,
+        fading=excuses.FADING,
         thrown_below=fitted.thrown_below,
         sooner_in=fitted.sooner_in,
         thrown_share=THROWN_SHARE,

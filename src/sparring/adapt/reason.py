@@ -18,6 +18,7 @@ from sparring.core.round import QUIT
 
 OUT_OF_REACH, ON_TARGET = 0.08, 0.04  # misses of the share of hard rounds
 NOTICEABLE = 0.05  # a change of level, or of a share of an axis's range
+LARGE = 0.5  # a change of level that is explained even where the share hardly moves, as near 0
 NOTICEABLE_MIX, LEANING = 0.03, 1.25  # a change of share; and times an even share, for a player's favourite
 AT_START = "Nobody has played yet, so every knob is at its start."
 PURPOSES = {
@@ -42,36 +43,45 @@ class Move:
 
 
 def explain(
-    move: Move, objective: Objective, opponents: str, context: str | None, *, is_guess: bool = False
+    move: Move,
+    objective: Objective,
+    opponents: str,
+    context: str | None,
+    *,
+    is_guess: bool = False,
+    is_newcomer: bool = True,
 ) -> str:
     """`is_guess` if a twin made the forecast without having seen the player move."""
-    words = _explanation(move, objective, opponents, context)
+    words = _explanation(move, objective, opponents, context, is_newcomer)
     if is_guess:
         words += "; with no finished round's moves to go on, that is partly a guess"
     return ("The " + words[4:] if words.startswith("the ") else words) + "."  # a knob's name keeps its case
 
 
-def _explanation(move: Move, objective: Objective, opponents: str, context: str | None) -> str:
+def _explanation(
+    move: Move, objective: Objective, opponents: str, context: str | None, is_newcomer: bool
+) -> str:
     level, aim = move.predictor.level_at(move.point), objective.show(objective.target)
     outlook, missing = objective.outlook(float(objective.value(level))), _missing(objective, level)
     if abs(missing) > OUT_OF_REACH and _is_at_limit(move, np.sign(missing)):
         limit = "hardest" if missing > 0 else "easiest"
         return f"The aim of {aim} is out of reach: the {limit} setup would {outlook}"
     if move.last is None:
-        return f"This setup should {outlook} if you are like other newcomers, and the aim is {aim}"
+        proviso = " if you are like other newcomers" if is_newcomer else ""
+        return f"This setup should {outlook}{proviso}, and the aim is {aim}"
     before = move.predictor.level_at(move.last)
     needed = _missing(objective, before)
     if move.streak * needed < -ON_TARGET / 2:
         held = "gets no harder after a bad round" if move.streak < 0 else "gets no easier after a good round"
         return f"the game {held}; this setup should {outlook}, and the aim is {aim}"
-    if abs(needed) > ON_TARGET:
+    if abs(needed) > ON_TARGET or abs(level - before) > LARGE:
         helps = np.sign(needed) * move.predictor.changes(move.last, move.point)
         if said := _changes(move, opponents, _largest(helps)):
             against = _changes(move, opponents, _largest(-helps * _is_knob(move))[:1])
             said += f" while {against}" if against else ""
             was = objective.outlook(float(objective.value(before)))
             return (
-                f"{said}, because the last setup{' here' if context else ''} would {was} and the aim is {aim}"
+                f"{said}, because the last setup would {was}{' here' if context else ''} and the aim is {aim}"
             )
     return f"{_variety(move, opponents)}; this setup should {outlook}, and the aim is {aim}"
 
@@ -140,6 +150,8 @@ def explain_unplanned(opponents: str, has_played: bool) -> str:
 
 
 def explain_breeding(opponents: str, side: str, was_hard: Floats, objective: Objective) -> str:
+    if not side:
+        return f"The {opponents} take after the last ones, no better and no worse, while your streak lasts."
     what = f"your {objective.measure} was on the hard side" if objective.measure else "you were caught"
     return (
         f"The {opponents} take after the {side} of the last ones, because {what} in {was_hard.sum():g} of "

@@ -68,11 +68,13 @@ class Tracking(Value):
     believed: float  # the share of players whose hints are
     loudest: float
     most_pull: float
-    quitters: list[
-        tuple[float, float, float]
-    ]  # each kind's share, and how often it is interrupted and gives up
+    quitters: list[tuple[float, float, float]]  # a habit's share, and chances of interruption and giving up
     loss_rates: list[float]
+    new_habit: float
     thrown_excuse: float
+    patience: int
+    most_patience: int
+    fading: float
     thrown_below: float  # a duration, or 0 if that is not known
     sooner_in: dict[str, float]
     thrown_share: float  # of the player's own usual loss, in place of an unknown `thrown_below`

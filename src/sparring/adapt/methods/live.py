@@ -109,7 +109,7 @@ class Live:
         played = self._last_played(party, context)
         point = last = space.joined(played, space.start)
         before = last if self._knobs in played else None
-        streak = Streak() if before is None else self._streak(player, objective, context)
+        streak = Streak() if before is None else self._streak(party, objective, context)
         parts = self._predictors(party, pool, rating, context, played[self._knobs] if streak.way else None)
         predictor = Sum(space, parts, rest=last)
         bounds = bounds_of(space, game.bounds_in(context), len(game.knobs))
@@ -131,7 +131,14 @@ class Live:
             move = reason.Move(
                 space, predictor, before, point, goal.max_step, setup.knobs, bounds, streak.way
             )
-            why = reason.explain(move, objective, game.opponents, context, is_guess=player.twin.is_guess)
+            why = reason.explain(
+                move,
+                objective,
+                game.opponents,
+                context,
+                is_guess=player.twin.is_guess,
+                is_newcomer=not player.history.count,
+            )
         elif self._rehearser:
             why = reason.explain_unplanned(game.opponents, bool(self._rehearser.state_of(player).played))
         else:
@@ -164,10 +171,14 @@ class Live:
             played[self._knobs] = points[0]
         return played
 
-    def _streak(self, player: PlayerState, objective: Objective, context: str) -> Streak:
+    def _streak(self, party: Sequence[PlayerState], objective: Objective, context: str) -> Streak:
         place_of = self._rehearser.place_of if self._rehearser else str
         return Streak.of(
-            player.history, objective, self._game, lambda name: place_of(name) == place_of(context)
+            party[0].history,
+            objective,
+            self._game,
+            lambda name: place_of(name) == place_of(context),
+            len(party),
         )
 
     def _predictors(
@@ -179,9 +190,8 @@ class Live:
         knobs: Floats | None,
     ) -> dict[Block, Predictor]:
         """For the blocks of which anything is known. `knobs` are the last played here for this aim."""
-        if (
-            self._rehearser
-        ):  # the twin stands for the player's skill, so the rating gives only the knobs' effects
+        if self._rehearser:
+            # The twin stands for the player's skill, so the rating gives only the knobs' effects.
             brains = self._rehearser.predictor(
                 party[0], self._ratings.rounds_of(party[0].history, rating), rating
             )

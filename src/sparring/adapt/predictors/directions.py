@@ -15,8 +15,9 @@ from sparring.core.arrays import Floats
 
 WITNESSES, MOST_ROUNDS = 3, 3_000  # the players that it takes, and the rounds that are looked at
 # Standard errors by which rounds must contradict one knob, which may do nothing and seem reversed by chance;
-# all the knobs together; and those when most players are stuck at an end, where they show next to nothing.
-ALONE, TOGETHER, WHEN_STUCK = 3.5, 2.5, 0.5
+# all the knobs together; and those when players are stuck at both ends, where they show next to nothing.
+ALONE, TOGETHER, WHEN_STUCK = 3.0, 2.5, 0.5
+DOUBTFUL = 1.5  # and those from which one of several knobs is set aside, to be learned as if undeclared
 LONG_ENOUGH, STUCK_FOR = 8, 4  # rounds
 
 
@@ -29,22 +30,34 @@ def directions(declared: Rating[Any], rounds: Rounds) -> Floats:
         return harder
     no_hints = witnesses.endings._replace(measures={measure: witnesses.endings.measures[measure]})
     witnesses = witnesses._replace(endings=no_hints)
-    prior = declared.prior(declared.encoder, declared.objective, witnesses, 0 * harder)
+    prior = _straightened(declared.prior(declared.encoder, declared.objective, witnesses, 0 * harder))
     rating, covariance, *_ = posterior(prior, witnesses, is_wary=False)
     part = slice(prior.of_knobs.start, prior.of_knobs.start + len(harder))
     slopes, covariance = rating.mean[part] * harder, covariance[part, part] * np.outer(harder, harder)
     is_wrong = slopes < -ALONE * np.sqrt(covariance.diagonal())
     # Knobs that move together are hard to tell apart.
-    if slopes.sum() < -(WHEN_STUCK if _are_most_stuck(rounds, harder) else TOGETHER) * np.sqrt(
-        covariance.sum()
-    ):
+    needed = WHEN_STUCK if _are_stuck_at_both_ends(rounds, harder) else TOGETHER
+    if slopes.sum() < -needed * np.sqrt(covariance.sum()):
         is_wrong |= slopes < 0
-    return np.asarray(np.where(is_wrong, -harder, harder))
+    is_doubtful = (slopes < -DOUBTFUL * np.sqrt(covariance.diagonal())) & (slopes.max() > 0)
+    return np.asarray(np.select([is_wrong, is_doubtful], [-harder, 0], harder))
 
 
-def _are_most_stuck(rounds: Rounds, harder: Floats) -> bool:
+def _straightened(prior: Rating[Any]) -> Rating[Any]:
+    """With no bends, a slope is that of the settings played, however far they are from a knob's ends."""
+    errors, is_bend = np.array(prior.fit.error), ~prior.encoder.are_open()
+    is_bend[: len(prior.fit.harder)] = False
+    errors[prior.of_knobs] *= np.where(is_bend, 0.01, 1)
+    return prior.changed(error=errors.tolist())
+
+
+def _are_stuck_at_both_ends(rounds: Rounds, harder: Floats) -> bool:
+    """Most players are. At one end alone, the game may simply be too easy or too hard for them all."""
     counts = np.bincount(rounds.player)
-    is_at_an_end = (np.abs(rounds.points[:, harder != 0] - 0.5) > 0.48).all(axis=1)
     is_late = np.cumsum(counts)[rounds.player] - np.arange(len(rounds.player)) <= STUCK_FOR
-    are_stuck = (rounds.by_player(is_at_an_end & is_late) == STUCK_FOR)[counts >= LONG_ENOUGH]
-    return len(are_stuck) >= 2 * WITNESSES and bool(are_stuck.mean() > 0.5)
+    offsets = ((rounds.points - 0.5) * harder)[:, harder != 0]
+    easiest, hardest = (
+        (rounds.by_player((way * offsets > 0.48).all(axis=1) & is_late) == STUCK_FOR)[counts >= LONG_ENOUGH]
+        for way in (-1, 1)
+    )
+    return bool(min(easiest.sum(), hardest.sum()) >= 2 and (easiest | hardest).mean() > 0.5)

@@ -8,7 +8,7 @@ from scipy.special import log_expit, ndtri
 
 from sparring.adapt.objectives import EXACTLY, Median, Observed
 from sparring.adapt.predictors.measure_filter import REMEMBERED, Hypotheses, Noise, Seen, innovation, track
-from sparring.adapt.predictors.rating import INTERCEPT, Evidence, Next, Outlook, Rating
+from sparring.adapt.predictors.rating import INTERCEPT, Evidence, Next, Outlook, Rating, typicality
 from sparring.adapt.rounds import Rounds
 from sparring.core.arrays import Bools, Floats
 
@@ -18,7 +18,6 @@ MOST_SKEW = 1.3
 BOTS_VARIANCE = 25
 FISHER = np.array([1.1, 1.8, 0.3])  # a round's information on the noise's middle, log width and skew
 CENSORED = 0.3  # the share of that which a bound gives
-OUTLYING = 2.5  # robust standard deviations of skill, beyond which a player is doubted
 
 # A lattice of standard normal scores: for the overall size, the slope, the noise, the skew and the drift.
 COUNT = 64
@@ -89,10 +88,8 @@ class MeasureRating(Rating[Median]):
         variances = np.where(
             rounds.by_player(rounds.is_bot)[:, None], BOTS_VARIANCE, np.exp(2 * own[:, SPREAD])
         )
-        (forecasts, log_likelihood, spreads), (scores, gains) = (
-            np.zeros((3, *levels.shape)),
-            np.zeros((2, len(seen))),
-        )
+        forecasts, log_likelihood, spreads = np.zeros((3, *levels.shape))
+        scores, gains = np.zeros((2, len(seen)))
         for rows in rounds.by_turns():
             variance, is_known = variances[players := rounds.player[rows]], ~np.isnan(seen[rows, None])
             forecasts[rows] = levels[rows] - skills[players]
@@ -111,11 +108,6 @@ class MeasureRating(Rating[Median]):
 
     def credibility(self, rounds: Rounds, evidence: Evidence) -> Floats:
         """Against a player who is far from all others, or whose rounds are far more surprising."""
-        log_likelihood, is_bot = evidence.log_likelihood[:, 0], rounds.by_player(rounds.is_bot) > 0
+        log_likelihood = evidence.log_likelihood[:, 0]
         misfit = rounds.by_player(np.quantile(log_likelihood, 0.2) - log_likelihood) - 5
-        people = evidence.skills[~is_bot]
-        if len(people) < 5:
-            return np.asarray(np.exp(-misfit.clip(0)))
-        spread = max(1.48 * float(np.median(np.abs(people - np.median(people)))), 0.5)
-        distance = np.abs(evidence.skills - np.median(people)) / spread * ~is_bot
-        return np.asarray(np.exp(-misfit.clip(0) - (distance - OUTLYING).clip(0) ** 2))
+        return np.asarray(np.exp(-misfit.clip(0)) * typicality(rounds, evidence.skills))

@@ -8,8 +8,8 @@ from scipy.special import expit
 from sparring.adapt.objectives import CatchRate
 from sparring.adapt.predictors import hints
 from sparring.adapt.predictors.excuses import Excuses
-from sparring.adapt.predictors.rating import INTERCEPT, Evidence, Next, Outlook, Rating
-from sparring.adapt.predictors.skill_filter import ANYBODY, Population, Signs, Tracked, track
+from sparring.adapt.predictors.rating import INTERCEPT, Evidence, Next, Outlook, Rating, typicality
+from sparring.adapt.predictors.skill_filter import ANYBODY, Population, Signs, held_skill, track
 from sparring.adapt.rounds import Rounds
 from sparring.core.arrays import Bools, Floats
 from sparring.core.round import CAUGHT, QUIT
@@ -17,9 +17,11 @@ from sparring.core.round import CAUGHT, QUIT
 # Its own parameters: the logarithms of skill's spread and of its drift, then each hint's strength.
 SPREAD, DRIFT, STRENGTHS = 0, 1, slice(2, None)
 PARTNERS = 1.0  # the variance of a round's level that other players bring
-SLIP = 0.02  # the share of rounds in which an account that cheats, or throws, fails to
-HONEST_ODDS = 20  # on an account, against one that always wins or always loses
+FALSE_RATES = (0.02, 0.12, 0.88, 0.98)  # at which an account that cheats, or throws, loses on any setup
+HONEST_ODDS = 20  # on an account, against such a one
 LEEWAY = 1.5  # levels by which the start may be off on the word of such accounts alone
+KNOBS_LEEWAY = 0.15  # the same as a share of each knob's range
+NEAR_AN_END = 0.12  # of that range
 IMPROVING, IMPROVING_COST = (0.02, 0.1, 0.25, 0.5), (2, 1, 0, 1)  # shares tried, and their log prior odds
 
 
@@ -46,26 +48,23 @@ class OutcomeRating(Rating[CatchRate]):
     def strengths(self) -> Floats:
         return self.mean[self.of_own][STRENGTHS]
 
-    def _signs(self, rounds: Rounds, *, in_hindsight: bool = True) -> Signs:
-        (levels, variances), excuses = (
-            self.levels(rounds),
-            self.fit.excuses.of(rounds, in_hindsight=in_hindsight),
-        )
+    def _signs(self, rounds: Rounds) -> Signs:
+        levels, variances = self.levels(rounds)
+        excuses = self.fit.excuses.of(rounds)
         reading = hints.read(
             self.fit.hints, self.strengths[None], rounds, self.added_by(rounds.points), excuses == 0
         )
         return Signs(levels, variances + PARTNERS * (rounds.party > 1), _are_lost(rounds), excuses, reading)
 
-    def _tracked(self, rounds: Rounds, *, in_hindsight: bool = True) -> Tracked:
-        return track(self.population, rounds, self._signs(rounds, in_hindsight=in_hindsight))
-
     def outlook(self, rounds: Rounds, coming: Next) -> Outlook:
         """By the median skill, which leaves the least miss to expect."""
-        skill = float(self._tracked(rounds).skills[0]) if rounds.players else 0
-        return Outlook(self.base(coming) - skill)
+        if not rounds.players:
+            return Outlook(self.base(coming))
+        beliefs = track(self.population, rounds, self._signs(rounds)).beliefs
+        return Outlook(self.base(coming) - held_skill(beliefs, _are_lost(rounds)))
 
     def forecasts(self, rounds: Rounds) -> Floats:
-        return self._tracked(rounds, in_hindsight=False).chances
+        return track(self.population, rounds, self._signs(rounds)).chances
 
     def log_likelihood(self, rounds: Rounds, levels: Floats) -> Floats:
         return _log_likelihood(expit(levels), _are_lost(rounds), self.fit.excuses.of(rounds))
@@ -90,30 +89,29 @@ class OutcomeRating(Rating[CatchRate]):
             gain = variance * steepness**2 * weight
             mean, variance = mean - variance * steepness * score, variance * (1 - gain)
             variance = variance / (1 + reading.precision[rows] * variance)
-            means[players], variances[players] = (
-                mean + variance * reading.pull(rows, pressure),
-                variance + drift,
-            )
+            means[players] = mean + variance * reading.pull(rows, pressure)
+            variances[players] = variance + drift
             scores[rows], weights[rows] = (steepness * score)[:, 0], weight[:, 0]
             gains[rows], pressures[rows] = gain[:, 0], pressure[:, 0]
         log_likelihood = _log_likelihood(expit(log_odds), lost, excuses)
         return Evidence(log_likelihood, log_odds[None], weights[None], scores, gains, pressures, means[:, 0])
 
     def credibility(self, rounds: Rounds, evidence: Evidence) -> Floats:
-        """Against an account that always wins, always loses, or is foretold no better than by a coin."""
+        """Against an account that wins or loses on any setup, or is foretold no better than by a coin."""
         excuses, lost = self.fit.excuses.of(rounds), _are_lost(rounds)
         honest = rounds.by_player(evidence.log_likelihood[:, 0])
-        winner, coin, loser = (
+        coin, *false = (
             rounds.by_player(_log_likelihood(np.array(chance), lost, excuses))
-            for chance in (SLIP, 0.5, 1 - SLIP)
+            for chance in (0.5, *FALSE_RATES)
         )
         misfit = coin - honest
         doubts = [
-            np.maximum(winner, loser) - honest - np.log(HONEST_ODDS),
+            np.max(false, axis=0) - honest - np.log(HONEST_ODDS),
             misfit - 5 - 3 * max(0, np.median(misfit)),
         ]
         throws = rounds.by_player(self.fit.excuses.are_thrown(rounds)) > np.bincount(rounds.player) / 2
-        return np.asarray(np.exp(-2 * np.max(doubts, axis=0).clip(0)) * np.where(throws, 0.01, 1))
+        earnestness = np.exp(-2 * np.max(doubts, axis=0).clip(0)) * np.where(throws, 0.01, 1)
+        return np.asarray(earnestness * typicality(rounds, evidence.skills))
 
     def shows_direction(self, rounds: Rounds) -> Bools:
         """A cheat at the hardest setup and a thrower at the easiest look just like a knob turned around."""
@@ -122,31 +120,49 @@ class OutcomeRating(Rating[CatchRate]):
     def _are_mixed(self, rounds: Rounds, least: int) -> Bools:
         """Which players have both won and honestly lost."""
         lost = _are_lost(rounds)
-        losses = rounds.by_player(lost & (self.fit.excuses.of(rounds) < 0.5))
+        is_excused = (self.fit.excuses.of(rounds) > 0.5) | self.fit.excuses.are_thrown(rounds)
+        losses = rounds.by_player(lost & ~is_excused)
         return np.asarray(np.minimum(losses, rounds.by_player(~lost)) >= least)
 
-    def settled(self, rounds: Rounds, evidence: Evidence, trust: Floats) -> Self:
-        added, trust = (
-            self.added_by(rounds.points),
-            trust * ~(rounds.is_bot | self.fit.excuses.are_thrown(rounds)),
+    def _are_matched(self, rounds: Rounds) -> Bools:
+        """Which players have won and lost several times, and seldom near the easiest or the hardest setup."""
+        ordered = rounds.points[:, np.array(self.fit.harder) != 0]
+        is_at_an_end = np.asarray(
+            (np.abs(ordered - 0.5) > 0.5 - NEAR_AN_END).all(axis=1) & (ordered.size > 0)
         )
+        is_seldom = rounds.by_player(is_at_an_end) < np.bincount(rounds.player) / 4
+        return np.asarray(is_seldom & self._are_mixed(rounds, least=3))
+
+    def settled(self, rounds: Rounds, evidence: Evidence, trust: Floats) -> Self:
+        added = self.added_by(rounds.points)
+        trust = trust * ~(rounds.is_bot | self.fit.excuses.are_thrown(rounds))
         return self.changed(
             hints=[hints.with_usual(one, rounds, added, evidence.pressure, trust) for one in self.fit.hints]
         )
 
     def finished(self, rounds: Rounds, evidence: Evidence, trust: Floats) -> Self:
         mean = self.mean.copy()
-        # Wins alone, or losses alone, set no bound on skill. So newcomers start among those who have both.
-        is_known = self._are_mixed(rounds, least=2) & (rounds.by_player(rounds.is_bot) == 0)
-        found = mean[INTERCEPT] - evidence.skills[is_known] if is_known.sum() >= 3 else np.zeros(1)
-        low, high = np.quantile(found, [0.1, 0.9])
-        mean[INTERCEPT] = np.clip(mean[INTERCEPT], min(low, -LEEWAY), max(high, LEEWAY))
+        mean[INTERCEPT] = np.clip(mean[INTERCEPT], *self._plausible_intercepts(rounds, evidence))
         rating = self.changed(mean=mean.tolist())
         return (
             rating.changed(improving=rating._improving(rounds, trust * ~rounds.is_bot))
             if self.fit.people > 2
             else rating
         )
+
+    def _plausible_intercepts(self, rounds: Rounds, evidence: Evidence) -> tuple[float, float]:
+        """One-sided play sets no bound on skill, so newcomers start among those whom the game could match."""
+        is_person = rounds.by_player(rounds.is_bot) == 0
+        is_known = self._are_matched(rounds) & is_person
+        if is_known.sum() >= max(3, is_person.sum() / 5):
+            low, high = np.quantile(self.mean[INTERCEPT] - evidence.skills[is_known], [0.25, 0.75])
+            return min(low, -LEEWAY), max(high, LEEWAY)
+        # Accounts that fare alike on any setup make the knobs look weak, so that a level is a long way.
+        moves = KNOBS_LEEWAY * np.outer([1, -1], self.fit.harder)
+        harder, easier = (
+            np.abs(self.added_by(self.encoder.knobs.start + moves)) if moves.any() else (LEEWAY,) * 2
+        )
+        return -min(harder, LEEWAY), min(easier, LEEWAY)
 
     def _improving(self, rounds: Rounds, trust: Floats) -> float:
         """The share that foretells outcomes best, over and above the usual practice."""

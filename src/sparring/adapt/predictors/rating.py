@@ -28,6 +28,7 @@ FIRST_KNOB = 4
 CROWD = 4  # players, from which their average can be told from any one's skill
 UNKNOWN_GAME = 0.6  # the variance of the start's level before any rounds
 MOST_PRACTICE = 100  # rounds after which a typical player improves no further
+OUTLYING = 2.5  # robust standard deviations of skill, beyond which a player is doubted
 SLOWEST = 0.25  # of the pace of the knob that matters most: every knob helps, so both ends can be reached
 
 AnyObjective = TypeVar("AnyObjective", bound=Objective)
@@ -238,6 +239,16 @@ class Rating(ABC, Generic[AnyObjective]):
         mean, is_open = self.mean.copy(), self.encoder.are_open()
         mean[self.of_knobs] += 0.5 * is_open * rng.normal(0, self.fit.error[self.of_knobs])
         return self.changed(mean=mean.tolist())
+
+
+def typicality(rounds: Rounds, skills: Floats) -> Floats:
+    """1 for each player, or less for a person whose skill is far from most others'."""
+    is_person = rounds.by_player(rounds.is_bot) == 0
+    if is_person.sum() < 5:
+        return np.ones(rounds.players)
+    distances = np.abs(skills - np.median(skills[is_person])) * is_person
+    spread = max(1.48 * float(np.median(distances[is_person])), 0.5)
+    return np.asarray(np.exp(-((distances / spread - OUTLYING).clip(0) ** 2)))
 
 
 def _columns(earlier: Ints, party: Ints, is_bot: Bools) -> Floats:

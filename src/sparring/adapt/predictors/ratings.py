@@ -19,6 +19,7 @@ from sparring.core.arrays import Bools
 from sparring.core.description import Description
 
 FEWEST = 24  # rounds. A fit to fewer adds only noise, unless it has contexts or directions to find
+FAR = 5  # levels: about an eighth of a target, or six times it
 
 
 class Ratings:
@@ -39,10 +40,9 @@ class Ratings:
         return Rounds.of([history], self._encoder.knobs, measures)
 
     def outlook(self, rating: Rating[Any], history: History, context: str, party: int) -> Outlook:
-        """If a person and a bot have shared a name, the rounds of whichever played last count."""
-        rounds, is_bot = self.rounds_of(history, rating), bool(history.is_bot and history.is_bot[-1])
-        rounds = rounds.take(self.are_relevant(rounds, rating) & (rounds.is_bot == is_bot))
-        return rating.outlook(rounds, Next(context, history.count, party, is_bot))
+        rounds = self.rounds_of(history, rating)
+        rounds = rounds.take(self.are_relevant(rounds, rating) & (rounds.is_bot == history.has_only_bots))
+        return rating.outlook(rounds, Next(context, history.count, party, history.has_only_bots))
 
     def fit(self, objective: Objective, rounds: Rounds, rng: np.random.Generator | None) -> Fit | None:
         """None if no round says anything of this objective. With no `rng`, home stays at the start."""
@@ -51,6 +51,9 @@ class Ratings:
             return None
         unit = objective.unit_for(rounds.endings)
         declared = self.of(objective.in_unit(unit), {})
+        rounds = rounds.take(self._are_in_earnest(rounds, declared.objective))
+        if not rounds.players:
+            return None
         prior = declared.prior(self._encoder, declared.objective, rounds, directions(declared, rounds))
         has_questions = len(set(rounds.context)) > 1 or not self._encoder.knobs.harder.all()
         if len(rounds.player) < FEWEST and not has_questions:
@@ -62,6 +65,19 @@ class Ratings:
             )
             rating = rating.changed(home=home.tolist())
         return rating.changed(unit=unit).fit
+
+    def _are_in_earnest(self, rounds: Rounds, objective: Objective) -> Bools:
+        """Not those of a person whose measure mostly stays far from its target, such as one who dies at once.
+
+        However many such accounts there are, they then say nothing of how a newcomer will do.
+        """
+        if not objective.measure:
+            return np.ones(len(rounds.player), bool)
+        targets = {name: self._game.goal_in(name).target for name in set(rounds.context)}
+        wanted = objective.level(np.array([targets[name] for name in rounds.context], float))
+        is_far = np.abs(objective.level(objective.observe(rounds.endings).values) - wanted) > FAR
+        is_stuck = rounds.by_player(is_far) > np.maximum(0.75 * np.bincount(rounds.player), 3)
+        return np.asarray(~is_stuck[rounds.player] | rounds.is_bot)
 
     def are_relevant(self, rounds: Rounds, rating: Rating[Any]) -> Bools:
         measures = {name: self._game.goal_in(name).measure or "" for name in set(rounds.context)}

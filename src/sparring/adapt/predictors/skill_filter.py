@@ -45,7 +45,15 @@ class Signs(NamedTuple):
 
 class Tracked(NamedTuple):
     chances: Floats  # [round]: of losing it, from the player's earlier rounds
-    skills: Floats  # [player]: the median, for their next round
+    beliefs: Floats  # [round, skill]: for the player's next round
+
+
+def held_skill(beliefs: Floats, lost: Bools) -> float:
+    """One player's median skill, except that no win may lower it and no loss raise it."""
+    skill = 0.0
+    for median, is_lost in zip(_medians(beliefs).tolist(), lost, strict=True):
+        skill = min(skill, median) if is_lost else max(skill, median)
+    return skill
 
 
 def track(population: Population, rounds: Rounds, signs: Signs) -> Tracked:
@@ -54,19 +62,19 @@ def track(population: Population, rounds: Rounds, signs: Signs) -> Tracked:
     likelihoods = np.where(signs.lost[:, None], losing + signs.excuse[:, None] * (1 - losing), 1 - losing)
     is_cut = rounds.earlier[np.searchsorted(rounds.player, np.arange(rounds.players))] > 20
     beliefs = _first_beliefs(population, np.where(is_cut, UNUSUAL_LATER, UNUSUAL))
-    transition, chances = _transition(population), np.zeros(len(losing))
+    transition = _transition(population)
+    tracked = Tracked(np.zeros(len(losing)), np.zeros_like(losing))
     has_hints = signs.hints.precision[:, 0] > 0
     for rows in rounds.by_turns():
         belief = beliefs[rounds.player[rows]]
-        chances[rows] = (belief.sum(axis=1) * losing[rows]).sum(axis=1)
+        tracked.chances[rows] = (belief.sum(axis=1) * losing[rows]).sum(axis=1)
         after = belief * likelihoods[rows, None]
         if has_hints[rows].any():
             after[:, IS_BELIEVED] = _hinted(belief[:, IS_BELIEVED], after[:, IS_BELIEVED], signs, rows)
         after = after.reshape(len(rows), -1)
-        beliefs[rounds.player[rows]] = (after / after.sum(axis=1, keepdims=True) @ transition).reshape(
-            belief.shape
-        )
-    return Tracked(chances, _medians(beliefs.sum(axis=1)))
+        after = (after / after.sum(axis=1, keepdims=True) @ transition).reshape(belief.shape)
+        beliefs[rounds.player[rows]], tracked.beliefs[rows] = after, after.sum(axis=1)
+    return tracked
 
 
 def _hinted(before: Floats, after: Floats, signs: Signs, rows: Ints) -> Floats:

@@ -29,7 +29,12 @@ class Streak(NamedTuple):
 
     @classmethod
     def of(
-        cls, history: History, objective: Objective, game: Description, is_here: Callable[[str], bool]
+        cls,
+        history: History,
+        objective: Objective,
+        game: Description,
+        is_here: Callable[[str], bool],
+        party: int = 1,
     ) -> "Streak":
         """It counts only if it takes in a round that the next steps from, played for the same aim.
 
@@ -39,7 +44,7 @@ class Streak(NamedTuple):
             name: is_here(name) or not (objective.measure or game.goal_in(name).measure)
             for name in set(history.context)
         }
-        rows = np.flatnonzero([counts[name] for name in history.context])
+        rows = np.array([row for row in history.own_rows(party) if counts[history.context[row]]], int)
         endings = endings_of([history], [objective.measure])
         was_hard = np.where(endings.outcome == QUIT, 1, objective.was_hard(objective.observe(endings)))[rows]
         if not len(rows) or was_hard[-1] not in (0, 1):
