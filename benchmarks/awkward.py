@@ -1,6 +1,6 @@
 """Does a director, or a client with a ladder, stay right under ordinary players' awkward habits?
 
-python benchmarks/awkward.py [--seeds 10] [--first-seed 200] [CASE ...]
+python benchmarks/awkward.py [--seeds 8] [--first-seed 200] [CASE ...]
 
 The game is the README's dungeon, whose goal is 0.4, unless a case says otherwise. Intervals are over seeds.
 """
@@ -85,6 +85,12 @@ def always(outcome, duration=30, **more):
     return lambda knobs: {"outcome": outcome, "duration": duration, **more}
 
 
+def mostly(outcome, dice):
+    """In 85% of rounds, on any setup."""
+    other = "won" if outcome == "caught" else "caught"
+    return lambda knobs: {"outcome": outcome if dice.random() < 0.85 else other, "duration": 30}
+
+
 def crowded(director, dice, players=20, rounds=15, **options):
     for number in range(players):
         player, result_of = Served(director, f"other{number}"), honest(dice.normal(), dice, **options)
@@ -97,7 +103,7 @@ def rates(player, result_of, rounds, skill=0.0):
     return np.array([true_rate(player.play(result_of), skill) for _ in range(rounds)])
 
 
-def quitting(dice, way, gives_up, interrupted):
+def quitting(dice, way, gives_up, interrupted, after=0):
     skill = dice.normal()
 
     def result_of(knobs):
@@ -106,6 +112,7 @@ def quitting(dice, way, gives_up, interrupted):
         return result | {"outcome": "quit"} if is_quit else result
 
     with seated(way, dungeon()) as player:
+        rates(player, honest(skill, dice), after)
         late = rates(player, result_of, 30, skill)[14:]
     return {"rate in rounds 15 to 30": late.mean(), "miss": np.abs(late - GOAL).mean()}
 
@@ -118,6 +125,11 @@ def gives_up(dice, way):
 def interrupted(dice, way):
     """Quits a fifth of rounds at random."""
     return quitting(dice, way, False, 0.2)
+
+
+def starts_giving_up(dice, way):
+    """The same as `gives_up`, after 30 rounds played to their end."""
+    return quitting(dice, way, True, 0, after=30)
 
 
 def narrow_wins(dice, way):
@@ -222,6 +234,14 @@ def nearly_all_cheat(dice, way):
     return among_false_accounts(dice, way, always("won", 60, margin=1.0), 4, 36)
 
 
+def fifth_mostly_win(dice, way):
+    return among_false_accounts(dice, way, mostly("won", dice))
+
+
+def nearly_all_mostly_win(dice, way):
+    return among_false_accounts(dice, way, mostly("won", dice), 4, 36)
+
+
 def improves(dice, way):
     """Gains 3.5 in log-odds over 25 rounds. The goal is 0.3."""
     with seated(way, dungeon(0.3)) as player:
@@ -243,25 +263,10 @@ def many_levels(counts=(90, 200, 5_000)):
         report(f"{count:,} contexts", f"{(time.process_time() - start) / 3:.1f} ms a round")
 
 
-CASES = {
-    case.__name__: case
-    for case in (
-        *(
-            gives_up,
-            interrupted,
-            narrow_wins,
-            child_takes_over,
-            adult_takes_over,
-            after_bots,
-            wrong_direction,
-        ),
-        *(wide_knob, throws, fifth_throw, fifth_lose, fifth_cheat, nearly_all_cheat, improves),
-    )
-}
-POOLED = {"narrow_wins", "after_bots", "wrong_direction", "throws"} | {
-    name for name in CASES if "fifth" in name
-}
-POOLED |= {"nearly_all_cheat"}
+ALONE = (gives_up, starts_giving_up, interrupted, child_takes_over, adult_takes_over, wide_knob, improves)
+POOLED = (narrow_wins, after_bots, wrong_direction, throws, fifth_throw, fifth_lose, fifth_cheat)
+POOLED += (fifth_mostly_win, nearly_all_cheat, nearly_all_mostly_win)
+CASES = {case.__name__: case for case in ALONE + POOLED}
 
 
 def run(case, way, seeds):
@@ -283,7 +288,9 @@ if __name__ == "__main__":
         if case == "many_levels":
             many_levels()
             continue
-        seeds = range(options.first_seed, options.first_seed + options.seeds * (1 if case in POOLED else 5))
+        seeds = range(
+            options.first_seed, options.first_seed + options.seeds * (1 if CASES[case] in POOLED else 5)
+        )
         for way in options.ways:
             figures = run(case, way, seeds)
             report(

@@ -4,10 +4,20 @@ import numpy as np
 import pytest
 from awkward import GOAL, SPEED, Served, always, crowded, dungeon, honest, run, seated, true_rate
 
+from sparring import Description, Director
 from sparring.adapt.methods.live import Live
+from sparring.store import Store
 
 pytestmark = pytest.mark.slow
 both_ways = pytest.mark.parametrize("way", ["director", "ladder"])
+
+
+def open_described(**keys):
+    return Director.open(Description(name="dungeon", version="1", **keys), data=Store(None))
+
+
+def speeds_of(player, result_of, rounds):
+    return [player.play(result_of)["enemy_speed"] for _ in range(rounds)]
 
 
 def means(case, way, seeds):
@@ -15,7 +25,7 @@ def means(case, way, seeds):
 
 
 @both_ways
-@pytest.mark.parametrize("case", ["gives_up", "interrupted"])
+@pytest.mark.parametrize("case", ["gives_up", "starts_giving_up", "interrupted"])
 def test_a_player_who_quits_is_kept_near_the_goal(case, way):
     assert means(case, way, 8)["miss"] < 0.12
 
@@ -86,6 +96,37 @@ def test_a_wrong_direction_is_overruled_and_reported(way, caplog):
     assert 'enemy_speed.harder is "down"' in caplog.text
 
 
+def test_one_wrong_direction_among_two_stops_being_obeyed():
+    potions = {"low": 0, "high": 5, "start": 2, "harder": "up"}
+    director = open_described(goal={"catch_rate": GOAL}, knobs={"enemy_speed": SPEED, "potions": potions})
+
+    def rate(knobs, skill):
+        return true_rate(knobs, skill + knobs["potions"] - 2)
+
+    rungs = crowded(director, np.random.default_rng(0), 25, 20, rate=rate).ladder().rungs
+    assert (rungs[0].knobs["potions"], rungs[-1].knobs["potions"]) == (5, 0)
+
+
+def test_a_right_direction_is_left_alone_in_a_game_that_everybody_outgrows():
+    director, dice = dungeon(), np.random.default_rng(0)
+    for number, skill in enumerate(dice.normal(0, 0.5, 14)):
+        for practice in np.minimum(0.6 * np.arange(20), 3):
+            result_of = honest(
+                skill + practice,
+                dice,
+                lambda knobs, skill: true_rate(knobs, skill + 1.25 * (knobs["enemy_speed"] - 3)),
+            )
+            Served(director, f"player{number}").play(result_of)
+        assert director.findings() == []
+
+
+def test_a_whole_number_moves_with_the_other_knobs():
+    enemies = {"low": 1, "high": 6, "start": 3, "harder": "up"}
+    director = open_described(knobs={"enemy_speed": SPEED, "enemies": enemies})
+    played = [Served(director).play(always("won")) for _ in range(12)]
+    assert next(knobs for knobs in played if knobs["enemies"] > 3)["enemy_speed"] < 4.5
+
+
 def test_a_right_direction_is_left_alone_among_false_accounts():
     director = crowded(dungeon(), np.random.default_rng(0), 6)
     for number in range(12):
@@ -111,8 +152,47 @@ def test_a_fifth_of_false_accounts_hardly_move_a_newcomer(case, way):
 
 
 @both_ways
-def test_no_share_of_false_accounts_takes_a_newcomer_to_an_extreme(way):
-    assert 0.1 < means("nearly_all_cheat", way, 1)["newcomer's catch rate"] < 0.8
+@pytest.mark.parametrize("case", ["nearly_all_cheat", "nearly_all_mostly_win"])
+def test_no_share_of_false_accounts_takes_a_newcomer_to_an_extreme(case, way):
+    assert 0.1 < means(case, way, 1)["newcomer's catch rate"] < 0.8
+
+
+def test_nor_under_a_goal_on_the_duration():
+    goal = {"measure": "duration", "target": 45, "harder": "down"}
+    director = open_described(goal=goal, knobs={"enemy_speed": SPEED})
+    for number in range(12):
+        speeds_of(Served(director, f"false{number}"), always("caught", 1.5), 8)
+    assert director.preview("ann").knobs["enemy_speed"] > 2.5
+
+
+@both_ways
+def test_somebody_who_really_dies_fast_is_eased_in_the_end(way):
+    with seated(way, crowded(dungeon(), np.random.default_rng(0), 10)) as player:
+        speeds = speeds_of(player, always("caught", 3), 12)
+    assert speeds[1] > speeds[0] - 0.15 and speeds[-1] < 1.2
+
+
+@both_ways
+def test_narrow_wins_through_new_levels_never_leave_the_game_easier(way):
+    with seated(way, crowded(dungeon(), np.random.default_rng(0), 10, telling=True)) as player:
+        speeds = [player.play(always("won", 60, margin=0.05), name)["enemy_speed"] for name in "abcdefghij"]
+    assert min(speeds) > speeds[0] - 0.05 and speeds[-1] > speeds[0] + 0.5
+
+
+@both_ways
+def test_a_pilots_rounds_under_a_persons_name_do_not_move_them(way):
+    with seated(way, dungeon()) as player:
+        weak = speeds_of(player, honest(-2, np.random.default_rng(0)), 20)[-1]
+        speeds_of(player, always("won", origin="pilot"), 5)
+        assert speeds_of(player, always("won"), 1)[0] == pytest.approx(weak, abs=0.3)
+
+
+def test_a_partys_wins_do_not_make_a_losers_own_game_harder():
+    director, speeds = dungeon(), []
+    for _ in range(8):
+        speeds += speeds_of(Served(director, "bob"), always("caught"), 1)
+        Served(director, ["ann", "bob"]).play(always("won"))
+    assert np.diff(speeds).max() <= 0
 
 
 @both_ways

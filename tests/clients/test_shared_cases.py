@@ -59,7 +59,7 @@ def team_ladder(team_service):
 def test_ladder_steps_across_a_restart(drive, ladder):
     dice = np.random.default_rng(0)
     mixed = dice.choice(["won", "won", "caught", "caught", "caught", "timeout", "quit"], 90)
-    outcomes = [*["won"] * 6, *mixed, *["caught"] * 40]
+    outcomes = [*["won"] * 9, *mixed, *["caught"] * 40]
     rounds = [
         round(str(one), dice.choice([None, None, "boss", "constructor", "ünknown"])) for one in outcomes
     ]

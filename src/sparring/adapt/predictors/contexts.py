@@ -86,11 +86,11 @@ class ContextFit:
         """Of each round."""
         return np.asarray(self._levels[self._index])
 
-    def eliminate(self, scores: Floats, weights: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+    def eliminate(self, scores: Floats, weights: Floats, couplings: Floats) -> tuple[Floats, Floats]:
         """What to take from the other parameters' gradient and information: the Schur complement."""
         self._precision = self._sum @ weights + 1 / self._variance
         self._gradient = self._sum @ scores - (self._levels - self._expected) / self._variance
-        self._coupling = self._sum @ (slopes * weights[:, None])
+        self._coupling = self._sum @ couplings
         scaled = self._coupling.T / self._precision
         return scaled @ self._gradient, scaled @ self._coupling
 

@@ -51,8 +51,9 @@ def posterior(prior: Rating[Any], rounds: Rounds, *, is_wary: bool = True) -> Po
         gradient = trust @ pulls - (mean - prior.mean) / widths**2
         information = sum((one.T * weight) @ one for one, weight in zip(slopes, weights, strict=True))
 
-        scores = trust[rounds.player] * _total_scores(rounds, evidence)
-        of_gradient, of_information = contexts.eliminate(scores, weights[0], slopes[0])
+        scores = trust[rounds.player] * _through_skill(rounds, evidence.gain, evidence.score[:, None])[:, 0]
+        couplings = _through_skill(rounds, evidence.gain, slopes[0] * weights[0][:, None])
+        of_gradient, of_information = contexts.eliminate(scores, weights[0], couplings)
         covariance = np.linalg.inv(information - of_information + np.diag(widths**-2)).astype(float)
         step = covariance @ (gradient - of_gradient)
         pace = (1 if done < PASSES / 2 else 0.5) / max(1, np.abs(step / widths).max())
@@ -76,13 +77,13 @@ def _derivatives(by_model: Floats) -> Floats:
     return (by_model[..., 1:] - by_model[..., :1]) / NUDGE
 
 
-def _total_scores(rounds: Rounds, evidence: Evidence) -> Floats:
-    """The derivative by each round's level, through its own forecast and through the player's later ones."""
-    totals, by_skill = evidence.score.copy(), np.zeros(rounds.players)
+def _through_skill(rounds: Rounds, gains: Floats, direct: Floats) -> Floats:
+    """Derivatives by each round's level: the `direct` ones, and those through the player's later forecasts."""
+    totals, by_skill = direct.copy(), np.zeros((rounds.players, direct.shape[1]))
     for rows in reversed(rounds.by_turns()):
-        later = by_skill[players := rounds.player[rows]]
-        totals[rows] += evidence.gain[rows] * later
-        by_skill[players] = (1 - evidence.gain[rows]) * later - evidence.score[rows]
+        later, gain = by_skill[players := rounds.player[rows]], gains[rows, None]
+        totals[rows] += gain * later
+        by_skill[players] = (1 - gain) * later - direct[rows]
     return totals
 
 
