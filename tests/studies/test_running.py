@@ -181,11 +181,11 @@ def test_learning_is_shared_only_if_the_study_says_so_and_never_with_pilots(cave
     runner = Runner.open(caves(f"shared_learning = {str(shared).lower()}"), Store(None))
     firsts = [
         take_part(runner, f"p{number}", cohort)[0][1].knobs["speed"]
-        for number, cohort in enumerate(["pilot", "main", "main"])
+        for number, cohort in enumerate(["pilot", *["main"] * 5])
     ]
     assert firsts[:2] == [3, 3]
-    assert (firsts[2] < 3) == shared
-    assert [len(runner.everyone(cohort)) for cohort in ("pilot", "main")] == [1, 2]
+    assert (firsts[-1] < 3) == shared  # one or two players do not yet speak for newcomers
+    assert [len(runner.everyone(cohort)) for cohort in ("pilot", "main")] == [1, 5]
 
 
 def test_withdrawing_leaves_nothing(caves, database):

@@ -17,7 +17,7 @@ WITNESSES, MOST_ROUNDS = 3, 3_000  # the players that it takes, and the rounds t
 # Standard errors by which rounds must contradict one knob, which may do nothing and seem reversed by chance;
 # and those from which one of several knobs is set aside, to be learned as if it had no direction.
 ALONE, DOUBTFUL = 3.0, 1.5
-# The same for all the knobs together, when players are stuck at no end, one or both. They show next to nothing
+# The same for all the knobs together, when players are stuck at no end, one or both. They show little
 # there, but at one end alone the game may simply be too easy or too hard for them all.
 TOGETHER = (2.5, 1.8, 0.5)
 LONG_ENOUGH, STUCK_FOR = 8, 4  # rounds

@@ -78,7 +78,7 @@ def _derivatives(by_model: Floats) -> Floats:
 
 
 def _through_skill(rounds: Rounds, gains: Floats, direct: Floats) -> Floats:
-    """Derivatives by each round's level: the `direct` ones, and those through the player's later forecasts."""
+    """Derivatives by each round's level: the `direct` ones, and those through later forecasts."""
     totals, by_skill = direct.copy(), np.zeros((rounds.players, direct.shape[1]))
     for rows in reversed(rounds.by_turns()):
         later, gain = by_skill[players := rounds.player[rows]], gains[rows, None]
