@@ -59,9 +59,9 @@ class Alone:
 
 
 @contextmanager
-def seated(way, director):
+def seated(way, director, name="ann"):
     with tempfile.TemporaryDirectory() as folder:
-        yield Served(director) if way == "director" else Alone(director, folder)
+        yield Served(director, name) if way == "director" else Alone(director, folder)
 
 
 def honest(skill, dice, rate=true_rate, telling=False):
@@ -115,6 +115,11 @@ def quitting(dice, way, gives_up, interrupted, after=0):
         rates(player, honest(skill, dice), after)
         late = rates(player, result_of, 30, skill)[14:]
     return {"rate in rounds 15 to 30": late.mean(), "miss": np.abs(late - GOAL).mean()}
+
+
+def never_quits(dice, way):
+    """For comparison."""
+    return quitting(dice, way, False, 0)
 
 
 def gives_up(dice, way):
@@ -174,9 +179,11 @@ def after_bots(dice, way):
 def wrong_direction(dice, way):
     """`harder` says down. Newcomers come after 600 rounds of 40 players."""
     director = crowded(dungeon(speed=SPEED | {"harder": "down"}), dice, 40)
-    with seated(way, director) as player:
-        miss = np.abs(rates(player, honest(skill := dice.normal(), dice), 20, skill)[9:] - GOAL).mean()
-    return {"miss in rounds 10 to 20": miss, "reported": len(director.findings())}
+    misses = []
+    for number, skill in enumerate(dice.normal(size=10)):
+        with seated(way, director, f"new{number}") as player:
+            misses.append(np.abs(rates(player, honest(skill, dice), 20, skill)[9:] - GOAL).mean())
+    return {"miss in rounds 10 to 20": np.mean(misses), "reported": len(director.findings())}
 
 
 def wide_knob(dice, way):
@@ -263,7 +270,8 @@ def many_levels(counts=(90, 200, 5_000)):
         report(f"{count:,} contexts", f"{(time.process_time() - start) / 3:.1f} ms a round")
 
 
-ALONE = (gives_up, starts_giving_up, interrupted, child_takes_over, adult_takes_over, wide_knob, improves)
+ALONE = (never_quits, gives_up, starts_giving_up, interrupted, child_takes_over, adult_takes_over)
+ALONE += (wide_knob, improves)
 POOLED = (narrow_wins, after_bots, wrong_direction, throws, fifth_throw, fifth_lose, fifth_cheat)
 POOLED += (fifth_mostly_win, nearly_all_cheat, nearly_all_mostly_win)
 CASES = {case.__name__: case for case in ALONE + POOLED}

@@ -134,7 +134,7 @@ def test_the_python_client_rates_a_player_as_the_director_does(learned, tmp_path
         skill = (
             rating.base(coming) - rating.outlook(rounds_of(contexts, results, np.array(points)), coming).base
         )
-        assert sparring_client._median_skill(client._state["belief"]) == pytest.approx(skill, abs=0.01)
+        assert client._state["belief"]["skill"] == pytest.approx(skill, abs=0.01)
 
 
 @pytest.mark.parametrize("challenge", ["easy", "normal", "hard"])

@@ -17,9 +17,8 @@ WITNESSES, MOST_ROUNDS = 3, 3_000  # the players that it takes, and the rounds t
 # Standard errors by which rounds must contradict one knob, which may do nothing and seem reversed by chance;
 # and those from which one of several knobs is set aside, to be learned as if it had no direction.
 ALONE, DOUBTFUL = 3.0, 1.5
-# The same for all the knobs together, when players are stuck at no end, one or both. They show little
-# there, but at one end alone the game may simply be too easy or too hard for them all.
-TOGETHER = (2.5, 1.8, 0.5)
+# The same for all the knobs together; and when players are stuck at both ends, where they show little.
+TOGETHER, WHEN_STUCK = 2.5, 0.5
 LONG_ENOUGH, STUCK_FOR = 8, 4  # rounds
 
 
@@ -38,7 +37,8 @@ def directions(declared: Rating[Any], rounds: Rounds) -> Floats:
     slopes, covariance = rating.mean[part] * harder, covariance[part, part] * np.outer(harder, harder)
     is_wrong = slopes < -ALONE * np.sqrt(covariance.diagonal())
     # Knobs that move together are hard to tell apart.
-    if slopes.sum() < -TOGETHER[_ends_stuck_at(rounds, harder)] * np.sqrt(covariance.sum()):
+    needed = WHEN_STUCK if _are_stuck_at_both_ends(rounds, harder) else TOGETHER
+    if slopes.sum() < -needed * np.sqrt(covariance.sum()):
         is_wrong |= slopes < 0
     is_doubtful = (slopes < -DOUBTFUL * np.sqrt(covariance.diagonal())) & (slopes.max() > 0)
     return np.asarray(np.select([is_wrong, is_doubtful], [-harder, 0], harder))
@@ -52,8 +52,8 @@ def _straightened(prior: Rating[Any]) -> Rating[Any]:
     return prior.changed(error=errors.tolist())
 
 
-def _ends_stuck_at(rounds: Rounds, harder: Floats) -> int:
-    """0, unless most players finished there."""
+def _are_stuck_at_both_ends(rounds: Rounds, harder: Floats) -> bool:
+    """Most players are. At one end alone, the game may simply be too easy or too hard for them all."""
     counts = np.bincount(rounds.player)
     is_late = np.cumsum(counts)[rounds.player] - np.arange(len(rounds.player)) <= STUCK_FOR
     offsets = ((rounds.points - 0.5) * harder)[:, harder != 0]
@@ -61,5 +61,4 @@ def _ends_stuck_at(rounds: Rounds, harder: Floats) -> int:
         (rounds.by_player((way * offsets > 0.48).all(axis=1) & is_late) == STUCK_FOR)[counts >= LONG_ENOUGH]
         for way in (-1, 1)
     )
-    are_most = 2 * (easiest | hardest).sum() > len(easiest)
-    return sum(int(are_most and end.sum() >= 2) for end in (easiest, hardest))
+    return bool(min(easiest.sum(), hardest.sum()) >= 2 and (easiest | hardest).mean() > 0.5)

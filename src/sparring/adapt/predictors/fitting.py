@@ -52,9 +52,13 @@ def posterior(prior: Rating[Any], rounds: Rounds, *, is_wary: bool = True) -> Po
         information = sum((one.T * weight) @ one for one, weight in zip(slopes, weights, strict=True))
 
         scores = trust[rounds.player] * _through_skill(rounds, evidence.gain, evidence.score[:, None])[:, 0]
-        couplings = _through_skill(rounds, evidence.gain, slopes[0] * weights[0][:, None])
-        of_gradient, of_information = contexts.eliminate(scores, weights[0], couplings)
-        covariance = np.linalg.inv(information - of_information + np.diag(widths**-2)).astype(float)
+        information, direct = information + np.diag(widths**-2), slopes[0] * weights[0][:, None]
+        # The first coupling converges sooner, but only the second is sure to leave a proper covariance.
+        for couplings in (_through_skill(rounds, evidence.gain, direct), direct):
+            of_gradient, of_information = contexts.eliminate(scores, weights[0], couplings)
+            if np.linalg.eigvalsh(information - of_information)[0] > 0:
+                break
+        covariance = np.linalg.inv(information - of_information).astype(float)
         step = covariance @ (gradient - of_gradient)
         pace = (1 if done < PASSES / 2 else 0.5) / max(1, np.abs(step / widths).max())
         moved = max(contexts.step(step, pace) / 2, np.abs(step / np.sqrt(covariance.diagonal())).max())

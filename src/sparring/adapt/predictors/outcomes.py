@@ -21,6 +21,7 @@ FALSE_RATES = (0.02, 0.12, 0.88, 0.98)  # at which an account that cheats, or th
 HONEST_ODDS = 20  # on an account, against such a one
 LEEWAY = 1.5  # levels by which the start may be off on the word of such accounts alone
 KNOBS_LEEWAY = 0.15  # the same as a share of each knob's range
+LONG_ENOUGH = 10  # rounds, for a player to be expected to have won and lost several
 NEAR_AN_END = 0.12  # of that range
 IMPROVING, IMPROVING_COST = (0.02, 0.1, 0.25, 0.5), (2, 1, 0, 1)  # shares tried, and their log prior odds
 
@@ -154,7 +155,8 @@ class OutcomeRating(Rating[CatchRate]):
         """One-sided play sets no bound on skill, so newcomers start among those whom the game could match."""
         is_person = rounds.by_player(rounds.is_bot) == 0
         is_known = self._are_matched(rounds) & is_person
-        if is_known.sum() >= max(3, is_person.sum() / 5):
+        could_be = is_person & (np.bincount(rounds.player) >= LONG_ENOUGH)
+        if is_known.sum() >= max(3, could_be.sum() * 0.6):
             low, high = np.quantile(self.mean[INTERCEPT] - evidence.skills[is_known], [0.25, 0.75])
             return min(low, -LEEWAY), max(high, LEEWAY)
         # Accounts that fare alike on any setup make the knobs look weak, so that a level is a long way.
