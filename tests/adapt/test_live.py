@@ -35,11 +35,11 @@ def ending(dice, log_odds):
 @pytest.mark.parametrize(("count", "declared"), [(1, False), (3, True), (8, False)])
 @pytest.mark.slow
 def test_later_players_get_near_the_goal(count, declared):
-    game, dice = KnobGame(count, 1, declared), np.random.default_rng(0)
-    director = crowd(game, dice, 50)
-    misses = np.mean(
-        [served(director, game, str(skill), [skill] * 20, dice) for skill in skills(30, dice)], axis=0
-    )
+    game, runs = KnobGame(count, 1, declared), []
+    for dice in map(np.random.default_rng, range(2)):
+        director = crowd(game, dice, 50)
+        runs += [served(director, game, str(skill), [skill] * 20, dice) for skill in skills(30, dice)]
+    misses = np.mean(runs, axis=0)
     assert (misses[0] < 0.2, misses[4] < 0.17, misses[15:].mean() < 0.12) == (True, True, True), misses
 
 
@@ -279,3 +279,16 @@ def test_brains_evolve_until_the_player_is_caught_enough(count):
     assert strength(
         play(director, "novice", 150, lambda setup, _: result(setup, 0.2))[-50:]
     ) == pytest.approx(0.2, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "usual"),
+    [("won", "caught", "fitter"), ("won", "quit", "fitter"), ("caught", "won", "weaker")],
+)
+def test_brains_are_not_bred_against_a_streak(first, then, usual):
+    director = directing(brains={"wolf": {"count": 4, "inputs": ["dx"], "outputs": ["left", "right"]}})
+    fitness, reasons = {f"wolf{number}": number for number in range(1, 5)}, []
+    for outcome in [first] * 8 + [then] * 2:
+        director.report(director.next_round("ann"), duration=30, outcome=outcome, fitness=fitness)
+        reasons.append(director.preview("ann").reason)
+    assert usual in reasons[-3] and "no better and no worse" in reasons[-1]

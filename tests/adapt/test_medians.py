@@ -105,7 +105,7 @@ def test_each_context_meets_its_own_kind_of_goal():
         return {"duration": 45 * np.exp(4 * (0.6 - x) + dice.normal(0, 0.3))}
 
     director = directing(contexts=aims)
-    late = [one for name in "abc" for one in play(director, 60, result, [None, *aims], name)[-20:]]
+    late = [one for name in "abcdef" for one in play(director, 60, result, [None, *aims], name)[-20:]]
     settings = np.reshape([one.knobs["x"] for one in late], (-1, 4)).mean(axis=0)
     assert settings == pytest.approx([0.6, 0.6 + np.log(45 / 20) / 4, 0.45 + np.log(4) / 10, 0.2], abs=0.08)
     forecasts = np.median(np.reshape([one.forecast for one in late], (-1, 4)), axis=0)

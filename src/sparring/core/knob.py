@@ -11,8 +11,8 @@ from sparring.core.value import LARGEST, Value, check_name
 
 MOST_CHOICES = 32
 WIDE = 30  # high over low, from which a knob that starts near its low end is taken to work by ratios
-SAME = 1e-6  # the relative error of an engine that has, or prints, fewer digits
 VERY_WIDE = 300  # and from which one with no start is
+SAME = 1e-6  # the relative error of an engine that has, or prints, fewer digits
 
 
 def _number_or_text(given: object) -> int | float | str:

@@ -52,10 +52,8 @@ class Live:
         self._game, self._knobs, self._rehearser = game, KnobBlock(game.knobs), self._make_rehearser(game)
         self._ratings = Ratings(game, self._knobs)
         self._team = Teamwork(game, self._knobs) if game.slots and self._adapts_slots else None
-        brains, roster = (
-            [self._rehearser.brains] if self._rehearser else [],
-            [self._team.roster] if self._team else [],
-        )
+        brains = [self._rehearser.brains] if self._rehearser else []
+        roster = [self._team.roster] if self._team else []
         self._space = ParameterSpace(self._knobs, *brains, *roster)
         self._last_pool: tuple[Mapping[str, Any], Pool] = ({}, Pool())
         aims = [game.aim_of(slot) == "goal" for slot in game.slots.values()]
@@ -127,22 +125,9 @@ class Live:
             player.brains, pool.brains, player.history, objective, occasion
         )
 
-        if parts:
-            move = reason.Move(
-                space, predictor, before, point, goal.max_step, setup.knobs, bounds, streak.way
-            )
-            why = reason.explain(
-                move,
-                objective,
-                game.opponents,
-                context,
-                is_guess=player.twin.is_guess,
-                is_newcomer=not player.history.count,
-            )
-        elif self._rehearser:
-            why = reason.explain_unplanned(game.opponents, bool(self._rehearser.state_of(player).played))
-        else:
-            why = reason.AT_START if game.knobs else of_breeding
+        move = reason.Move(space, predictor, before, point, goal.max_step, setup.knobs, bounds, streak.way)
+        why = self._explain(move if parts else None, player, objective, context) or of_breeding
+        forecast = objective.rounded(float(objective.value(predictor.level_at(point)))) if parts else None
         given = self._rehearser.given_brains(player) if self._rehearser and not parts else {}
         lacking = reason.explain_lacking(player.history, objective, context)
         reasons = [why, lacking, reason.explain_overruled(rating.overruled), of_team]
@@ -150,11 +135,26 @@ class Live:
             update={
                 "brains": self._start.brains | setup.brains | given | bred,
                 "reason": " ".join(filter(None, reasons)) or "This game has nothing to adapt.",
-                "forecast": objective.rounded(float(objective.value(predictor.level_at(point))))
-                if parts
-                else None,
+                "forecast": forecast,
             }
         )
+
+    def _explain(
+        self, move: reason.Move | None, player: PlayerState, objective: Objective, context: str
+    ) -> str:
+        """There is no move if nothing is known yet."""
+        opponents, is_guess, is_newcomer = (
+            self._game.opponents,
+            player.twin.is_guess,
+            not player.history.count,
+        )
+        if move:
+            return reason.explain(
+                move, objective, opponents, context, is_guess=is_guess, is_newcomer=is_newcomer
+            )
+        if self._rehearser:
+            return reason.explain_unplanned(opponents, bool(self._rehearser.state_of(player).played))
+        return reason.AT_START if self._game.knobs else ""
 
     def _last_played(self, party: Sequence[PlayerState], context: str) -> dict[Block, Floats]:
         """The knobs are left out unless these very players have played together before."""
