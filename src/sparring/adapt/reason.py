@@ -83,7 +83,7 @@ def _explanation(
             return (
                 f"{said}, because the last setup would {was}{' here' if context else ''} and the aim is {aim}"
             )
-    return f"{_variety(move, opponents)}; this setup should {outlook}, and the aim is {aim}"
+    return f"{_variety(move, opponents, context)}; this setup should {outlook}, and the aim is {aim}"
 
 
 def _missing(objective: Objective, level: float) -> float:
@@ -130,7 +130,7 @@ def _changes(move: Move, opponents: str, indices: Sequence[int]) -> str:
     return " and ".join([*knobs, *([f"the {opponents} now {' and '.join(weights)}"] if weights else [])])
 
 
-def _variety(move: Move, opponents: str) -> str:
+def _variety(move: Move, opponents: str, context: str | None) -> str:
     """What to say when no change was made for the sake of difficulty."""
     assert move.last is not None
     moved = np.abs(move.point - move.last)
@@ -141,7 +141,9 @@ def _variety(move: Move, opponents: str) -> str:
     said = _changes(
         move, opponents, _largest(moved * [bool(axis.raised) and not axis.harder for axis in move.space.axes])
     )
-    return f"{said}, for variety" if said else "the difficulty stays much the same"
+    if said:
+        return f"{said}, for variety"
+    return "little needs to change here" if context else "the difficulty stays much the same"
 
 
 def explain_unplanned(opponents: str, has_played: bool) -> str:
