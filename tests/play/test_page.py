@@ -88,12 +88,12 @@ def test_play_adapt_restart_and_find_the_history(server, open_page, tmp_path):
     expect(page.locator("#headline")).to_have_text("Maze cleared!")
     expect(page.locator("#interest-note")).to_have_text("Too few rounds for a figure: play 2 more.")
     expect(page.locator("#reason")).not_to_contain_text("don't know you yet")
-    assert setup_shown(page) != first
 
     play_round(page, "KeyD", "KeyS")
     expect(page.locator("#headline")).to_have_text("Maze cleared!")
     play_round(page)
     expect(page.locator("#catch-rate")).to_have_text("0%")
+    assert setup_shown(page) != first  # one win alone may leave it as it was, since it may not get easier
     expect(page.locator("#interest")).to_have_text(re.compile(r"0\.\d\d"))
     known = page.locator("#reason, #interest, #best").all_text_contents(), setup_shown(page)
 

@@ -54,7 +54,7 @@ class Rehearser:
             raise SparringError(
                 "Rehearsal starts from hunters or networks. To keep these, use --method fixed."
             )
-        self._first, self._has_direction = self.brains.points(first[0]), bool(self.brains.harder.any())
+        self._first, self.has_direction = self.brains.points(first[0]), bool(self.brains.harder.any())
         self._rules = derive(description.version, *(axis.name for axis in game.space.axes))
         for context in (None, *description.contexts):
             self._require_simulated(description.goal_in(context))
@@ -122,7 +122,7 @@ class Rehearser:
 
     def _curve_name(self, objective: Objective) -> str:
         """A curve serves any target, but a network has no line to slide along."""
-        return objective.measure if self._has_direction else f"{objective.measure}/{objective.target!r}"
+        return objective.measure if self.has_direction else f"{objective.measure}/{objective.target!r}"
 
     def _bias(self, player: PlayerState, rounds: Rounds, rating: Rating[Any]) -> float:
         """How much harder the player has found their rounds than the twin and the knobs can explain."""
@@ -225,7 +225,7 @@ class Rehearser:
         bias: float,
     ) -> Curve:
         last, forecast = self.last_point(player, context), simulator.forecaster(objective, goal.formula, bias)
-        if not self._has_direction:
+        if not self.has_direction:
             simulator.fewest = FEWEST_FOR_NETWORKS
             strategy = EvolutionStrategy(self.brains, objective, forecast, last, goal.max_step)
             return strategy.run(simulator.rng).shifted(-bias)

@@ -56,8 +56,9 @@ def with_game(
         argument = Argument(
             metavar="GAME", help=f"A game's file, or one of: {', '.join(sorted(installed_plugins()))}."
         )
-        game = parameters.pop("game").replace(annotation=Annotated[str, argument])
-        return with_parameters(run, [game, *added.values(), *parameters.values()])
+        listed, place = list(parameters.values()), list(parameters).index("game")
+        game = listed[place].replace(annotation=Annotated[str, argument])
+        return with_parameters(run, [*listed[:place], game, *added.values(), *listed[place + 1 :]])
 
     return decorate
 

@@ -172,6 +172,8 @@ class Live:
         return played
 
     def _streak(self, party: Sequence[PlayerState], objective: Objective, context: str) -> Streak:
+        if self._rehearser and not self._rehearser.has_direction:
+            return Streak()  # a network's forecast is too rough to hold back a better one
         place_of = self._rehearser.place_of if self._rehearser else str
         return Streak.of(
             party[0].history,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sparring.adapt.predictors.fitting import posterior
-from sparring.adapt.predictors.rating import Rating
+from sparring.adapt.predictors.rating import PRACTICE, Rating
 from sparring.adapt.rounds import Rounds
 from sparring.core.arrays import Floats
 
@@ -49,6 +49,7 @@ def _straightened(prior: Rating[Any]) -> Rating[Any]:
     errors, is_bend = np.array(prior.fit.error), ~prior.encoder.are_open()
     is_bend[: len(prior.fit.harder)] = False
     errors[prior.of_knobs] *= np.where(is_bend, 0.01, 1)
+    errors[PRACTICE] = 1  # or players who learn a game as it gets harder would pass for a reversed knob
     return prior.changed(error=errors.tolist())
 
 

@@ -65,7 +65,7 @@ def box_of(space: Axes, predictor: Predictor, last: Floats | None, max_step: flo
     if last is None:
         return np.array([np.zeros(len(space.axes)), np.ones(len(space.axes))])
     low, high = space.reach(last, max_step)
-    if streak.is_strict or len(space.axes) == 1:
+    if streak.is_strict or (streak.way and len(space.axes) == 1):
         ways = streak.way * np.sign(predictor.direction)
         low, high = np.where(
             predictor.is_unsure, [low, high], [np.where(ways < 0, low, last), np.where(ways > 0, high, last)]
