@@ -100,29 +100,19 @@ def test_a_lone_choice_finds_the_option_that_suits():
 
 @pytest.mark.slow
 def test_floor_nine_is_not_a_worse_player_and_goals_may_differ():
-    director, dice = (
-        directing(knobs={"x": LINE}, contexts={"9": {"catch_rate": 0.7}}),
-        np.random.default_rng(0),
-    )
-
     def odds(setup, floor):
         return 10 * (setup.knobs["x"] - 0.5) + {"1": -1, "9": 2.5}[floor]
 
-    for player in range(30):
-        play(
-            director,
-            str(player),
-            16,
-            lambda *round: ending(dice, odds(*round)),
-            lambda number: "19"[number // 4 % 2],
-        )
-    rates = [
-        1 / (1 + np.exp(-np.mean([odds(director.preview(str(n), floor), floor) for n in range(30)])))
-        for floor in "19"
-    ]
-    assert rates == pytest.approx([0.5, 0.7], abs=0.07)
-    contexts = director.ladder().contexts
-    assert contexts["9"].difficulty - contexts["1"].difficulty == pytest.approx(3.5, abs=1)
+    def late_odds(dice):
+        director = directing(knobs={"x": LINE}, contexts={"9": {"catch_rate": 0.7}})
+        for player in map(str, range(30)):
+            play(director, player, 16, lambda *round: ending(dice, odds(*round)), lambda n: "19"[n // 4 % 2])
+        contexts = director.ladder().contexts
+        assert contexts["9"].difficulty - contexts["1"].difficulty == pytest.approx(3.5, abs=1)
+        return [[odds(director.preview(str(n), floor), floor) for floor in "19"] for n in range(30)]
+
+    usual = np.mean([late_odds(np.random.default_rng(seed)) for seed in range(3)], axis=(0, 1))
+    assert 1 / (1 + np.exp(-usual)) == pytest.approx([0.5, 0.7], abs=0.07)
 
 
 def test_a_comfortable_win_moves_the_game_more_than_a_narrow_one():
