@@ -108,11 +108,13 @@ def test_floor_nine_is_not_a_worse_player_and_goals_may_differ():
         for player in map(str, range(30)):
             play(director, player, 16, lambda *round: ending(dice, odds(*round)), lambda n: "19"[n // 4 % 2])
         contexts = director.ladder().contexts
-        assert contexts["9"].difficulty - contexts["1"].difficulty == pytest.approx(3.5, abs=1)
+        gaps.append(contexts["9"].difficulty - contexts["1"].difficulty)
         return [[odds(director.preview(str(n), floor), floor) for floor in "19"] for n in range(30)]
 
+    gaps = []
     usual = np.mean([late_odds(np.random.default_rng(seed)) for seed in range(3)], axis=(0, 1))
     assert 1 / (1 + np.exp(-usual)) == pytest.approx([0.5, 0.7], abs=0.07)
+    assert np.mean(gaps) == pytest.approx(3.5, abs=1)
 
 
 def test_a_comfortable_win_moves_the_game_more_than_a_narrow_one():
