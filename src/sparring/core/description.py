@@ -11,8 +11,9 @@ from sparring.core.context import Context, ContextIndex
 from sparring.core.errors import SparringError, explain_invalid
 from sparring.core.fields import suggest
 from sparring.core.goal import Goal
-from sparring.core.knob import Knob
+from sparring.core.knob import MOST_KNOBS, Knob
 from sparring.core.layout import ATTEMPT_COLUMNS, LOG_COLUMNS, Layout
+from sparring.core.pacing import AROUSAL, LiveKnob, Pacing, Waves
 from sparring.core.personality import MOST_ACTIONS, Aim, Attribute, Personalities, Slot
 from sparring.core.repertoire import TIER, Repertoire
 from sparring.core.section import Section, read_section
@@ -23,7 +24,6 @@ from sparring.core.species import Species
 from sparring.core.value import Amount, Name, NameOrEmpty, Share, Value
 from sparring.core.words import is_plain_name
 
-MOST_KNOBS = 64
 MOST_WEIGHTS = 20_000  # over all the brains of one setup, and again over its personalities
 
 Positive = Annotated[Amount, Field(gt=0)]
@@ -97,6 +97,7 @@ class Description(Value):
     interest: Settings = Settings()
     log: Layout = Layout()
     knobs: dict[Name, Knob] = Field(default={}, max_length=MOST_KNOBS)
+    pacing: Waves | None = None
     brains: dict[Name, Species] = {}
     slots: dict[Name, Slot] = Field(default={}, max_length=256)
     attributes: dict[Name, Attribute] = Field(default={}, max_length=64)
@@ -150,13 +151,24 @@ class Description(Value):
         limits = self.contexts[key].knobs if (key := self.context_key(context)) else {}
         return {name: self.knobs[name].bounds_within(one) for name, one in limits.items()}
 
+    def pacing_in(self, context: str | None) -> Pacing | None:
+        """For a newcomer, within this context's bounds. None if no knob is live."""
+        bounds = self.bounds_in(context)
+        live = {
+            name: LiveKnob.of(knob, bounds.get(name, knob.bounds))
+            for name, knob in self.knobs.items()
+            if knob.live
+        }
+        arousal = AROUSAL if self.goal.emotion else 0
+        return Pacing(waves=self.pacing, knobs=live, arousal=arousal) if live else None
+
     @property
     def play_version(self) -> str:
         """Like `version`, but the same whichever way a number is `harder`: no round depends on that."""
         if not self.simulator:
             return self.version
         numbers = {name: {"harder"} for name, knob in self.knobs.items() if not knob.choices}
-        rules = {"knobs", "brains", "slots", "actions", "repertoire"}
+        rules = {"knobs", "brains", "slots", "actions", "repertoire", *["pacing"] * bool(self.pacing)}
         return f"{derive(self.model_dump_json(include=rules, exclude={'knobs': numbers})):012x}"
 
     @property
@@ -256,6 +268,12 @@ class Description(Value):
                     fault = f"the game has no such knob{suggest(name, self.knobs)}"
                 if fault:
                     raise ValueError(f"contexts.{key}.knobs.{name}: {fault}")
+        return self
+
+    @model_validator(mode="after")
+    def _waves_can_be_made(self) -> Self:
+        if self.pacing and not any(knob.live for knob in self.knobs.values()):
+            raise ValueError("pacing: no knob may change during a round. Give at least one live = true")
         return self
 
     @model_validator(mode="after")

@@ -10,7 +10,7 @@ from pydantic import Field, PlainValidator, StrictBool, WithJsonSchema, model_va
 from sparring.core.axis import Axis
 from sparring.core.value import LARGEST, Value, check_name
 
-MOST_CHOICES = 32
+MOST_KNOBS, MOST_CHOICES = 64, 32
 WIDE = 30  # high over low, from which a knob that starts near its low end is taken to work by ratios
 VERY_WIDE = 300  # and from which one with no start is
 SAME = 1e-6  # the relative error of an engine that has, or prints, fewer digits
@@ -41,7 +41,8 @@ class Limits(Value):
 class Knob(Value):
     """From `low` to `high`, or one of its `choices`. `harder` says which way is, if that is known.
 
-    `scale` says whether it works by differences or by ratios. Left out, its range and start decide.
+    `scale` says whether it works by differences or by ratios. Left out, its range and start decide. A `live`
+    knob may change during a round.
     """
 
     low: Setting | None = None
@@ -51,6 +52,8 @@ class Knob(Value):
     whole: StrictBool | None = None
     harder: Literal["up", "down"] | None = None
     scale: Literal["linear", "log"] | None = None
+    # A game's version is a hash of its knobs, and must not change for a file that has no live one.
+    live: StrictBool = Field(default=False, exclude_if=lambda live: not live)
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -73,6 +76,8 @@ class Knob(Value):
                 raise ValueError(f'low ({self.low}) must be above 0, as the scale is "log"')
         if self.start is not None and not self.allows(self.start):
             raise ValueError(f"start ({self.start!r}) must be {self.allowed}")
+        if self.live and not self.harder:
+            raise ValueError('a live knob must say which way is harder: harder = "up" or "down"')
         return self
 
     @cached_property

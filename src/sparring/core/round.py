@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from sparring.core.pacing import Paced
 from sparring.core.personality import Decision
 from sparring.core.setup import Setup
 from sparring.core.value import LARGEST, Amount, Name, Number, Share, Value
@@ -88,6 +89,7 @@ class Ending(Value):
     series: dict[Name, Series] = {}
     decisions: list[Decision] = Field(default=[], max_length=10_000)
     absent: list[Name] = Field(default=[], max_length=10_000)  # NPCs with a slot who took no part
+    pacing: Paced | None = Field(default=None, exclude_if=lambda paced: paced is None)
 
     @field_validator("series")
     @classmethod

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from sparring.core.knob import Setting
+from sparring.core.pacing import Pacing
 from sparring.core.value import Document, Name, Number, Share, Value
 
 
@@ -61,6 +62,8 @@ class Setup(Document):
 
     In a round for several players, `party` names them all, with "" for one who has been erased. Each has
     their own copy, whose `support` is the levels by which the party was stronger than they alone.
+
+    A game with live knobs gets `pacing`, which is for `Director.pace` to read.
     """
 
     kind = "setup file"
@@ -82,3 +85,4 @@ class Setup(Document):
     aim: float | None = None
     party: list[str] = []
     support: float = 0
+    pacing: Pacing | None = Field(default=None, exclude_if=lambda pacing: pacing is None)

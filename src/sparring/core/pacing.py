@@ -1,0 +1,93 @@
+"""What pacing takes from a game's file, gets with a setup and adds to a result. See docs/pacing.md."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from sparring.core.bounds import AtMost, Bounded
+from sparring.core.knob import MOST_KNOBS, Knob, Setting
+from sparring.core.value import Amount, Name, Number, Share, Value
+
+Phase = Literal["building", "peak", "fading", "resting", "steady"]
+Memory = Annotated[dict[Name, Number], AtMost(16)]  # what a pacer has learned of a player
+
+LEAST_SWING = 0.1  # from rest to peak
+AROUSAL = 0.25  # the share of the way from the game's stress to 1 that the highest arousal adds
+MOST_ROWS = 1_000  # of what was played. A pacer keeps far fewer
+
+
+class Waves(Value):
+    """Stress should rise to `peak` and fall to `rest` about once in `cycle` seconds."""
+
+    peak: Share = 0.75
+    rest: Share = 0.2
+    cycle: Annotated[Amount, Field(ge=5, le=3600)] = 60
+
+    @model_validator(mode="after")
+    def _rises(self) -> Self:
+        if self.peak - self.rest < LEAST_SWING - 1e-9:
+            raise ValueError(
+                f"peak ({self.peak:g}) must be at least {LEAST_SWING} above rest ({self.rest:g})"
+            )
+        return self
+
+
+class LiveKnob(Value):
+    """A knob's range from easy to hard. With `choices`, its numbers are places in that list."""
+
+    easy: float
+    hard: float
+    start: float
+    whole: bool
+    logarithmic: bool
+    choices: list[Setting]
+
+    @classmethod
+    def of(cls, knob: Knob, bounds: tuple[float, float]) -> Self:
+        low, high = bounds
+        easy, hard = (low, high) if knob.harder == "up" else (high, low)
+        return cls(
+            easy=easy,
+            hard=hard,
+            start=min(max(knob.number(knob.first), low), high),
+            whole=knob.is_whole,
+            logarithmic=knob.is_logarithmic,
+            choices=knob.choices,
+        )
+
+
+class Pacing(Value):
+    """All that a pacer needs for one round, besides the setup's knobs."""
+
+    waves: Waves | None
+    knobs: dict[Name, LiveKnob]
+    arousal: float = 0  # its weight
+    rounds: int = 0  # that the player has played before
+    memory: Memory = {}
+
+
+class Paced(Bounded):
+    """What was really played, as equally long columns. `times` count from the round's start."""
+
+    times: Annotated[list[Number], AtMost(MOST_ROWS)]
+    stress: Annotated[list[Share | None], AtMost(MOST_ROWS)]
+    target: Annotated[list[Share], AtMost(MOST_ROWS)]
+    phases: Annotated[list[Phase], AtMost(MOST_ROWS)]
+    knobs: Annotated[dict[Name, Annotated[list[Setting], AtMost(MOST_ROWS)]], AtMost(MOST_KNOBS)]
+    memory: Memory = {}
+
+    @model_validator(mode="after")
+    def _equally_long(self) -> Self:
+        if not self.times:
+            raise ValueError("it has no times")
+        columns = {"stress": self.stress, "target": self.target, "phases": self.phases}
+        for name, column in (*columns.items(), *self.knobs.items()):
+            if len(column) != len(self.times):
+                raise ValueError(f"{name} has {len(column)} values for {len(self.times)} times")
+        return self
+
+    @property
+    def corrected_knobs(self) -> dict[str, Setting]:
+        """Where the live knobs ended, if there were no waves."""
+        is_steady = set(self.phases) == {"steady"}
+        return {name: column[-1] for name, column in self.knobs.items()} if is_steady else {}
