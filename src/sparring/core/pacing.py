@@ -1,5 +1,6 @@
 """What pacing takes from a game's file, gets with a setup and adds to a result. See docs/pacing.md."""
 
+from collections.abc import Sized
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -80,7 +81,7 @@ class Paced(Bounded):
     def _equally_long(self) -> Self:
         if not self.times:
             raise ValueError("it has no times")
-        columns = {"stress": self.stress, "target": self.target, "phases": self.phases}
+        columns: dict[str, Sized] = {"stress": self.stress, "target": self.target, "phases": self.phases}
         for name, column in (*columns.items(), *self.knobs.items()):
             if len(column) != len(self.times):
                 raise ValueError(f"{name} has {len(column)} values for {len(self.times)} times")
