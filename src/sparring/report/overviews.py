@@ -9,6 +9,7 @@ from sparring.core.context import WILDCARD
 from sparring.core.description import Description
 from sparring.core.errors import NotFoundError
 from sparring.core.round import Round
+from sparring.report.pacing.chart import pacing_of
 from sparring.report.replay import replay_of
 from sparring.report.rounds import FEWEST, Aim, Scorer
 from sparring.report.teams import mean_weights, people_in
@@ -77,7 +78,7 @@ def of_round(store: Store, game: Description, player: str, number: int) -> dict[
         round = records.numbered(number)
     if not (round and round.result):
         raise NotFoundError(f"number: this player has no reported round {number}.")
-    return replay_of(round, game)
+    return replay_of(round, game) | {"pacing": pacing_of(round, game)}
 
 
 def last_rounds(

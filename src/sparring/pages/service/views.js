@@ -1,7 +1,8 @@
 // What the dashboard shows of a game and of a player.
 
+import { drawPacing, minutes } from "./pacing.js";
 import { card, make, note, table } from "./shared/elements.js";
-import { drawReplay } from "./shared/replay.js";
+import { drawClock, drawReplay } from "./shared/replay.js";
 import { drawTimeline } from "./shared/timeline.js";
 import { drawTrend } from "./shared/trend.js";
 
@@ -122,17 +123,24 @@ export function playerView({ description }, player, actions) {
 }
 
 export function roundView({ description }, replay) {
-  const [stage, timeline] = [make("div", { className: "stage" }), make("div")];
+  const { ground, pacing, timeline } = replay;
+  const [stage, paced, timed] = [make("div", { className: "stage" }), make("div", { className: "pacing" }), make("div")];
   // Once it is on the page, and has a width.
   queueMicrotask(() => {
-    const showTime = replay.timeline && drawTimeline(timeline, replay.timeline);
-    if (replay.ground) drawReplay(stage, replay, replay.ground, showTime);
+    const cursors = [pacing && drawPacing(paced, pacing), timeline && drawTimeline(timed, timeline)];
+    const showTime = (time) => cursors.forEach((show) => show?.(time));
+    if (ground) drawReplay(stage, replay, ground, showTime, pacing ? minutes : undefined);
+    else if (pacing) drawClock(stage, pacing.times, showTime, minutes);
   });
   const back = make("a", { id: "back", href: linkTo(description.name, replay.player) }, replay.player);
-  const lacks = [!replay.ground && "This round came with no trace.", !replay.timeline?.times.length && "It has no readings of the player's face."];
+  const notes = [
+    pacing && "Each live knob is drawn with its harder end at the top.",
+    !ground && "This round came with no trace.",
+    timeline?.times.length ? "These are expressions, not feelings." : "It has no readings of the player's face.",
+  ];
   return [
     make("h2", { className: "title" }, back, `, round ${replay.round}`),
-    card(`${replay.outcome} after ${brief(replay.duration)}`, stage, timeline, note(lacks.filter(Boolean).join(" ") || "These are expressions, not feelings.")),
+    card(`${replay.outcome} after ${brief(replay.duration)}`, stage, pacing && paced, timed, note(notes.filter(Boolean).join(" "))),
   ];
 }
 

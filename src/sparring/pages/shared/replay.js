@@ -1,18 +1,17 @@
 // A round, played back.
 
 const [REPLAY_SECONDS, TRAIL] = [15, 12]; // at most; and frames of path behind each actor
-const CONTROLS = `
-  <canvas role="img" aria-label="A replay. The player is a disc, opponents are squares and allies are rings."></canvas>
-  <div class="replay-controls"><button class="quiet">Play</button><input type="range" value="0" aria-label="Time in the round"><output></output></div>
-  <p class="note">● player  ■ opponent  ○ ally. Only ground that was trodden is drawn.</p>`;
+const CANVAS = `<canvas role="img" aria-label="A replay. The player is a disc, opponents are squares and allies are rings."></canvas>`;
+const CONTROLS = `<div class="replay-controls"><button class="quiet">Play</button><input type="range" value="0" aria-label="Time in the round"><output></output></div>`;
+const KEY = `<p class="note">● player  ■ opponent  ○ ally. Only ground that was trodden is drawn.</p>`;
 
 /** Fills `stage` with a round and its controls. `showTime` moves a timeline's cursor along. */
-export function drawReplay(stage, { times, actors }, { floor, x, y, side, isGrid }, showTime) {
+export function drawReplay(stage, { times, actors }, { floor, x, y, side, isGrid }, showTime, wordsFor) {
   const theme = (name) => getComputedStyle(stage).getPropertyValue(`--${name}`);
-  stage.innerHTML = CONTROLS;
-  const [canvas, button, slider, clock] = ["canvas", "button", "input", "output"].map((tag) => stage.querySelector(tag));
+  stage.innerHTML = CANVAS + CONTROLS + KEY;
+  const canvas = stage.querySelector("canvas");
   const square = Math.ceil(600 / Math.max(floor.length, floor[0].length));
-  [canvas.width, canvas.height, slider.max] = [floor[0].length * square, floor.length * square, times.length - 1];
+  [canvas.width, canvas.height] = [floor[0].length * square, floor.length * square];
   const pen = canvas.getContext("2d");
   const top = (row) => (isGrid ? row : floor.length - 1 - row) * square;
   const shift = isGrid ? 0.5 : 0; // a grid's positions name cells, not points
@@ -33,14 +32,30 @@ export function drawReplay(stage, { times, actors }, { floor, x, y, side, isGrid
     else pen.fill();
   }
 
-  function draw() {
-    const frame = slider.valueAsNumber;
+  function draw(frame) {
     pen.clearRect(0, 0, canvas.width, canvas.height);
     pen.fillStyle = theme("line");
     floor.forEach((cells, row) => cells.forEach((share, column) => share !== null && pen.fillRect(column * square, top(row), square, square)));
     for (const actor of actors) if (actor.x[frame] !== null) drawActor(actor, frame);
-    clock.value = Number(times[frame].toPrecision(3));
     showTime?.(times[frame]);
+  }
+
+  runClock(stage, times, draw, wordsFor);
+}
+
+/** Fills `stage` with the controls alone, for a round that has no trace. */
+export function drawClock(stage, times, showTime, wordsFor) {
+  stage.innerHTML = CONTROLS;
+  runClock(stage, times, (frame) => showTime(times[frame]), wordsFor);
+}
+
+function runClock(stage, times, showFrame, wordsFor = (time) => Number(time.toPrecision(3))) {
+  const [button, slider, clock] = ["button", "input", "output"].map((tag) => stage.querySelector(tag));
+  slider.max = times.length - 1;
+
+  function draw() {
+    clock.value = wordsFor(times[slider.valueAsNumber]);
+    showFrame(slider.valueAsNumber);
   }
 
   let timer = null;

@@ -58,7 +58,7 @@ def admin_routes(games: ServedGames) -> APIRouter:
     async def replay_a_round(
         game: str, player: PathName, number: Annotated[int, Path(ge=1, lt=2**31)]
     ) -> Response:
-        """Its actors' places, and its timeline of events and expressions."""
+        """Its actors' places, its pacing, and its timeline of events and expressions."""
         return await read("replay", game, player, number)
 
     @router.get("/{game}/players/{player}/export", responses=CSV)

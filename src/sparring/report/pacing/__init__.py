@@ -1,0 +1,1 @@
+"""What paced rounds show: `chart` is one round for the dashboard."""
