@@ -2,6 +2,7 @@
 
 A round's NPCs are mutants of one parent. They meet the same player in the same place, so their ranks say more
 than their fitness does. The next parent is the mean of the fitter half, or of the weaker to ease off.
+During a round, mutants of that parent take the places of the other half.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,23 +11,26 @@ import numpy as np
 
 from sparring.adapt.history import History
 from sparring.adapt.objectives import Objective
-from sparring.adapt.reason import explain_breeding
-from sparring.adapt.rounds import endings_of
+from sparring.adapt.pressure import hard_share_of, recently_hard
+from sparring.adapt.reason import explain_breeding, explain_replacing
 from sparring.core.arrays import Floats
+from sparring.core.change import Change
 from sparring.core.game import Described
 from sparring.core.method import Occasion
-from sparring.core.round import QUIT, Round
+from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Brains
+from sparring.core.species import Species
+from sparring.core.stretches import Stretch, stretches_of
 from sparring.core.value import Value
 
 MUTATION = 1.6  # times `max_step`: the standard deviation of a change to a weight
 HEAVIEST = 10
 BORROWED = 0.15  # of the way to the pool's parent, in each round in which the NPCs should improve
 BLUNTED = 0.9  # in each round in which they should ease off: mutations upset small weights more
-RECENT = 10  # rounds behind the player's share of hard ones
-KNOBS_FIRST = 0.25  # how far above the goal that may be while there are knobs to ease off with
+KNOBS_FIRST = 0.25  # how far above the goal the share of hard rounds may be while there are knobs
 NOTICE = 0.3  # how fast a lone NPC's usual fitness follows its latest
+STEADY = 0.1  # the pressure either way within which a round with a margin goes on as it is
 
 
 Parents = Mapping[str, Sequence[float]]  # a pool's, by species
@@ -54,16 +58,35 @@ class Breeder:
 
     def update(self, lineages: Mapping[str, Lineage], round: Round) -> dict[str, Lineage]:
         assert round.result
-        fitness, bred = round.result.fitness, dict(lineages)
+        bred = dict(lineages)
         for key, (species, npcs) in self._species.items():
-            tried = [(fitness.get(npc), species.weights(round.setup.brains.get(npc))) for npc in npcs]
-            known = [
-                (score, weights) for score, weights in tried if score is not None and weights is not None
-            ]
+            # The last NPCs are the furthest evolved, but the round may have ended before they could show it.
+            *earlier, last = stretches_of(round, npcs)
+            if earlier and last.length < earlier[-1].length / 2:
+                last = earlier[-1]
+            known, scores, brains = _tried(species, npcs, last)
             if known and round.result.outcome != "quit":
-                scores, brains = map(np.array, zip(*known, strict=True))
-                bred[key] = _breed(lineages.get(key), scores, np.clip(brains, -HEAVIEST, HEAVIEST))
+                whole = round.result.duration / last.length if last.length else 1
+                bred[key] = _breed(lineages.get(key), whole * scores, brains)
         return bred
+
+    def adjust(self, round: Round, pressure: float, occasion: Occasion) -> Change:
+        """One generation, on what each NPC has earned since the last."""
+        assert round.result
+        pressure -= KNOBS_FIRST * bool(self._game.knobs)
+        if round.result.margin is not None and abs(pressure) < STEADY:
+            return Change()
+        way, step, brains = -1 if pressure > 0 else 1, occasion.goal.max_step, Brains()
+        for key, (species, npcs) in self._species.items():
+            rng = np.random.default_rng(derive(occasion.seed, key))
+            for npc, parent in _parents(species, npcs, stretches_of(round, npcs)[-2:], way).items():
+                mutant = parent * (BLUNTED if way < 0 else 1) + MUTATION * step * rng.normal(
+                    size=species.size
+                )
+                if (first := species.weights(round.setup.brains.get(npc))) is not None:
+                    mutant = mutant.clip(first - 2 * HEAVIEST * step, first + 2 * HEAVIEST * step)
+                    brains[npc] = species.brain(mutant.clip(-HEAVIEST, HEAVIEST).round(4))
+        return Change(brains=brains, reason=explain_replacing(self._game.opponents, way) if brains else "")
 
     def propose(
         self,
@@ -76,9 +99,7 @@ class Breeder:
         """With a reason."""
         if not self._species:
             return {}, ""
-        endings = endings_of([history], [objective.measure])
-        was_hard = np.where(endings.outcome == QUIT, 1, objective.was_hard(objective.observe(endings)))
-        was_hard = was_hard[~np.isnan(was_hard)][-RECENT:]
+        was_hard = recently_hard(history, objective)
         side = self._side(was_hard, objective)
         brains: Brains = {}
         for key, (species, npcs) in self._species.items():
@@ -102,7 +123,7 @@ class Breeder:
 
     def _side(self, was_hard: Floats, objective: Objective) -> str:
         """Which half to breed from, or "" for both where that would go against the player's streak."""
-        share = (was_hard.sum() + objective.hard_share) / (len(was_hard) + 1)
+        share = hard_share_of(was_hard, objective)
         eases = share > objective.hard_share + KNOBS_FIRST * bool(self._game.knobs)
         if was_hard[-2:].tolist() == [not eases] * 2:
             return ""
@@ -121,6 +142,27 @@ class Breeder:
 
     def _pooled(self, pooled: Parents, key: str) -> Floats:
         return np.array(pooled.get(key, self._first[key]))
+
+
+def _tried(species: Species, npcs: Sequence[str], stretch: Stretch) -> tuple[list[str], Floats, Floats]:
+    """The NPCs whose fitness in this stretch is known, with that and their weights."""
+    fitness, weights = stretch.fitness, {npc: species.weights(stretch.setup.brains.get(npc)) for npc in npcs}
+    known = [npc for npc in npcs if npc in fitness and weights[npc] is not None]
+    brains = np.array([weights[npc] for npc in known], float).clip(-HEAVIEST, HEAVIEST)
+    return known, np.array([fitness[npc] for npc in known]), brains
+
+
+def _parents(species: Species, npcs: Sequence[str], latest: Sequence[Stretch], way: int) -> dict[str, Floats]:
+    """For each NPC that is to be replaced. `way` is 1 to breed from the fitter, and -1 from the weaker."""
+    known, scores, brains = _tried(species, npcs, latest[-1])
+    if len(known) == 1:  # a lone NPC is ranked against the one that it replaced
+        was_known, earlier, before = _tried(species, known, latest[0])
+        gain = scores[0] * latest[0].length - earlier[0] * latest[-1].length if was_known else 0
+        return {known[0]: (before if way * gain < 0 else brains)[0]}
+    if len(set(scores)) < 2:
+        return {}
+    ranked, half = np.argsort(way * scores, kind="stable"), len(known) // 2
+    return dict.fromkeys((known[index] for index in ranked[:half]), brains[ranked[-half:]].mean(axis=0))
 
 
 def _breed(before: Lineage | None, scores: Floats, brains: Floats) -> Lineage:

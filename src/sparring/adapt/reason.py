@@ -164,6 +164,21 @@ def explain_breeding(opponents: str, side: str, was_hard: Floats, objective: Obj
     )
 
 
+def explain_replacing(opponents: str, way: int) -> str:
+    if way < 0:
+        return f"The fittest {opponents} give way to offspring of the weakest, because you are hard pressed."
+    return f"The weakest {opponents} give way to offspring of the fittest, because you can take more."
+
+
+def explain_rehearsed_change(opponents: str, before: float, after: float, objective: Objective) -> str:
+    """Both are levels."""
+    before, after = (float(objective.value(level)) for level in (before, after))
+    return (
+        f"Going by your moves so far, the last {opponents} would {objective.outlook(before)}, and these "
+        f"should {objective.outlook(after)}."
+    )
+
+
 def explain_team(game: Description, roster: Roster, change: Floats, leanings: Floats) -> str:
     """`change` is in the mix of actions, and `leanings` are the player's own shares."""
     moves = [_team_move(game, roster, change, side) for side in ("ally", "opponent")]

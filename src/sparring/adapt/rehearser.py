@@ -17,26 +17,33 @@ from sparring.adapt.predictors.simulation import (
     bias_of,
     fit_curve,
 )
+from sparring.adapt.reason import explain_rehearsed_change
 from sparring.adapt.rounds import Rounds
 from sparring.adapt.search.evolution import EvolutionStrategy
 from sparring.adapt.search.gradient import GradientSearch
 from sparring.adapt.search.limits import Streak
+from sparring.adapt.search.line import line_search
 from sparring.adapt.space import BrainBlock
 from sparring.adapt.state import LastPlayed, PlayerState, TwinState
 from sparring.core.arrays import Floats
+from sparring.core.change import Change
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.core.game import Game
 from sparring.core.goal import Goal
+from sparring.core.method import Occasion
 from sparring.core.round import CAUGHT, QUIT, Round
 from sparring.core.seeds import derive
-from sparring.core.setup import Brains
+from sparring.core.setup import Brains, Setup
+from sparring.core.stretches import last_setup, stretches_of
 from sparring.players.calibration import calibrate
 from sparring.players.twin import Twin
 
 FEWEST_ROUNDS, FEWEST_FOR_NETWORKS = 8, 3  # per setup tried, however small the budget
 MOST_AIMS = 4  # that one rehearsal searches for apart
 LADDER_LINE = np.linspace(-1, 1, 50)  # in ranges
+DURING = 0.4  # of the budget, for a checkpoint
+NEAR_ENOUGH = 0.07  # a miss of the share of hard rounds that is worth no change during a round
 
 
 class Rehearser:
@@ -77,19 +84,21 @@ class Rehearser:
         return self._description.context_key(context) or ""
 
     def updated(self, player: PlayerState, round: Round) -> TwinState:
-        twin, game = self.state_of(player), self._game
+        twin = self.state_of(player)
         if round.version != self._description.version:
             return twin
-        if (weights := game.space.point({npc: round.setup.brains[npc] for npc in game.npcs})) is None:
+        if (point := self._point_of(last_setup(round))) is None:
             return twin
         place, goal = self.place_of(round.context or ""), self._description.goal_in(round.context)
         objective = objective_of(goal, self._description)
         target = objective.target if round.setup.aim is None else round.setup.aim
-        last = LastPlayed(
-            point=self.brains.points(weights).tolist(), context=round.context or "", target=target
-        )
+        last = LastPlayed(point=point.tolist(), context=round.context or "", target=target)
         others = {name: one for name, one in twin.played.items() if name != place}
         return twin.model_copy(update={"played": others | {place: last}})
+
+    def _point_of(self, setup: Setup) -> Floats | None:
+        weights = self._game.space.point({npc: setup.brains[npc] for npc in self._game.npcs})
+        return None if weights is None else self.brains.points(weights)
 
     def last_point(self, player: PlayerState, context: str) -> Floats:
         """In this context's place, or else in any."""
@@ -161,6 +170,62 @@ class Rehearser:
             curves[name] = self._search(simulator, player, objective, context, goal, bias)
         return state.model_copy(update={"curves": curves})
 
+    def adjust(
+        self,
+        player: PlayerState,
+        twin: Twin,
+        rounds: Sequence[Round],
+        round: Round,
+        occasion: Occasion,
+        rating: Rating[Any],
+        history: Rounds,
+        of_knobs: float,
+    ) -> Change:
+        """A short rehearsal for the `round` in progress, within a step of the brains that it began with.
+
+        `of_knobs` is what its knobs add to every level. The rest is as for `rehearse`.
+        """
+        objective, goal, brains = rating.objective, occasion.goal, self.brains
+        first, now = self._point_of(round.setup), self._point_of(last_setup(round))
+        if first is None or now is None:
+            return Change()
+        simulator = self._simulator(twin, np.random.default_rng(occasion.seed))
+        simulator.budget *= DURING
+        forecasts = self._calibrate(simulator, player, rounds, [objective]) if rounds else {}
+        state = self.state_of(player).model_copy(update={"forecasts": forecasts})
+        bias = self._bias(player.model_copy(update={"twin": state}), history, rating)
+        forecast = simulator.forecaster(objective, goal.formula, bias + of_knobs)
+
+        def miss(level: float) -> float:
+            return abs(float(objective.hard_share_at(level)) - objective.hard_share)
+
+        if miss(before := forecast(now[None], 0.15).level.item()) < NEAR_ENOUGH:
+            return Change()
+        search = GradientSearch if self.has_direction else EvolutionStrategy
+        simulator.fewest = FEWEST_ROUNDS if self.has_direction else FEWEST_FOR_NETWORKS
+        curve = CurvePredictor(
+            brains, search(brains, objective, forecast, first, goal.max_step).run(simulator.rng)
+        )
+        box = brains.reach(first.clip(0, 1), goal.max_step)
+        (point,) = line_search(brains, curve, curve.home[None], objective.target_level, box)
+        if miss(after := curve.level_at(point)) > miss(before) - NEAR_ENOUGH / 2:
+            return Change()
+        why = explain_rehearsed_change(self._description.opponents, before, after, objective)
+        return Change(brains=brains.brains.brains(brains.weights(point)), reason=why)
+
+    def _met_in(self, round: Round) -> Floats:
+        """Its brains as one setup: their mean over time. The last count as if the round had gone on, or its
+        ending would decide what it is forecast to be."""
+        *earlier, last = stretches = stretches_of(round, self._game.npcs)
+        if not earlier or any(self._point_of(one.setup) is None for one in stretches):
+            return self._game.pack(last.setup.brains)
+        lengths = [one.length for one in earlier]
+        lengths.append(max(last.length, self._game.scale.t_max - sum(lengths), self._game.scale.tick))
+        points = np.average(
+            np.array([self._point_of(one.setup) for one in stretches]), axis=0, weights=lengths
+        )
+        return np.asarray(self._game.space.pack(self.brains.weights(points)[None])[0])
+
     def _simulator(self, twin: Twin, rng: np.random.Generator) -> TwinSimulator:
         return TwinSimulator(self._game, self.brains, twin, self._budget, FEWEST_ROUNDS, rng)
 
@@ -187,7 +252,7 @@ class Rehearser:
         objectives: Sequence[Objective],
     ) -> dict[str, dict[int, float]]:
         """Have the twin meet the player's setups. Gives its level for those, and for earlier rounds."""
-        setups = np.array([self._game.pack(round.setup.brains) for round in rounds])
+        setups = np.array([self._met_in(round) for round in rounds])
         endings = Endings.of_results([round.result for round in rounds if round.result])
         is_quit, parts = endings.outcome == QUIT, []
         if (

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from sparring.core.arena import Coach
+from sparring.core.change import Change
 from sparring.core.description import Description
 from sparring.core.goal import Goal
 from sparring.core.ladder import Ladder
@@ -88,6 +89,20 @@ class Coaching(Method, Protocol):
     """A method whose NPCs also change during a round."""
 
     def coach(self, setup: Setup) -> Coach | None: ...
+
+
+@runtime_checkable
+class Adjusting(Method, Protocol):
+    """A method that answers checkpoints. Its `update` must then allow for a result's `changes`."""
+
+    def adjust(
+        self, snapshot: Snapshot, rounds: Sequence[Round], round: Round, occasion: Occasion
+    ) -> Change | None:
+        """New brains or personalities for the `round` in progress, with a reason. It may be slow.
+
+        That round's result is the play so far, as if it had timed out now. `rounds` are the player's latest,
+        if it has a trace and the method rehearses.
+        """
 
 
 @runtime_checkable

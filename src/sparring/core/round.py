@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from sparring.core.change import MOST_CHANGES, Change
 from sparring.core.pacing import Paced
 from sparring.core.personality import Decision
 from sparring.core.setup import Setup
@@ -90,6 +91,7 @@ class Ending(Value):
     decisions: list[Decision] = Field(default=[], max_length=10_000)
     absent: list[Name] = Field(default=[], max_length=10_000)  # NPCs with a slot who took no part
     pacing: Paced | None = Field(default=None, exclude_if=lambda paced: paced is None)
+    changes: list[Change] = Field(default=[], max_length=MOST_CHANGES, exclude_if=lambda taken: not taken)
 
     @field_validator("series")
     @classmethod

@@ -1,4 +1,4 @@
-"""Brains as a game sends them back, with a round that it played offline."""
+"""Brains as a game sends them back, with a round that it played offline or a change that it took."""
 
 from typing import Annotated
 

@@ -3,18 +3,26 @@
 from typing import Annotated, Literal, Self, TypeVar
 
 import polars as pl
-from pydantic import BeforeValidator, ConfigDict, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from sparring.core.bounds import FEW_FIELDS, AtMost, Bounded, sent_as
-from sparring.core.personality import Decision
+from sparring.core.change import MOST_CHANGES, Change
+from sparring.core.personality import MOST_ACTIONS, Decision
 from sparring.core.round import TRACE_COLUMNS, Ending, Event, Result, Series
-from sparring.core.value import LARGEST, Name, Number
+from sparring.core.sent_brains import BrainOrScript
+from sparring.core.value import LARGEST, Name, Number, Share
 
 LONGEST_TRACE = 100_000  # rows, and points in a series
 MOST_EVENTS, MOST_DECISIONS, MOST_SERIES, MOST_MEASURES, MOST_NPCS = 20_000, 10_000, 256, 1_000, 10_000
+LONGEST_REASON = 2_000
 
 Item = TypeVar("Item")
 Column = Annotated[list[Item], AtMost(LONGEST_TRACE)]
+Fitness = Annotated[dict[Name, Number], AtMost(MOST_NPCS)]
+Measures = Annotated[dict[Name, Number], AtMost(MOST_MEASURES)]
+Weights = Annotated[dict[Name, Share], AtMost(2 * MOST_ACTIONS)]  # the adaptable actions, and the fixed
+SentBrains = Annotated[dict[Name, BrainOrScript], AtMost(MOST_NPCS)]
+SentPersonalities = Annotated[dict[Name, Weights], AtMost(MOST_NPCS)]
 
 
 def as_text(given: object) -> object:
@@ -58,13 +66,22 @@ class SentSeries(Series, Bounded):
     values: Column[Number | None]
 
 
+class SentChange(Change, Bounded):
+    brains: SentBrains = {}
+    personalities: SentPersonalities = {}
+    reason: str = Field(default="", max_length=LONGEST_REASON)
+    fitness: Fitness = {}
+    measures: Measures = {}
+
+
 class SentResult(Ending, Bounded):
-    fitness: Annotated[dict[Name, Number], AtMost(MOST_NPCS)] = {}
+    fitness: Fitness = {}
     events: Annotated[list[Annotated[Event, FEW_FIELDS]], AtMost(MOST_EVENTS)] = []
-    measures: Annotated[dict[Name, Number], AtMost(MOST_MEASURES)] = {}
+    measures: Measures = {}
     series: Annotated[dict[Name, Annotated[Series, sent_as(SentSeries, Series)]], AtMost(MOST_SERIES)] = {}
     decisions: Annotated[list[Decision], AtMost(MOST_DECISIONS)] = []
     absent: Annotated[list[Name], AtMost(MOST_NPCS)] = []
+    changes: Annotated[list[Annotated[Change, sent_as(SentChange, Change)]], AtMost(MOST_CHANGES)] = []
     trace: Trace | None = None
 
     def result(self) -> Result:

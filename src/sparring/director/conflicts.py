@@ -37,8 +37,9 @@ def refuse_contradiction(round: Round, result: Result, played: Setup | None, con
         differences.append("context")
     if round.result:
         edited = ("decisions", "trace") if ERASED in round.setup.party else ()
+        forgotten = () if result.changes else ("changes",)  # a director keeps them only until it reports
         fields = round.result.differences(share_of(result, round.setup))
-        differences += [name for name in fields if name not in edited]
+        differences += [name for name in fields if name not in (*edited, *forgotten)]
     if differences:
         raise ConflictError(
             f"{differences[0]}: round {round.setup.id} is already stored, with another value."

@@ -3,11 +3,13 @@
 import logging
 import uuid
 from collections.abc import Sequence
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import polars as pl
 
+from sparring.core.change import Change
 from sparring.core.description import Description
 from sparring.core.errors import SimulatorError, SparringError, reported_as
 from sparring.core.files import data_place
@@ -19,6 +21,7 @@ from sparring.core.registry import load_method
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
+from sparring.director.adjusting import Adjuster
 from sparring.director.conflicts import repeated_opening
 from sparring.director.goals import ResolvedGoal, resolve_goal, usual_rate
 from sparring.director.learner import Learner
@@ -29,6 +32,7 @@ from sparring.director.proposing import Proposer
 from sparring.director.queries import Queries
 from sparring.director.readings import Readings
 from sparring.director.recording import Recorder
+from sparring.director.under_way import RoundsUnderWay
 from sparring.store import Preferences, Records, Store
 
 AnyGame = TypeVar("AnyGame", bound=Described, covariant=True)
@@ -56,6 +60,7 @@ class Director(Generic[AnyGame]):
         queries: Their rounds and preferences.
         privacy: Giving them their data, and erasing it.
         readings: Their facial action units.
+        adjuster: Answers a checkpoint by its round's id, and waits for the answer.
     """
 
     def __init__(
@@ -78,6 +83,10 @@ class Director(Generic[AnyGame]):
         self._learner = Learner(players, method, self.goal, seed)
         self._proposer = Proposer(game, self.description, method, self._learner)
         self._recorder = Recorder(game, players, self._learner, seed)
+        self.adjuster = Adjuster(game, players, method, self._learner)
+        self._under_way = RoundsUnderWay(
+            lambda setup, so_far: self.adjuster.adjust(self._recorder.holder_of(setup), setup.id, so_far)
+        )
 
     @staticmethod
     def open(
@@ -153,7 +162,41 @@ class Director(Generic[AnyGame]):
             raise SparringError(f"`report` first takes the setup from `next_round`, not {setup!r:.80}.")
         with reported_as("The result", Result):
             result = Result(**{**dict(result or {}), **fields})
+        result = result.model_copy(update={"changes": result.changes or self._under_way.taken(setup)})
         self.receive(self._recorder.holder_of(setup), setup.id, result)
+        self._under_way.finish(setup)
+
+    def checkpoint(self, setup: Setup, time: float, **parts: Any) -> Future[Change | None]:
+        """Ask for new brains or personalities for a round in progress. It returns at once and stores nothing.
+
+        Args:
+            setup: From `next_round`.
+            time: Since the round began.
+            **parts: Any of a result's `fitness`, `measures`, `margin`, `decisions`, `absent` and `trace`, for
+                the whole round so far.
+
+        Returns:
+            The coming answer, which only a simulation need wait for: `take_change` gives it. While one is
+            being worked out, further checkpoints of that round are dropped, and give that same future.
+
+        Raises:
+            SparringError: A part has a mistake. Any other refusal is logged, and raised by the future.
+        """
+        return self._under_way.ask(setup, time, parts)
+
+    def take_change(self, setup: Setup, time: float, **totals: Any) -> Change | None:
+        """The newest answer to a checkpoint, once, or None. `report` says that it was played from `time` on.
+
+        Args:
+            setup: From `next_round`.
+            time: Since the round began.
+            **totals: The round's `fitness`, `measures` and `margin` now. By default they are the
+                checkpoint's, which will do if that was a moment ago.
+
+        Returns:
+            The `brains` and `personalities` of the NPCs that change, and a `reason`.
+        """
+        return self._under_way.take(setup, time, totals)
 
     def match(self, setup: Setup) -> Match:
         """A simulated game's round with this setup. Under online learning its NPCs evolve as it is played."""
@@ -258,6 +301,7 @@ class Director(Generic[AnyGame]):
 
     def close(self) -> None:
         """Let go of the database, and end any simulator. Nothing is lost without this."""
+        self._under_way.close()
         if isinstance(self._method, Closing):
             self._method.close()
         self.store.close()

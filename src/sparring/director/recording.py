@@ -10,6 +10,7 @@ from sparring.core.party import share_of
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
+from sparring.director.adjusting import check_changes
 from sparring.director.conflicts import refuse_contradiction
 from sparring.director.goals import chosen_goal
 from sparring.director.knobs import without_rounding_errors
@@ -113,4 +114,5 @@ class Recorder:
         round = round.model_copy(update={"result": result, "coverage": coverage, "expression": expression})
         if round.version == self.players.game.version:  # an older build may have had other rules
             self.game.check(round)
+            check_changes(self.game, round)
         return round if self.learner.take_in(records, round) else None

@@ -1,28 +1,34 @@
 """The JSON bodies of requests and replies."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import unquote
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, WrapValidator
 
 from sparring.core.bounds import MOST_FIELDS, AtMost, Bounded
+from sparring.core.change import Change
 from sparring.core.errors import explain_invalid
 from sparring.core.goal import Challenge
 from sparring.core.knob import Setting
 from sparring.core.party import LARGEST_PARTY
-from sparring.core.personality import MOST_ACTIONS
-from sparring.core.round import Outcome
-from sparring.core.sent_brains import BrainOrScript
-from sparring.core.sent_result import EMPTY_IS_NULL, MOST_NPCS, ContextName, Label, SentResult, as_text
+from sparring.core.round import Duration, Outcome
+from sparring.core.sent_result import (
+    EMPTY_IS_NULL,
+    ContextName,
+    Label,
+    SentBrains,
+    SentPersonalities,
+    SentResult,
+    as_text,
+)
 from sparring.core.setup import Mode, Setup
-from sparring.core.value import Name, NameOrEmpty, Share, Value, has_controls
+from sparring.core.value import Name, NameOrEmpty, Value, has_controls
 
 LONGEST_WAIT = 60  # seconds
 MOST_RESULTS = 25  # in one exchange
 
 PathName = Annotated[Name, BeforeValidator(unquote)]
-Weights = Annotated[dict[Name, Share], AtMost(2 * MOST_ACTIONS)]  # the adaptable actions, and the fixed
 Wait = Annotated[float, Field(ge=0, le=LONGEST_WAIT, description="Seconds that learning may take.")]
 
 
@@ -48,8 +54,8 @@ class OfflineSetup(Bounded):
     model_config = ConfigDict(extra="ignore")
 
     knobs: Annotated[dict[Name, Setting], AtMost(MOST_FIELDS)] = {}
-    brains: Annotated[dict[Name, BrainOrScript], AtMost(MOST_NPCS)] = {}
-    personalities: Annotated[dict[Name, Weights], AtMost(MOST_NPCS)] = {}
+    brains: SentBrains = {}
+    personalities: SentPersonalities = {}
     mode: Mode = "ladder"
     version: NameOrEmpty = Field(default="", description="Of the game, if from an older ladder or server.")
     party: Annotated[list[NameOrEmpty], AtMost(LARGEST_PARTY)] = Field(
@@ -62,6 +68,17 @@ class Report(SentResult, Circumstances):
 
     def played(self) -> Setup | None:
         return Setup(**dict(self.setup), reason="Played offline.") if self.setup else None
+
+
+class Progress(SentResult):
+    """A checkpoint: the round so far. It has a result's parts, with a `time` and no ending."""
+
+    duration: Duration = Field(alias="time", description="Since the round began.")
+    outcome: Literal["timeout"] = Field(default="timeout", description="Leave it out.")
+
+
+class Adjustment(Value):
+    change: Change | None = Field(default=None, description="Null if the NPCs should stay as they are.")
 
 
 class Receipt(Value):

@@ -6,9 +6,19 @@ import math
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sparring_client import Client, decide, pick
+
+
+def until(call, seconds):
+    """Its first answer that is neither False nor None, or else its last."""
+    deadline = time.monotonic() + seconds
+    while not (answer := call()) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return answer
+
 
 answers = []
 for step in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
@@ -31,6 +41,14 @@ for step in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
             print(
                 "accepted" if client.report(setup, **step["result"]) else "refused", setup["id"], flush=True
             )
+    elif step["do"] == "begin":
+        answer = setup = client.next_round().result()
+    elif step["do"] == "checkpoint":
+        answer = until(partial(client.checkpoint, setup, step["time"], **step["parts"]), step["tries_for"])
+    elif step["do"] == "take":
+        answer = until(partial(client.take_change, setup, step["time"], **step["totals"]), step["tries_for"])
+    elif step["do"] == "end":
+        answer = client.report(setup, **step["result"])
     elif step["do"] == "flush":
         answer = {"waiting": client.flush().result(), "name": client.name}
     elif step["do"] == "token":

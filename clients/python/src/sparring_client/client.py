@@ -20,6 +20,7 @@ from sparring_client.results import pack_result
 from sparring_client.save.outbox import Outbox
 from sparring_client.save.state import Save
 from sparring_client.save.storage import Storage
+from sparring_client.server.checkpoints import Checkpoints
 from sparring_client.server.connection import Connection
 from sparring_client.server.uplink import Call, Uplink
 from sparring_client.timing import Countdown, in_background
@@ -75,6 +76,7 @@ class Client:
         self._uplink = connection and Uplink(
             connection, self._save, self._outbox, warn, game, self._player, self._key, self._wait
         )
+        self._checkpoints = Checkpoints(url and Connection(url), self._save, warn, game)
 
     def next_round(
         self,
@@ -122,6 +124,44 @@ class Client:
             settle()
         return coming
 
+    def checkpoint(self, setup: dict[str, Any], time: float, **parts: Any) -> bool:
+        """Ask the server for new brains or personalities for a round in progress, without waiting.
+
+        Args:
+            setup: The result of what `next_round` gave.
+            time: In seconds since the round began.
+            **parts: Any of a result's `fitness`, `measures`, `margin`, `decisions`, `absent` and `trace`, for
+                the whole round so far.
+
+        Returns:
+            Whether it is being sent. It is dropped if the round is offline, not adapted or reported, if one
+            is still under way, or within a second of the last.
+        """
+        return self._checkpoints.send(setup, time, parts)
+
+    def take_change(
+        self,
+        setup: dict[str, Any],
+        time: float,
+        fitness: dict[str, float] | None = None,
+        measures: dict[str, float] | None = None,
+        margin: float | None = None,
+    ) -> dict[str, Any] | None:
+        """The newest answer to a checkpoint, once, or None. `report` says that it was played from `time` on.
+
+        Args:
+            setup: The result of what `next_round` gave.
+            time: In seconds since the round began.
+            fitness, measures, margin: The round's now. By default they are the checkpoint's, which will do if
+                that was a moment ago.
+
+        Returns:
+            A dict with the `brains` and `personalities` of the NPCs that change, and a `reason`.
+        """
+        return self._checkpoints.take(
+            setup, time, {"fitness": fitness, "measures": measures, "margin": margin}
+        )
+
     def report(self, setup: dict[str, Any], duration: float, outcome: str, **more: Any) -> bool:
         """Save a round's result and learn from it. It is uploaded in the background.
 
@@ -149,7 +189,7 @@ class Client:
         played = {name: setup[name] for name in PLAYED if name in setup}
         body = {"duration": max(0.0, float(duration)), "outcome": outcome, "context": setup["context"]}
         body.update(without_none(setup=played, challenge=setup.get("challenge")))
-        entry = {"id": setup["id"], **pack_result(body, more)}
+        entry = {"id": setup["id"], **pack_result(body, {**self._checkpoints.finish(setup), **more})}
         if "mode" not in played:
             self._warn("Sparring keeps no round that had neither a ladder nor a server's setup.")
             return False
@@ -191,6 +231,7 @@ class Client:
 
         Nothing that `report` accepted is lost without this. A closed client plays offline, and still saves.
         """
+        self._checkpoints.close()
         left = self.flush()
         if self._uplink:
             Countdown(self._seconds_of_patience()).wait_for(left, self._uplink.close)

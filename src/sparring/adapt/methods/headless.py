@@ -28,7 +28,6 @@ from sparring.core.headless import SEEDS, Headless
 from sparring.core.method import Occasion, Snapshot
 from sparring.core.personality import by_people
 from sparring.core.round import Round
-from sparring.core.setup import Setup
 from sparring.core.threads import serial_algebra
 from sparring.players.imitation import fit_twin
 
@@ -157,9 +156,6 @@ class HeadlessRehearsal(Live):
         probe = Probe(twin, staging.context, self._point_of(setup), seed)
         [result] = self._headless.play(list(orders_for(self._whole_game, setup, [probe], record=True)))
         return unknown_inputs(twin.twin, result)
-
-    def _point_of(self, setup: Setup) -> Floats:
-        return np.asarray(self._knobs.played({name: [one] for name, one in setup.knobs.items()}, 1)[0])
 
     def _play_twin(
         self, staging: Staging, player: PlayerState, twins: list[StandIn], scatter: Scatter

@@ -17,6 +17,7 @@ from sparring.adapt.predictors.calibration import Calibration, GameCalibration
 from sparring.adapt.predictors.knobs import KnobPredictor
 from sparring.adapt.predictors.rating import Fit, Outlook, Rating
 from sparring.adapt.predictors.ratings import Ratings
+from sparring.adapt.pressure import pressure_on
 from sparring.adapt.rehearser import Rehearser
 from sparring.adapt.rounds import Rounds, commonest_measures
 from sparring.adapt.search.limits import Streak, bounds_of, box_of
@@ -25,6 +26,7 @@ from sparring.adapt.space import Block, KnobBlock, ParameterSpace, Step
 from sparring.adapt.state import PlayerState, Pool
 from sparring.adapt.teams.teamwork import Teamwork
 from sparring.core.arrays import Floats
+from sparring.core.change import Change
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.core.game import Described, is_simulated
@@ -141,6 +143,37 @@ class Live:
                 "forecast": forecast,
             }
         )
+
+    @serial_algebra()
+    def adjust(
+        self, snapshot: Snapshot, rounds: Sequence[Round], round: Round, occasion: Occasion
+    ) -> Change | None:
+        assert round.result
+        party = [PlayerState.model_validate(one) for one in (snapshot, *occasion.party)]
+        objective, pool = objective_of(occasion.goal, self._game), self._read_pool(occasion.pool)
+        pressure = pressure_on([one.history for one in party], round.result, objective)
+        changes = [
+            self._rehearsed_change(party[0], rounds, round, occasion),
+            self._breeder.adjust(round, pressure, occasion),
+        ]
+        if self._team:
+            knobs = self._point_of(round.setup)
+            changes.append(
+                self._team.adjust(party[0].team, pool.teams, knobs, round, pressure, objective, occasion)
+            )
+        return Change(
+            brains={npc: brain for one in changes for npc, brain in one.brains.items()},
+            personalities=changes[-1].personalities,
+            reason=" ".join(one.reason for one in changes if one.reason),
+        )
+
+    def _rehearsed_change(
+        self, player: PlayerState, rounds: Sequence[Round], round: Round, occasion: Occasion
+    ) -> Change:
+        return Change()
+
+    def _point_of(self, setup: Setup) -> Floats:
+        return np.asarray(self._knobs.played({name: [one] for name, one in setup.knobs.items()}, 1)[0])
 
     def _next_team(
         self, player: PlayerState, pool: Pool, knobs: Floats, objective: Objective, occasion: Occasion

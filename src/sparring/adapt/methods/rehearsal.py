@@ -5,11 +5,12 @@ from typing import Any
 
 from sparring.adapt.methods.headless import HeadlessRehearsal
 from sparring.adapt.methods.live import Live
-from sparring.adapt.objectives import Objective
+from sparring.adapt.objectives import Objective, objective_of
 from sparring.adapt.predictors.rating import Rating
 from sparring.adapt.rehearser import Rehearser
 from sparring.adapt.rounds import Rounds
 from sparring.adapt.state import PlayerState
+from sparring.core.change import Change
 from sparring.core.description import Description
 from sparring.core.game import Described, is_simulated, simulated
 from sparring.core.method import Occasion, Snapshot
@@ -65,3 +66,21 @@ class Rehearsal(Live):
         latest = [one for one in rounds if one.setup.number >= since]
         state = self._rehearser.rehearse(player, twin, latest, occasion.goal, rate, occasion.seed)
         return player.model_copy(update={"twin": state}).model_dump(mode="json")
+
+    def _rehearsed_change(
+        self, player: PlayerState, rounds: Sequence[Round], round: Round, occasion: Occasion
+    ) -> Change:
+        assert self._rehearser
+        if round.finished_trace is None:
+            return Change()
+        twin, since = self.model([*rounds, round])
+        player = player.model_copy(update={"twin": player.twin.since(since)})
+        rating = self._ratings.of(
+            objective_of(occasion.goal, self._game), self._read_pool(occasion.pool).ratings
+        )
+        latest, history = (
+            [one for one in rounds if one.setup.number >= since],
+            self._ratings.rounds_of(player.history, rating),
+        )
+        of_knobs = float(rating.added_by(self._point_of(round.setup)))
+        return self._rehearser.adjust(player, twin, latest, round, occasion, rating, history, of_knobs)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.adapt.packing import Labels, Table
-from sparring.core.arrays import Bools, Floats
+from sparring.core.arrays import Bools, Floats, Ints
 
 ERROR, HARD_SHARE, INTEREST = range(3)  # a round's results
 NOISES = np.array([0.05, 0.15, 0.4, 1, 2.5])  # of a round, over the variance of what can be learned
@@ -34,7 +34,7 @@ class Trials(NamedTuple):
     def joined(cls, parts: Sequence["Trials"]) -> "Trials":
         return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
-    def take(self, which: Bools) -> "Trials":
+    def take(self, which: Bools | Ints) -> "Trials":
         return Trials._make(column[which] for column in self)
 
 

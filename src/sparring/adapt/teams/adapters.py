@@ -15,6 +15,7 @@ from sparring.core.method import Occasion
 from sparring.core.personality import Personalities, error_of
 from sparring.core.round import Round
 from sparring.core.seeds import derive
+from sparring.core.stretches import mean_personalities
 from sparring.core.threads import serial_algebra
 from sparring.core.value import Value
 from sparring.core.words import identity_of
@@ -84,7 +85,7 @@ class Adapters:
     @serial_algebra()
     def update(self, state: AdapterState, round: Round) -> AdapterState:
         """An adapter is trained towards what its NPC played if that went better than usual, and else away."""
-        result, played = round.result, round.setup.personalities
+        result, played = round.result, mean_personalities(round)
         assert result
         party = state.party.after(round, self._game.player_actions)
         if result.outcome == "quit":

@@ -19,6 +19,7 @@ from sparring.core.goal import Formula
 from sparring.core.personality import error_of
 from sparring.core.round import CAUGHT, Round
 from sparring.core.simulator import Coverage
+from sparring.core.stretches import mean_personalities
 from sparring.core.value import Value
 
 REMEMBERED = 80  # rounds
@@ -51,7 +52,7 @@ class LedgerEncoder:
     def extended(self, ledger: Ledger, round: Round, party: Party) -> Ledger:
         result = round.result
         assert result
-        plan = self._roster.plan_of(round.setup.personalities, result.absent)
+        plan = self._roster.plan_of(mean_personalities(round), result.absent)
         row = [
             *np.concatenate([*plan, *self._circumstances(party)]),
             *map(result.measures.get, self._game.attributes),
@@ -93,6 +94,14 @@ class LedgerEncoder:
         people = people[None] / PEOPLE_SCALE * (1 if party.present else np.nan)
         empty, where = np.zeros((1, 0)), np.concatenate([turnout, knobs])[None] / SETTINGS_SCALE
         return Trials(empty, people, where, np.array([context]), np.array([-1]), np.ones(1), empty)
+
+    def under_way(
+        self, coming: Trials, party: Party, points: Floats, shares: Floats, results: Floats
+    ) -> Trials:
+        """The teams that have played in the coming round, each for a share of it."""
+        people = self._circumstances(party)[0][None] / PEOPLE_SCALE
+        alike = coming._replace(people=people).take(np.zeros(len(points), int))
+        return alike._replace(teams=self.embedded(points), counts=shares, results=results)
 
     def embedded(self, points: Floats) -> Floats:
         """Half of the distance between teams is slot by slot, and half is in what each side does in all."""

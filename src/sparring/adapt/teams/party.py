@@ -7,6 +7,7 @@ import numpy as np
 from sparring.core.arrays import Floats
 from sparring.core.personality import Personalities, by_people
 from sparring.core.round import Round
+from sparring.core.stretches import last_setup
 from sparring.core.value import Value
 from sparring.players.personality import Tally, personality_of, tallied
 
@@ -37,7 +38,7 @@ class Party(Value):
             tallies=dict(list(tallies.items())[-REMEMBERED:]),
             present=present or self.present,
             absent=result.absent,
-            teams=[*others, (context, round.setup.personalities)][-CONTEXTS:],
+            teams=[*others, (context, last_setup(round).personalities)][-CONTEXTS:],
         )
 
     def last_team(self, context: str) -> Personalities | None:

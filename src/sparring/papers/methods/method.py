@@ -1,9 +1,11 @@
 """Online learning as a director's method.
 
 The NPCs change during a round, but only by the round's seed and the player's moves. So `update` learns what
-they learned by playing the stored round again.
+they learned by playing the stored round again. A game that runs the networks itself sends checkpoints
+instead, and its NPCs then evolve against a twin of the player.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -12,22 +14,27 @@ from pydantic import Field, ValidationError
 
 from sparring.core.arena import Coach
 from sparring.core.arrays import Floats
+from sparring.core.change import Change
 from sparring.core.errors import SparringError
 from sparring.core.game import Described, simulated
 from sparring.core.goal import Formula
 from sparring.core.method import Occasion, Snapshot
 from sparring.core.round import Round
-from sparring.core.seeds import derive
+from sparring.core.seeds import derive, round_seeds
 from sparring.core.setup import Setup
 from sparring.core.simulator import Bot
+from sparring.core.stretches import last_setup
 from sparring.core.value import Share, Value
 from sparring.papers.methods.bayesian import BayesianAdviser, train_adviser
 from sparring.papers.methods.offline import Evolution, EvolutionSettings
 from sparring.papers.methods.online import Learners, LiveLearner, Parameters, formula_by, teams_of
 from sparring.papers.methods.online_run import BLOCK, evidence_in, notes_on, parameters_at
+from sparring.players.tracking import follow
+from sparring.players.twin import NOISE_SCALE, Twin
 
 FIRST_BUDGETS, MOST_GENERATIONS = 15, 200  # of offline evolution, when no networks are given to start from
 ADVISER_TEAMS, ADVISER_BLOCKS = 25, 20
+UNSEEN_ROUNDS = 20  # against a twin, for one checkpoint
 
 
 class _Knobs(Value):
@@ -66,8 +73,23 @@ class Online:
         lesson = self._lesson(setup)
         return lesson and LiveLearner(*lesson)
 
+    def adjust(
+        self, snapshot: Snapshot, rounds: Sequence[Round], round: Round, occasion: Occasion
+    ) -> Change | None:
+        """The 2005 paper tries mutants unseen, against a computer player. Here that is the player's twin."""
+        game, trace = self._game, round.finished_trace
+        if trace is None or not (lesson := self._lesson(last_setup(round), occasion.seed)):
+            return None
+        (learners, parameters), arena = lesson, game.arena(1)
+        twin = follow(Twin.typical(game.features), [game.replay(trace)])[0]
+        rng = np.random.default_rng(occasion.seed)
+        for seeds in round_seeds(UNSEEN_ROUNDS, occasion.seed)[:, None]:
+            learners.play_round(arena, twin.sample(1, rng, NOISE_SCALE), seeds, parameters)
+        reason = f"The {game.description.opponents} have evolved against a model of your moves so far."
+        return Change(brains=game.network.brains(learners.teams[0]), reason=reason)
+
     def update(self, snapshot: Snapshot, round: Round) -> Snapshot:
-        lesson, trace = self._lesson(round.setup), round.finished_trace
+        lesson, trace = self._lesson(last_setup(round)), round.finished_trace
         if not lesson or trace is None:
             return snapshot
         (learners, parameters), arena = lesson, self._game.arena(1, traces=True)
@@ -78,7 +100,7 @@ class Online:
         kept = notes[BLOCK * (len(notes) >= 3 * BLOCK) :]
         return {"team": learners.teams[0].tolist(), "notes": kept}
 
-    def _lesson(self, setup: Setup) -> tuple[Learners, Parameters] | None:
+    def _lesson(self, setup: Setup, seed: int | None = None) -> tuple[Learners, Parameters] | None:
         """None for a setup that is not one of this method's."""
         team = self._game.network.team(setup.brains)
         try:
@@ -87,7 +109,7 @@ class Online:
             return None
         if team is None or setup.mode != "adapt":
             return None
-        formula, seed = formula_by(self._game, knobs.entropy), derive(setup.seed, "online")
+        formula, seed = formula_by(self._game, knobs.entropy), derive(seed or setup.seed, "online")
         learners = Learners(self._game.network, team[None], formula, seed)
         return learners, Parameters(np.array([knobs.period]), np.array([knobs.mutation]))
 

@@ -13,11 +13,13 @@ from sparring.core.value import Name
 from sparring.server.exchange import exchange
 from sparring.server.schemas import (
     Account,
+    Adjustment,
     Exchange,
     Exchanged,
     NewPlayer,
     NextRound,
     PathName,
+    Progress,
     Receipt,
     Report,
     RoundPage,
@@ -72,6 +74,18 @@ def game_routes(games: ServedGames, policy: ServicePolicy) -> APIRouter:
         """
         await call(request, game, player).report(id, report)
         return Receipt(id=id)
+
+    @router.post("/{player}/rounds/{id}/checkpoint", response_model=Adjustment)
+    async def send_a_checkpoint(
+        request: Request, game: str, player: PathName, id: PathName, progress: Progress
+    ) -> Response:
+        """Gives new brains or personalities for a round in progress. It stores nothing.
+
+        List each change that the game takes under `changes`, in later checkpoints and in the result. A round
+        that has been reported gets 409.
+        """
+        answer = await call(request, game, player).checkpoint(id, progress)
+        return Response(answer, media_type="application/json")
 
     @router.get("/{player}/rounds")
     async def list_rounds(

@@ -10,6 +10,7 @@ from sparring.core.game import is_simulated
 from sparring.director import Director
 from sparring.server.lanes import Lane
 from sparring.server.precompile import compile_kernels
+from sparring.server.service.checkpoints import CheckpointQueue
 from sparring.server.service.jobs import ServiceConfig
 from sparring.server.service.pooling import PacedPooling
 from sparring.server.service.rehearsals import Cost, Rehearsals
@@ -52,6 +53,7 @@ class ServedGames:
         self._learner, self._reader = Worker(config), Worker(config)
         self._rehearsals = {name: Rehearsals(config) for name in self.budgets}
         self._poolings = {name: PacedPooling(self._learner, name) for name in self.directors}
+        self.checkpoints = {name: CheckpointQueue(config, name) for name in self.directors}
         self.lanes = Lanes.of(self.store)
         for worker in (self._learner, *self._rehearsals.values()):
             worker.start()
@@ -103,6 +105,8 @@ class ServedGames:
     def close(self) -> None:
         for worker in (self._learner, self._reader, *self._rehearsals.values()):
             worker.close()
+        for queue in self.checkpoints.values():
+            queue.close()
         for lane in self.lanes:
             lane.close()
         self.store.close()

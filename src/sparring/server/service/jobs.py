@@ -11,6 +11,7 @@ from sparring.core.value import Value
 from sparring.core.words import identity_of
 from sparring.director import Director
 from sparring.director.opening import is_built_in, open_game
+from sparring.server.service.checkpoints import adjust
 from sparring.server.service.pooling import refit
 from sparring.server.service.rehearsals import rehearse
 from sparring.server.worker import run_jobs
@@ -22,6 +23,7 @@ JOBS: dict[str, Callable[..., object]] = {
     "learn": Director.learn,
     "refit": refit,
     "rehearse": rehearse,
+    "adjust": adjust,
     "ladder": Director.ladder,
     "json": Director.dump,
     "csv": lambda director, player: to_csv(

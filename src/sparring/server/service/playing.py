@@ -10,7 +10,7 @@ from starlette.requests import Request
 from sparring.core.setup import Setup
 from sparring.director.players import members_of
 from sparring.server.lanes import Lane
-from sparring.server.schemas import NextRound, Report
+from sparring.server.schemas import Adjustment, NextRound, Progress, Report
 from sparring.server.service.games import ServedGames
 from sparring.server.service.policy import ServicePolicy
 from sparring.store import Records, provided
@@ -51,7 +51,7 @@ class PlayerCall:
 
     async def report(self, round_id: str, report: Report) -> None:
         director, lanes = self._director, self._games.lanes
-        is_bulky = report.trace or any(one.inputs for one in report.decisions)
+        is_bulky = report.trace or report.changes or any(one.inputs for one in report.decisions)
         due = await self.run(
             lanes.slow if is_bulky else lanes.writing,
             lambda: director.receive(
@@ -62,6 +62,13 @@ class PlayerCall:
             self._games.learn_soon(
                 self._game, list(filter(None, due.setup.party)) or self._player, due.context
             )
+
+    async def checkpoint(self, round_id: str, progress: Progress) -> str:
+        """An `Adjustment`, as JSON."""
+        may_change = partial(self._director.adjuster.may_change, self._player, round_id)
+        if not await self.run(self._games.lanes.reading, may_change):
+            return Adjustment().model_dump_json()
+        return await self._games.checkpoints[self._game].answer(self._player, round_id, progress)
 
     def _check_token(self, records: Records) -> None:
         if records.key.player == self._player:

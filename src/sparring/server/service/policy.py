@@ -21,7 +21,8 @@ from sparring.server.service.games import ServedGames
 from sparring.store import Records
 
 GAME_PATHS = re.compile(
-    r"/v1/games/([^/]+)/players(?:/([^/]+)/(exchange|preferences|readings|rounds(?:/[^/]+/result)?))?"
+    r"/v1/games/([^/]+)/players"
+    r"(?:/([^/]+)/(exchange|preferences|readings|rounds(?:/[^/]+/(?:result|checkpoint))?))?"
 )
 HOW_TO_SET_KEYS = (
     "Set SPARRING_GAME_KEY and SPARRING_ADMIN_KEY to two secrets, such as those from: "
@@ -91,7 +92,8 @@ class ServicePolicy(Policy):
         elif call and not call.player and is_game_key:
             self._signup_limit.check(client_address(request))
         elif call and secret and await self._was_players_token(call, secret):
-            self._player_limit.check((call.game, call.player))
+            # Checkpoints are counted apart, so that no number of them can hold up a result.
+            self._player_limit.check((call.game, call.player, path.endswith("/checkpoint")))
         else:
             self._anonymous_limit.check(client_address(request))
             if path.startswith("/v1/") and path != "/v1/health":

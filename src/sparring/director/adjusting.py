@@ -1,0 +1,100 @@
+"""Answering a checkpoint: a round in progress. It stores nothing."""
+
+from dataclasses import dataclass
+
+from sparring.core.change import MOST_CHANGES, Change
+from sparring.core.errors import ConflictError, NotFoundError, SparringError, at
+from sparring.core.game import Described
+from sparring.core.method import Adjusting, Method, Occasion, Rehearsing
+from sparring.core.round import Result, Round
+from sparring.core.seeds import derive
+from sparring.core.stretches import last_setup, stretches_of
+from sparring.director.goals import resolve_goal
+from sparring.director.learner import Learner
+from sparring.director.players import Players, require_name
+
+# The least time from one change to the next, and the same as a share of the time so far. The second makes
+# a round's changes last for hours.
+SHORTEST, SHORTEST_SHARE = 1, 0.01
+LARGEST_RECORD = 200_000  # numbers in all of a round's changes, so that its result can still be sent
+
+
+@dataclass(frozen=True)
+class Adjuster:
+    """Asks the method, unless the party is not being adapted to."""
+
+    game: Described
+    players: Players
+    method: Method
+    learner: Learner
+
+    def may_change(self, player: str, round_id: str) -> bool:
+        """Whether a checkpoint of this round is worth working on."""
+        return self._may_change(self._open_round(player, round_id))
+
+    def adjust(self, player: str, round_id: str, so_far: Result) -> Change | None:
+        game, method = self.players.game, self.method
+        round = self._open_round(player, round_id).model_copy(update={"result": so_far})
+        if not (self._may_change(round) and isinstance(method, Adjusting)):
+            return None
+        self.game.check(round)
+        check_changes(self.game, round)
+        members = list(filter(None, round.setup.party)) or [player]
+        with self.players.party(members, writing=False) as party:
+            goal = resolve_goal(game, game.goal, party, round.context).adapted
+            if not (goal and _is_due(so_far)):
+                return None
+            snapshot, *others = (self.learner.learned(records).snapshot for records in party)
+            pool = self.learner.pool(party[0].population)[1]
+            needs_rounds = isinstance(method, Rehearsing) and so_far.trace is not None
+            rounds = party[0].reported(game.version, getattr(method, "memory", 0)) if needs_rounds else []
+        seed = derive(round.setup.seed, "checkpoint", len(so_far.changes), so_far.duration)
+        change = method.adjust(snapshot, rounds, round, Occasion(goal, seed, round.context, pool, others))
+        return change and _answer(change, round, so_far)
+
+    def _open_round(self, player: str, round_id: str) -> Round:
+        require_name("id", round_id)
+        with self.players.reading(player) as records:
+            round = records.find(round_id)
+        if not round:
+            raise NotFoundError(f"id: round {round_id} was never handed out to this player, or is erased.")
+        if round.result:
+            raise ConflictError(f"id: round {round_id} has been reported, so it is no longer in progress.")
+        return round
+
+    def _may_change(self, round: Round) -> bool:
+        is_adapted = round.setup.mode == "adapt" and round.version == self.players.game.version
+        return is_adapted and isinstance(self.method, Adjusting)
+
+
+def check_changes(game: Described, round: Round) -> None:
+    """Refuse a change that this game cannot have taken."""
+    for index, (setup, change, _) in enumerate(stretches_of(round)[1:]):
+        for field in ("brains", "personalities"):
+            if unknown := getattr(change, field).keys() - getattr(round.setup, field).keys():
+                raise SparringError(f"changes.{index}.{field}.{min(unknown)}: the setup has no such NPC.")
+        with at(f"changes.{index}"):
+            game.check(round.model_copy(update={"setup": setup, "result": None}))
+
+
+def _is_due(so_far: Result) -> bool:
+    since = so_far.duration - (so_far.changes[-1].time if so_far.changes else 0)
+    return since >= max(SHORTEST, SHORTEST_SHARE * so_far.duration) and len(so_far.changes) < MOST_CHANGES
+
+
+def _answer(change: Change, round: Round, so_far: Result) -> Change | None:
+    """With only what differs from those in play, and with the checkpoint's time and totals."""
+    now = last_setup(round)
+    answer = Change(
+        time=so_far.duration,
+        brains={npc: one for npc, one in change.brains.items() if one != now.brains.get(npc)},
+        personalities={
+            npc: one for npc, one in change.personalities.items() if one != now.personalities.get(npc)
+        },
+        reason=change.reason,
+        fitness=so_far.fitness,
+        measures=so_far.measures,
+        margin=so_far.margin,
+    )
+    has_room = sum(one.size for one in (*so_far.changes, answer)) <= LARGEST_RECORD
+    return answer if has_room and (answer.brains or answer.personalities) else None
