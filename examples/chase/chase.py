@@ -1,11 +1,12 @@
 """A grid chase game that gets rehearsal: python chase.py. A bot plays, and the game runs the brains itself.
 
-`Wraith.senses` is the part to carry into your own game: it works out a hunter's inputs.
+`Wraith.senses` is the part to carry into your own game: it works out a hunter's inputs. `check_in` shows
+how to get new brains in the middle of a round.
 """
 
 import random
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import sparring
@@ -16,6 +17,7 @@ sys.path.append(str(HERE / "../../clients/python"))
 from sparring_client import decide  # noqa: E402
 
 PLAYER_SPEED, WRAITH_SPEED, TIME_LIMIT = 6, 4, 40  # as in chase.toml
+CHECKPOINTS = 5  # seconds apart
 MOVES = {"up": -1j, "down": 1j, "left": -1, "right": 1}  # a cell is x + y * 1j
 LEVEL = {
     x + y * 1j: mark
@@ -97,8 +99,8 @@ class Round:
         self.wraiths, self.moods = list(map(Wraith, starts)), [random.uniform(-1, 1) for _ in range(4)]
         self.time, self.heading, self.visited, self.rows = 0, 0, {}, []
 
-    def play(self, brains):
-        """The result."""
+    def play(self, brains, check_in=None):
+        """The result. `check_in` is shown the round at each step, and gives any new brains."""
         self.record()
         for step in range(1, TIME_LIMIT * PLAYER_SPEED + 1):
             self.time = step / PLAYER_SPEED
@@ -112,9 +114,13 @@ class Round:
             self.record()
             if self.is_caught() or not self.pellets:
                 break
+            if check_in:
+                brains = brains | check_in(self)
         outcome = "won" if not self.pellets else "caught" if self.is_caught() else "timeout"
-        trace = dict(zip(("time", "actor", "role", "x", "y"), zip(*self.rows, strict=True), strict=True))
-        return {"duration": self.time, "outcome": outcome, "trace": trace}
+        return {"duration": self.time, "outcome": outcome, "trace": self.trace()}
+
+    def trace(self):
+        return dict(zip(("time", "actor", "role", "x", "y"), zip(*self.rows, strict=True), strict=True))
 
     def is_caught(self):
         return any(wraith.cell == self.player for wraith in self.wraiths)
@@ -131,10 +137,20 @@ class Round:
         return random.uniform(0, 2.5) - min(away[cell] for cell in self.pellets) - 5 * danger
 
 
+def check_in(director, setup, round):
+    if round.time % CHECKPOINTS == 0:
+        coming = director.checkpoint(setup, round.time, trace=round.trace())
+        coming.result()  # only because a bot outruns the clock: a real game plays on
+    change = director.take_change(setup, round.time)
+    return change.model_dump()["brains"] if change else {}
+
+
 if __name__ == "__main__":
     director = sparring.Director.open(HERE / "chase.toml", data="saves")
     for _ in range(8):
         setup = director.next_round("bot")
-        result = Round().play(setup.model_dump()["brains"])
+        result = Round().play(setup.model_dump()["brains"], partial(check_in, director, setup))
         director.report(setup, **result)
         print(f"{result['outcome']} after {result['duration']:.0f} s. {setup.reason}")
+        for change in director.rounds("bot", last=1)[0].result.changes:
+            print(f"  At {change.time:.0f} s: {change.reason}")

@@ -197,7 +197,7 @@ class Rehearser:
         forecast = simulator.forecaster(objective, goal.formula, bias + of_knobs)
 
         def miss(level: float) -> float:
-            return abs(float(objective.hard_share_at(level)) - objective.hard_share)
+            return float(abs(objective.hard_share_at(level) - objective.hard_share))
 
         if miss(before := forecast(now[None], 0.15).level.item()) < NEAR_ENOUGH:
             return Change()

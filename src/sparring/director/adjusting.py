@@ -48,7 +48,7 @@ class Adjuster:
             pool = self.learner.pool(party[0].population)[1]
             needs_rounds = isinstance(method, Rehearsing) and so_far.trace is not None
             rounds = party[0].reported(game.version, getattr(method, "memory", 0)) if needs_rounds else []
-        seed = derive(round.setup.seed, "checkpoint", len(so_far.changes), so_far.duration)
+        seed = derive(round.setup.seed, "checkpoint", len(so_far.changes), f"{so_far.duration:g}")
         change = method.adjust(snapshot, rounds, round, Occasion(goal, seed, round.context, pool, others))
         return change and _answer(change, round, so_far)
 

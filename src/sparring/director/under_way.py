@@ -32,7 +32,7 @@ class RoundsUnderWay:
 
     def ask(self, setup: Setup, time: float, parts: Mapping[str, Any]) -> Future[Change | None]:
         with self._lock:
-            round = self._rounds[setup.id] = self._rounds.pop(setup.id, None) or RoundUnderWay()
+            round = self._rounds[setup.id] = self._rounds.pop(setup.id, RoundUnderWay())
             if len(self._rounds) > MOST_ROUNDS:
                 del self._rounds[next(iter(self._rounds))]
             if not round.answering or round.answering.done():
