@@ -1,5 +1,7 @@
 """Join the Python client's modules into clients/python/sparring_client.py, the one file that a game can copy.
 
+The client's `pacing` is first copied from Sparring's own, so that the two cannot differ.
+
 The modules then share one namespace. So they take names from each other only as `from MODULE import NAME`,
 and no top-level name may mean two things.
 """
@@ -14,6 +16,9 @@ from pathlib import Path
 PACKAGE = "sparring_client"
 CLIENT = Path(__file__).parents[1] / "clients/python"
 NOTICE = f"# Generated from src/{PACKAGE} by Sparring's tools/bundle_python.py. Edit those modules instead."
+
+SHARED = Path(__file__).parents[1] / "src/sparring/pacing"
+COPY_NOTICE = "# Copied from Sparring's src/sparring/pacing by its tools/bundle_python.py. Edit that instead."
 
 
 class Module:
@@ -46,6 +51,15 @@ class Module:
             else:
                 names = [one for one in ast.walk(statement) if isinstance(one, ast.Name)]
                 yield from (one.id for one in names if isinstance(one.ctx, ast.Store))
+
+
+def shared_modules():
+    """The text of each of the client's copies, by its path."""
+    return {
+        CLIENT / "src" / PACKAGE / "pacing" / file.name: f"{COPY_NOTICE}\n"
+        + file.read_text(encoding="utf-8").replace("from sparring.", f"from {PACKAGE}.")
+        for file in sorted(SHARED.glob("*.py"))
+    }
 
 
 def bundle(source=CLIENT / "src"):
@@ -89,4 +103,6 @@ def section(module):
 
 
 if __name__ == "__main__":
+    for path, text in shared_modules().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
     (CLIENT / f"{PACKAGE}.py").write_text(bundle(), encoding="utf-8", newline="\n")

@@ -11,6 +11,7 @@ disk until a server takes them. Trouble is logged to the logger named "sparring"
 
 The parts: `client` has the game's calls. `save` keeps the player's files, `server` talks to the service, and
 `ladder` chooses setups without it. `play` has `decide`, `pick`, `Twin` and `simulate`, which need no client.
+Nor do `Pacer` and `StressMeter`, in `pacing`.
 """
 
 from __future__ import annotations
@@ -42,11 +43,11 @@ from copy import deepcopy
 from itertools import accumulate
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, urlsplit
 
-__all__ = ["Client", "Twin", "decide", "pick", "simulate"]
+__all__ = ["Client", "Pacer", "StressMeter", "Twin", "decide", "pick", "simulate"]
 
 
 # ---- play/personalities.py ----
@@ -139,72 +140,6 @@ def _sum_terms(terms, inputs):
         except TypeError:  # missing, or not a number
             continue
     return total
-
-
-# ---- ladder/fallback.py ----
-# Setups for when no server answers.
-
-ONE_RUNG = "With no server, the game plays the one setup that it has."
-
-
-class Fallback:
-    """Makes the setups that no server gave: from the ladder, or else the last one again."""
-
-    def __init__(self, ladder, climber, save):
-        self._ladder, self._climber, self._save, self._state = ladder, climber, save, save.state
-
-    def setup(self, context, challenge):
-        ladder, last = self._ladder, self._save.load()["last"]
-        repeats = last and (not ladder or last.get("mode") in ("watch", "freeze", "control"))
-        made = {
-            "id": uuid.uuid4().hex,
-            "personalities": self._personalities(last if repeats else ladder or {}),
-        }
-        if repeats:
-            return {**deepcopy(last), **made, "reason": "With no server, the last setup is played again."}
-        if not ladder:
-            return {
-                **made,
-                "knobs": {},
-                "brains": {},
-                "reason": "With no server and no ladder, the game decides.",
-            }
-        rungs, index = ladder["rungs"], self._climber.choose(context or "", challenge)
-        reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
-        setup = {
-            **made,
-            "knobs": self._climber.knobs(context or "", index),
-            "brains": rungs[index]["brains"] or ladder["brains"],
-            "reason": reason if len(rungs) > 1 else ONE_RUNG,
-            "mode": "ladder",
-            "version": ladder["version"],
-            "rung": index,
-        }
-        if ladder.get("repertoire"):
-            opponent = self._pick_opponent(int(setup["knobs"]["tier"]))
-            for part in ("brains", "personalities"):
-                setup[part] = {**setup[part], **deepcopy(opponent.get(part, {}))}
-        return setup
-
-    def remember(self, served):
-        version = (self._ladder or served).get("version")
-        personalities = deepcopy(served.get("personalities", {}))
-        self._save.load()["served"] = {"personalities": personalities, "version": version}
-        self._save.store()
-
-    def _pick_opponent(self, tier):
-        opponents = self._ladder["repertoire"][tier - 1]
-        others = [index for index in range(len(opponents)) if [tier, index] != self._state["opponent"]]
-        index = secrets.choice(others or [0])  # the game may have seeded `random`
-        self._state["opponent"] = [tier, index]
-        self._save.store()
-        return opponents[index]
-
-    def _personalities(self, otherwise):
-        """A server's last, unless the ladder's version has changed since: the game may have other NPCs."""
-        served = self._state["served"]
-        holds = served and (not self._ladder or served["version"] == self._ladder["version"])
-        return deepcopy((served if holds else otherwise).get("personalities", {}))
 
 
 # ---- logs.py ----
@@ -334,6 +269,64 @@ def index_nearest(values, wanted, low, high):
     return min(range(low, high + 1), key=lambda index: abs(values[index] - wanted))
 
 
+# ---- pacing/numbers.py ----
+# Numbers from a game loop, which may be anything.
+
+def clip(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+def number_in(given: Any, low: float, high: float) -> float | None:
+    """Cut off at these ends. None for what is not a number."""
+    try:
+        return None if math.isnan(given) else float(clip(given, low, high))
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+# ---- pacing/recording.py ----
+# What was played, thinned so that a round of any length stays small.
+
+MOST_MOMENTS = 300
+
+
+class Moment(NamedTuple):
+    time: float
+    stress: float | None
+    target: float
+    phase: str
+    knobs: dict[str, Any]
+
+
+class Recording:
+    def __init__(self) -> None:
+        self._moments: list[Moment] = []
+        self._stride, self._ticks = 2, 0
+
+    def add(self, moment: Moment) -> None:
+        """At each tick."""
+        if self._ticks % self._stride == 0:
+            self._moments.append(moment)
+        if len(self._moments) > MOST_MOMENTS:
+            self._moments, self._stride = self._moments[::2], 2 * self._stride
+        self._ticks += 1
+
+    def columns(self, last: Moment, names: list[str]) -> dict[str, Any]:
+        moments = [*(one for one in self._moments if one.time < last.time - 0.01), last]
+        return {
+            "times": [round(one.time, 2) for one in moments],
+            "stress": [one.stress and round(one.stress, 3) for one in moments],
+            "target": [round(one.target, 3) for one in moments],
+            "phases": [one.phase for one in moments],
+            "knobs": {name: [_shortened(one.knobs[name]) for one in moments] for name in names},
+        }
+
+
+def _shortened(setting: Any) -> Any:
+    """To the seven digits of an engine's own numbers."""
+    return float(f"{setting:.7g}") if isinstance(setting, float) else setting
+
+
 # ---- server/errors.py ----
 # The ways in which an attempt fails.
 
@@ -371,6 +364,22 @@ def refusal(reply):
 # Checking that a file or a reply is sound.
 
 NUMBER = (int, float)
+MEMORY_SHAPE = {"ceiling": NUMBER, "trim": NUMBER, "seed": NUMBER, "sums": [NUMBER]}
+LIVE_KNOB_SHAPE = {
+    "easy": NUMBER,
+    "hard": NUMBER,
+    "start": NUMBER,
+    "whole": bool,
+    "logarithmic": bool,
+    "choices": list,
+}
+PACING_SHAPE = {
+    "waves": ({"peak": NUMBER, "rest": NUMBER, "cycle": NUMBER}, None),
+    "knobs": {"*": LIVE_KNOB_SHAPE},
+    "arousal": NUMBER,
+    "rounds": NUMBER,
+    "memory": (MEMORY_SHAPE, None),
+}
 
 
 def fits(value, shape):
@@ -561,48 +570,207 @@ def decide(
     return brain["outputs"][max(allowed, key=totals.__getitem__)] if allowed else None
 
 
-# ---- results.py ----
-# A round's result, cut to what the service takes.
+# ---- pacing/knobs.py ----
+# Between a live knob's settings and its positions, which run from 0 at its easiest to 1 at its hardest.
 
-MOST_DECISIONS, MOST_BYTES = 10_000, 9_999_000  # that the service takes in a result
-BULKY = ("trace", "decisions")  # in the order that they are left out
+class LiveKnobs:
+    """The positions of their `start`, and those `given` by the setup."""
 
+    def __init__(self, ranges: dict[str, dict[str, Any]], settings: dict[str, Any]) -> None:
+        self._ranges, self._settings = ranges, settings
+        movable = {name: knob for name, knob in ranges.items() if knob["easy"] != knob["hard"]}
+        self.start = {name: _position(knob, knob["start"]) for name, knob in movable.items()}
+        self.given = {
+            name: _position(knob, _number(knob, settings.get(name))) for name, knob in movable.items()
+        }
 
-def pack_result(body, more):
-    """A result's parts as JSON, cut to the service's size: first the trace, then the earliest decisions."""
-    more = dict(more)
-    trace, decisions = more.pop("trace", None), tidy_decisions(more.pop("decisions", None) or [])
-    if decisions and not any(one.get("inputs") for one in decisions):  # small enough to keep for long
-        more["decisions"], decisions = decisions, []
-    texts = {"body": to_json(body), "more": to_json(more)}
-    room, written = MOST_BYTES - sum(map(len, texts.values())), deque()
-    for text in map(to_json, reversed(decisions)):
-        if len(text) >= room:
-            break
-        room -= len(text) + 1
-        written.appendleft(text)
-    trace = to_json(trace) if trace else None
-    texts["trace"] = trace if trace and len(trace) <= room else None
-    return {**texts, "decisions": f"[{','.join(written)}]" if written else None}
+    def at(self, position: float) -> dict[str, Any]:
+        """All the setup's knobs, with every live one at this position."""
+        return {**self._settings, **{name: _setting(self._ranges[name], position) for name in self.given}}
 
-
-def tidy_decisions(decisions):
-    """The latest that the service takes, with their inputs as a twin reads them."""
-    return [
-        {**one, "inputs": _numbers(one["inputs"] or {})} if "inputs" in one else one
-        for one in list(decisions)[-MOST_DECISIONS:]
-    ]
+    def moved_by(self, offset: float) -> dict[str, Any]:
+        """All the setup's knobs, with every live one this much harder than it was given."""
+        moved = {name: _setting(self._ranges[name], given + offset) for name, given in self.given.items()}
+        return {**self._settings, **(moved if offset else {})}
 
 
-def _numbers(inputs):
-    numbers = {}
-    for name, value in inputs.items():
-        try:
-            if math.isfinite(value):
-                numbers[name] = float(value) if abs(value) < LARGEST else math.copysign(LARGEST, value)
-        except TypeError:  # not a number
-            continue
-    return numbers
+def mean_position(positions: dict[str, float]) -> float:
+    return sum(positions.values()) / len(positions)
+
+
+def _number(knob: dict[str, Any], setting: Any) -> Any:
+    if knob["choices"]:
+        return knob["choices"].index(setting) if setting in knob["choices"] else knob["start"]
+    return setting if isinstance(setting, (int, float)) else knob["start"]
+
+
+def _position(knob: dict[str, Any], number: float) -> float:
+    easy, hard = knob["easy"], knob["hard"]
+    number = clip(number, min(easy, hard), max(easy, hard))
+    if knob["logarithmic"]:
+        return math.log(number / easy) / math.log(hard / easy)
+    return float((number - easy) / (hard - easy))
+
+
+def _setting(knob: dict[str, Any], position: float) -> Any:
+    easy, hard = knob["easy"], knob["hard"]
+    number = easy * (hard / easy) ** position if knob["logarithmic"] else easy + (hard - easy) * position
+    number = clip(number, min(easy, hard), max(easy, hard))
+    if not knob["whole"]:
+        return float(number)
+    whole = math.floor(number + 0.5)
+    return knob["choices"][whole] if knob["choices"] else whole
+
+
+# ---- pacing/response.py ----
+# How one player's stress answers the knobs, fitted by recursive least squares as they play.
+#
+#     the rise of stress in a tick = gain * the position `delay` ticks ago - decay * stress + drift
+#
+# That covers stress which settles at a level set by the knobs, and enemies that pile up once they come faster
+# than the player kills them. Each of several delays has its own fit, and the best is used.
+
+DELAYS = (1, 3, 6, 9, 12, 16, 20, 25, 31)  # ticks
+SMOOTHING = 0.25  # of stress and position alike, which leaves their relation as it is but lessens noise
+FLOOR, SATURATED = 0.05, 0.97  # stress. Beyond these it no longer follows the knobs, so it teaches nothing
+REMEMBERED = 40  # the weight of about three waves
+ENOUGH = 1  # weight, for a first fit
+REFIT = 4  # ticks
+# The first guess, and its weight in a fit. The gain is such that the start's position settles at this stress.
+USUAL_DELAY, USUAL_DECAY, USUAL_STRESS = 12, 0.06, 0.6
+GAIN_WEIGHT, DECAY_WEIGHT = 0.002, 0.05
+LEAST_GAIN, MOST_DECAY = 0.02, 0.5
+# Weighted sums. Those with the position follow the shared ones, for each delay in turn.
+WEIGHT, STRESS, STRESS_STRESS, RISE, STRESS_RISE, SHARED_SUMS = range(6)
+POSITION, POSITION_POSITION, POSITION_STRESS, POSITION_RISE, OWN_SUMS = range(5)
+ALL_SUMS = SHARED_SUMS + OWN_SUMS * len(DELAYS)
+
+
+class Response:
+    def __init__(self, start: float, sums: list[float]) -> None:
+        self._usual_gain = USUAL_DECAY * USUAL_STRESS / max(start, 0.1)
+        self.delay, self._gain, self._decay, self._drift = USUAL_DELAY, self._usual_gain, USUAL_DECAY, 0.0
+        self.sums = list(sums) if len(sums) == ALL_SUMS else [0.0] * ALL_SUMS
+        self._stress, self._ticks = 0.0, 0
+        # Latest first.
+        self._positions = deque([0.0] * (DELAYS[-1] + 1), DELAYS[-1] + 1)
+        self._smoothed = self._positions.copy()
+        self._fit()
+
+    @property
+    def is_known(self) -> bool:
+        return self.sums[WEIGHT] > ENOUGH
+
+    def observe(self, position: float, stress: float) -> None:
+        self._positions.appendleft(position)
+        self._smoothed.appendleft(self._smoothed[0] + SMOOTHING * (position - self._smoothed[0]))
+        rise = SMOOTHING * (stress - self._stress)
+        if FLOOR < self._stress < SATURATED:
+            self._add(self._stress, rise)
+        self._stress += rise
+        self._ticks += 1
+        if self._ticks % REFIT == 0:
+            self._fit()
+
+    def forecast(self, stress: float) -> float:
+        """Once all that is already on its way has arrived: a Smith predictor."""
+        for ago in range(self.delay - 1, -1, -1):
+            stress = max(stress + self._gain * self._positions[ago] - self._decay * stress + self._drift, 0)
+        return stress
+
+    def position_for(self, stress: float, rise: float) -> float:
+        return (rise + self._decay * stress - self._drift) / self._gain
+
+    def _add(self, stress: float, rise: float) -> None:
+        """Only new evidence pushes out the old, so a long rest forgets nothing."""
+        weight = (stress - FLOOR) * (SATURATED - stress)
+        terms = [1, stress, stress * stress, rise, stress * rise]
+        for delay in DELAYS:
+            position = self._smoothed[delay]
+            terms += (position, position * position, position * stress, position * rise)
+        kept = 1 - weight / REMEMBERED
+        self.sums = [kept * total + weight * terms[index] for index, total in enumerate(self.sums)]
+
+    def _fit(self) -> None:
+        """By ridge regression towards the first guess. A name of two words is a sum of centred products."""
+        if not self.is_known:
+            return
+        sums, best = self.sums, None
+        stress, rise = sums[STRESS] / sums[WEIGHT], sums[RISE] / sums[WEIGHT]
+        stress_stress = max(sums[STRESS_STRESS] - sums[STRESS] * stress, 0) + DECAY_WEIGHT
+        stress_rise = sums[STRESS_RISE] - sums[STRESS] * rise - DECAY_WEIGHT * USUAL_DECAY
+        for index, delay in enumerate(DELAYS):
+            own = SHARED_SUMS + OWN_SUMS * index
+            total = sums[own + POSITION]
+            position = total / sums[WEIGHT]
+            position_position = sums[own + POSITION_POSITION] - total * position + GAIN_WEIGHT
+            position_stress = sums[own + POSITION_STRESS] - total * stress
+            position_rise = sums[own + POSITION_RISE] - total * rise + GAIN_WEIGHT * self._usual_gain
+            determinant = max(position_position * stress_stress - position_stress * position_stress, 1e-9)
+            gain = max(
+                (position_rise * stress_stress - position_stress * stress_rise) / determinant, LEAST_GAIN
+            )
+            decay = clip((gain * position_stress - stress_rise) / stress_stress, 0, MOST_DECAY)
+            explained = gain * (2 * position_rise - gain * position_position + 2 * decay * position_stress)
+            explained -= decay * (2 * stress_rise + decay * stress_stress)
+            if best is None or explained > best:
+                best, self.delay, self._gain, self._decay = explained, delay, gain, decay
+                self._drift = rise - gain * position + decay * stress
+
+
+# ---- pacing/stress.py ----
+# Stress: the pressure on a player, from 0 to 1.
+
+HEALING, SETTLING = 4, 1.5  # seconds in which a wound, and a change in the enemies near, fade to 37%
+GRAVE = 0.3  # the share of full health whose sudden loss weighs as much as a crowd
+ANY_AMOUNT = 1e15
+
+
+class StressMeter:
+    """A ready measure of one player's stress, after Left 4 Dead's. Make one for each round.
+
+        stress = meter.update(time, damage=0.1, enemies=3, health=0.8)
+
+    Damage and close enemies raise it, up to twice as fast when health is low. With neither it falls to 0.
+
+    Args:
+        crowd: How many close enemies make for a stress of 0.63 at full health.
+
+    Raises:
+        ValueError: If that is not above 0.
+    """
+
+    def __init__(self, crowd: float = 4) -> None:
+        if not crowd > 0:
+            raise ValueError(f"crowd must be above 0, not {crowd!r}.")
+        self._crowd, self._time, self._hurt, self._threat = crowd, 0.0, 0.0, 0.0
+
+    def update(self, time: float, damage: float = 0, enemies: float = 0, health: float = 1) -> float:
+        """The stress now. Call it at any rate. What is not a number counts as left out.
+
+        Args:
+            time: In seconds.
+            damage: Taken since the last call, as a share of full health.
+            enemies: How many are close enough to matter.
+            health: What is left, as a share of full health.
+        """
+        now, left = number_in(time, -ANY_AMOUNT, ANY_AMOUNT), number_in(health, 0, 1)
+        now = self._time if now is None else now
+        passed, self._time = max(now - self._time, 0), now
+        self._hurt = self._hurt * math.exp(-passed / HEALING) + (number_in(damage, 0, 1) or 0) / GRAVE
+        threat = (number_in(enemies, 0, 10 * self._crowd) or 0) / self._crowd
+        self._threat = threat + (self._threat - threat) * math.exp(-passed / SETTLING)
+        return 1 - math.exp(-(self._hurt + self._threat) * (1 if left is None else 2 - left))
+
+
+def highest_stress(given: Any) -> float | None:
+    """Of one player, or of a party's list or dict. None if nobody's is a number."""
+    if isinstance(given, float) or not hasattr(given, "__len__") or getattr(given, "ndim", 1) == 0:
+        return number_in(given, 0, 1)
+    members = given.values() if isinstance(given, dict) else given
+    return max(
+        (one for one in (number_in(member, 0, 1) for member in members) if one is not None), default=None
+    )
 
 
 # ---- server/connection.py ----
@@ -762,10 +930,13 @@ LADDER_SHAPE = {
     "contexts": {"*": {**AIM_SHAPE, "difficulty": NUMBER, "variance?": NUMBER}},
     "patterns?": [{**AIM_SHAPE, "parts": [str], "limits": str, "ramp?": (LINE_SHAPE, None)}],
     "unseen?": {"*": {**_numeric("difficulty variance"), "families": {"*": LINE_SHAPE}}},
-    "limits?": {"*": {"knobs": {"*": list}, "levels": [NUMBER], "rungs": [NUMBER] * 2}},
+    "limits?": {
+        "*": {"knobs": {"*": list}, "levels": [NUMBER], "rungs": [NUMBER] * 2, "pacing?": PACING_SHAPE}
+    },
     "tracking?": (TRACKING_SHAPE, None),
     "measures?": {"*": {**_numeric("unit scale"), "added": [NUMBER], "hypotheses": [HYPOTHESIS_SHAPE]}},
     "repertoire?": [[dict]],
+    "pacing?": PACING_SHAPE,
 }
 NEWEST_FORMAT = 2
 
@@ -800,17 +971,32 @@ def _damaged_field(ladder):
     for aim in [ladder, *ladder["contexts"].values(), *ladder.get("patterns", [])]:
         if aim.get("measure") and not ("target" in aim and aim["measure"] in ladder.get("measures", {})):
             return "measure" if "target" in aim else "target"
+    for pacing in filter(None, [one.get("pacing") for one in [ladder, *ladder.get("limits", {}).values()]]):
+        if not _can_pace(pacing):
+            return "pacing"
     return None if ladder["rungs"] else "rungs"
+
+
+def _can_pace(pacing):
+    """Or a mistake would show only in the middle of a round."""
+    for knob in pacing["knobs"].values():
+        low, high = sorted([knob["easy"], knob["hard"]])
+        if (knob["logarithmic"] and low <= 0) or (
+            knob["choices"] and not 0 <= low <= high <= len(knob["choices"]) - 1
+        ):
+            return False
+    return not pacing["waves"] or pacing["waves"]["cycle"] > 0
 
 
 # ---- save/state.py ----
 # The player's state and account.
 
 BLANK_STATE = {
-    **dict.fromkeys(["challenge", "belief", "last", "served", "opponent", "account"]),
+    **dict.fromkeys(["challenge", "belief", "last", "served", "opponent", "account", "memory"]),
     "rounds": 0,
     "recent": [],
     "measures": {},
+    "corrections": {},
 }
 ACCOUNT_SHAPE = {"player": str, "token": str, "registered?": bool, "refused?": (NUMBER, None)}
 PLAYED_SHAPE = {"context": str, "outcome": str, "early": int}
@@ -821,7 +1007,9 @@ STATE_SHAPE = {
     "rounds?": int,
     "recent?": [PLAYED_SHAPE],
     "measures?": {"*": [[NUMBER, str, NUMBER, int]]},
-    "last?": ({"id": str, "knobs?": dict}, None),
+    "corrections?": {"*": NUMBER},
+    "memory?": (MEMORY_SHAPE, None),
+    "last?": ({"id": str, "knobs?": dict, "pacing?": PACING_SHAPE}, None),
     "served?": ({"personalities": dict, "version": (str, None)}, None),
     "account?": (ACCOUNT_SHAPE, None),
     # Only an older client's save has these.
@@ -1121,6 +1309,862 @@ def excuse_for_quitting(model, outcomes):
     return anyway / (anyway + if_losing)
 
 
+# ---- pacing/correction.py ----
+# In a game with no waves: slowly helping a stranger who is plainly too weak or too strong.
+
+STEADY = "steady"
+STRANGER_FOR = 3  # rounds. After those, outcomes say more than stress does
+TOO_LOW, SUITABLE, TOO_HIGH = 0.35, 0.5, 0.65  # stress
+FULL_SPEED_AT, SLOWEST_SHARE = (
+    0.25,
+    0.2,
+)  # the distance from suitable stress, and the least speed short of that
+
+# Times are in ticks of half a second.
+FASTEST = 0.005  # of a knob's range
+SLOWER_BELOW, LEAST_SCALE = 0.5, 0.15  # near the easy end, the same step is a larger share of a knob's value
+OPENING = 24  # in which enemies are still arriving, so that calm says nothing
+QUICK, SLOW = 0.25, 0.1  # shares of the way that two averages of stress go
+FORGETTING = 0.005  # by which the highest stress sinks. Lulls between fights do not make a player too strong
+
+
+class Corrector:
+    """A correction starts when stress is plainly out of place, and goes on until it is suitable."""
+
+    tick, phase, target = 0.5, STEADY, SUITABLE
+
+    def __init__(self, knobs: LiveKnobs, rounds: int) -> None:
+        self._knobs, self._is_stranger, self._is_held = knobs, rounds < STRANGER_FOR, False
+        self._offset, self._way, self._ticks = 0.0, 0, 0
+        self._recent, self._usual, self._highest = 0.0, SUITABLE, 0.0
+
+    def knobs(self) -> dict[str, Any]:
+        return self._knobs.moved_by(self._offset)
+
+    def unguided_knobs(self) -> dict[str, Any]:
+        return self.knobs()
+
+    def memory(self) -> dict[str, Any] | None:
+        """Where the knobs ended says it all."""
+        return None
+
+    def hold(self, phase: str | None) -> None:
+        self._is_held = bool(phase)
+
+    def backs_off(self, recent_stress: float) -> bool:
+        """A sudden drop would be noticed."""
+        return False
+
+    def advance(self, stress: float) -> None:
+        if self._is_held or not self._is_stranger:
+            return
+        self._ticks += 1
+        self._recent += QUICK * (stress - self._recent)
+        self._usual += SLOW * (stress - self._usual)
+        self._highest = max(self._recent, self._highest - FORGETTING)
+        if self._usual > TOO_HIGH:
+            self._way = -1
+        elif self._highest < TOO_LOW and self._ticks > OPENING:
+            self._way = 1
+        distance = SUITABLE - self._highest if self._way > 0 else self._usual - SUITABLE
+        if distance <= 0:
+            self._way = 0
+        given = self._knobs.given
+        scale = clip((mean_position(given) + self._offset + LEAST_SCALE) / SLOWER_BELOW, LEAST_SCALE, 1)
+        step = self._way * FASTEST * scale * clip(distance / FULL_SPEED_AT, SLOWEST_SHARE, 1)
+        self._offset = clip(self._offset + step, -max(given.values()), 1 - min(given.values()))
+
+
+# ---- pacing/waves.py ----
+# Left 4 Dead's four phases, driven by a forecast of the player's stress instead of by fixed thresholds.
+
+BUILDING, PEAK, FADING, RESTING = PHASES = ("building", "peak", "fading", "resting")
+
+# Times are in ticks.
+CYCLE = 120
+VARIETY = 0.3  # of a cycle: how much longer or shorter a wave may be
+MOST_LATE = 30  # that the next wave makes up for
+RISING, SHORTEST_RISE, LONGEST_RISE = 0.5, 12, 40  # the share of a wave's spare time that it builds for
+LONGEST_BUILD, LONGEST_AT_HARDEST = 180, 50  # after which a peak is taken to be out of reach
+SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD = 6, 35, 90, 8, 60
+HORIZON = 12  # in which to close the gap to the target; half the delay is added
+
+STRESS_SMOOTHING, HARDENING, EASING = 0.4, 0.3, 0.6  # shares of the way that are gone in a tick
+PUSH, IMPATIENCE = (
+    0.05,
+    0.002,
+)  # by which a build aims past the cut-off, and more for each tick that it is late
+FIRST_TRIM, TRIMMING, LARGEST_MISS, LEAST_TRIM, MOST_TRIM = -0.03, 0.3, 0.12, -0.25, 0.08
+OVERWHELMING = 0.6  # of the way from the peak to 1
+CALM = 0.6  # of the position that would keep stress at rest
+
+# The ceiling is the hardest position that has been found safe. It rises while more stress is wanted.
+FIRST_CEILING, LOWEST_CEILING, GROWTH, FASTEST_FROM, RETREAT = 0.4, 0.03, 0.035, 0.4, 0.8
+
+# What the goal can do to a wave.
+LONGER_PEAK, LONGEST_PEAK, LOWER_PEAK = 70, 50, 0.8
+
+SEED_FACTOR, SEED_MODULUS, FIRST_SEED = 48271, 2147483647, 1234567890  # Park and Miller's generator
+
+
+class WaveController:
+    """Builds until the forecast reaches a cut-off, which is the peak plus a `trim` learned wave by wave."""
+
+    def __init__(self, waves: dict[str, float], knobs: LiveKnobs, memory: dict[str, Any] | None) -> None:
+        self._knobs, self._rest, self.tick = knobs, waves["rest"], waves["cycle"] / CYCLE
+        heat, start = _heat(knobs), mean_position(knobs.start)
+        room = 1 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
+        self._peak, self._sustain = (
+            waves["peak"] + room * heat * heat,
+            clip(LONGER_PEAK * heat, 0, LONGEST_PEAK),
+        )
+        self._too_much = self._peak + OVERWHELMING * (1 - self._peak)
+
+        known = memory or {
+            "ceiling": FIRST_CEILING * start,
+            "trim": FIRST_TRIM,
+            "seed": FIRST_SEED,
+            "sums": [],
+        }
+        self._ceiling = clip(known["ceiling"], LOWEST_CEILING, 1)
+        self._trim = clip(known["trim"], LEAST_TRIM, MOST_TRIM)
+        self._seed = int(clip(known["seed"], 1, SEED_MODULUS - 1))
+        self._response = Response(start, known["sums"])
+
+        self._now, self._due, self._fade = 0, 0.0, USUAL_FADE
+        self._stress = self._smoothed_position = self._highest = 0.0
+        self._age = 0  # of the phase
+        self._is_held = self._is_overwhelmed = False
+        self._begin_wave()
+        self.target = self._rest
+        self._position = clip(self._response.position_for(self._rest, 0), 0, self._ceiling)
+
+    def knobs(self) -> dict[str, Any]:
+        return self._knobs.at(self._position)
+
+    def unguided_knobs(self) -> dict[str, Any]:
+        return self._knobs.moved_by(0)
+
+    def memory(self) -> dict[str, Any] | None:
+        return {"ceiling": self._ceiling, "trim": self._trim, "seed": self._seed, "sums": self._response.sums}
+
+    def hold(self, phase: str | None) -> None:
+        if phase and phase != self.phase:
+            self._enter(phase)
+        if phase:
+            self._due, self._is_typical = max(self._due, self._now + REST_AFTER_HOLD), False
+        self._is_held = bool(phase)
+
+    def backs_off(self, recent_stress: float) -> bool:
+        """Whether the knobs have just dropped, which does not wait for a tick."""
+        was_overwhelmed, self._is_overwhelmed = self._is_overwhelmed, recent_stress > self._too_much
+        if was_overwhelmed or not self._is_overwhelmed:
+            return False
+        self._position = 0.0
+        if self.phase == BUILDING:
+            self._ceiling = max(RETREAT * self._ceiling, LOWEST_CEILING)
+        if self.phase in (BUILDING, PEAK) and not self._is_held:
+            self._enter(FADING)
+        return True
+
+    def advance(self, stress: float) -> None:
+        self._stress += STRESS_SMOOTHING * (stress - self._stress)
+        self._smoothed_position += STRESS_SMOOTHING * (self._position - self._smoothed_position)
+        self._response.observe(self._smoothed_position, self._stress)
+        self._highest, self._age = max(self._highest, self._stress), self._age + 1
+        forecast = self._response.forecast(self._stress)
+        if not self._is_held:
+            self._now += 1
+            self._move_on(forecast)
+        self.target = self._shown_target()
+        wanted = 0 if self._is_overwhelmed else self._wanted_position(forecast)
+        self._position += (wanted - self._position) * (HARDENING if wanted > self._position else EASING)
+
+    # The phases.
+
+    @property
+    def _cut_off(self) -> float:
+        return max(self._peak + self._trim, (self._peak + self._rest) / 2)
+
+    def _enter(self, phase: str) -> None:
+        self.phase, self._age = phase, 0
+
+    def _move_on(self, forecast: float) -> None:
+        if self.phase == BUILDING:
+            self._at_hardest += self._position > 0.95
+            if self._age > LONGEST_BUILD or self._at_hardest > LONGEST_AT_HARDEST:
+                self._is_typical = False
+                self._enter(PEAK)
+            elif max(self._stress, forecast if self._is_well_under_way() else 0) >= self._cut_off:
+                self._enter(PEAK)
+        elif self.phase == PEAK:
+            if self._age >= self._sustain + self._response.delay + SHORTEST_PEAK:
+                self._enter(FADING)
+        elif self.phase == FADING:
+            if self._stress <= self._rest or self._age >= LONGEST_FADE:
+                self._end_wave()
+        elif self._now >= self._due and self._age >= SHORTEST_REST and self._stress < self._cut_off:
+            self._begin_wave()
+
+    def _is_well_under_way(self) -> bool:
+        """A forecast alone makes no peak: the enemies may never come."""
+        return self._stress > self._rest
+
+    def _begin_wave(self) -> None:
+        self._seed = self._seed * SEED_FACTOR % SEED_MODULUS
+        length = CYCLE * (1 + VARIETY * (2 * self._seed / SEED_MODULUS - 1))
+        self._due = max(self._due, self._now - MOST_LATE) + length
+        spare = self._due - self._now - self._fade - self._sustain - self._response.delay
+        self._rise = clip(RISING * spare, SHORTEST_RISE, LONGEST_RISE)
+        self._highest, self._at_hardest, self._is_typical = 0.0, 0, self._response.is_known
+        self._enter(BUILDING)
+
+    def _end_wave(self) -> None:
+        if self._is_typical:
+            miss = clip(self._peak - self._highest, -LARGEST_MISS, LARGEST_MISS)
+            self._trim, self._fade = clip(self._trim + TRIMMING * miss, LEAST_TRIM, MOST_TRIM), self._age
+        self._enter(RESTING)
+
+    # The knobs.
+
+    def _shown_target(self) -> float:
+        if self.phase == BUILDING:
+            return self._rest + (self._peak - self._rest) * min(self._age / self._rise, 1)
+        return self._peak if self.phase == PEAK else self._rest
+
+    def _wanted_position(self, forecast: float) -> float:
+        is_released = self.phase == PEAK and self._age >= self._sustain and not self._is_held
+        if self.phase == FADING or is_released:
+            return 0
+        aim = self._aim()
+        wanted = self._response.position_for(
+            forecast, (aim - forecast) / (HORIZON + self._response.delay / 2)
+        )
+        if self.phase == RESTING:
+            return clip(CALM * wanted, 0, self._ceiling)
+        if wanted < self._ceiling and self._response.is_known:
+            return max(wanted, 0)
+        headroom = clip(self._cut_off + 2 * PUSH - self._stress, 0, 1)
+        growth = GROWTH * min(self._ceiling + LOWEST_CEILING, FASTEST_FROM) * headroom
+        self._ceiling = min(self._ceiling + growth, 1)
+        return self._ceiling
+
+    def _aim(self) -> float:
+        if self.phase == RESTING:
+            return self._rest
+        aim = self.target + self._cut_off - self._peak
+        if self.phase == PEAK or self._is_held:
+            return aim
+        return aim + PUSH + IMPATIENCE * max(self._age - self._rise - self._response.delay, 0)
+
+
+def _heat(knobs: LiveKnobs) -> float:
+    """How far the goal has moved the live knobs from their start: from -1 at their easiest to 1."""
+    start, given = mean_position(knobs.start), mean_position(knobs.given)
+    if abs(given - start) < 1e-9:
+        return 0
+    return (given - start) / (1 - start if given > start else start)
+
+
+# ---- server/registrar.py ----
+# The player's account on the server.
+
+REFUSED_SECONDS = 24 * 3600  # after which a token that the server does not know is registered again
+
+
+class Registrar:
+    """Makes the player's account known to the server, and follows what the server says of it."""
+
+    def __init__(self, connection, save, warn, path, player, key):
+        self._connection, self._save, self._warn = connection, save, warn
+        self._path, self._player, self._key = path, player, key
+
+    def account(self):
+        """One that is registered. With no key there may be none."""
+        name = f"{self._player[:100]}-{secrets.token_hex(4)}"
+        fresh = {"player": name, "token": secrets.token_hex(24), "registered": False}
+        try:
+            account = self._save.account(fresh if self._key else None)
+        except OSError as error:
+            raise ServerError("Sparring plays offline until it can read its account.") from error
+        if not self._key:
+            return account if is_registered(account) else None
+        if not account:
+            raise ServerError("Sparring plays offline until it has somewhere to keep an account.")
+        if not is_registered(account):
+            self._register(account)
+        return account
+
+    def check(self, account, reply):
+        """Follow the reply to an exchange."""
+        if account and reply.status == 200 and account.get("refused"):
+            self._save.change_account(account, refused=None)
+        if "error" not in reply.body:  # a proxy's page is not the service's word
+            return
+        if reply.status == 401 and not account:
+            raise ServerError("Sparring plays offline, as its server needs the game's `key`.")
+        if reply.status == 410 and account:
+            self._start_afresh(account)
+        if reply.status == 401:
+            now = time.time()
+            since = min(account.get("refused") or now, now)
+            if since != account.get("refused"):
+                self._save.change_account(account, refused=since)
+            if self._key and now - since > REFUSED_SECONDS:
+                self._register(account)
+                raise AccountChangedError(
+                    "Sparring has registered this player again, after a day of refusals."
+                )
+            raise ServerError(
+                "Sparring's server does not know this player's token. Is it on the wrong data folder? Rounds "
+                "are kept and played offline, and after 24 hours of this the player is registered again. "
+                f"To start afresh, delete {self._save.place}"
+            )
+
+    def _register(self, account):
+        body = to_json({"player": account["player"], "token": account["token"]})
+        reply = self._connection.post(self._path, body, self._key)
+        if reply.status == 410 and "error" in reply.body:
+            self._start_afresh(account)
+        if reply.status == 409 and "error" in reply.body and not is_registered(account):
+            self._save.drop_account(account, is_erased=False)
+            raise AccountChangedError("Sparring's name for this player was taken, so it chooses another.")
+        if reply.status != 200 or reply.body.get("token") != account["token"]:
+            raise refusal(reply)
+        self._save.change_account(account, registered=True)
+
+    def _start_afresh(self, account):
+        self._save.drop_account(account, is_erased=True)
+        raise AccountChangedError("Sparring's server has erased this player, who starts afresh here too.")
+
+
+# ---- results.py ----
+# A round's result, cut to what the service takes.
+
+MOST_DECISIONS, MOST_BYTES = 10_000, 9_999_000  # that the service takes in a result
+BULKY = ("trace", "decisions")  # in the order that they are left out
+
+
+def pack_result(body, more):
+    """A result's parts as JSON, cut to the service's size: first the trace, then the earliest decisions."""
+    more = dict(more)
+    trace, decisions = more.pop("trace", None), tidy_decisions(more.pop("decisions", None) or [])
+    if decisions and not any(one.get("inputs") for one in decisions):  # small enough to keep for long
+        more["decisions"], decisions = decisions, []
+    texts = {"body": to_json(body), "more": to_json(more)}
+    room, written = MOST_BYTES - sum(map(len, texts.values())), deque()
+    for text in map(to_json, reversed(decisions)):
+        if len(text) >= room:
+            break
+        room -= len(text) + 1
+        written.appendleft(text)
+    trace = to_json(trace) if trace else None
+    texts["trace"] = trace if trace and len(trace) <= room else None
+    return {**texts, "decisions": f"[{','.join(written)}]" if written else None}
+
+
+def corrected_knobs(paced):
+    """From a result's `pacing`, if it had no waves: where the live knobs that moved ended."""
+    if not paced or paced["phases"][0] != STEADY:
+        return {}
+    return {name: column[-1] for name, column in paced["knobs"].items() if column[-1] != column[0]}
+
+
+def tidy_decisions(decisions):
+    """The latest that the service takes, with their inputs as a twin reads them."""
+    return [
+        {**one, "inputs": _numbers(one["inputs"] or {})} if "inputs" in one else one
+        for one in list(decisions)[-MOST_DECISIONS:]
+    ]
+
+
+def _numbers(inputs):
+    numbers = {}
+    for name, value in inputs.items():
+        try:
+            if math.isfinite(value):
+                numbers[name] = float(value) if abs(value) < LARGEST else math.copysign(LARGEST, value)
+        except TypeError:  # not a number
+            continue
+    return numbers
+
+
+# ---- pacing/pacer.py ----
+# From a game's calls, at any rate and on any clock, to even ticks.
+
+FIRST_GAP, LONGEST_GAP = 4, 30  # ticks between two calls that count as play. The rest is taken for a pause
+STALE = 10  # ticks for which the last stress stands in for a missing one
+REACTION = 0.4  # seconds over which stress is averaged to tell whether a player is overwhelmed
+ON_TIME = 1e-6  # of a tick, so that sums of frames' times do not just miss its end
+
+
+class Pacer:
+    """Paces one round. A director and a client each make their own; a headless build uses this directly.
+
+        pacer = Pacer(order["setup"])
+        knobs = pacer.pace(time, stress)  # in the game's loop
+        result["pacing"] = pacer.played()
+
+    Args:
+        setup: As a dict. If it has no `pacing`, its knobs never change.
+    """
+
+    def __init__(self, setup: dict[str, Any]) -> None:
+        pacing, self._knobs = setup.get("pacing"), dict(setup.get("knobs") or {})
+        self._controller: WaveController | Corrector | None = None
+        if pacing and (live := LiveKnobs(pacing["knobs"], dict(self._knobs))).given:
+            self._names, self._arousal_weight = list(live.given), pacing["arousal"]
+            if pacing["waves"]:
+                self._controller = WaveController(pacing["waves"], live, pacing["memory"])
+            else:
+                self._controller = Corrector(live, pacing["rounds"])
+        self._recording, self._has_begun = Recording(), False
+        self._time, self._longest_gap = 0.0, float(FIRST_GAP)
+        self._ticks, self._progress = 0, 0.0  # whole ones, and the share of the next that has passed
+        self._stress, self._own_stress = 0.0, 0.0  # the last known, with arousal and without
+        self._area, self._recent, self._unknown_for = 0.0, 0.0, math.inf
+
+    @property
+    def phase(self) -> str:
+        """One of "building", "peak", "fading" and "resting", or "steady" if there are no waves."""
+        return self._controller.phase if self._controller else STEADY
+
+    @property
+    def target(self) -> float | None:
+        """The stress that is wanted now, or None if the round is not paced."""
+        return self._controller.target if self._controller else None
+
+    def pace(self, time: float, stress: Any, arousal: float | None = None) -> dict[str, Any]:
+        """All the knobs, with the live ones as they should be now. It never raises an error.
+
+        Args:
+            time: Seconds since the round began. A jump counts as a short gap, and a step back as none.
+            stress: From 0 to 1, or None if it is not known. Of a party's list or dict, the highest counts.
+            arousal: From 0 to 1. It adds to stress only if the game's file has `goal.emotion`.
+        """
+        controller = self._controller
+        if not controller:
+            return self._knobs
+        before, own = self._stress, highest_stress(stress)
+        if own is not None:
+            aroused = 0 if arousal is None else self._arousal_weight * (number_in(arousal, 0, 1) or 0)
+            self._stress, self._own_stress = own + aroused * (1 - own), own
+            if self._unknown_for > STALE:
+                before, self._knobs = self._stress, controller.knobs()
+        ticks = self._ticks_until(time, controller.tick)
+        self._unknown_for = self._unknown_for + ticks if own is None else 0
+        if not self._has_begun:
+            self._has_begun = True
+            self._recording.add(self._moment(controller))
+        self._advance(controller, ticks, before)
+        return self._knobs
+
+    def hold(self, phase: str | None) -> None:
+        """Go to this phase and stay in it, or with None go on. With no waves, any keeps the knobs still.
+
+        Raises:
+            ValueError: If there is no such phase.
+        """
+        if phase is not None and phase not in PHASES:
+            raise ValueError(f"phase must be one of {', '.join(PHASES)} or None, not {phase!r}.")
+        if self._controller:
+            self._controller.hold(phase)
+
+    def played(self) -> dict[str, Any] | None:
+        """The `pacing` of the round's result, or None if nothing was paced."""
+        if not (self._controller and self._has_begun):
+            return None
+        columns = self._recording.columns(self._moment(self._controller), self._names)
+        return {**columns, "memory": self._controller.memory()}
+
+    def _ticks_until(self, time: float, tick: float) -> float:
+        """A game that always calls seldom is soon believed."""
+        now = number_in(time, -ANY_AMOUNT, ANY_AMOUNT)
+        if now is None:
+            return 0
+        ticks, self._time = clip((now - self._time) / tick, 0, self._longest_gap), now
+        self._longest_gap = clip(2 * ticks, self._longest_gap, LONGEST_GAP)
+        return ticks
+
+    def _advance(self, controller: WaveController | Corrector, ticks: float, stress: float) -> None:
+        """Stress is taken to have run in a straight line, so that the rate of calls hardly matters."""
+        slope = (self._stress - stress) / ticks if ticks else 0
+        while ticks > 0:
+            span = min(ticks, 1 - self._progress)
+            mean = stress + slope * span / 2
+            ticks, stress = ticks - span, stress + slope * span
+            self._progress, self._area = self._progress + span, self._area + mean * span
+            self._recent = mean + (self._recent - mean) * math.exp(-span * controller.tick / REACTION)
+            if self._unknown_for <= STALE and controller.backs_off(self._recent):
+                self._knobs = controller.knobs()
+            if self._progress > 1 - ON_TIME:
+                self._end_tick(controller)
+
+    def _end_tick(self, controller: WaveController | Corrector) -> None:
+        if self._unknown_for > STALE:
+            self._knobs = controller.unguided_knobs()
+        else:
+            controller.advance(self._area)
+            self._knobs = controller.knobs()
+        self._ticks, self._progress, self._area = self._ticks + 1, self._progress - 1, 0.0
+        self._recording.add(self._moment(controller))
+
+    def _moment(self, controller: WaveController | Corrector) -> Moment:
+        """Without arousal, which must not outlast a player's erased readings."""
+        time = max(self._ticks + self._progress, 0) * controller.tick
+        stress = self._own_stress if self._unknown_for <= STALE else None
+        return Moment(time, stress, controller.target, controller.phase, dict(self._knobs))
+
+
+# ---- ladder/climber.py ----
+# Choosing a rung for the player.
+
+CHALLENGES = {"easy": -1, "normal": 0, "hard": 1}
+MOST_MEASURED = 30  # rounds kept of each measure
+MOST_RECENT = 60  # rounds kept for steps, streaks and excuses
+MOST_NARROWED = 4  # times by which the rounds played on another grid of skills cut a newcomer's variance
+# For a ladder that has no numbers of its own to track skill with.
+TRACKING = json.loads("""{
+    "spacing": 0.5, "cells": 37, "anybody": 9, "unusual": 0.03, "handover": 0.005, "improving": 0.25,
+    "trend": 0.2, "practice": [0], "believed": 0.8, "loudest": 4, "most_pull": 1.5,
+    "hints": [{"name": "margin", "caught": false, "unit": 1, "usual": 0.39, "in_context": {}, "per_level": 0,
+        "tilt": -0.115, "spread": 0.23, "strength": 0.5}],
+    "quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
+    "loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
+    "thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5,
+    "new_habit": 0.005, "patience": 3, "most_patience": 20, "fading": 0.6, "hysteresis": 0
+}""")
+
+
+class Climber:
+    """Chooses rungs and learns from rounds, as Sparring's docs/ladder.md says. It keeps all in `state`."""
+
+    def __init__(self, ladder, state):
+        self._ladder, self._state, self._situations, self._warned = ladder, state, {}, set()
+        self._difficulties = [rung["difficulty"] for rung in ladder["rungs"]]
+        self._top = len(self._difficulties) - 1
+        self._tracking = ladder.get("tracking") or {**TRACKING, **ladder["skill"]}
+
+    def choose(self, context, challenge):
+        self._carry_over()
+        here = self._situation(context)
+        aim = self._aim(here, challenge)
+        low, high, steady = self._reach(context, aim)
+        if here["measure"]:
+            hypotheses = self._ladder["measures"][here["measure"]]["hypotheses"]
+            offset, slope = track_measure(hypotheses, self._seen(here["measure"], context), here["variance"])
+            wanted = (aim - here["difficulty"] - self._correction(here["measure"]) - offset) / slope
+        else:
+            wanted = aim - here["difficulty"] - self._practice() + self._belief()["skill"]
+            lag = self._tracking["hysteresis"] if steady >= 0 else 0
+            wanted += clamp(here["levels"][max(steady, 0)] - wanted, -lag, lag)
+        best = index_nearest(here["levels"], wanted, *here["rungs"])
+        return clamp(clamp(best, int(low), int(high)), *here["rungs"])
+
+    def knobs(self, context, index):
+        bounded = {name: column[index] for name, column in self._situation(context)["knobs"].items()}
+        return {**self._ladder["rungs"][index]["knobs"], **bounded}
+
+    def pacing(self, context):
+        return self._situation(context).get("pacing") or self._ladder.get("pacing")
+
+    def learn(self, setup, result):
+        """From a server's rounds too, so that the ladder takes over where the server left off."""
+        if setup.get("party") or result.get("origin") in ("bot", "pilot"):
+            return
+        if not ("rung" in setup or setup["knobs"]):
+            return
+        self._carry_over()
+        context, outcome, state = setup["context"] or "", result["outcome"], self._state
+        corrected, here = corrected_knobs(result.get("pacing")), self._situation(context)
+        is_a_rung = "rung" in setup and not corrected
+        index = setup["rung"] if is_a_rung else self._most_like(context, {**setup["knobs"], **corrected})
+        if corrected:
+            self._start_from(here, index)
+        played = {
+            "context": context,
+            "position": index / max(self._top, 1),
+            "aim": self._aim(here, setup.get("challenge")),
+            "outcome": outcome,
+            "way": 1,  # in which the next round may move
+            "loss": 0,  # the duration of an honest one
+            "early": 0,  # how many early losses in a row it ends
+        }
+        state["recent"] = [*state["recent"], played][-MOST_RECENT:]
+        if here["measure"]:
+            played["way"] = self._keep(here["measure"], played, result)
+        else:
+            self._rate(here, here["levels"][index], played, result)
+        if outcome == "quit" or (outcome == "caught" and not here["measure"]):
+            played["way"] = -1
+        state["rounds"] += 1
+
+    def _situation(self, context):
+        """A context's aim and difficulty, and the rungs' levels and knobs within its bounds."""
+        if context not in self._situations:
+            found = self._ladder["contexts"].get(context) or self._unseen(context)
+            measure = found.get("measure", "")
+            limited = self._ladder.get("limits", {}).get(found.get("limits"), {})
+            self._situations[context] = {
+                "measure": measure,
+                "aim": found["target" if measure else "catch_rate"],
+                "difficulty": found["difficulty"],
+                "variance": found.get("variance", 0),
+                "levels": self._ladder["measures"][measure]["added"] if measure else self._difficulties,
+                "knobs": {},
+                **limited,
+                "rungs": [int(end) for end in limited.get("rungs", (0, self._top))],  # JSON may say 2.0
+            }
+        return self._situations[context]
+
+    def _unseen(self, context):
+        patterns = self._ladder.get("patterns", []) if context else []
+        rule = next((one for one in patterns if matches(context, one["parts"])), None)
+        found = {**(rule or self._ladder), "limits": rule and rule["limits"], "difficulty": 0}
+        measure, (stem, number) = found.get("measure", ""), split_number(context)
+        if found.get("ramp"):
+            found["target" if measure else "catch_rate"] = along_ramp(found["ramp"], number)
+        usual = self._ladder.get("unseen", {}).get(measure)
+        if usual:
+            line = usual["families"].get(stem)
+            found["difficulty"] = usual["difficulty"] + (along_ramp(line, number) if line else 0)
+            found["variance"] = usual["variance"] if context or measure else 0
+        return found
+
+    def _aim(self, here, challenge):
+        """As a level, after the player's choice."""
+        measure, aim = here["measure"], here["aim"]
+        shift = CHALLENGES.get(challenge, 0) * self._ladder.get("challenge_step", 1)
+        if not measure:
+            return clamp(logit(clamp(aim, 0.001, 0.999)) + shift, logit(0.02), logit(0.98))
+        model = self._ladder["measures"][measure]
+        low = aim / 10 if measure in ("duration", "margin") else -LARGEST
+        high = 1 - (1 - aim) / 10 if measure == "margin" else LARGEST
+        return clamp(level_of(model, aim) + shift, *sorted([level_of(model, low), level_of(model, high)]))
+
+    def _reach(self, context, aim):
+        """The lowest and highest rung within a step of the last, and not against the player's streak; and the
+        last rung if such a streak holds, or else -1."""
+        recent, rungs = self._state["recent"], self._ladder["rungs"]
+        if not recent:  # the save of an older client has only the last rungs' difficulties
+            anchor = self._state.get("anchors", {}).get(context, self._state.get("anchor"))
+            whole = (0, self._top)
+            reach = (
+                whole if anchor is None else rungs[index_nearest(self._difficulties, anchor, *whole)]["reach"]
+            )
+            return (*reach, -1)
+        start, way = recent[-1], 0
+        for played in recent:
+            if played["context"] == context:
+                start, way = played, played["way"] if abs(played["aim"] - aim) < 1e-6 else 0
+            elif played["way"] != way:
+                way = 0
+        last = self._index(start["position"])
+        low, high = rungs[last]["reach"]
+        return last if way > 0 else low, last if way < 0 else high, last if way else -1
+
+    def _start_from(self, here, index):
+        """A stranger's knobs were corrected to this rung, so it is taken to suit them."""
+        short = self._aim(here, None) - here["difficulty"] - here["levels"][index]
+        if here["measure"]:
+            self._state["corrections"][here["measure"]] = short
+        else:
+            skill = self._practice() - short
+            self._state["belief"] = first_belief(self._tracking, skill, self._tracking["variance"])
+
+    def _index(self, position):
+        return int(position * self._top + 0.5)
+
+    def _most_like(self, context, knobs):
+        spans, (low, high) = self._ladder["spans"], self._situation(context)["rungs"]
+
+        def distance(index):
+            pairs = [(name, ours, knobs.get(name, ours)) for name, ours in self.knobs(context, index).items()]
+            return sum(
+                ((a - b) / spans[name]) ** 2 if name in spans and not isinstance(b, str) else a != b
+                for name, a, b in pairs
+            )
+
+        return min(range(low, high + 1), key=distance)
+
+    # A goal on a measure.
+
+    def _keep(self, measure, played, result):
+        """Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most"."""
+        model, outcome = self._ladder["measures"][measure], result["outcome"]
+        value, bound = value_of(measure, result), 0
+        if measure == "duration":
+            bound = int(outcome in ("timeout", "quit"))
+            if bound and value < model["unit"]:
+                return 0
+        elif outcome == "quit":
+            return 0
+        elif measure == "margin":
+            value = 0 if result.get("margin") is None and outcome == "caught" else value
+            bound = (value == 1) - (value == 0)
+        if value is None:
+            if measure not in self._warned:
+                self._warned.add(measure)
+                log.warning("Sparring's goal is on %s, but a result has no number for it.", measure)
+            return 0
+        kept = self._state["measures"].setdefault(measure, [])
+        kept.append([played["position"], played["context"], value, bound])
+        del kept[:-MOST_MEASURED]
+        short = played["aim"] - level_of(model, value)
+        return 0 if short * bound * model["scale"] > 0 else (short > 0) - (short < 0)
+
+    def _correction(self, measure):
+        return self._state["corrections"].get(measure, 0)
+
+    def _seen(self, measure, coming):
+        """The kept rounds, in the levels of this ladder."""
+        model, seen = self._ladder["measures"][measure], []
+        for position, context, value, bound in self._state["measures"].get(measure, []):
+            there, side = self._situation(context), bound if model["scale"] > 0 else -bound
+            if there["measure"] == measure:
+                added = there["levels"][self._index(position)]
+                level = level_of(model, value) - there["difficulty"] - self._correction(measure)
+                seen.append((level, side, added, int(context == coming)))
+        return seen
+
+    # A goal on the catch rate.
+
+    def _belief(self):
+        """An older client's save has a mean and a variance to start from."""
+        start = self._state.get("skill") or (0, self._tracking["variance"])
+        return self._state["belief"] or first_belief(self._tracking, *start)
+
+    def _carry_over(self):
+        """A belief on another grid is in other levels. Start from the skill that the last rung suits."""
+        model, belief = self._tracking, self._state["belief"]
+        if not belief or (belief["spacing"], len(belief["rows"][0])) == (model["spacing"], model["cells"]):
+            return
+        rated = [one for one in self._state["recent"] if not self._situation(one["context"])["measure"]]
+        skill = 0
+        if rated:
+            here, index = self._situation(rated[-1]["context"]), self._index(rated[-1]["position"])
+            skill = here["levels"][index] + here["difficulty"] + self._practice() - rated[-1]["aim"]
+        self._state["belief"] = first_belief(
+            model, skill, model["variance"] / min(1 + len(rated), MOST_NARROWED)
+        )
+
+    def _practice(self):
+        practice = self._tracking["practice"]
+        return practice[min(self._state["rounds"], len(practice) - 1)]
+
+    def _rate(self, here, difficulty, played, result):
+        model, outcome, excuse = self._tracking, result["outcome"], 0
+        if outcome == "quit":
+            excuse = excuse_for_quitting(model, [one["outcome"] for one in self._state["recent"]])
+        elif outcome == "caught" and 0 < result["duration"] < self._thrown_below(played["context"]):
+            excuse = self._excuse_for_throwing(played)
+        elif outcome == "caught":
+            played["loss"] = min(result["duration"], LARGEST)
+        level, lost = difficulty + here["difficulty"] + self._practice(), outcome in ("caught", "quit")
+        reading = (0, 0, 0) if excuse else read_hints(model, result, played["context"], difficulty)
+        before = self._belief()
+        after = believe(model, before, level, here["variance"], lost, excuse, reading)
+        after["skill"] = (min if lost else max)(before["skill"], median_skill(after))
+        self._state["belief"] = after
+
+    def _excuse_for_throwing(self, played):
+        model, earlier = self._tracking, self._state["recent"][:-1]
+        played["early"] = 1 + (earlier[-1]["early"] if earlier else 0)
+        patience = min(model["patience"] * sum(one["loss"] > 0 for one in earlier), model["most_patience"])
+        return model["thrown_excuse"] * model["fading"] ** clamp(played["early"] - patience, 0, MOST_RECENT)
+
+    def _thrown_below(self, context):
+        model, losses = self._tracking, [one["loss"] for one in self._state["recent"] if one["loss"]]
+        if model["thrown_below"]:
+            return model["sooner_in"].get(context, model["thrown_below"])
+        return (
+            model["thrown_share"] * statistics.median(losses) if len(losses) >= model["fewest_losses"] else 0
+        )
+
+
+# ---- ladder/fallback.py ----
+# Setups for when no server answers.
+
+ONE_RUNG = "With no server, the game plays the one setup that it has."
+
+
+class Fallback:
+    """Makes the setups that no server gave: from the ladder, or else the last one again."""
+
+    def __init__(self, ladder, climber, save):
+        self._ladder, self._climber, self._save, self._state = ladder, climber, save, save.state
+
+    def setup(self, context, challenge):
+        ladder, last = self._ladder, self._save.load()["last"]
+        repeats = last and (not ladder or last.get("mode") in ("watch", "freeze", "control"))
+        made = {
+            "id": uuid.uuid4().hex,
+            "personalities": self._personalities(last if repeats else ladder or {}),
+        }
+        if repeats:
+            return {**deepcopy(last), **made, "reason": "With no server, the last setup is played again."}
+        if not ladder:
+            return {
+                **made,
+                "knobs": {},
+                "brains": {},
+                "reason": "With no server and no ladder, the game decides.",
+            }
+        rungs, index = ladder["rungs"], self._climber.choose(context or "", challenge)
+        reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
+        setup = {
+            **made,
+            "knobs": self._climber.knobs(context or "", index),
+            "brains": rungs[index]["brains"] or ladder["brains"],
+            "reason": reason if len(rungs) > 1 else ONE_RUNG,
+            "mode": "ladder",
+            "version": ladder["version"],
+            "rung": index,
+        }
+        if pacing := self._climber.pacing(context or ""):
+            setup["pacing"] = deepcopy(
+                {**pacing, "rounds": self._state["rounds"], "memory": self._state["memory"]}
+            )
+        if ladder.get("repertoire"):
+            opponent = self._pick_opponent(int(setup["knobs"]["tier"]))
+            for part in ("brains", "personalities"):
+                setup[part] = {**setup[part], **deepcopy(opponent.get(part, {}))}
+        return setup
+
+    def remember(self, served):
+        version = (self._ladder or served).get("version")
+        personalities = deepcopy(served.get("personalities", {}))
+        self._save.load()["served"] = {"personalities": personalities, "version": version}
+        self._save.store()
+
+    def remember_pacing(self, setup, paced):
+        """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
+        if not setup.get("pacing"):
+            return
+        if paced and paced.get("memory") and not setup.get("party"):
+            self._state["memory"] = deepcopy(paced["memory"])
+        last, known = (
+            self._state["last"],
+            {"rounds": setup["pacing"]["rounds"] + 1, "memory": self._state["memory"]},
+        )
+        last["knobs"].update(corrected_knobs(paced))
+        last["pacing"] = deepcopy({**setup["pacing"], **known})
+
+    def _pick_opponent(self, tier):
+        opponents = self._ladder["repertoire"][tier - 1]
+        others = [index for index in range(len(opponents)) if [tier, index] != self._state["opponent"]]
+        index = secrets.choice(others or [0])  # the game may have seeded `random`
+        self._state["opponent"] = [tier, index]
+        self._save.store()
+        return opponents[index]
+
+    def _personalities(self, otherwise):
+        """A server's last, unless the ladder's version has changed since: the game may have other NPCs."""
+        served = self._state["served"]
+        holds = served and (not self._ladder or served["version"] == self._ladder["version"])
+        return deepcopy((served if holds else otherwise).get("personalities", {}))
+
+
 # ---- play/simulator.py ----
 # Playing the rounds that Sparring orders.
 
@@ -1402,327 +2446,6 @@ def _checkpoint_json(time, taken, parts):
     return f"{{{','.join(filter(None, [*fields, texts['more'][1:-1], texts['body'][1:-1]]))}}}"
 
 
-# ---- server/registrar.py ----
-# The player's account on the server.
-
-REFUSED_SECONDS = 24 * 3600  # after which a token that the server does not know is registered again
-
-
-class Registrar:
-    """Makes the player's account known to the server, and follows what the server says of it."""
-
-    def __init__(self, connection, save, warn, path, player, key):
-        self._connection, self._save, self._warn = connection, save, warn
-        self._path, self._player, self._key = path, player, key
-
-    def account(self):
-        """One that is registered. With no key there may be none."""
-        name = f"{self._player[:100]}-{secrets.token_hex(4)}"
-        fresh = {"player": name, "token": secrets.token_hex(24), "registered": False}
-        try:
-            account = self._save.account(fresh if self._key else None)
-        except OSError as error:
-            raise ServerError("Sparring plays offline until it can read its account.") from error
-        if not self._key:
-            return account if is_registered(account) else None
-        if not account:
-            raise ServerError("Sparring plays offline until it has somewhere to keep an account.")
-        if not is_registered(account):
-            self._register(account)
-        return account
-
-    def check(self, account, reply):
-        """Follow the reply to an exchange."""
-        if account and reply.status == 200 and account.get("refused"):
-            self._save.change_account(account, refused=None)
-        if "error" not in reply.body:  # a proxy's page is not the service's word
-            return
-        if reply.status == 401 and not account:
-            raise ServerError("Sparring plays offline, as its server needs the game's `key`.")
-        if reply.status == 410 and account:
-            self._start_afresh(account)
-        if reply.status == 401:
-            now = time.time()
-            since = min(account.get("refused") or now, now)
-            if since != account.get("refused"):
-                self._save.change_account(account, refused=since)
-            if self._key and now - since > REFUSED_SECONDS:
-                self._register(account)
-                raise AccountChangedError(
-                    "Sparring has registered this player again, after a day of refusals."
-                )
-            raise ServerError(
-                "Sparring's server does not know this player's token. Is it on the wrong data folder? Rounds "
-                "are kept and played offline, and after 24 hours of this the player is registered again. "
-                f"To start afresh, delete {self._save.place}"
-            )
-
-    def _register(self, account):
-        body = to_json({"player": account["player"], "token": account["token"]})
-        reply = self._connection.post(self._path, body, self._key)
-        if reply.status == 410 and "error" in reply.body:
-            self._start_afresh(account)
-        if reply.status == 409 and "error" in reply.body and not is_registered(account):
-            self._save.drop_account(account, is_erased=False)
-            raise AccountChangedError("Sparring's name for this player was taken, so it chooses another.")
-        if reply.status != 200 or reply.body.get("token") != account["token"]:
-            raise refusal(reply)
-        self._save.change_account(account, registered=True)
-
-    def _start_afresh(self, account):
-        self._save.drop_account(account, is_erased=True)
-        raise AccountChangedError("Sparring's server has erased this player, who starts afresh here too.")
-
-
-# ---- ladder/climber.py ----
-# Choosing a rung for the player.
-
-CHALLENGES = {"easy": -1, "normal": 0, "hard": 1}
-MOST_MEASURED = 30  # rounds kept of each measure
-MOST_RECENT = 60  # rounds kept for steps, streaks and excuses
-MOST_NARROWED = 4  # times by which the rounds played on another grid of skills cut a newcomer's variance
-# For a ladder that has no numbers of its own to track skill with.
-TRACKING = json.loads("""{
-    "spacing": 0.5, "cells": 37, "anybody": 9, "unusual": 0.03, "handover": 0.005, "improving": 0.25,
-    "trend": 0.2, "practice": [0], "believed": 0.8, "loudest": 4, "most_pull": 1.5,
-    "hints": [{"name": "margin", "caught": false, "unit": 1, "usual": 0.39, "in_context": {}, "per_level": 0,
-        "tilt": -0.115, "spread": 0.23, "strength": 0.5}],
-    "quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
-    "loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
-    "thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5,
-    "new_habit": 0.005, "patience": 3, "most_patience": 20, "fading": 0.6, "hysteresis": 0
-}""")
-
-
-class Climber:
-    """Chooses rungs and learns from rounds, as Sparring's docs/ladder.md says. It keeps all in `state`."""
-
-    def __init__(self, ladder, state):
-        self._ladder, self._state, self._situations, self._warned = ladder, state, {}, set()
-        self._difficulties = [rung["difficulty"] for rung in ladder["rungs"]]
-        self._top = len(self._difficulties) - 1
-        self._tracking = ladder.get("tracking") or {**TRACKING, **ladder["skill"]}
-
-    def choose(self, context, challenge):
-        self._carry_over()
-        here = self._situation(context)
-        aim = self._aim(here, challenge)
-        low, high, steady = self._reach(context, aim)
-        if here["measure"]:
-            hypotheses = self._ladder["measures"][here["measure"]]["hypotheses"]
-            offset, slope = track_measure(hypotheses, self._seen(here["measure"], context), here["variance"])
-            wanted = (aim - here["difficulty"] - offset) / slope
-        else:
-            wanted = aim - here["difficulty"] - self._practice() + self._belief()["skill"]
-            lag = self._tracking["hysteresis"] if steady >= 0 else 0
-            wanted += clamp(here["levels"][max(steady, 0)] - wanted, -lag, lag)
-        best = index_nearest(here["levels"], wanted, *here["rungs"])
-        return clamp(clamp(best, int(low), int(high)), *here["rungs"])
-
-    def knobs(self, context, index):
-        bounded = {name: column[index] for name, column in self._situation(context)["knobs"].items()}
-        return {**self._ladder["rungs"][index]["knobs"], **bounded}
-
-    def learn(self, setup, result):
-        """From a server's rounds too, so that the ladder takes over where the server left off."""
-        if setup.get("party") or result.get("origin") in ("bot", "pilot"):
-            return
-        if not ("rung" in setup or setup["knobs"]):
-            return
-        self._carry_over()
-        context, outcome, state = setup["context"] or "", result["outcome"], self._state
-        index = setup["rung"] if "rung" in setup else self._most_like(context, setup["knobs"])
-        here = self._situation(context)
-        played = {
-            "context": context,
-            "position": index / max(self._top, 1),
-            "aim": self._aim(here, setup.get("challenge")),
-            "outcome": outcome,
-            "way": 1,  # in which the next round may move
-            "loss": 0,  # the duration of an honest one
-            "early": 0,  # how many early losses in a row it ends
-        }
-        state["recent"] = [*state["recent"], played][-MOST_RECENT:]
-        if here["measure"]:
-            played["way"] = self._keep(here["measure"], played, result)
-        else:
-            self._rate(here, here["levels"][index], played, result)
-        if outcome == "quit" or (outcome == "caught" and not here["measure"]):
-            played["way"] = -1
-        state["rounds"] += 1
-
-    def _situation(self, context):
-        """A context's aim and difficulty, and the rungs' levels and knobs within its bounds."""
-        if context not in self._situations:
-            found = self._ladder["contexts"].get(context) or self._unseen(context)
-            measure = found.get("measure", "")
-            limited = self._ladder.get("limits", {}).get(found.get("limits"), {})
-            self._situations[context] = {
-                "measure": measure,
-                "aim": found["target" if measure else "catch_rate"],
-                "difficulty": found["difficulty"],
-                "variance": found.get("variance", 0),
-                "levels": self._ladder["measures"][measure]["added"] if measure else self._difficulties,
-                "knobs": {},
-                **limited,
-                "rungs": [int(end) for end in limited.get("rungs", (0, self._top))],  # JSON may say 2.0
-            }
-        return self._situations[context]
-
-    def _unseen(self, context):
-        patterns = self._ladder.get("patterns", []) if context else []
-        rule = next((one for one in patterns if matches(context, one["parts"])), None)
-        found = {**(rule or self._ladder), "limits": rule and rule["limits"], "difficulty": 0}
-        measure, (stem, number) = found.get("measure", ""), split_number(context)
-        if found.get("ramp"):
-            found["target" if measure else "catch_rate"] = along_ramp(found["ramp"], number)
-        usual = self._ladder.get("unseen", {}).get(measure)
-        if usual:
-            line = usual["families"].get(stem)
-            found["difficulty"] = usual["difficulty"] + (along_ramp(line, number) if line else 0)
-            found["variance"] = usual["variance"] if context or measure else 0
-        return found
-
-    def _aim(self, here, challenge):
-        """As a level, after the player's choice."""
-        measure, aim = here["measure"], here["aim"]
-        shift = CHALLENGES.get(challenge, 0) * self._ladder.get("challenge_step", 1)
-        if not measure:
-            return clamp(logit(clamp(aim, 0.001, 0.999)) + shift, logit(0.02), logit(0.98))
-        model = self._ladder["measures"][measure]
-        low = aim / 10 if measure in ("duration", "margin") else -LARGEST
-        high = 1 - (1 - aim) / 10 if measure == "margin" else LARGEST
-        return clamp(level_of(model, aim) + shift, *sorted([level_of(model, low), level_of(model, high)]))
-
-    def _reach(self, context, aim):
-        """The lowest and highest rung within a step of the last, and not against the player's streak; and the
-        last rung if such a streak holds, or else -1."""
-        recent, rungs = self._state["recent"], self._ladder["rungs"]
-        if not recent:  # the save of an older client has only the last rungs' difficulties
-            anchor = self._state.get("anchors", {}).get(context, self._state.get("anchor"))
-            whole = (0, self._top)
-            reach = (
-                whole if anchor is None else rungs[index_nearest(self._difficulties, anchor, *whole)]["reach"]
-            )
-            return (*reach, -1)
-        start, way = recent[-1], 0
-        for played in recent:
-            if played["context"] == context:
-                start, way = played, played["way"] if abs(played["aim"] - aim) < 1e-6 else 0
-            elif played["way"] != way:
-                way = 0
-        last = self._index(start["position"])
-        low, high = rungs[last]["reach"]
-        return last if way > 0 else low, last if way < 0 else high, last if way else -1
-
-    def _index(self, position):
-        return int(position * self._top + 0.5)
-
-    def _most_like(self, context, knobs):
-        spans, (low, high) = self._ladder["spans"], self._situation(context)["rungs"]
-
-        def distance(index):
-            pairs = [(name, ours, knobs.get(name, ours)) for name, ours in self.knobs(context, index).items()]
-            return sum(
-                ((a - b) / spans[name]) ** 2 if name in spans and not isinstance(b, str) else a != b
-                for name, a, b in pairs
-            )
-
-        return min(range(low, high + 1), key=distance)
-
-    # A goal on a measure.
-
-    def _keep(self, measure, played, result):
-        """Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most"."""
-        model, outcome = self._ladder["measures"][measure], result["outcome"]
-        value, bound = value_of(measure, result), 0
-        if measure == "duration":
-            bound = int(outcome in ("timeout", "quit"))
-            if bound and value < model["unit"]:
-                return 0
-        elif outcome == "quit":
-            return 0
-        elif measure == "margin":
-            value = 0 if result.get("margin") is None and outcome == "caught" else value
-            bound = (value == 1) - (value == 0)
-        if value is None:
-            if measure not in self._warned:
-                self._warned.add(measure)
-                log.warning("Sparring's goal is on %s, but a result has no number for it.", measure)
-            return 0
-        kept = self._state["measures"].setdefault(measure, [])
-        kept.append([played["position"], played["context"], value, bound])
-        del kept[:-MOST_MEASURED]
-        short = played["aim"] - level_of(model, value)
-        return 0 if short * bound * model["scale"] > 0 else (short > 0) - (short < 0)
-
-    def _seen(self, measure, coming):
-        """The kept rounds, in the levels of this ladder."""
-        model, seen = self._ladder["measures"][measure], []
-        for position, context, value, bound in self._state["measures"].get(measure, []):
-            there, side = self._situation(context), bound if model["scale"] > 0 else -bound
-            if there["measure"] == measure:
-                added = there["levels"][self._index(position)]
-                seen.append(
-                    (level_of(model, value) - there["difficulty"], side, added, int(context == coming))
-                )
-        return seen
-
-    # A goal on the catch rate.
-
-    def _belief(self):
-        """An older client's save has a mean and a variance to start from."""
-        start = self._state.get("skill") or (0, self._tracking["variance"])
-        return self._state["belief"] or first_belief(self._tracking, *start)
-
-    def _carry_over(self):
-        """A belief on another grid is in other levels. Start from the skill that the last rung suits."""
-        model, belief = self._tracking, self._state["belief"]
-        if not belief or (belief["spacing"], len(belief["rows"][0])) == (model["spacing"], model["cells"]):
-            return
-        rated = [one for one in self._state["recent"] if not self._situation(one["context"])["measure"]]
-        skill = 0
-        if rated:
-            here, index = self._situation(rated[-1]["context"]), self._index(rated[-1]["position"])
-            skill = here["levels"][index] + here["difficulty"] + self._practice() - rated[-1]["aim"]
-        self._state["belief"] = first_belief(
-            model, skill, model["variance"] / min(1 + len(rated), MOST_NARROWED)
-        )
-
-    def _practice(self):
-        practice = self._tracking["practice"]
-        return practice[min(self._state["rounds"], len(practice) - 1)]
-
-    def _rate(self, here, difficulty, played, result):
-        model, outcome, excuse = self._tracking, result["outcome"], 0
-        if outcome == "quit":
-            excuse = excuse_for_quitting(model, [one["outcome"] for one in self._state["recent"]])
-        elif outcome == "caught" and 0 < result["duration"] < self._thrown_below(played["context"]):
-            excuse = self._excuse_for_throwing(played)
-        elif outcome == "caught":
-            played["loss"] = min(result["duration"], LARGEST)
-        level, lost = difficulty + here["difficulty"] + self._practice(), outcome in ("caught", "quit")
-        reading = (0, 0, 0) if excuse else read_hints(model, result, played["context"], difficulty)
-        before = self._belief()
-        after = believe(model, before, level, here["variance"], lost, excuse, reading)
-        after["skill"] = (min if lost else max)(before["skill"], median_skill(after))
-        self._state["belief"] = after
-
-    def _excuse_for_throwing(self, played):
-        model, earlier = self._tracking, self._state["recent"][:-1]
-        played["early"] = 1 + (earlier[-1]["early"] if earlier else 0)
-        patience = min(model["patience"] * sum(one["loss"] > 0 for one in earlier), model["most_patience"])
-        return model["thrown_excuse"] * model["fading"] ** clamp(played["early"] - patience, 0, MOST_RECENT)
-
-    def _thrown_below(self, context):
-        model, losses = self._tracking, [one["loss"] for one in self._state["recent"] if one["loss"]]
-        if model["thrown_below"]:
-            return model["sooner_in"].get(context, model["thrown_below"])
-        return (
-            model["thrown_share"] * statistics.median(losses) if len(losses) >= model["fewest_losses"] else 0
-        )
-
-
 # ---- server/uplink.py ----
 # The background thread that talks to the server.
 
@@ -1861,6 +2584,7 @@ class Uplink:
 OUTCOMES = ("caught", "won", "timeout", "quit")
 PLAYED = ("knobs", "brains", "personalities", "mode", "version")  # what a result tells of its setup
 ROUNDING_ERROR = 0.001  # seconds by which a difference of two times may fall below 0
+MOST_PACERS = 16  # of the latest rounds that have not been reported
 
 
 class Client:
@@ -1908,6 +2632,7 @@ class Client:
         self._uplink = connection and Uplink(
             connection, self._save, self._outbox, warn, game, self._player, self._key, self._wait
         )
+        self._pacers: dict[str, Pacer] = {}
         self._checkpoints = Checkpoints(url and Connection(url), self._save, warn, game)
 
     def next_round(
@@ -1955,6 +2680,42 @@ class Client:
         else:
             settle()
         return coming
+
+    def pace(
+        self, setup: dict[str, Any], time: float, stress: Any, arousal: float | None = None
+    ) -> dict[str, Any]:
+        """All the setup's knobs, with the live ones as they should be now. Call it at any rate.
+
+        It needs no server and raises no error. `report` sends what was played.
+
+        Args:
+            setup: The result of what `next_round` gave.
+            time: Seconds since the round began. A jump counts as a short gap, and a step back as none.
+            stress: From 0 to 1, or None if it is not known. Of a party's list or dict, the highest counts.
+            arousal: From 0 to 1. It adds to stress only if the game's file has `goal.emotion`.
+        """
+        return self.pacer(setup).pace(time, stress, arousal)
+
+    def phase(self, setup: dict[str, Any]) -> str:
+        """A round's phase: "building", "peak", "fading" or "resting", or "steady" if it has no waves."""
+        return self.pacer(setup).phase
+
+    def hold(self, setup: dict[str, Any], phase: str | None) -> None:
+        """Go to this phase and stay in it, as for a boss or a cutscene. None lets the waves go on.
+
+        Raises:
+            ValueError: If there is no such phase.
+        """
+        self.pacer(setup).hold(phase)
+
+    def pacer(self, setup: dict[str, Any]) -> Pacer:
+        """The one behind `pace` for this round, which also has the `target` stress."""
+        pacer = self._pacers.get(setup["id"])
+        if not pacer:
+            pacer = self._pacers.setdefault(setup["id"], Pacer(setup))
+            for abandoned in list(self._pacers)[:-MOST_PACERS]:
+                self._pacers.pop(abandoned, None)
+        return pacer
 
     def checkpoint(self, setup: dict[str, Any], time: float, **parts: Any) -> bool:
         """Ask the server for new brains or personalities for a round in progress, without waiting.
@@ -2021,7 +2782,10 @@ class Client:
         played = {name: setup[name] for name in PLAYED if name in setup}
         body = {"duration": max(0.0, float(duration)), "outcome": outcome, "context": setup["context"]}
         body.update(without_none(setup=played, challenge=setup.get("challenge")))
+        pacer = self._pacers.get(setup["id"])
+        more = {**without_none(pacing=pacer and pacer.played()), **more}
         entry = {"id": setup["id"], **pack_result(body, {**self._checkpoints.finish(setup), **more})}
+        self._pacers.pop(setup["id"], None)
         if "mode" not in played:
             self._warn("Sparring keeps no round that had neither a ladder nor a server's setup.")
             return False
@@ -2037,6 +2801,7 @@ class Client:
                 if self._climber:
                     self._climber.learn(setup, plain_copy({**more, **body, "decisions": None}))
                 state["last"] = {**plain_copy(played), "id": setup["id"]}
+                self._fallback.remember_pacing(setup, more.get("pacing"))
                 self._save.store()
             self._storage.write_held()
             if not self._uplink:

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from sparring.games.pacman.modelling import predict_moves as predict_moves
     from sparring.games.pacman.tiles import load_maze as load_maze
     from sparring.interest import score_logs as score_logs
+    from sparring.pacing.pacer import Pacer as Pacer
+    from sparring.pacing.stress import StressMeter as StressMeter
     from sparring.papers.reproduction import reproduce as reproduce
     from sparring.papers.training import make_opponents as make_opponents
     from sparring.papers.training import train as train
@@ -80,6 +82,8 @@ _HOMES = {
     "serve": "server.service.app",
     "export_ladder": "director.shipping",
     "Description": "core.description",
+    "Pacer": "pacing.pacer",
+    "StressMeter": "pacing.stress",
     "OwnGame": "games.own",
     "benchmark": "evaluation.benchmark",
     "check_contract": "evaluation.contract",

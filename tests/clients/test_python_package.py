@@ -74,6 +74,13 @@ def test_the_one_file_is_current(bundle):
     assert is_current, "Edit clients/python/src, and run tools/bundle_python.py."
 
 
+def test_its_pacer_is_sparrings_own():
+    copies = runpy.run_path(PACKAGE.parents[1] / "tools/bundle_python.py")["shared_modules"]()
+    files = (PACKAGE / "src/sparring_client/pacing").glob("*.py")
+    is_current = copies == {file: file.read_text(encoding="utf-8") for file in files}
+    assert is_current, "Edit src/sparring/pacing, and run tools/bundle_python.py."
+
+
 @pytest.mark.parametrize(
     ("code", "cause"),
     [

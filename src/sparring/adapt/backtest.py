@@ -130,7 +130,7 @@ class _Table:
         everybody = History.model_construct(
             None,
             count=len(rounds),
-            knobs={name: [one.setup.knobs.get(name) for one in rounds] for name in game.knobs},
+            knobs={name: [one.played_knobs.get(name) for one in rounds] for name in game.knobs},
             measures={name: [one.measures.get(name) for one in results] for name in names},
             **{column: [row[column] for row in rows] for column in (rows[0] if rows else ())},
         )

@@ -25,6 +25,7 @@ class History(Value):
     party: list[int] = []  # how many played
     support: list[float] = []
     is_bot: list[bool] = []  # or a pilot
+    is_corrected: list[bool] = []  # whether its knobs moved to suit a stranger
     outcome: list[int] = []
     duration: list[float] = []
     margin: list[float | None] = []
@@ -40,7 +41,7 @@ class History(Value):
             update={
                 "count": self.count + 1,
                 **{name: [*getattr(self, name), value][-keep:] for name, value in row_of(round).items()},
-                "knobs": self._with_row(self.knobs, round.setup.knobs, game.knobs, keep),
+                "knobs": self._with_row(self.knobs, round.played_knobs, game.knobs, keep),
                 "measures": self._with_row(self.measures, values, values, keep),
             }
         )
@@ -94,6 +95,7 @@ def row_of(round: Round) -> dict[str, Any]:
         "party": len(setup.party) or 1,
         "support": setup.support,
         "is_bot": result.origin != "person",
+        "is_corrected": bool(round.corrected_knobs),
         "outcome": OUTCOMES.index(result.outcome),
         "duration": result.duration,
         "margin": result.margin,

@@ -24,6 +24,7 @@ class Rounds(NamedTuple):
     context: NDArray[np.object_]
     party: Ints
     is_bot: Bools
+    is_corrected: Bools
     offset: Floats  # levels that are known: what a simulator's brains added, less the partners' support
     coverage: Floats  # [round, column]
     endings: Endings
@@ -41,6 +42,7 @@ class Rounds(NamedTuple):
             context=joined("context", object),
             party=joined("party", int),
             is_bot=joined("is_bot", bool),
+            is_corrected=joined("is_corrected", bool),
             offset=-joined("support"),
             coverage=np.reshape(covered, (-1, 3)),
             endings=endings_of(histories, measures),
@@ -62,6 +64,12 @@ class Rounds(NamedTuple):
     def by_player(self, values: Floats | Bools) -> Floats:
         """Their sum over each player's rounds."""
         return np.bincount(self.player, values, self.players).astype(float)
+
+    def anchors(self) -> Ints:
+        """The row of each player's last corrected round, or -1 if they have none."""
+        anchors, rows = np.full(self.players, -1), np.flatnonzero(self.is_corrected)
+        np.maximum.at(anchors, self.player[rows], rows)
+        return anchors
 
     def by_turns(self) -> list[Ints]:
         """The rows of everybody's first round, then of their second, and so on."""

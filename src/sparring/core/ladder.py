@@ -12,6 +12,7 @@ from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.core.goal import EVEN, Goal
 from sparring.core.knob import Setting
+from sparring.core.pacing import OptionalPacing
 from sparring.core.personality import Personalities
 from sparring.core.repertoire import Opponent
 from sparring.core.setup import Brains, Setup
@@ -118,6 +119,7 @@ class Limited(Value):
     knobs: dict[str, list[Setting]]  # each bounded knob's setting on each rung
     levels: list[float]  # in place of the rungs' difficulties, or of what they add to a measure
     rungs: tuple[int, int]  # beyond these two, the bounds leave nothing to change
+    pacing: OptionalPacing = None
 
 
 class Hypothesis(Value):
@@ -169,6 +171,7 @@ class Ladder(Document):
     tracking: Tracking | None = None
     measures: dict[str, MeasureModel] = {}
     repertoire: list[list[Opponent]] = []  # by tier; the knob `tier` counts them from 1
+    pacing: OptionalPacing = None
 
     def for_game(self, game: Description, goal: Goal) -> "Ladder":
         """With the game's name, and its aims and bounds in each context."""
@@ -180,6 +183,8 @@ class Ladder(Document):
                 raise SparringError(f"goal.measure: this method's ladder cannot aim at {measure}.")
             if (name := name_limits(measure, bounds)) and name not in limits:
                 limits[name] = self.limited(game, bounds, self._levels(measure))
+            if name:
+                limits[name] = limits[name].model_copy(update={"pacing": game.pacing_in(context)})
             aim = {"catch_rate": wanted.catch_rate, "measure": measure, "target": wanted.target or 0.0}
             return aim | {"limits": name}
 
@@ -205,6 +210,7 @@ class Ladder(Document):
                 "contexts": contexts,
                 "patterns": patterns,
                 "limits": limits,
+                "pacing": game.pacing_in(None),
                 **self._trained_parts(game),
             }
         )

@@ -10,7 +10,6 @@ from sparring.core.knob import MOST_KNOBS, Knob, Setting
 from sparring.core.value import Amount, Name, Number, Share, Value
 
 Phase = Literal["building", "peak", "fading", "resting", "steady"]
-Memory = Annotated[dict[Name, Number], AtMost(16)]  # what a pacer has learned of a player
 
 LEAST_SWING = 0.1  # from rest to peak
 AROUSAL = 0.25  # the share of the way from the game's stress to 1 that the highest arousal adds
@@ -57,6 +56,15 @@ class LiveKnob(Value):
         )
 
 
+class Memory(Bounded):
+    """What a pacer has learned of a player, which only a pacer reads."""
+
+    ceiling: Number
+    trim: Number
+    seed: Number
+    sums: Annotated[list[Number], AtMost(100)]
+
+
 class Pacing(Value):
     """All that a pacer needs for one round, besides the setup's knobs."""
 
@@ -64,7 +72,10 @@ class Pacing(Value):
     knobs: dict[Name, LiveKnob]
     arousal: float = 0  # its weight
     rounds: int = 0  # that the player has played before
-    memory: Memory = {}
+    memory: Memory | None = None
+
+
+OptionalPacing = Annotated[Pacing | None, Field(exclude_if=lambda pacing: pacing is None)]
 
 
 class Paced(Bounded):
@@ -75,7 +86,7 @@ class Paced(Bounded):
     target: Annotated[list[Share], AtMost(MOST_ROWS)]
     phases: Annotated[list[Phase], AtMost(MOST_ROWS)]
     knobs: Annotated[dict[Name, Annotated[list[Setting], AtMost(MOST_ROWS)]], AtMost(MOST_KNOBS)]
-    memory: Memory = {}
+    memory: Memory | None = None
 
     @model_validator(mode="after")
     def _equally_long(self) -> Self:
@@ -89,6 +100,7 @@ class Paced(Bounded):
 
     @property
     def corrected_knobs(self) -> dict[str, Setting]:
-        """Where the live knobs ended, if there were no waves."""
-        is_steady = set(self.phases) == {"steady"}
-        return {name: column[-1] for name, column in self.knobs.items()} if is_steady else {}
+        """With no waves: where the live knobs that moved ended."""
+        if set(self.phases) != {"steady"}:
+            return {}
+        return {name: column[-1] for name, column in self.knobs.items() if column[-1] != column[0]}

@@ -8,6 +8,7 @@ import polars as pl
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from sparring.core.change import MOST_CHANGES, Change
+from sparring.core.knob import Setting
 from sparring.core.pacing import Paced
 from sparring.core.personality import Decision
 from sparring.core.setup import Setup
@@ -170,6 +171,16 @@ class Round(Value):
     result: Result | None = None
     coverage: tuple[float, float, float] | None = None  # of its trace: the entropy, visits and cells
     expression: Expression | None = None
+
+    @property
+    def corrected_knobs(self) -> dict[str, Setting]:
+        """Those that were moved to suit a stranger, where they ended."""
+        return self.result.pacing.corrected_knobs if self.result and self.result.pacing else {}
+
+    @property
+    def played_knobs(self) -> dict[str, Setting]:
+        """What the round counts as played with. Waves count as the knobs that set their height and length."""
+        return self.setup.knobs | self.corrected_knobs
 
     @property
     def finished_trace(self) -> pl.DataFrame | None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from sparring.core.knob import Setting
-from sparring.core.pacing import Pacing
+from sparring.core.pacing import OptionalPacing
 from sparring.core.value import Document, Name, Number, Share, Value
 
 
@@ -85,4 +85,4 @@ class Setup(Document):
     aim: float | None = None
     party: list[str] = []
     support: float = 0
-    pacing: Pacing | None = Field(default=None, exclude_if=lambda pacing: pacing is None)
+    pacing: OptionalPacing = None

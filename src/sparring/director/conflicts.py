@@ -37,7 +37,8 @@ def refuse_contradiction(round: Round, result: Result, played: Setup | None, con
         differences.append("context")
     if round.result:
         edited = ("decisions", "trace") if ERASED in round.setup.party else ()
-        forgotten = () if result.changes else ("changes",)  # a director keeps them only until it reports
+        # A director keeps these only until it reports.
+        forgotten = [name for name in ("changes", "pacing") if not getattr(result, name)]
         fields = round.result.differences(share_of(result, round.setup))
         differences += [name for name in fields if name not in (*edited, *forgotten)]
     if differences:

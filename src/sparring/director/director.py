@@ -15,6 +15,7 @@ from sparring.core.errors import SimulatorError, SparringError, reported_as
 from sparring.core.files import data_place
 from sparring.core.game import Described, Match, simulated
 from sparring.core.goal import Challenge, Goal
+from sparring.core.knob import Setting
 from sparring.core.ladder import Ladder
 from sparring.core.method import Closing, Coaching, Configurable, Exporting, Method, Occasion, Rehearsing
 from sparring.core.registry import load_method
@@ -26,6 +27,7 @@ from sparring.director.conflicts import repeated_opening
 from sparring.director.goals import ResolvedGoal, resolve_goal, usual_rate
 from sparring.director.learner import Learner
 from sparring.director.opening import Source, open_game
+from sparring.director.pacing import Pacers
 from sparring.director.players import Players, members_of, require_name
 from sparring.director.privacy import Privacy
 from sparring.director.proposing import Proposer
@@ -33,6 +35,7 @@ from sparring.director.queries import Queries
 from sparring.director.readings import Readings
 from sparring.director.recording import Recorder
 from sparring.director.under_way import RoundsUnderWay
+from sparring.pacing.pacer import Pacer
 from sparring.store import Preferences, Records, Store
 
 AnyGame = TypeVar("AnyGame", bound=Described, covariant=True)
@@ -82,7 +85,7 @@ class Director(Generic[AnyGame]):
         self.queries, self.privacy, self.readings = Queries(players), Privacy(players), Readings(players)
         self._learner = Learner(players, method, self.goal, seed)
         self._proposer = Proposer(game, self.description, method, self._learner)
-        self._recorder = Recorder(game, players, self._learner, seed)
+        self._recorder, self._pacers = Recorder(game, players, self._learner, seed), Pacers()
         self.adjuster = Adjuster(game, players, method, self._learner)
         self._under_way = RoundsUnderWay(
             lambda setup, so_far: self.adjuster.adjust(self._recorder.holder_of(setup), setup.id, so_far)
@@ -162,9 +165,47 @@ class Director(Generic[AnyGame]):
             raise SparringError(f"`report` first takes the setup from `next_round`, not {setup!r:.80}.")
         with reported_as("The result", Result):
             result = Result(**{**dict(result or {}), **fields})
-        result = result.model_copy(update={"changes": result.changes or self._under_way.taken(setup)})
-        self.receive(self._recorder.holder_of(setup), setup.id, result)
+        played = {
+            "changes": result.changes or self._under_way.taken(setup),
+            "pacing": result.pacing or self._pacers.played(setup),
+        }
+        self.receive(self._recorder.holder_of(setup), setup.id, result.model_copy(update=played))
         self._under_way.finish(setup)
+        self._pacers.forget(setup)
+
+    def pace(
+        self, setup: Setup, time: float, stress: Any, arousal: float | None = None
+    ) -> dict[str, Setting]:
+        """All the setup's knobs, with the live ones as they should be now. Call it at any rate.
+
+        It reads no database and raises no error. `report` stores what was played.
+
+        Args:
+            setup: From `next_round`.
+            time: Seconds since the round began. A jump counts as a short gap, and a step back as none.
+            stress: From 0 to 1, or None if it is not known. Of a party's list or dict, the highest counts.
+            arousal: From 0 to 1. It adds to stress only if the game's file has `goal.emotion`.
+        """
+        return self._pacers.of(setup).pace(time, stress, arousal)
+
+    def phase(self, setup: Setup) -> str:
+        """A round's phase: "building", "peak", "fading" or "resting", or "steady" if it has no waves."""
+        return self._pacers.of(setup).phase
+
+    def hold(self, setup: Setup, phase: str | None) -> None:
+        """Go to this phase and stay in it, as for a boss or a cutscene. None lets the waves go on.
+
+        Raises:
+            SparringError: There is no such phase.
+        """
+        try:
+            self._pacers.of(setup).hold(phase)
+        except ValueError as error:
+            raise SparringError(str(error)) from error
+
+    def pacer(self, setup: Setup) -> Pacer:
+        """The one behind `pace` for this round, which also has the `target` stress."""
+        return self._pacers.of(setup)
 
     def checkpoint(self, setup: Setup, time: float, **parts: Any) -> Future[Change | None]:
         """Ask for new brains or personalities for a round in progress. It returns at once and stores nothing.

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 
 from sparring.core.description import Description
+from sparring.core.round import Round
 from sparring.core.setup import Setup
+from sparring.director.knobs import without_rounding_errors
 from sparring.store import Records
 from sparring.store.parts import DETAILS
 
@@ -19,5 +21,9 @@ def frozen_setup(
         for round in reversed(rounds):
             is_unlimited = game.bounds_in(round.context) in ({}, game.bounds_in(context))
             if is_unlimited and set(round.setup.party) == set(party):
-                return round.setup
-    return rounds[-1].setup if rounds else None
+                return _as_it_ended(game, round)
+    return _as_it_ended(game, rounds[-1]) if rounds else None
+
+
+def _as_it_ended(game: Description, round: Round) -> Setup:
+    return without_rounding_errors(game, round.setup.model_copy(update={"knobs": round.played_knobs}))

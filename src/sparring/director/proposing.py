@@ -13,6 +13,7 @@ from sparring.director.freezing import frozen_setup
 from sparring.director.goals import resolve_goal
 from sparring.director.knobs import within_bounds
 from sparring.director.learner import Learner
+from sparring.director.pacing import pacing_for
 from sparring.store import Records
 
 UNADAPTED = {
@@ -73,6 +74,9 @@ class Proposer:
             "pool": pool_version,
             "aim": goal.aim,
             "party": names,
+            "pacing": pacing_for(description, party, context, learned[0].version)
+            if mode == "adapt"
+            else None,
         }
         supports = [0.0] * len(party)
         if names and isinstance(self.method, Cooperating):

@@ -5,6 +5,7 @@ import numpy as np
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.core.game import Playable
+from sparring.core.pacing import Paced
 from sparring.core.round import Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Brains, Setup
@@ -42,4 +43,14 @@ class OwnGame(Playable):
         for name, knob in knobs.items():
             if not knob.allows(played[name]):
                 raise SparringError(f"setup.knobs.{name}: must be {knob.allowed}, not {played[name]!r}.")
+        if round.result and round.result.pacing:
+            self._check_live_knobs(round.result.pacing)
         check_team(self.description, round)
+
+    def _check_live_knobs(self, paced: Paced) -> None:
+        for name, column in paced.knobs.items():
+            if not ((knob := self.description.knobs.get(name)) and knob.live):
+                raise SparringError(f"pacing.knobs.{name}: the game has no such live knob.")
+            for setting in set(column):
+                if not knob.allows(knob.meant_by(setting)):
+                    raise SparringError(f"pacing.knobs.{name}: must be {knob.allowed}, not {setting!r}.")

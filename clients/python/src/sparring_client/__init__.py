@@ -10,12 +10,15 @@ disk until a server takes them. Trouble is logged to the logger named "sparring"
 
 The parts: `client` has the game's calls. `save` keeps the player's files, `server` talks to the service, and
 `ladder` chooses setups without it. `play` has `decide`, `pick`, `Twin` and `simulate`, which need no client.
+Nor do `Pacer` and `StressMeter`, in `pacing`.
 """
 
 from sparring_client.client import Client
+from sparring_client.pacing.pacer import Pacer
+from sparring_client.pacing.stress import StressMeter
 from sparring_client.play.brains import decide
 from sparring_client.play.personalities import pick
 from sparring_client.play.simulator import simulate
 from sparring_client.play.twins import Twin
 
-__all__ = ["Client", "Twin", "decide", "pick", "simulate"]
+__all__ = ["Client", "Pacer", "StressMeter", "Twin", "decide", "pick", "simulate"]

@@ -16,6 +16,7 @@ from sparring_client.ladder.climber import CHALLENGES, Climber
 from sparring_client.ladder.fallback import Fallback
 from sparring_client.ladder.reading import read_ladder
 from sparring_client.logs import Warnings
+from sparring_client.pacing.pacer import Pacer
 from sparring_client.results import pack_result
 from sparring_client.save.outbox import Outbox
 from sparring_client.save.state import Save
@@ -29,6 +30,7 @@ from sparring_client.values import plain_copy, to_json, without_none
 OUTCOMES = ("caught", "won", "timeout", "quit")
 PLAYED = ("knobs", "brains", "personalities", "mode", "version")  # what a result tells of its setup
 ROUNDING_ERROR = 0.001  # seconds by which a difference of two times may fall below 0
+MOST_PACERS = 16  # of the latest rounds that have not been reported
 
 
 class Client:
@@ -76,6 +78,7 @@ class Client:
         self._uplink = connection and Uplink(
             connection, self._save, self._outbox, warn, game, self._player, self._key, self._wait
         )
+        self._pacers: dict[str, Pacer] = {}
         self._checkpoints = Checkpoints(url and Connection(url), self._save, warn, game)
 
     def next_round(
@@ -123,6 +126,42 @@ class Client:
         else:
             settle()
         return coming
+
+    def pace(
+        self, setup: dict[str, Any], time: float, stress: Any, arousal: float | None = None
+    ) -> dict[str, Any]:
+        """All the setup's knobs, with the live ones as they should be now. Call it at any rate.
+
+        It needs no server and raises no error. `report` sends what was played.
+
+        Args:
+            setup: The result of what `next_round` gave.
+            time: Seconds since the round began. A jump counts as a short gap, and a step back as none.
+            stress: From 0 to 1, or None if it is not known. Of a party's list or dict, the highest counts.
+            arousal: From 0 to 1. It adds to stress only if the game's file has `goal.emotion`.
+        """
+        return self.pacer(setup).pace(time, stress, arousal)
+
+    def phase(self, setup: dict[str, Any]) -> str:
+        """A round's phase: "building", "peak", "fading" or "resting", or "steady" if it has no waves."""
+        return self.pacer(setup).phase
+
+    def hold(self, setup: dict[str, Any], phase: str | None) -> None:
+        """Go to this phase and stay in it, as for a boss or a cutscene. None lets the waves go on.
+
+        Raises:
+            ValueError: If there is no such phase.
+        """
+        self.pacer(setup).hold(phase)
+
+    def pacer(self, setup: dict[str, Any]) -> Pacer:
+        """The one behind `pace` for this round, which also has the `target` stress."""
+        pacer = self._pacers.get(setup["id"])
+        if not pacer:
+            pacer = self._pacers.setdefault(setup["id"], Pacer(setup))
+            for abandoned in list(self._pacers)[:-MOST_PACERS]:
+                self._pacers.pop(abandoned, None)
+        return pacer
 
     def checkpoint(self, setup: dict[str, Any], time: float, **parts: Any) -> bool:
         """Ask the server for new brains or personalities for a round in progress, without waiting.
@@ -189,7 +228,10 @@ class Client:
         played = {name: setup[name] for name in PLAYED if name in setup}
         body = {"duration": max(0.0, float(duration)), "outcome": outcome, "context": setup["context"]}
         body.update(without_none(setup=played, challenge=setup.get("challenge")))
+        pacer = self._pacers.get(setup["id"])
+        more = {**without_none(pacing=pacer and pacer.played()), **more}
         entry = {"id": setup["id"], **pack_result(body, {**self._checkpoints.finish(setup), **more})}
+        self._pacers.pop(setup["id"], None)
         if "mode" not in played:
             self._warn("Sparring keeps no round that had neither a ladder nor a server's setup.")
             return False
@@ -205,6 +247,7 @@ class Client:
                 if self._climber:
                     self._climber.learn(setup, plain_copy({**more, **body, "decisions": None}))
                 state["last"] = {**plain_copy(played), "id": setup["id"]}
+                self._fallback.remember_pacing(setup, more.get("pacing"))
                 self._save.store()
             self._storage.write_held()
             if not self._uplink:

@@ -3,6 +3,22 @@
 from sparring_client.values import parse_json
 
 NUMBER = (int, float)
+MEMORY_SHAPE = {"ceiling": NUMBER, "trim": NUMBER, "seed": NUMBER, "sums": [NUMBER]}
+LIVE_KNOB_SHAPE = {
+    "easy": NUMBER,
+    "hard": NUMBER,
+    "start": NUMBER,
+    "whole": bool,
+    "logarithmic": bool,
+    "choices": list,
+}
+PACING_SHAPE = {
+    "waves": ({"peak": NUMBER, "rest": NUMBER, "cycle": NUMBER}, None),
+    "knobs": {"*": LIVE_KNOB_SHAPE},
+    "arousal": NUMBER,
+    "rounds": NUMBER,
+    "memory": (MEMORY_SHAPE, None),
+}
 
 
 def fits(value, shape):

@@ -32,7 +32,8 @@ def fit(prior: Rating[Any], rounds: Rounds) -> tuple[Rating[Any], Floats]:
     """The fitted rating, and the trust in each round's player."""
     rating, covariance, evidence, trust = posterior(prior, rounds)
     mean = _monotonic(prior, rating.mean, covariance)
-    return rating.changed(mean=mean.tolist()).finished(rounds, evidence, trust), trust
+    rating = rating.changed(mean=mean.tolist()).with_corrections(rounds, trust)
+    return rating.finished(rounds, evidence, trust), trust
 
 
 def posterior(prior: Rating[Any], rounds: Rounds, *, is_wary: bool = True) -> Posterior:

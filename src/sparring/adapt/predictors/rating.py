@@ -211,9 +211,30 @@ class Rating(ABC, Generic[AnyObjective]):
         return effects
 
     def design(self, rounds: Rounds) -> Floats:
-        return np.column_stack(
+        """For a player whose knobs were corrected during a round, the start is where those ended."""
+        design = np.column_stack(
             [_columns(rounds.earlier, rounds.party, rounds.is_bot), self.encoder.features(rounds.points)]
         )
+        if rounds.is_corrected.any():
+            rows = np.flatnonzero((anchors := rounds.anchors()[rounds.player]) >= 0)
+            design[rows, INTERCEPT] = 0
+            design[rows, FIRST_KNOB:] -= design[anchors[rows], FIRST_KNOB:]
+        return design
+
+    def corrections(self, rounds: Rounds) -> Floats:
+        """For each player who has such a start of their own: its level for a typical player."""
+        anchors = rounds.anchors()
+        return np.asarray(self.mean[INTERCEPT] + self.added_by(rounds.points[anchors[anchors >= 0]]))
+
+    def with_corrections(self, rounds: Rounds, trust: Floats) -> Self:
+        """Their rounds say nothing of the intercept, so newcomers would never gain from what those found."""
+        is_corrected = (rounds.anchors() >= 0) & (rounds.by_player(rounds.is_bot) == 0)
+        weights = rounds.by_player(trust) / np.bincount(rounds.player) * is_corrected
+        mean = self.mean.copy()
+        mean[INTERCEPT] -= (
+            weights[rounds.anchors() >= 0] @ self.corrections(rounds) / (self.fit.people + CROWD)
+        )
+        return self.changed(mean=mean.tolist())
 
     def levels(self, rounds: Rounds) -> tuple[Floats, Floats]:
         """Each round's for a typical player, and its variance."""

@@ -58,7 +58,10 @@ class Ratings:
         rounds = self.rounds_of(history, rating)
         are_theirs = self.are_relevant(rounds, rating) & (rounds.is_bot == history.has_only_bots)
         rounds = rounds if are_theirs.all() else rounds.take(are_theirs)
-        return rating.outlook(rounds, Next(context, history.count, party, history.has_only_bots))
+        outlook = rating.outlook(rounds, Next(context, history.count, party, history.has_only_bots))
+        if rounds.is_corrected.any():
+            return outlook._replace(base=outlook.base - float(rating.corrections(rounds)[0]))
+        return outlook
 
     def fit(
         self,

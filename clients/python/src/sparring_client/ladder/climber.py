@@ -9,6 +9,7 @@ from sparring_client.ladder.measures import level_of, track_measure, value_of
 from sparring_client.ladder.skill import believe, first_belief, median_skill
 from sparring_client.logs import log
 from sparring_client.maths import LARGEST, clamp, index_nearest, logit
+from sparring_client.results import corrected_knobs
 
 CHALLENGES = {"easy": -1, "normal": 0, "hard": 1}
 MOST_MEASURED = 30  # rounds kept of each measure
@@ -44,7 +45,7 @@ class Climber:
         if here["measure"]:
             hypotheses = self._ladder["measures"][here["measure"]]["hypotheses"]
             offset, slope = track_measure(hypotheses, self._seen(here["measure"], context), here["variance"])
-            wanted = (aim - here["difficulty"] - offset) / slope
+            wanted = (aim - here["difficulty"] - self._correction(here["measure"]) - offset) / slope
         else:
             wanted = aim - here["difficulty"] - self._practice() + self._belief()["skill"]
             lag = self._tracking["hysteresis"] if steady >= 0 else 0
@@ -56,6 +57,9 @@ class Climber:
         bounded = {name: column[index] for name, column in self._situation(context)["knobs"].items()}
         return {**self._ladder["rungs"][index]["knobs"], **bounded}
 
+    def pacing(self, context):
+        return self._situation(context).get("pacing") or self._ladder.get("pacing")
+
     def learn(self, setup, result):
         """From a server's rounds too, so that the ladder takes over where the server left off."""
         if setup.get("party") or result.get("origin") in ("bot", "pilot"):
@@ -64,8 +68,11 @@ class Climber:
             return
         self._carry_over()
         context, outcome, state = setup["context"] or "", result["outcome"], self._state
-        index = setup["rung"] if "rung" in setup else self._most_like(context, setup["knobs"])
-        here = self._situation(context)
+        corrected, here = corrected_knobs(result.get("pacing")), self._situation(context)
+        is_a_rung = "rung" in setup and not corrected
+        index = setup["rung"] if is_a_rung else self._most_like(context, {**setup["knobs"], **corrected})
+        if corrected:
+            self._start_from(here, index)
         played = {
             "context": context,
             "position": index / max(self._top, 1),
@@ -148,6 +155,15 @@ class Climber:
         low, high = rungs[last]["reach"]
         return last if way > 0 else low, last if way < 0 else high, last if way else -1
 
+    def _start_from(self, here, index):
+        """A stranger's knobs were corrected to this rung, so it is taken to suit them."""
+        short = self._aim(here, None) - here["difficulty"] - here["levels"][index]
+        if here["measure"]:
+            self._state["corrections"][here["measure"]] = short
+        else:
+            skill = self._practice() - short
+            self._state["belief"] = first_belief(self._tracking, skill, self._tracking["variance"])
+
     def _index(self, position):
         return int(position * self._top + 0.5)
 
@@ -189,6 +205,9 @@ class Climber:
         short = played["aim"] - level_of(model, value)
         return 0 if short * bound * model["scale"] > 0 else (short > 0) - (short < 0)
 
+    def _correction(self, measure):
+        return self._state["corrections"].get(measure, 0)
+
     def _seen(self, measure, coming):
         """The kept rounds, in the levels of this ladder."""
         model, seen = self._ladder["measures"][measure], []
@@ -196,9 +215,8 @@ class Climber:
             there, side = self._situation(context), bound if model["scale"] > 0 else -bound
             if there["measure"] == measure:
                 added = there["levels"][self._index(position)]
-                seen.append(
-                    (level_of(model, value) - there["difficulty"], side, added, int(context == coming))
-                )
+                level = level_of(model, value) - there["difficulty"] - self._correction(measure)
+                seen.append((level, side, added, int(context == coming)))
         return seen
 
     # A goal on the catch rate.

@@ -4,6 +4,8 @@ import secrets
 import uuid
 from copy import deepcopy
 
+from sparring_client.results import corrected_knobs
+
 ONE_RUNG = "With no server, the game plays the one setup that it has."
 
 
@@ -40,6 +42,10 @@ class Fallback:
             "version": ladder["version"],
             "rung": index,
         }
+        if pacing := self._climber.pacing(context or ""):
+            setup["pacing"] = deepcopy(
+                {**pacing, "rounds": self._state["rounds"], "memory": self._state["memory"]}
+            )
         if ladder.get("repertoire"):
             opponent = self._pick_opponent(int(setup["knobs"]["tier"]))
             for part in ("brains", "personalities"):
@@ -51,6 +57,19 @@ class Fallback:
         personalities = deepcopy(served.get("personalities", {}))
         self._save.load()["served"] = {"personalities": personalities, "version": version}
         self._save.store()
+
+    def remember_pacing(self, setup, paced):
+        """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
+        if not setup.get("pacing"):
+            return
+        if paced and paced.get("memory") and not setup.get("party"):
+            self._state["memory"] = deepcopy(paced["memory"])
+        last, known = (
+            self._state["last"],
+            {"rounds": setup["pacing"]["rounds"] + 1, "memory": self._state["memory"]},
+        )
+        last["knobs"].update(corrected_knobs(paced))
+        last["pacing"] = deepcopy({**setup["pacing"], **known})
 
     def _pick_opponent(self, tier):
         opponents = self._ladder["repertoire"][tier - 1]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from unicodedata import normalize
 
-from sparring_client.shapes import NUMBER, fits
+from sparring_client.shapes import NUMBER, PACING_SHAPE, fits
 from sparring_client.values import parse_json, plain_copy
 
 
@@ -40,10 +40,13 @@ LADDER_SHAPE = {
     "contexts": {"*": {**AIM_SHAPE, "difficulty": NUMBER, "variance?": NUMBER}},
     "patterns?": [{**AIM_SHAPE, "parts": [str], "limits": str, "ramp?": (LINE_SHAPE, None)}],
     "unseen?": {"*": {**_numeric("difficulty variance"), "families": {"*": LINE_SHAPE}}},
-    "limits?": {"*": {"knobs": {"*": list}, "levels": [NUMBER], "rungs": [NUMBER] * 2}},
+    "limits?": {
+        "*": {"knobs": {"*": list}, "levels": [NUMBER], "rungs": [NUMBER] * 2, "pacing?": PACING_SHAPE}
+    },
     "tracking?": (TRACKING_SHAPE, None),
     "measures?": {"*": {**_numeric("unit scale"), "added": [NUMBER], "hypotheses": [HYPOTHESIS_SHAPE]}},
     "repertoire?": [[dict]],
+    "pacing?": PACING_SHAPE,
 }
 NEWEST_FORMAT = 2
 
@@ -78,4 +81,18 @@ def _damaged_field(ladder):
     for aim in [ladder, *ladder["contexts"].values(), *ladder.get("patterns", [])]:
         if aim.get("measure") and not ("target" in aim and aim["measure"] in ladder.get("measures", {})):
             return "measure" if "target" in aim else "target"
+    for pacing in filter(None, [one.get("pacing") for one in [ladder, *ladder.get("limits", {}).values()]]):
+        if not _can_pace(pacing):
+            return "pacing"
     return None if ladder["rungs"] else "rungs"
+
+
+def _can_pace(pacing):
+    """Or a mistake would show only in the middle of a round."""
+    for knob in pacing["knobs"].values():
+        low, high = sorted([knob["easy"], knob["hard"]])
+        if (knob["logarithmic"] and low <= 0) or (
+            knob["choices"] and not 0 <= low <= high <= len(knob["choices"]) - 1
+        ):
+            return False
+    return not pacing["waves"] or pacing["waves"]["cycle"] > 0

@@ -3,13 +3,14 @@
 from contextlib import suppress
 from copy import deepcopy
 
-from sparring_client.shapes import NUMBER
+from sparring_client.shapes import MEMORY_SHAPE, NUMBER, PACING_SHAPE
 
 BLANK_STATE = {
-    **dict.fromkeys(["challenge", "belief", "last", "served", "opponent", "account"]),
+    **dict.fromkeys(["challenge", "belief", "last", "served", "opponent", "account", "memory"]),
     "rounds": 0,
     "recent": [],
     "measures": {},
+    "corrections": {},
 }
 ACCOUNT_SHAPE = {"player": str, "token": str, "registered?": bool, "refused?": (NUMBER, None)}
 PLAYED_SHAPE = {"context": str, "outcome": str, "early": int}
@@ -20,7 +21,9 @@ STATE_SHAPE = {
     "rounds?": int,
     "recent?": [PLAYED_SHAPE],
     "measures?": {"*": [[NUMBER, str, NUMBER, int]]},
-    "last?": ({"id": str, "knobs?": dict}, None),
+    "corrections?": {"*": NUMBER},
+    "memory?": (MEMORY_SHAPE, None),
+    "last?": ({"id": str, "knobs?": dict, "pacing?": PACING_SHAPE}, None),
     "served?": ({"personalities": dict, "version": (str, None)}, None),
     "account?": (ACCOUNT_SHAPE, None),
     # Only an older client's save has these.
