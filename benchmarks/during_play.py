@@ -77,6 +77,42 @@ def brains(players=30):
                 report(f"skill of {count} wolves at the end, for {bearable} wanted, {arm}", mean_of(skills))
 
 
+MARGINS = {  # from the player's health, and the share of the round that is left
+    "without": None,
+    "with health as the margin": lambda health, left: health,
+    "with health against the time left": lambda health, left: min(max(0.5 + 2 * (health - left), 0), 1),
+}
+
+
+def siege(director, player, bearable, rng, margin_of):
+    """Here health never comes back. Gives whether they were caught."""
+    setup = director.next_round(player)
+    brains, fitness, health = dict(setup.brains), dict.fromkeys(setup.brains, 0.0), 1.0
+    for now in range(PERIOD, SECONDS + 1, PERIOD):
+        skills = {npc: skill_of(brain) for npc, brain in brains.items()}
+        fitness = {npc: total + skills[npc] + rng.normal(0, 0.1) for npc, total in fitness.items()}
+        usual = PERIOD / SECONDS * np.exp(2 * (np.mean(list(skills.values())) - bearable))
+        if (health := health - rng.exponential(usual)) <= 0:
+            break
+        margin = margin_of and margin_of(health, 1 - now / SECONDS)
+        if margin_of and (change := answer(director, setup, now, fitness=fitness, margin=margin)):
+            brains |= change.brains
+    director.report(setup, duration=now, outcome="won" if health > 0 else "caught", fitness=fitness)
+    return health <= 0
+
+
+def health(players=30, rounds=4):
+    """The goal is a catch rate of 0.5."""
+    for name, bearable in {"weak": -0.35, "middling": 0.05, "strong": 0.45}.items():
+        for arm, margin_of in MARGINS.items():
+            rng, caught = np.random.default_rng(0), []
+            for player in range(players):
+                director = directing(brains={"wolf": {"count": 6, **WOLVES}})
+                caught.append([siege(director, str(player), bearable, rng, margin_of) for _ in range(rounds)])
+            first, later = np.array(caught)[:, 0], np.array(caught)[:, 1:].mean(axis=1)
+            report(f"{name} bots caught, {arm}", f"{mean_of(first)} in round 1, {mean_of(later)} after")
+
+
 # Personalities. Allies lose least when they do what the player does not.
 
 ACTIONS = ["strike", "guard", "mend"]
@@ -166,7 +202,7 @@ def online(players=20, checkpoints=10):
         report(f"interest, {arm}", mean_of(values))
 
 
-PARTS = {part.__name__: part for part in (brains, personalities, rehearsal, online)}
+PARTS = {part.__name__: part for part in (brains, health, personalities, rehearsal, online)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -30,6 +30,7 @@ from sparring.games.pacman.replay import PacmanReplay
 
 MOST_STEPS = 20_000  # in a round
 SLACK = 0.25  # of a step: a game's clock is never exact
+OF_ONLINE_LEARNING = {"period", "mutation", "entropy"}  # that method's settings, among a setup's knobs
 
 
 class Chase(Section):
@@ -90,7 +91,9 @@ class ChaseGame(Pacman):
 
     def check(self, round: Round) -> None:
         super().check(round)
-        self._own.check(round)
+        others = OF_ONLINE_LEARNING - self.description.knobs.keys()
+        knobs = {name: one for name, one in round.setup.knobs.items() if name not in others}
+        self._own.check(round.model_copy(update={"setup": round.setup.model_copy(update={"knobs": knobs})}))
 
     def pack(self, brains: Brains) -> Floats:
         return super().pack({npc: one for npc, one in brains.items() if npc not in self._own.start.brains})

@@ -34,7 +34,7 @@ from sparring.players.twin import NOISE_SCALE, Twin
 
 FIRST_BUDGETS, MOST_GENERATIONS = 15, 200  # of offline evolution, when no networks are given to start from
 ADVISER_TEAMS, ADVISER_BLOCKS = 25, 20
-UNSEEN_ROUNDS = 20  # against a twin, for one checkpoint
+UNSEEN_ROUNDS = 60  # against a twin, for one checkpoint
 
 
 class _Knobs(Value):
@@ -67,7 +67,8 @@ class Online:
             f"chaser with {mutation:.1%} of its weights changed may replace the worst. "
             "They aim at no catch rate."
         )
-        return Setup(brains=game.network.brains(team), knobs=dict(knobs), reason=reason)
+        brains = game.start.brains | game.network.brains(team)
+        return Setup(brains=brains, knobs=game.start.knobs | dict(knobs), reason=reason)
 
     def coach(self, setup: Setup) -> Coach | None:
         lesson = self._lesson(setup)
@@ -102,9 +103,11 @@ class Online:
 
     def _lesson(self, setup: Setup, seed: int | None = None) -> tuple[Learners, Parameters] | None:
         """None for a setup that is not one of this method's."""
-        team = self._game.network.team(setup.brains)
+        team = self._game.network.team(
+            {npc: one for npc, one in setup.brains.items() if npc in self._game.npcs}
+        )
         try:
-            knobs = _Knobs.model_validate(setup.knobs)
+            knobs = _Knobs.model_validate({name: setup.knobs.get(name) for name in _Knobs.model_fields})
         except ValidationError:
             return None
         if team is None or setup.mode != "adapt":
