@@ -155,6 +155,14 @@ def test_players_who_are_not_adapted_to_get_no_change(keys):
     assert answer(director, setup, 10, fitness=ranked(1, 2, 3, 4)) is None
 
 
+def test_a_player_who_freezes_keeps_the_npcs_that_were_in_play_last():
+    director = directing(brains=PACK)
+    change = answer(director, setup := director.next_round("ann"), 10, fitness=ranked(1, 2, 3, 4))
+    director.report(setup, **WON)
+    director.prefer("ann", frozen=True)
+    assert director.next_round("ann").brains == setup.brains | change.brains != setup.brains
+
+
 def test_changes_are_spaced_out_and_end_while_a_result_can_still_hold_them():
     def is_changed(now, times, inputs=2):
         shape = {
@@ -239,6 +247,7 @@ def test_a_stranger_is_rehearsed_for_and_the_next_round_steps_from_the_change():
     game, setup = director.game, director.next_round("ann")
     assert answer(director, setup, 5) is None  # with no trace
     trace = trace_of(game, setup, "wanderer")
+    director.checkpoint(setup, 5, trace=trace.filter(time=0)).result()  # no move yet is no mistake
     change = answer(director, setup, 5, trace=trace)
     before, after = (game.space.point(one.brains) for one in (setup, change))
     assert np.abs((after - before) / [axis.high - axis.low for axis in game.space.axes]).max() <= 0.2

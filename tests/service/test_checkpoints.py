@@ -1,17 +1,23 @@
 """The route for checkpoints: who may call it, what it refuses, and how its work is bounded."""
 
 import asyncio
+from itertools import islice
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 from starlette.exceptions import HTTPException
 
+from sparring import Director
+from sparring.core.simulator import Bot
 from sparring.server.schemas import Progress
 from sparring.server.service import checkpoints
+from sparring.store import Store
 
 from fixtures.loops import run_async
 from fixtures.service import ADMIN_KEY, GAME_KEY, KEYS, Service
 
+CHASE = Path(__file__).parents[2] / "examples/chase/chase.toml"
 WOLVES = """
 name = "dungeon"
 origins = ["https://game.example"]
@@ -92,3 +98,22 @@ def test_each_player_has_one_place_in_a_queue_of_limited_length_and_patience(mon
     first, again, *_, one_too_many, afterwards = run_async(crowd())
     assert (again[0], one_too_many) == (429, (503, "64 checkpoints are already waiting"))
     assert (first, "not answered within" in first[1]) == (afterwards, True)
+
+
+@pytest.mark.slow
+def test_a_stranger_to_a_chase_game_is_rehearsed_for_from_their_trace(serve):
+    toml = (
+        CHASE.read_text()
+        .replace("catacombs", "dungeon")
+        .replace("level.lay", str(CHASE.parent / "level.lay"))
+    )
+    service, director = serve(toml), Director.open(CHASE, data=Store(None))
+    setup, match = service.ok("POST", "ann/rounds"), director.match(director.next_round("ann"))
+    match.play_out(Bot("wanderer"), events=False)
+    so_far = {"time": 5, "trace": match.result().trace.to_dict(as_series=False)}
+    replies = (service.call("POST", f"ann/rounds/{setup['id']}/checkpoint", so_far) for _ in range(20))
+    first, again = islice((one.body for one in replies if one.status != 503), 2)
+    assert (first, first["change"]["brains"].keys()) == (again, setup["brains"].keys())
+    service.ok("PUT", f"ann/rounds/{setup['id']}/result", WON | {"changes": [first["change"]]})
+    (stored,) = service.ok("GET", "ann/export")["rounds"]
+    assert stored["result"]["changes"][0]["brains"] == first["change"]["brains"] != setup["brains"]

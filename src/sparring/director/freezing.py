@@ -5,6 +5,7 @@ from collections.abc import Collection
 from sparring.core.description import Description
 from sparring.core.round import Round
 from sparring.core.setup import Setup
+from sparring.core.stretches import last_setup
 from sparring.director.knobs import without_rounding_errors
 from sparring.store import Records
 from sparring.store.parts import DETAILS
@@ -26,4 +27,4 @@ def frozen_setup(
 
 
 def _as_it_ended(game: Description, round: Round) -> Setup:
-    return without_rounding_errors(game, round.setup.model_copy(update={"knobs": round.played_knobs}))
+    return without_rounding_errors(game, last_setup(round).model_copy(update={"knobs": round.played_knobs}))

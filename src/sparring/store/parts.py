@@ -15,8 +15,8 @@ Parts = tuple[str, ...]  # each a column, or a key within one
 # What a reader may go without.
 TIMELINE: Parts = ("readings", "result.events", "result.series")
 RECORDING: Parts = (*TIMELINE, "trace", "decisions")  # a result keeps their tally
-DETAILS: Parts = (*RECORDING, "result.decisions", "result.fitness", "result.absent", "result.changes")
-BRAINS: Parts = ("setup.brains",)
+DETAILS: Parts = (*RECORDING, "result.decisions", "result.fitness", "result.absent")
+BRAINS: Parts = ("setup.brains", "result.changes")
 BULK: Parts = (*DETAILS, *BRAINS)
 
 
