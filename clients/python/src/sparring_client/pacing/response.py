@@ -20,7 +20,7 @@ REMEMBERED = 40  # the weight of about three waves
 ENOUGH = 1  # weight, for a first fit
 REFIT = 4  # ticks
 # The first guess, and its weight in a fit. The gain is such that the start's position settles at this stress.
-USUAL_DELAY, USUAL_DECAY, USUAL_STRESS = 12, 0.06, 0.6
+USUAL_DELAY, USUAL_DECAY, USUAL_STRESS = 12, 0.04, 0.6
 GAIN_WEIGHT, DECAY_WEIGHT = 0.002, 0.05
 LEAST_GAIN, MOST_DECAY = 0.02, 0.5
 # Weighted sums. Those with the position follow the shared ones, for each delay in turn.
@@ -52,8 +52,13 @@ class Response:
             self._add(self._stress, rise)
         self._stress += rise
         self._ticks += 1
-        if self._ticks % REFIT == 0:
+        if not self.is_known:  # the first guess, shifted to agree with what is happening now
+            self._drift = rise - self._gain * self._smoothed[self.delay] + self._decay * self._stress
+        elif self._ticks % REFIT == 0:
             self._fit()
+
+    def forget(self, share: float) -> None:
+        self.sums = [(1 - share) * total for total in self.sums]
 
     def forecast(self, stress: float) -> float:
         """Once all that is already on its way has arrived: a Smith predictor."""

@@ -27,10 +27,18 @@ PUSH, IMPATIENCE = (
 )  # by which a build aims past the cut-off, and more for each tick that it is late
 FIRST_TRIM, TRIMMING, LARGEST_MISS, LEAST_TRIM, MOST_TRIM = -0.03, 0.3, 0.12, -0.25, 0.08
 OVERWHELMING = 0.6  # of the way from the peak to 1
+NEW_LOW, SETTLED = 0.01, 16  # stress has stopped fading if it falls no further than this in so many ticks
 CALM = 0.6  # of the position that would keep stress at rest
 
 # The ceiling is the hardest position that has been found safe. It rises while more stress is wanted.
-FIRST_CEILING, LOWEST_CEILING, GROWTH, FASTEST_FROM, RETREAT = 0.4, 0.03, 0.035, 0.4, 0.8
+FIRST_CEILING, LOWEST_CEILING, GROWTH, FASTEST_FROM = 0.35, 0.03, 0.03, 0.4
+
+# A wave that goes far astray may mean another player, or another kind of level.
+RETREAT, MOST_RETREAT = 0.04, 0.65  # shares of the ceiling: given up in an overwhelming tick, and in a wave
+STALLED, DOUBT = (
+    10,
+    0.2,
+)  # how late a build may be with no stress yet, and the model's share then lost in a tick
 
 # What the goal can do to a wave.
 LONGER_PEAK, LONGEST_PEAK, LOWER_PEAK = 70, 50, 0.8
@@ -46,9 +54,10 @@ class WaveController:
         heat, start = _heat(knobs), mean_position(knobs.start)
         room = 1 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
         self._peak, self._sustain = (
-            waves["peak"] + room * heat * heat,
+            waves["peak"] + room * abs(heat) ** 3,
             clip(LONGER_PEAK * heat, 0, LONGEST_PEAK),
         )
+        self._halfway = (self._peak + self._rest) / 2
         self._too_much = self._peak + OVERWHELMING * (1 - self._peak)
 
         known = memory or {
@@ -63,7 +72,7 @@ class WaveController:
         self._response = Response(start, known["sums"])
 
         self._now, self._due, self._fade = 0, 0.0, USUAL_FADE
-        self._stress = self._smoothed_position = self._highest = 0.0
+        self._stress = self._smoothed_position = self._highest = self._hardest = 0.0
         self._age = 0  # of the phase
         self._is_held = self._is_overwhelmed = False
         self._begin_wave()
@@ -92,8 +101,6 @@ class WaveController:
         if was_overwhelmed or not self._is_overwhelmed:
             return False
         self._position = 0.0
-        if self.phase == BUILDING:
-            self._ceiling = max(RETREAT * self._ceiling, LOWEST_CEILING)
         if self.phase in (BUILDING, PEAK) and not self._is_held:
             self._enter(FADING)
         return True
@@ -102,7 +109,8 @@ class WaveController:
         self._stress += STRESS_SMOOTHING * (stress - self._stress)
         self._smoothed_position += STRESS_SMOOTHING * (self._position - self._smoothed_position)
         self._response.observe(self._smoothed_position, self._stress)
-        self._highest, self._age = max(self._highest, self._stress), self._age + 1
+        self._note_extremes()
+        self._doubt_if_astray()
         forecast = self._response.forecast(self._stress)
         if not self._is_held:
             self._now += 1
@@ -111,14 +119,35 @@ class WaveController:
         wanted = 0 if self._is_overwhelmed else self._wanted_position(forecast)
         self._position += (wanted - self._position) * (HARDENING if wanted > self._position else EASING)
 
+    def _doubt_if_astray(self) -> None:
+        if self._is_overwhelmed:
+            lower = (1 - RETREAT) * min(self._ceiling, self._hardest)
+            self._ceiling = max(lower, (1 - MOST_RETREAT) * self._hardest, LOWEST_CEILING)
+            self._response.forget(RETREAT if self._is_typical else 0)
+        elif self._lateness > STALLED and self._highest < self._rest + PUSH:
+            self._response.forget(DOUBT)
+
     # The phases.
 
     @property
     def _cut_off(self) -> float:
-        return max(self._peak + self._trim, (self._peak + self._rest) / 2)
+        return max(self._peak + self._trim, self._halfway)
+
+    @property
+    def _lateness(self) -> float:
+        """Of stress that should be at its peak by now."""
+        is_wanted = self.phase == BUILDING or (self.phase == PEAK and self._is_held)
+        return max(self._age - self._rise - self._response.delay, 0) if is_wanted else 0
+
+    def _note_extremes(self) -> None:
+        self._age += 1
+        self._highest, self._hardest = max(self._highest, self._stress), max(self._hardest, self._position)
+        if self._stress < self._lowest - NEW_LOW:
+            self._lowest, self._age_at_lowest = self._stress, self._age
 
     def _enter(self, phase: str) -> None:
         self.phase, self._age = phase, 0
+        self._lowest, self._age_at_lowest = 1.0, 0
 
     def _move_on(self, forecast: float) -> None:
         if self.phase == BUILDING:
@@ -132,7 +161,8 @@ class WaveController:
             if self._age >= self._sustain + self._response.delay + SHORTEST_PEAK:
                 self._enter(FADING)
         elif self.phase == FADING:
-            if self._stress <= self._rest or self._age >= LONGEST_FADE:
+            has_settled = self._age - self._age_at_lowest > SETTLED and self._stress < self._halfway
+            if self._stress <= self._rest or has_settled or self._age >= LONGEST_FADE:
                 self._end_wave()
         elif self._now >= self._due and self._age >= SHORTEST_REST and self._stress < self._cut_off:
             self._begin_wave()
@@ -147,7 +177,8 @@ class WaveController:
         self._due = max(self._due, self._now - MOST_LATE) + length
         spare = self._due - self._now - self._fade - self._sustain - self._response.delay
         self._rise = clip(RISING * spare, SHORTEST_RISE, LONGEST_RISE)
-        self._highest, self._at_hardest, self._is_typical = 0.0, 0, self._response.is_known
+        self._highest = self._hardest = 0.0
+        self._at_hardest, self._is_typical = 0, self._response.is_known
         self._enter(BUILDING)
 
     def _end_wave(self) -> None:
@@ -173,9 +204,9 @@ class WaveController:
         )
         if self.phase == RESTING:
             return clip(CALM * wanted, 0, self._ceiling)
-        if wanted < self._ceiling and self._response.is_known:
+        if wanted < self._ceiling:
             return max(wanted, 0)
-        headroom = clip(self._cut_off + 2 * PUSH - self._stress, 0, 1)
+        headroom = clip(self._cut_off + 2 * PUSH - max(self._stress, forecast), 0, 1)
         growth = GROWTH * min(self._ceiling + LOWEST_CEILING, FASTEST_FROM) * headroom
         self._ceiling = min(self._ceiling + growth, 1)
         return self._ceiling
@@ -186,7 +217,7 @@ class WaveController:
         aim = self.target + self._cut_off - self._peak
         if self.phase == PEAK or self._is_held:
             return aim
-        return aim + PUSH + IMPATIENCE * max(self._age - self._rise - self._response.delay, 0)
+        return aim + PUSH + IMPATIENCE * self._lateness
 
 
 def _heat(knobs: LiveKnobs) -> float:
