@@ -127,8 +127,8 @@ def career(level, client, skill, seed, scale, rounds):
 
 
 def measure_goal(level):
-    """Without pacing, the start is exactly right for the middle player. So are smooth waves, or a third or three
-    times as dangerous as that."""
+    """With no waves, the start meets the goal for the middle player. With waves, a sine wave of stress does,
+    unless they are mild or deadly."""
     players = list(enumerate(skills(PLAYERS_TO_THE_END), FIRST_SEED))
     with newcomers(level) as newcomer:
         start = newcomer("anybody").next_round().result()["knobs"]

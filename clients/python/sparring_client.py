@@ -622,6 +622,134 @@ def _setting(knob: dict[str, Any], position: float) -> Any:
     return knob["choices"][whole] if knob["choices"] else whole
 
 
+# ---- pacing/phases.py ----
+# Left 4 Dead's four phases, moved on by a forecast of the player's stress instead of by fixed thresholds.
+
+BUILDING, PEAK, FADING, RESTING = PHASES = ("building", "peak", "fading", "resting")
+
+# Times are in ticks.
+CYCLE = 120
+VARIETY = 0.3  # of a cycle: how much longer or shorter a wave may be
+MOST_LATE = 30  # that the next wave makes up for
+RISING = 0.5  # the share of a wave's spare time for which its target rises
+SHORTEST_RISE, LONGEST_RISE = 12, 40
+LONGEST_BUILD, LONGEST_AT_HARDEST = 180, 50  # after which the peak is taken to be out of reach
+SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD = 6, 35, 90, 8, 60
+NEW_LOW, SETTLED = 0.01, 16  # stress has stopped fading if it falls no further than this in so many ticks
+
+# A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
+FIRST_TRIM, LEAST_TRIM, MOST_TRIM = -0.03, -0.25, 0.08
+TRIMMING, LARGEST_MISS = 0.3, 0.12
+
+# What the goal can do to a wave.
+LONGER_PEAK, LONGEST_PEAK = 70, 50  # ticks for a heat of 1, and at most
+LOWER_PEAK = 0.8  # of the way to rest, for a heat of -1
+
+SEED_FACTOR, SEED_MODULUS, FIRST_SEED = 48271, 2147483647, 1234567890  # Park and Miller's generator
+
+
+class WaveCycle:
+    """Which phase it is, and what stress that calls for.
+
+    `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by
+    its cube: the designer's peak should hold unless the goal cannot be met with it.
+    """
+
+    def __init__(self, waves: dict[str, float], heat: float, trim: float, seed: float) -> None:
+        room = 1 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
+        self.rest, self.peak = waves["rest"], waves["peak"] + room * abs(heat) ** 3
+        self.trim, self.seed = clip(trim, LEAST_TRIM, MOST_TRIM), int(clip(seed, 1, SEED_MODULUS - 1))
+        self.phase, self.is_held = RESTING, False
+        self.highest = 0.0  # stress in this wave
+        self.is_typical = False  # whether this wave is one to learn the trim from
+        self._sustain, self._halfway = clip(LONGER_PEAK * heat, 0, LONGEST_PEAK), (self.peak + self.rest) / 2
+        self._now, self._due = 0, 0.0  # the next wave. The clock stops during a hold
+        self._age = self._age_at_lowest = self._at_hardest = self._delay = 0
+        self._lowest, self._rise, self._fade = 1.0, 0.0, USUAL_FADE
+
+    @property
+    def target(self) -> float:
+        if self.phase == BUILDING:
+            return self.rest + (self.peak - self.rest) * min(self._age / self._rise, 1)
+        return self.peak if self.phase == PEAK else self.rest
+
+    @property
+    def cut_off(self) -> float:
+        return max(self.peak + self.trim, self._halfway)
+
+    @property
+    def lateness(self) -> float:
+        """Of stress that should be at its peak by now."""
+        is_wanted = self.phase == BUILDING or (self.phase == PEAK and self.is_held)
+        return max(self._age - self._rise - self._delay, 0) if is_wanted else 0
+
+    @property
+    def is_letting_go(self) -> bool:
+        """The knobs fall a delay before stress does, so the peak outlasts them."""
+        return self.phase == FADING or (
+            self.phase == PEAK and self._age >= self._sustain and not self.is_held
+        )
+
+    def begin_wave(self, delay: int, is_typical: bool) -> None:
+        self.seed = self.seed * SEED_FACTOR % SEED_MODULUS
+        length = CYCLE * (1 + VARIETY * (2 * self.seed / SEED_MODULUS - 1))
+        self._due = max(self._due, self._now - MOST_LATE) + length
+        spare = self._due - self._now - self._fade - self._sustain - delay
+        self._rise = clip(RISING * spare, SHORTEST_RISE, LONGEST_RISE)
+        self.highest, self._at_hardest, self.is_typical = 0.0, 0, is_typical
+        self._enter(BUILDING)
+
+    def hold(self, phase: str | None) -> None:
+        if phase and phase != self.phase:
+            self._enter(phase)
+        if phase:
+            self._due, self.is_typical = max(self._due, self._now + REST_AFTER_HOLD), False
+        self.is_held = bool(phase)
+
+    def cut_short(self) -> None:
+        if self.phase in (BUILDING, PEAK) and not self.is_held:
+            self._enter(FADING)
+
+    def advance(self, stress: float, forecast: float, delay: int, is_at_hardest: bool) -> bool:
+        """By one tick. Gives whether the next wave is due."""
+        self._age, self._delay, self.highest = self._age + 1, delay, max(self.highest, stress)
+        if stress < self._lowest - NEW_LOW:
+            self._lowest, self._age_at_lowest = stress, self._age
+        if self.is_held:
+            return False
+        self._now += 1
+        if self.phase == BUILDING:
+            self._build(stress, forecast, is_at_hardest)
+        elif self.phase == PEAK and self._age >= self._sustain + delay + SHORTEST_PEAK:
+            self._enter(FADING)
+        elif self.phase == FADING and self._has_faded(stress):
+            self._end_wave()
+        has_rested = self.phase == RESTING and self._age >= SHORTEST_REST and stress < self.cut_off
+        return has_rested and self._now >= self._due
+
+    def _enter(self, phase: str) -> None:
+        self.phase, self._age, self._lowest, self._age_at_lowest = phase, 0, 1.0, 0
+
+    def _build(self, stress: float, forecast: float, is_at_hardest: bool) -> None:
+        """A forecast alone makes no peak: the enemies may never come."""
+        self._at_hardest += is_at_hardest
+        if self._age > LONGEST_BUILD or self._at_hardest > LONGEST_AT_HARDEST:
+            self.is_typical = False
+            self._enter(PEAK)
+        elif stress > self.rest and max(stress, forecast) >= self.cut_off:
+            self._enter(PEAK)
+
+    def _has_faded(self, stress: float) -> bool:
+        has_settled = self._age - self._age_at_lowest > SETTLED and stress < self._halfway
+        return stress <= self.rest or has_settled or self._age >= LONGEST_FADE
+
+    def _end_wave(self) -> None:
+        if self.is_typical:
+            miss = clip(self.peak - self.highest, -LARGEST_MISS, LARGEST_MISS)
+            self.trim, self._fade = clip(self.trim + TRIMMING * miss, LEAST_TRIM, MOST_TRIM), self._age
+        self._enter(RESTING)
+
+
 # ---- pacing/response.py ----
 # How one player's stress answers the knobs, fitted by recursive least squares as they play.
 #
@@ -1381,77 +1509,50 @@ class Corrector:
 
 
 # ---- pacing/waves.py ----
-# Left 4 Dead's four phases, driven by a forecast of the player's stress instead of by fixed thresholds.
-
-BUILDING, PEAK, FADING, RESTING = PHASES = ("building", "peak", "fading", "resting")
-
-# Times are in ticks.
-CYCLE = 120
-VARIETY = 0.3  # of a cycle: how much longer or shorter a wave may be
-MOST_LATE = 30  # that the next wave makes up for
-RISING, SHORTEST_RISE, LONGEST_RISE = 0.5, 12, 40  # the share of a wave's spare time that it builds for
-LONGEST_BUILD, LONGEST_AT_HARDEST = 180, 50  # after which a peak is taken to be out of reach
-SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD = 6, 35, 90, 8, 60
-HORIZON = 12  # in which to close the gap to the target; half the delay is added
+# Steering stress along the waves, by model predictive control.
 
 STRESS_SMOOTHING, HARDENING, EASING = 0.4, 0.3, 0.6  # shares of the way that are gone in a tick
-PUSH, IMPATIENCE = (
-    0.05,
-    0.002,
-)  # by which a build aims past the cut-off, and more for each tick that it is late
-FIRST_TRIM, TRIMMING, LARGEST_MISS, LEAST_TRIM, MOST_TRIM = -0.03, 0.3, 0.12, -0.25, 0.08
-OVERWHELMING = 0.6  # of the way from the peak to 1
-NEW_LOW, SETTLED = 0.01, 16  # stress has stopped fading if it falls no further than this in so many ticks
+HORIZON = 12  # ticks in which to close the gap to the target. Half the delay is added
+PUSH = 0.05  # by which a build aims past its cut-off, so that it gets there
+IMPATIENCE = 0.002  # added to that for each tick that it is late
 CALM = 0.6  # of the position that would keep stress at rest
+OVERWHELMING = 0.6  # of the way from the peak to a stress of 1
+NEARLY_HARDEST = 0.95
 
-# The ceiling is the hardest position that has been found safe. It rises while more stress is wanted.
-FIRST_CEILING, LOWEST_CEILING, GROWTH, FASTEST_FROM = 0.35, 0.03, 0.03, 0.4
+# The ceiling is the hardest position that has been found safe. It grows while more stress is wanted.
+FIRST_CEILING = 0.35  # of the start's position
+LOWEST_CEILING, GROWTH, FASTEST_FROM = 0.03, 0.03, 0.4
 
 # A wave that goes far astray may mean another player, or another kind of level.
-RETREAT, MOST_RETREAT = 0.04, 0.65  # shares of the ceiling: given up in an overwhelming tick, and in a wave
-STALLED, DOUBT = (
-    10,
-    0.2,
-)  # how late a build may be with no stress yet, and the model's share then lost in a tick
-
-# What the goal can do to a wave.
-LONGER_PEAK, LONGEST_PEAK, LOWER_PEAK = 70, 50, 0.8
-
-SEED_FACTOR, SEED_MODULUS, FIRST_SEED = 48271, 2147483647, 1234567890  # Park and Miller's generator
+RETREAT = 0.04  # the share of the ceiling, and of the model, that is given up in an overwhelming tick
+MOST_RETREAT = 0.65  # of the wave's hardest position
+STALLED = 10  # ticks by which a build may be late with no stress yet
+DOUBT = 0.2  # the share of the model that is given up in each tick after that
 
 
 class WaveController:
-    """Builds until the forecast reaches a cut-off, which is the peak plus a `trim` learned wave by wave."""
+    """At each tick, it takes the position that would bring the forecast of stress to the phase's target."""
 
     def __init__(self, waves: dict[str, float], knobs: LiveKnobs, memory: dict[str, Any] | None) -> None:
-        self._knobs, self._rest, self.tick = knobs, waves["rest"], waves["cycle"] / CYCLE
-        heat, start = _heat(knobs), mean_position(knobs.start)
-        room = 1 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
-        self._peak, self._sustain = (
-            waves["peak"] + room * abs(heat) ** 3,
-            clip(LONGER_PEAK * heat, 0, LONGEST_PEAK),
-        )
-        self._halfway = (self._peak + self._rest) / 2
-        self._too_much = self._peak + OVERWHELMING * (1 - self._peak)
-
-        known = memory or {
-            "ceiling": FIRST_CEILING * start,
-            "trim": FIRST_TRIM,
-            "seed": FIRST_SEED,
-            "sums": [],
-        }
-        self._ceiling = clip(known["ceiling"], LOWEST_CEILING, 1)
-        self._trim = clip(known["trim"], LEAST_TRIM, MOST_TRIM)
-        self._seed = int(clip(known["seed"], 1, SEED_MODULUS - 1))
-        self._response = Response(start, known["sums"])
-
-        self._now, self._due, self._fade = 0, 0.0, USUAL_FADE
-        self._stress = self._smoothed_position = self._highest = self._hardest = 0.0
-        self._age = 0  # of the phase
-        self._is_held = self._is_overwhelmed = False
+        start = mean_position(knobs.start)
+        if not memory:
+            memory = {"ceiling": FIRST_CEILING * start, "trim": FIRST_TRIM, "seed": FIRST_SEED, "sums": []}
+        self.tick, self._knobs, heat = waves["cycle"] / CYCLE, knobs, _heat(start, mean_position(knobs.given))
+        self._cycle = WaveCycle(waves, heat, memory["trim"], memory["seed"])
+        self._response = Response(start, memory["sums"])
+        self._ceiling = clip(memory["ceiling"], LOWEST_CEILING, 1)
+        self._position = clip(self._response.position_for(self._cycle.rest, 0), 0, self._ceiling)
+        self._stress = self._smoothed_position = self._hardest = 0.0
+        self._is_overwhelmed = False
         self._begin_wave()
-        self.target = self._rest
-        self._position = clip(self._response.position_for(self._rest, 0), 0, self._ceiling)
+
+    @property
+    def phase(self) -> str:
+        return self._cycle.phase
+
+    @property
+    def target(self) -> float:
+        return self._cycle.target
 
     def knobs(self) -> dict[str, Any]:
         return self._knobs.at(self._position)
@@ -1460,143 +1561,68 @@ class WaveController:
         return self._knobs.moved_by(0)
 
     def memory(self) -> dict[str, Any] | None:
-        return {"ceiling": self._ceiling, "trim": self._trim, "seed": self._seed, "sums": self._response.sums}
+        cycle = self._cycle
+        return {"ceiling": self._ceiling, "trim": cycle.trim, "seed": cycle.seed, "sums": self._response.sums}
 
     def hold(self, phase: str | None) -> None:
-        if phase and phase != self.phase:
-            self._enter(phase)
-        if phase:
-            self._due, self._is_typical = max(self._due, self._now + REST_AFTER_HOLD), False
-        self._is_held = bool(phase)
+        self._cycle.hold(phase)
 
     def backs_off(self, recent_stress: float) -> bool:
         """Whether the knobs have just dropped, which does not wait for a tick."""
-        was_overwhelmed, self._is_overwhelmed = self._is_overwhelmed, recent_stress > self._too_much
+        peak, was_overwhelmed = self._cycle.peak, self._is_overwhelmed
+        self._is_overwhelmed = recent_stress > peak + OVERWHELMING * (1 - peak)
         if was_overwhelmed or not self._is_overwhelmed:
             return False
         self._position = 0.0
-        if self.phase in (BUILDING, PEAK) and not self._is_held:
-            self._enter(FADING)
+        self._cycle.cut_short()
         return True
 
     def advance(self, stress: float) -> None:
         self._stress += STRESS_SMOOTHING * (stress - self._stress)
         self._smoothed_position += STRESS_SMOOTHING * (self._position - self._smoothed_position)
+        self._hardest = max(self._hardest, self._position)
         self._response.observe(self._smoothed_position, self._stress)
-        self._note_extremes()
         self._doubt_if_astray()
         forecast = self._response.forecast(self._stress)
-        if not self._is_held:
-            self._now += 1
-            self._move_on(forecast)
-        self.target = self._shown_target()
-        wanted = 0 if self._is_overwhelmed else self._wanted_position(forecast)
+        if self._cycle.advance(self._stress, forecast, self._response.delay, self._position > NEARLY_HARDEST):
+            self._begin_wave()
+        wanted = 0 if self._is_overwhelmed or self._cycle.is_letting_go else self._wanted_position(forecast)
         self._position += (wanted - self._position) * (HARDENING if wanted > self._position else EASING)
 
+    def _begin_wave(self) -> None:
+        self._cycle.begin_wave(self._response.delay, self._response.is_known)
+        self._hardest = 0.0
+
     def _doubt_if_astray(self) -> None:
+        cycle = self._cycle
         if self._is_overwhelmed:
             lower = (1 - RETREAT) * min(self._ceiling, self._hardest)
             self._ceiling = max(lower, (1 - MOST_RETREAT) * self._hardest, LOWEST_CEILING)
-            self._response.forget(RETREAT if self._is_typical else 0)
-        elif self._lateness > STALLED and self._highest < self._rest + PUSH:
+            self._response.forget(RETREAT if cycle.is_typical else 0)
+        elif cycle.lateness > STALLED and cycle.highest < cycle.rest + PUSH:
             self._response.forget(DOUBT)
 
-    # The phases.
-
-    @property
-    def _cut_off(self) -> float:
-        return max(self._peak + self._trim, self._halfway)
-
-    @property
-    def _lateness(self) -> float:
-        """Of stress that should be at its peak by now."""
-        is_wanted = self.phase == BUILDING or (self.phase == PEAK and self._is_held)
-        return max(self._age - self._rise - self._response.delay, 0) if is_wanted else 0
-
-    def _note_extremes(self) -> None:
-        self._age += 1
-        self._highest, self._hardest = max(self._highest, self._stress), max(self._hardest, self._position)
-        if self._stress < self._lowest - NEW_LOW:
-            self._lowest, self._age_at_lowest = self._stress, self._age
-
-    def _enter(self, phase: str) -> None:
-        self.phase, self._age = phase, 0
-        self._lowest, self._age_at_lowest = 1.0, 0
-
-    def _move_on(self, forecast: float) -> None:
-        if self.phase == BUILDING:
-            self._at_hardest += self._position > 0.95
-            if self._age > LONGEST_BUILD or self._at_hardest > LONGEST_AT_HARDEST:
-                self._is_typical = False
-                self._enter(PEAK)
-            elif max(self._stress, forecast if self._is_well_under_way() else 0) >= self._cut_off:
-                self._enter(PEAK)
-        elif self.phase == PEAK:
-            if self._age >= self._sustain + self._response.delay + SHORTEST_PEAK:
-                self._enter(FADING)
-        elif self.phase == FADING:
-            has_settled = self._age - self._age_at_lowest > SETTLED and self._stress < self._halfway
-            if self._stress <= self._rest or has_settled or self._age >= LONGEST_FADE:
-                self._end_wave()
-        elif self._now >= self._due and self._age >= SHORTEST_REST and self._stress < self._cut_off:
-            self._begin_wave()
-
-    def _is_well_under_way(self) -> bool:
-        """A forecast alone makes no peak: the enemies may never come."""
-        return self._stress > self._rest
-
-    def _begin_wave(self) -> None:
-        self._seed = self._seed * SEED_FACTOR % SEED_MODULUS
-        length = CYCLE * (1 + VARIETY * (2 * self._seed / SEED_MODULUS - 1))
-        self._due = max(self._due, self._now - MOST_LATE) + length
-        spare = self._due - self._now - self._fade - self._sustain - self._response.delay
-        self._rise = clip(RISING * spare, SHORTEST_RISE, LONGEST_RISE)
-        self._highest = self._hardest = 0.0
-        self._at_hardest, self._is_typical = 0, self._response.is_known
-        self._enter(BUILDING)
-
-    def _end_wave(self) -> None:
-        if self._is_typical:
-            miss = clip(self._peak - self._highest, -LARGEST_MISS, LARGEST_MISS)
-            self._trim, self._fade = clip(self._trim + TRIMMING * miss, LEAST_TRIM, MOST_TRIM), self._age
-        self._enter(RESTING)
-
-    # The knobs.
-
-    def _shown_target(self) -> float:
-        if self.phase == BUILDING:
-            return self._rest + (self._peak - self._rest) * min(self._age / self._rise, 1)
-        return self._peak if self.phase == PEAK else self._rest
-
     def _wanted_position(self, forecast: float) -> float:
-        is_released = self.phase == PEAK and self._age >= self._sustain and not self._is_held
-        if self.phase == FADING or is_released:
-            return 0
-        aim = self._aim()
-        wanted = self._response.position_for(
-            forecast, (aim - forecast) / (HORIZON + self._response.delay / 2)
-        )
+        rise = (self._aim() - forecast) / (HORIZON + self._response.delay / 2)
+        wanted = self._response.position_for(forecast, rise)
         if self.phase == RESTING:
             return clip(CALM * wanted, 0, self._ceiling)
-        if wanted < self._ceiling:
-            return max(wanted, 0)
-        headroom = clip(self._cut_off + 2 * PUSH - max(self._stress, forecast), 0, 1)
-        growth = GROWTH * min(self._ceiling + LOWEST_CEILING, FASTEST_FROM) * headroom
-        self._ceiling = min(self._ceiling + growth, 1)
-        return self._ceiling
+        if wanted >= self._ceiling:
+            headroom = clip(self._cycle.cut_off + 2 * PUSH - max(self._stress, forecast), 0, 1)
+            growth = GROWTH * min(self._ceiling + LOWEST_CEILING, FASTEST_FROM) * headroom
+            self._ceiling = min(self._ceiling + growth, 1)
+        return clip(wanted, 0, self._ceiling)
 
     def _aim(self) -> float:
-        if self.phase == RESTING:
-            return self._rest
-        aim = self.target + self._cut_off - self._peak
-        if self.phase == PEAK or self._is_held:
-            return aim
-        return aim + PUSH + IMPATIENCE * self._lateness
+        cycle = self._cycle
+        if cycle.phase == RESTING:
+            return cycle.rest
+        push = PUSH + IMPATIENCE * cycle.lateness if cycle.phase == BUILDING and not cycle.is_held else 0
+        return cycle.target + cycle.cut_off - cycle.peak + push
 
 
-def _heat(knobs: LiveKnobs) -> float:
+def _heat(start: float, given: float) -> float:
     """How far the goal has moved the live knobs from their start: from -1 at their easiest to 1."""
-    start, given = mean_position(knobs.start), mean_position(knobs.given)
     if abs(given - start) < 1e-9:
         return 0
     return (given - start) / (1 - start if given > start else start)
@@ -1748,7 +1774,7 @@ class Pacer:
     def __init__(self, setup: dict[str, Any]) -> None:
         pacing, self._knobs = setup.get("pacing"), dict(setup.get("knobs") or {})
         self._controller: WaveController | Corrector | None = None
-        if pacing and (live := LiveKnobs(pacing["knobs"], dict(self._knobs))).given:
+        if pacing and (live := LiveKnobs(pacing["knobs"], self._knobs)).given:
             self._names, self._arousal_weight = list(live.given), pacing["arousal"]
             if pacing["waves"]:
                 self._controller = WaveController(pacing["waves"], live, pacing["memory"])
@@ -1780,7 +1806,7 @@ class Pacer:
         """
         controller = self._controller
         if not controller:
-            return self._knobs
+            return dict(self._knobs)
         before, own = self._stress, highest_stress(stress)
         if own is not None:
             aroused = 0 if arousal is None else self._arousal_weight * (number_in(arousal, 0, 1) or 0)
@@ -1793,7 +1819,7 @@ class Pacer:
             self._has_begun = True
             self._recording.add(self._moment(controller))
         self._advance(controller, ticks, before)
-        return self._knobs
+        return dict(self._knobs)
 
     def hold(self, phase: str | None) -> None:
         """Go to this phase and stay in it, or with None go on. With no waves, any keeps the knobs still.
@@ -1849,7 +1875,7 @@ class Pacer:
         """Without arousal, which must not outlast a player's erased readings."""
         time = max(self._ticks + self._progress, 0) * controller.tick
         stress = self._own_stress if self._unknown_for <= STALE else None
-        return Moment(time, stress, controller.target, controller.phase, dict(self._knobs))
+        return Moment(time, stress, controller.target, controller.phase, self._knobs)
 
 
 # ---- ladder/climber.py ----

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from sparring_client import Client, decide, pick
+from sparring_client import Client, Pacer, StressMeter, decide, pick
 
 
 def until(call, seconds):
@@ -18,6 +18,28 @@ def until(call, seconds):
     while not (answer := call()) and time.monotonic() < deadline:
         time.sleep(0.01)
     return answer
+
+
+def as_given(value):
+    """JSON has no such numbers."""
+    return float(value) if value in ("nan", "inf", "-inf") else value
+
+
+def pace(client, step):
+    setup, seen = client.next_round(step["context"]).result(), []
+    for index, call in enumerate(step["calls"]):
+        if str(index) in step["holds"]:
+            client.hold(setup, step["holds"][str(index)])
+        knobs = client.pace(setup, *map(as_given, call))
+        if index % step["every"] == 0:
+            seen.append({"knobs": knobs, "phase": client.phase(setup), "target": client.pacer(setup).target})
+    played = client.pacer(setup).played()
+    return {
+        "setup": setup,
+        "seen": seen,
+        "played": played,
+        "accepted": client.report(setup, **step["result"]),
+    }
 
 
 answers = []
@@ -49,6 +71,14 @@ for step in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
         answer = until(partial(client.take_change, setup, step["time"], **step["totals"]), step["tries_for"])
     elif step["do"] == "end":
         answer = client.report(setup, **step["result"])
+    elif step["do"] == "pace":
+        answer = pace(client, step)
+    elif step["do"] == "pace_alone":
+        pacer = Pacer(step["setup"])
+        answer = [pacer.pace(*call) for call in step["calls"]]
+    elif step["do"] == "stress":
+        meter = StressMeter(step["crowd"])
+        answer = [meter.update(*map(as_given, call)) for call in step["calls"]]
     elif step["do"] == "flush":
         answer = {"waiting": client.flush().result(), "name": client.name}
     elif step["do"] == "token":

@@ -9,9 +9,10 @@ from typing import Any
 from sparring_client.pacing.correction import STEADY, Corrector
 from sparring_client.pacing.knobs import LiveKnobs
 from sparring_client.pacing.numbers import clip, number_in
+from sparring_client.pacing.phases import PHASES
 from sparring_client.pacing.recording import Moment, Recording
 from sparring_client.pacing.stress import ANY_AMOUNT, highest_stress
-from sparring_client.pacing.waves import PHASES, WaveController
+from sparring_client.pacing.waves import WaveController
 
 FIRST_GAP, LONGEST_GAP = 4, 30  # ticks between two calls that count as play. The rest is taken for a pause
 STALE = 10  # ticks for which the last stress stands in for a missing one
@@ -33,7 +34,7 @@ class Pacer:
     def __init__(self, setup: dict[str, Any]) -> None:
         pacing, self._knobs = setup.get("pacing"), dict(setup.get("knobs") or {})
         self._controller: WaveController | Corrector | None = None
-        if pacing and (live := LiveKnobs(pacing["knobs"], dict(self._knobs))).given:
+        if pacing and (live := LiveKnobs(pacing["knobs"], self._knobs)).given:
             self._names, self._arousal_weight = list(live.given), pacing["arousal"]
             if pacing["waves"]:
                 self._controller = WaveController(pacing["waves"], live, pacing["memory"])
@@ -65,7 +66,7 @@ class Pacer:
         """
         controller = self._controller
         if not controller:
-            return self._knobs
+            return dict(self._knobs)
         before, own = self._stress, highest_stress(stress)
         if own is not None:
             aroused = 0 if arousal is None else self._arousal_weight * (number_in(arousal, 0, 1) or 0)
@@ -78,7 +79,7 @@ class Pacer:
             self._has_begun = True
             self._recording.add(self._moment(controller))
         self._advance(controller, ticks, before)
-        return self._knobs
+        return dict(self._knobs)
 
     def hold(self, phase: str | None) -> None:
         """Go to this phase and stay in it, or with None go on. With no waves, any keeps the knobs still.
@@ -134,4 +135,4 @@ class Pacer:
         """Without arousal, which must not outlast a player's erased readings."""
         time = max(self._ticks + self._progress, 0) * controller.tick
         stress = self._own_stress if self._unknown_for <= STALE else None
-        return Moment(time, stress, controller.target, controller.phase, dict(self._knobs))
+        return Moment(time, stress, controller.target, controller.phase, self._knobs)
