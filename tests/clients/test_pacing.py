@@ -69,7 +69,7 @@ def calls_in(level, ladder, seconds=300):
 
 def swell(rate, seconds=180):
     times = np.arange(seconds * rate + 1) / rate
-    return np.column_stack([times, 0.42 - 0.35 * np.cos(times / 9) + 0.03 * np.sin(times * 2)]).tolist()
+    return np.column_stack([times, 0.1 + 0.7 * np.sin(times / 24) ** 6 + 0.03 * np.sin(times * 2)]).tolist()
 
 
 def constant(stress, seconds):
