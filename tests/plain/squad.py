@@ -51,6 +51,8 @@ class Body:
 
 
 class Round:
+    speed = 5 / 16  # a zombie's
+
     def __init__(self, game, brains, seed):
         self.rules, self.brains = game.driver.field.rules, list(brains.values())
         self.team = list(game.start.personalities.values())
@@ -83,7 +85,7 @@ class Round:
     def legal(self):
         return [*ways(self.marine.place, 0.5), *self.actions(self.marine)]
 
-    def step(self, move):
+    def squads_turn(self, move):
         move = move if move in self.legal() else None
         self.walking = move in STEPS
         if move and move not in STEPS:
@@ -95,6 +97,9 @@ class Round:
                 self.perform(ally, pick(weights, self.actions(ally), self.rng))
             elif ally.health > 0 and apart(ally.place, post) > 0.5:
                 self.perform(ally, way_to(ally.place, post))
+
+    def step(self, move):
+        self.squads_turn(move)
         alive = [
             (zombie, brain)
             for zombie, brain in zip(self.zombies, self.brains, strict=True)
@@ -161,7 +166,7 @@ class Round:
         prey, here = self.prey(zombie), zombie.place
         if apart(prey.place, here) > 1:
             zombie.heading = self.choose(zombie, prey, brain)
-            zombie.place = ways(here, 5 / 16)[zombie.heading]
+            zombie.place = ways(here, self.speed)[zombie.heading]
             zombie.closed += manhattan(here, prey.place) - manhattan(zombie.place, prey.place)
         elif zombie.ready_at <= self.time:
             zombie.ready_at = self.time + self.rules.recovery

@@ -33,6 +33,7 @@ def with_game(
 
     def load(name: str, options: Mapping[str, Any], values: Mapping[str, Any]) -> Game:
         from sparring.core.game import simulated
+        from sparring.core.paced_game import PacedGame
 
         opponents = values.get("opponents") if starting else None
         if Path(name).suffix:
@@ -43,7 +44,7 @@ def with_game(
                 out, opponents, *(one for one in keywords.values() if isinstance(one, PathLike))
             )
         game = sparring.load_game(name, for_people=for_people, **{"opponents": opponents} | keywords)
-        return game if own else simulated(game, "This command")
+        return game if own or isinstance(game, PacedGame) else simulated(game, "This command")
 
     def decorate(command: Command) -> Command:
         parameters = dict(inspect.signature(command).parameters)

@@ -163,7 +163,8 @@ def bots_of(game: Described) -> list[str]:
 
 def simulated(game: Described, method: str) -> Game:
     if not is_simulated(game):
-        raise SparringError(f"{method} needs a simulator, and {game.description.name} has none.")
+        name, variant = game.description.name, game.description.variant
+        raise SparringError(f"{method} needs a simulator, and {f'{variant} {name}'.strip()} has none.")
     return game
 
 

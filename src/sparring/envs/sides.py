@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sparring.core.arrays import Bools, Floats, Ints
 from sparring.core.errors import SparringError, choose
-from sparring.core.game import Game
+from sparring.core.game import Game, simulated
 from sparring.core.registry import load_game
 from sparring.core.round import CAUGHT, OUTCOMES, TIMEOUT
 from sparring.core.simulator import Bot
@@ -36,7 +36,7 @@ class Side(ABC):
             )
         if options and not isinstance(game, str):
             raise SparringError(f"Give {', '.join(options)} to `load_game`, or name the game instead.")
-        self.game = load_game(game, **options) if isinstance(game, str) else game
+        self.game = simulated(load_game(game, **options) if isinstance(game, str) else game, "An environment")
         self.arena, self._count, self._is_started = self.game.arena(count), count, False
         self._played = self.arena.played()
 

@@ -4,7 +4,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.staticfiles import StaticFiles
 
 from sparring.core.errors import SparringError
-from sparring.core.game import Described, is_simulated
+from sparring.core.game import Described, Game, is_simulated
+from sparring.core.paced_game import PacedGame
 
 SCENE = "scene.js"
 
@@ -17,9 +18,9 @@ def has_page(game: Described) -> bool:
 def game_page_routes(game: Described) -> APIRouter:
     """The files inside its `page` folder, if it has one, under /games/NAME/."""
     router, name = APIRouter(include_in_schema=False), game.description.name
-    if not is_simulated(game) or game.page is None:
+    if not isinstance(game, Game | PacedGame) or game.page is None:
         return router
-    if not (scene := game.page / SCENE).is_file():
+    if not (scene := game.page / (game.scene if isinstance(game, PacedGame) else SCENE)).is_file():
         raise SparringError(f"The page of {name} needs {scene}. Was it left out of the game's package?")
     files = StaticFiles(directory=game.page)  # which refuses any path or link that leads out of it
 

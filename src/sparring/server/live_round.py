@@ -2,19 +2,22 @@
 
 import time
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
 from pydantic import Field
 
 from sparring.core.bounds import AtMost, Bounded
 from sparring.core.game import Match
+from sparring.core.paced_game import PacedMatch
 from sparring.core.round import CLOCK, UNIT, Result, Series
 from sparring.core.setup import Setup
 from sparring.core.value import Amount, Share
 
 MOST_READINGS = 50_000  # in a round: hours of them
 CLOCK_PERIOD = 25  # steps between the points of the clock, unless the game pauses
+
+AnyMatch = TypeVar("AnyMatch", bound=Match | PacedMatch)
 
 
 class Reading(Bounded):
@@ -25,11 +28,12 @@ class Reading(Bounded):
 
 
 @dataclass
-class LiveRound:
+class LiveRound(Generic[AnyMatch]):
     """A match, with the network delays, step times and camera readings that its result will hold."""
 
     setup: Setup
-    match: Match
+    match: AnyMatch
+    step_time: float = 1  # in the result's units. The page counts in steps
     delays: list[float] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)  # when each step was taken
     readings: list[Reading] = field(default_factory=list)
@@ -39,6 +43,9 @@ class LiveRound:
         self.seconds.append(time.time())
         if delay is not None:
             self.delays.append(delay)
+
+    def frame(self) -> dict[str, Any]:
+        return self.match.frame()
 
     def add_readings(self, readings: list[Reading]) -> None:
         self.readings += readings[: MOST_READINGS - len(self.readings)]
@@ -55,7 +62,7 @@ class LiveRound:
         """The readings, as a series for each action unit."""
         readings = self.readings
         times, names = (
-            [one.time for one in readings],
+            [one.time * self.step_time for one in readings],
             {name: None for one in readings for name in one.units or ()},
         )
         return {
@@ -73,4 +80,5 @@ class LiveRound:
             1 + np.flatnonzero(gaps > 3 * usual),
         )
         steps = np.unique([*range(0, len(seconds), CLOCK_PERIOD), *stalls, *stalls + 1, len(seconds) - 1])
-        return {CLOCK: Series(times=steps.astype(float).tolist(), values=seconds[steps].round(3).tolist())}
+        times = (steps * float(self.step_time)).tolist()
+        return {CLOCK: Series(times=times, values=seconds[steps].round(3).tolist())}

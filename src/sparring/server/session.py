@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from sparring.core.bounds import AtMost, Bounded
 from sparring.core.errors import SparringError, reported_as
-from sparring.core.game import Game, Match
+from sparring.core.game import Game
 from sparring.core.round import Result
 from sparring.core.setup import Setup
 from sparring.core.value import Amount, Name
@@ -48,8 +48,8 @@ class PlayerSession(ABC):
 
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
-        self._round: LiveRound | None = None
-        self._ended: LiveRound | None = None
+        self._round: LiveRound[Any] | None = None
+        self._ended: LiveRound[Any] | None = None
 
     async def serve(self) -> None:
         """Accept the connection, and answer its messages until it closes."""
@@ -71,7 +71,7 @@ class PlayerSession(ABC):
         """Handle a message that is not a `PlayMessage`."""
 
     @abstractmethod
-    async def _open_round(self) -> LiveRound: ...
+    async def _open_round(self) -> LiveRound[Any]: ...
 
     @abstractmethod
     async def _store(self, setup: Setup, result: Result) -> None: ...
@@ -80,14 +80,14 @@ class PlayerSession(ABC):
     async def _between_rounds(self) -> None: ...
 
     @abstractmethod
-    async def _store_late_readings(self, ended: LiveRound) -> None:
+    async def _store_late_readings(self, ended: LiveRound[Any]) -> None:
         """Store a round's readings again, since more came after it ended."""
 
     @abstractmethod
     async def _erase_readings(self) -> None: ...
 
-    async def _show_frame(self, match: Match, step: Step) -> None:
-        await self._send("frame", frame=match.frame())
+    async def _show_frame(self, round: LiveRound[Any], step: Step) -> None:
+        await self._send("frame", frame=round.frame())
 
     async def _receive_messages(self) -> None:
         await self._on_connect()
@@ -108,18 +108,18 @@ class PlayerSession(ABC):
     async def _start(self) -> None:
         if not self._round:
             self._round = await self._open_round()
-            await self._send("started", frame=self._round.match.frame())
+            await self._send("started", frame=self._round.frame())
 
     async def _step(self, step: Step) -> None:
         if not (round := self._round):  # a step or two may be on their way when a round ends
             return
         round.step(step.keys, step.delay)
         if not round.match.outcome:
-            await self._show_frame(round.match, step)
+            await self._show_frame(round, step)
             return
         self._round, self._ended = None, round
         await self._store(round.setup, round.result())  # before the page hears of it
-        await self._send("frame", frame=round.match.frame())
+        await self._send("frame", frame=round.frame())
         await self._between_rounds()
 
     async def _on_readings(self, readings: list[Reading]) -> None:

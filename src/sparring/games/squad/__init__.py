@@ -2,5 +2,6 @@
 
 from sparring.games.squad.game import Squad
 from sparring.games.squad.match import View
+from sparring.games.squad.modes import make_squad
 
-__all__ = ["Squad", "View"]
+__all__ = ["Squad", "View", "make_squad"]

@@ -9,7 +9,8 @@ def game_options(
     aim: Annotated[
         str | None, Option(metavar="low-error|goal", help="What the allies adapt towards.")
     ] = None,
+    endless: Annotated[bool | None, Option("--endless", help="Hold out against wave after wave.")] = None,
     catch_rate: float | None = None,
 ) -> dict[str, Any]:
-    """Whoever gives the command a catch rate wants the allies to aim at it."""
-    return {"aim": aim or (None if catch_rate is None else "goal")}
+    """Whoever gives the command a catch rate wants the allies to aim at it, unless the waves do."""
+    return {"aim": aim or (None if catch_rate is None or endless else "goal"), "endless": endless}

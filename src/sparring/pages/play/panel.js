@@ -41,7 +41,7 @@ export class Panel {
   nameChallenge() {
     const percent = Number(element("challenge").value);
     write("challenge-name", CHALLENGES[Math.round((percent - 10) / 20 + (percent < 50 ? -0.01 : 0.01))]);
-    write("challenge-note", `Aim: caught in ${percent}% of rounds.`);
+    write("challenge-note", `Aim: ${this.words?.caught ?? "caught"} in ${percent}% of rounds.`);
   }
 
   showHistory({ rounds, goal, measure, challenge, aims, frozen, interval, heat, best, window, fewest }) {

@@ -1,5 +1,6 @@
 // The game beside its panel.
 
+import { PacingCard } from "./pacing.js";
 import { Panel } from "./panel.js";
 import { Face } from "./expressions/face.js";
 import { Recorder } from "./expressions/recorder.js";
@@ -9,6 +10,7 @@ import { drawTimeline } from "./shared/timeline.js";
 
 const element = (id) => document.getElementById(id);
 const panel = new Panel((wish) => send({ type: "prefer", ...wish }));
+const pacing = new PacingCard();
 const game = new Game(document.querySelector(".game"), {
   send: (message) => send(message),
   extras: () => ({ guess: element("guess").checked }),
@@ -30,7 +32,12 @@ function offerRound() {
 const handlers = {
   player: ({ name }) => (element("player").textContent = name),
   scenery: () => panel.introduce(game.scene),
-  started: () => (upcoming = null),
+  pacing: (message) => pacing.introduce(message.pacing),
+  started({ frame }) {
+    upcoming = null;
+    if (frame.pacing) pacing.start(frame.pacing);
+  },
+  frame: ({ frame }) => frame.pacing && pacing.add(frame.pacing),
   portrait: (message) => panel.showPortrait(message),
   error: ({ message }) => game.enter("failed", { headline: "Something went wrong", detail: message, button: "Reload" }),
   erased: () => (element("timeline").parentElement.hidden = true),

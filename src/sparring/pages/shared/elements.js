@@ -6,6 +6,12 @@ export function make(tag, attributes = {}, ...children) {
   return element;
 }
 
+export function addShape(chart, tag, attributes, text = "") {
+  const shape = chart.appendChild(document.createElementNS(chart.namespaceURI, tag));
+  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
+  shape.textContent = text;
+}
+
 export function card(title, ...children) {
   return make("section", { className: "card" }, make("h2", {}, title), ...children);
 }

@@ -10,6 +10,7 @@ from sparring.core.errors import SparringError
 from sparring.core.files import PAGES
 from sparring.core.game import Game
 from sparring.core.goal import Goal
+from sparring.core.paced_game import PacedGame
 from sparring.core.registry import load_game
 from sparring.director import Director
 from sparring.expressions.camera.routes import camera_routes
@@ -26,7 +27,7 @@ LARGEST_MESSAGE = 32_000  # bytes
 
 
 def play(
-    game: str | Game = DEFAULT_GAME,
+    game: str | Game | PacedGame = DEFAULT_GAME,
     *,
     method: str | None = None,
     goal: Goal | None = None,
@@ -55,7 +56,7 @@ def play(
             data cannot be opened.
     """
     game = load_game(game, for_people=True) if isinstance(game, str) else game
-    if not has_page(game):
+    if not (isinstance(game, PacedGame) or has_page(game)):
         raise SparringError(
             f"The page cannot draw {game.description.name}. Play it through `sparring serve`."
         )

@@ -4,9 +4,11 @@ from typing import Any
 
 import polars as pl
 
+from sparring.adapt.space import KnobBlock
 from sparring.adapt.teams.roster import Roster
 from sparring.core.description import Description
 from sparring.core.game import Game
+from sparring.core.paced_game import PacedGame
 from sparring.core.personality import error_of
 from sparring.core.setup import Setup
 from sparring.director import Director
@@ -18,7 +20,7 @@ WINDOW = 10  # rounds behind each figure
 FEWEST = 3  # rounds for any figure at all
 
 
-def describe_history(director: Director[Game], player: str) -> dict[str, Any]:
+def describe_history(director: Director[Game | PacedGame], player: str) -> dict[str, Any]:
     """Finished rounds only: one cut short by closing the page says little about the ghosts."""
     chosen, scale, formula = (
         director.queries.preferences(player),
@@ -97,4 +99,19 @@ def describe_setup(director: Director[Game], player: str) -> dict[str, Any]:
         "personalities": _personalities(director.game.description, setup, last[0]),
         "axes": [{"name": axis.name, "now": now, "before": before} for axis, now, before in axes],
         "frame": game.match(setup.brains, seed=0).frame(),
+    }
+
+
+def describe_paced_setup(director: Director[PacedGame], player: str) -> dict[str, Any]:
+    """The same for a paced game, whose axes are its knobs."""
+    game, setup = director.game, director.preview(player)
+    last = [round.setup for round in director.rounds(player, last=1)] or [setup]
+    knobs = game.description.knobs
+    columns = {name: [setup.knobs[name], last[0].knobs[name]] for name in knobs}
+    axes = zip(knobs, *KnobBlock(knobs).played(columns, 2).tolist(), strict=True)
+    return {
+        "reason": setup.reason,
+        "personalities": _personalities(game.description, setup, last[0]),
+        "axes": [{"name": name, "now": now, "before": before} for name, now, before in axes],
+        "frame": game.match(setup, seed=0).frame(),
     }

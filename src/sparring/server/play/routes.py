@@ -1,20 +1,23 @@
 """The game's WebSocket, and the download of the player's rounds."""
 
+from typing import Any
+
 from fastapi import APIRouter, Response, WebSocket
 
 from sparring.core.errors import NotFoundError, SparringError, StoreError
-from sparring.core.game import Game
+from sparring.core.paced_game import PacedGame
 from sparring.director import Director
-from sparring.server.play.session import FreePlaySession
+from sparring.server.play.session import PacedSession, ProfiledSession
 from sparring.tables import to_csv
 
 
-def play_routes(director: Director[Game], player: str) -> APIRouter:
+def play_routes(director: Director[Any], player: str) -> APIRouter:
     router = APIRouter()
+    session = PacedSession if isinstance(director.game, PacedGame) else ProfiledSession
 
     @router.websocket("/play")
     async def play(socket: WebSocket) -> None:
-        await FreePlaySession(director, player, socket).serve()
+        await session(director, player, socket).serve()
 
     @router.get("/rounds.csv")
     def export() -> Response:

@@ -8,6 +8,7 @@ from sparring.core.description import Description
 from sparring.core.errors import SparringError, at, choose
 from sparring.core.game import Described, is_simulated, opponents_of
 from sparring.core.method import Method
+from sparring.core.paced_game import PacedGame
 from sparring.core.registry import load_game, load_method
 from sparring.core.round import Round
 from sparring.core.seeds import derive
@@ -32,6 +33,8 @@ class Conditions:
         self.name = f"study {identity_of(study.name)}"
         with at("game"):
             self.game = self._load()
+        if isinstance(self.game, PacedGame):
+            raise SparringError("game: a study's page cannot show a paced game. `sparring play` can.")
         if study.camera and isinstance(study.game, Description):
             raise SparringError(
                 "camera: the study's page can film only a built-in game. Yours can send its own readings."

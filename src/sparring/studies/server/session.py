@@ -9,7 +9,7 @@ from pydantic import Field, StrictBool, StrictFloat, StrictInt, TypeAdapter
 
 from sparring.core.bounds import MOST_FIELDS, AtMost, Bounded
 from sparring.core.errors import ConflictError, NotFoundError, SparringError, StoreError
-from sparring.core.game import is_simulated
+from sparring.core.game import Match, is_simulated
 from sparring.core.round import Result
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
@@ -155,7 +155,7 @@ class ParticipantSession(PlayerSession):
             )
         return self._last_participant
 
-    async def _open_round(self) -> LiveRound:
+    async def _open_round(self) -> LiveRound[Match]:
         director, setup = await self._service.next_round(self._participant)
         return LiveRound(setup, director.match(setup))
 
@@ -167,7 +167,7 @@ class ParticipantSession(PlayerSession):
         if self._service.study.camera:
             await super()._on_readings(readings)
 
-    async def _store_late_readings(self, ended: LiveRound) -> None:
+    async def _store_late_readings(self, ended: LiveRound[Match]) -> None:
         with suppress(NotFoundError):
             await asyncio.to_thread(
                 self._runner.amend_readings, self._participant, ended.setup, ended.units()

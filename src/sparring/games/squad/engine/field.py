@@ -27,6 +27,7 @@ class Rules(NamedTuple):
     shot: float = 5.0  # melee does double
     heal: float = 8.0
     bite: float = 17.0
+    shamble: float = SHAMBLE  # a zombie's speed
     critical: float = 0.1  # the chance of double damage
     marine: float = 2.0  # times an ally's damage and healing
     armour: float = 6.0  # bites on the marine are divided by this
@@ -65,11 +66,11 @@ class State(NamedTuple):
     features: Floats  # [move, feature]: the same
 
 
-def blank_states(count: int) -> State:
+def blank_states(count: int, zombies: int = ZOMBIES) -> State:
     return State(
         now=records(count, **NOW),
         squad=records((count, 1 + ALLIES), **SOLDIER),
-        zombies=records((count, ZOMBIES), **ZOMBIE),
+        zombies=records((count, zombies), **ZOMBIE),
         visits=np.zeros((count, WIDTH * HEIGHT), np.uint32),
         moves=np.full((count, TIMEOUT), IDLE, np.int8),
         decisions=np.zeros((count, 2 ** len(ACTIONS), len(ACTIONS)), np.int64),

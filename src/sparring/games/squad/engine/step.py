@@ -10,7 +10,6 @@ from sparring.games.squad.engine.field import (
     IDLE,
     LONG_AGO,
     PACK,
-    SHAMBLE,
     SHOOT,
     TICK,
     WIDTH,
@@ -34,6 +33,15 @@ JAWS, KILL_POINTS = 1.0, 10
 
 @inlined
 def start(state: State, seed: np.uint64) -> None:
+    start_squad(state, seed, START_X)
+    for first in range(0, len(state.zombies), PACK):
+        x, y = _between(SAFE, WIDTH - 2, state.rng), _between(2, HEIGHT - 2, state.rng)
+        for zombie in state.zombies[first : first + PACK]:
+            place_zombie(zombie, x + _between(-1, 1, state.rng), y + _between(-1, 1, state.rng))
+
+
+@inlined
+def start_squad(state: State, seed: np.uint64, x: float) -> None:
     now = state.now
     state.marine_rng[0], state.rng[0] = seed, ~seed
     state.visits[:] = 0
@@ -41,15 +49,20 @@ def start(state: State, seed: np.uint64) -> None:
     now.step = now.score = now.still = 0
     now.outcome, now.mood = UNKNOWN, 2 * uniform(state.rng) - 1
     for index in range(len(state.squad)):
-        soldier = state.squad[index]
-        _place(soldier, START_X + POSTS_X[index], HEIGHT / 2 + POSTS_Y[index])
-        soldier.heading, soldier.action, soldier.critical, soldier.crossfire = RIGHT, IDLE, 0, 0
-        soldier.healed_at, soldier.last_action = LONG_AGO, IDLE
-    for first in range(0, len(state.zombies), PACK):
-        x, y = _between(SAFE, WIDTH - 2, state.rng), _between(2, HEIGHT - 2, state.rng)
-        for zombie in state.zombies[first : first + PACK]:
-            _place(zombie, x + _between(-1, 1, state.rng), y + _between(-1, 1, state.rng))
-            zombie.heading, zombie.awake, zombie.bit_at, zombie.closed = STAY, 0, LONG_AGO, 0
+        place_soldier(state.squad[index], x + POSTS_X[index], HEIGHT / 2 + POSTS_Y[index])
+
+
+@inlined
+def place_soldier(soldier: Record, x: float, y: float) -> None:
+    _place(soldier, x, y)
+    soldier.heading, soldier.action, soldier.critical, soldier.crossfire = RIGHT, IDLE, 0, 0
+    soldier.healed_at, soldier.last_action = LONG_AGO, IDLE
+
+
+@inlined
+def place_zombie(zombie: Record, x: float, y: float) -> None:
+    _place(zombie, x, y)
+    zombie.heading, zombie.awake, zombie.bit_at, zombie.closed = STAY, 0, LONG_AGO, 0
 
 
 @inlined
@@ -70,22 +83,14 @@ def legal_moves(field: Field, state: State) -> int:
 
 @inlined
 def step(field: Field, state: State, brains: Floats, move: int) -> None:
-    now, legal = state.now, legal_moves(field, state)
+    now = state.now
     state.moves[now.step] = move
-    move = move if legal >> move & 1 else IDLE
-    now.still = now.still + 1 if move >= SHOOT else 0
-    if SHOOT <= move < IDLE:
-        state.decisions[legal >> SHOOT, move - SHOOT] += 1
-    perform(field, state, 0, move)
-    for index in range(1, len(state.squad)):
-        perform(
-            field, state, index, ally_move(field, state, index) if state.squad[index].health > 0 else IDLE
-        )
+    squads_turn(field, state, move)
     alive = 0
     for index in range(len(state.zombies)):
         if state.zombies[index].health > 0:
             alive += 1
-            _zombies_turn(field, state, brains[index], index)
+            zombies_turn(field, state, brains[index], index)
     now.step += 1
     now.score = KILL_POINTS * (len(state.zombies) - alive)
     if now.step % TICK == 0:
@@ -100,7 +105,21 @@ def step(field: Field, state: State, brains: Floats, move: int) -> None:
 
 
 @inlined
-def _zombies_turn(field: Field, state: State, brain: Floats, index: int) -> None:
+def squads_turn(field: Field, state: State, move: int) -> None:
+    now, legal = state.now, legal_moves(field, state)
+    move = move if legal >> move & 1 else IDLE
+    now.still = now.still + 1 if move >= SHOOT else 0
+    if SHOOT <= move < IDLE:
+        state.decisions[legal >> SHOOT, move - SHOOT] += 1
+    perform(field, state, 0, move)
+    for index in range(1, len(state.squad)):
+        perform(
+            field, state, index, ally_move(field, state, index) if state.squad[index].health > 0 else IDLE
+        )
+
+
+@inlined
+def zombies_turn(field: Field, state: State, brain: Floats, index: int) -> None:
     zombie, rules, now = state.zombies[index], field.rules, state.now
     zombie.awake = zombie.awake or nearest(state.squad, zombie.x, zombie.y, -1)[1] <= rules.sight
     if not zombie.awake:
@@ -109,7 +128,7 @@ def _zombies_turn(field: Field, state: State, brain: Floats, index: int) -> None
     prey = state.squad[zombie.target]
     if apart(prey, zombie.x, zombie.y) > JAWS:
         zombie.heading = zombie_move(state, brain, index)
-        x, y = ahead(zombie, zombie.heading, SHAMBLE)
+        x, y = ahead(zombie, zombie.heading, rules.shamble)
         zombie.closed += abs(zombie.x - prey.x) + abs(zombie.y - prey.y) - abs(x - prey.x) - abs(y - prey.y)
         zombie.x, zombie.y = x, y
     elif zombie.ready_at <= now.step:

@@ -2,7 +2,8 @@
 
 import { CREAM, DIRECTIONS, GOLD, NIGHT, TURN, disc } from "../../shared/game/drawing.js";
 
-const [ALLY, ZOMBIE, ASLEEP, MINT, CORAL] = ["#8fb8ff", "#a5e869", "#587a4c", "#5fe0cf", "#ff7d8a"];
+export const [MINT, CORAL] = ["#5fe0cf", "#ff7d8a"];
+const [ALLY, ZOMBIE, ASLEEP] = ["#8fb8ff", "#a5e869", "#587a4c"];
 
 export function drawGround(pen, width, height) {
   pen.fillStyle = "#12153a";
@@ -91,5 +92,21 @@ export function drawEffect(pen, { kind, from, to, crossfire, critical }, age) {
     write(pen, "+", to.x, to.y - 0.9 - age * 0.5, MINT, 20);
   }
   if (critical) write(pen, "×2", to.x, to.y - 1 - age * 0.5, GOLD);
+  pen.globalAlpha = 1;
+}
+
+/** Light from the field's edges. */
+export function drawGlow(pen, width, height, colour, strength) {
+  const glow = pen.createRadialGradient(width / 2, height / 2, height / 3, width / 2, height / 2, Math.hypot(width, height) / 2);
+  glow.addColorStop(0, `${colour}00`);
+  glow.addColorStop(1, colour);
+  Object.assign(pen, { fillStyle: glow, globalAlpha: strength });
+  pen.fillRect(0, 0, width, height);
+  pen.globalAlpha = 1;
+}
+
+export function drawBanner(pen, { text, colour }, x, strength) {
+  pen.globalAlpha = strength;
+  write(pen, text, x, 2.4, colour, 26);
   pen.globalAlpha = 1;
 }

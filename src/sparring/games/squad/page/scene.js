@@ -62,7 +62,8 @@ export class Scene extends Stage {
     const pen = this.begin(now);
     const [squad, zombies] = [this.squad, this.zombies].map((side) => side.map((glide) => glide.at(now)));
     drawReach(pen, squad[0], this.rules.reach);
-    for (const side of [zombies, squad]) for (const body of side) if (!body.health) drawFallen(pen, body, side === zombies);
+    for (const zombie of zombies) if (!zombie.health && zombie.awake) drawFallen(pen, zombie, true); // any other has yet to arrive
+    for (const soldier of squad) if (!soldier.health) drawFallen(pen, soldier, false);
     zombies.forEach((zombie, index) => zombie.health && drawZombie(pen, zombie, index, now));
     for (const [index, one] of [...squad.entries()].reverse()) if (one.health) drawSoldier(pen, one, index, this.facings[index] ?? 0);
     this.effects = this.effects.filter((effect) => now - effect.since < EFFECT_MS);

@@ -51,6 +51,7 @@ export class Stage {
   actions = {}; // beside the four directions: { name: { label, keys } }
   holdsKeys = false; // whether a step is sent all the keys held, or only those pressed since the last
   tunes = {}; // by event: [pitches in Hz, seconds for each]
+  counters = {}; // for the scoreboard: a label for each of these numbers in a frame
 
   constructor(canvas, scenery) {
     Object.assign(this, { canvas, ...scenery, backdrop: document.createElement("canvas") });

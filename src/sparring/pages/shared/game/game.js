@@ -2,7 +2,7 @@
 // The server holds the rules; this keeps the clock and asks for each step. The game's own scene draws it.
 
 import { listenForInput } from "./input.js";
-import { MARKUP, actionButton } from "./markup.js";
+import { MARKUP, actionButton, counter } from "./markup.js";
 import { Sound } from "./sound.js";
 
 const BEAT_MS = 550; // of the countdown
@@ -79,8 +79,8 @@ export class Game {
     if (message.type === "frame") this.advance(message);
   }
 
-  async build({ game, scenery }) {
-    const { Scene } = await import(`../../games/${encodeURIComponent(game)}/scene.js`).catch((error) => {
+  async build({ game, script = "scene.js", scenery }) {
+    const { Scene } = await import(`../../games/${encodeURIComponent(game)}/${script}`).catch((error) => {
       this.enter("failed", { headline: `The page of ${game} did not load`, detail: error.message, button: "Reload" });
       throw error;
     });
@@ -89,6 +89,7 @@ export class Game {
     const buttons = Object.entries(scene.actions).map(([name, { label }]) => actionButton(name, label));
     element("actions").replaceChildren(...buttons);
     element("actions").hidden = !buttons.length;
+    element("counters").replaceChildren(...Object.entries(scene.counters).map(([name, label]) => counter(name, label)));
     this.sound.tunes = scene.tunes;
     element("lives").parentElement.hidden = !scene.rules.lives;
     Object.assign(element("rule"), { hidden: !scene.words.rule, textContent: scene.words.rule });
@@ -110,7 +111,8 @@ export class Game {
     this.showScoreboard(frame);
     this.sound.play(frame.outcome === "won" ? "win" : (frame.events.at(-1) ?? tune));
     if (frame.outcome || (frame.player.dying && this.phase !== "paused")) {
-      this.verdict = { caught: "Caught!", won: this.scene.words.won, timeout: "Time's up: you survived" }[frame.outcome] ?? null;
+      const usual = { caught: "Caught!", won: this.scene.words.won, timeout: "Time's up: you survived" };
+      this.verdict = frame.outcome && (this.scene.verdict?.(frame) ?? usual[frame.outcome]);
       Object.assign(this, { keys: [], due: now + ENDING_MS });
       this.enter("ending");
     } else if (respawned && this.phase !== "paused") this.countDown(2);
@@ -162,9 +164,12 @@ export class Game {
     this.due = Math.max(this.due, now - scene.stepMs / 2) + scene.stepMs; // after a stall, slow down rather than rush
   }
 
-  showScoreboard({ score, lives, step }) {
+  /** The clock counts down to the game's time limit or, with none, up. */
+  showScoreboard(frame) {
+    const [{ score, lives, step }, { rules, stepMs, counters }] = [frame, this.scene];
     this.best = Math.max(this.best, score);
-    const seconds = Math.ceil(((this.scene.rules.timeout - step) * this.scene.stepMs) / 1000);
+    const seconds = rules.timeout ? Math.ceil(((rules.timeout - step) * stepMs) / 1000) : Math.floor((step * stepMs) / 1000);
+    for (const name of Object.keys(counters)) element(`counter-${name}`).textContent = frame[name];
     element("score").textContent = score;
     element("best").textContent = this.best;
     element("clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

@@ -1,9 +1,12 @@
 // The scoreboard, the field and the pad.
 
+import { make } from "../elements.js";
+
 export const MARKUP = `
   <div class="scoreboard">
     <p><span class="label">Score</span> <b id="score">0</b></p>
     <p><span class="label">Best</span> <b id="best">0</b></p>
+    <div id="counters"></div>
     <p><span class="label">Time</span> <b id="clock">–</b></p>
     <p><span class="label">Lives</span> <b id="lives" role="img"></b></p>
     <button id="sound" class="quiet" aria-pressed="true">Sound</button>
@@ -31,6 +34,10 @@ export const MARKUP = `
   </div>
   <div id="actions" class="touch" hidden></div>
 `;
+
+export function counter(name, label) {
+  return make("p", {}, make("span", { className: "label" }, label), make("b", { id: `counter-${name}` }));
+}
 
 export function actionButton(move, label) {
   const button = document.createElement("button");

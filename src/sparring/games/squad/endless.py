@@ -1,0 +1,74 @@
+"""Squad with no last zombie. They come in waves, which a pacer fits to the player."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sparring.core.description import Description, Scale
+from sparring.core.errors import choose
+from sparring.core.goal import Formula, Goal
+from sparring.core.knob import Knob
+from sparring.core.paced_game import PacedGame
+from sparring.core.pacing import Paced, Waves
+from sparring.core.round import Result
+from sparring.core.setup import Setup
+from sparring.games.own import OwnGame
+from sparring.games.squad.endless_match import STEP_SECONDS, TO_WIN, EndlessMatch
+from sparring.games.squad.engine.field import TICK, Rules
+from sparring.games.squad.engine.marines import BOTS
+from sparring.games.squad.game import Squad
+from sparring.pacing.pacer import Pacer
+
+WAVES = Waves(peak=0.75, rest=0.2, cycle=55)
+KNOBS = {
+    "arrivals": Knob(low=0.0, high=6.0, start=3.0, harder="up", live=True),  # a second
+    "speed": Knob(
+        low=0.7, high=1.0, start=0.85, harder="up", live=True
+    ),  # as a share of the marine's, at first
+    "bite": Knob(low=0.75, high=12.0, start=3.0, harder="up", scale="log"),  # in the first wave
+}
+RULES = Rules(shot=10.0)  # zombies fall twice as fast, so that there can be twice as many
+
+
+class EndlessSquad(OwnGame, PacedGame):
+    """Hold out with five allies against wave after wave.
+
+    Args:
+        marine: The weights of the bot called "scripted", by action. Those left out are 0.5.
+    """
+
+    bots = tuple(BOTS)
+    page, scene, step_seconds = Squad.page, "endless.js", STEP_SECONDS
+    scale = Scale(cell=1, tick=TICK * STEP_SECONDS, t_min=WAVES.cycle, t_max=2 * TO_WIN * WAVES.cycle)
+
+    def __init__(self, marine: Mapping[str, float] | None = None) -> None:
+        self._squad = Squad(marine=marine)
+        self._field = self._squad.driver.field._replace(rules=RULES)
+        super().__init__(
+            Description(
+                name="squad",
+                variant="endless",
+                version="1",
+                opponents="zombies",
+                interest=self.scale,
+                goal=Goal(formula=Formula(performance_weights=(1, 0))),
+                knobs=KNOBS,
+                pacing=WAVES,
+            )
+        )
+
+    def scenery(self) -> dict[str, Any]:
+        return self._squad.scenery() | {"rules": {"reach": RULES.reach, "to_win": TO_WIN}}
+
+    def match(self, setup: Setup, seed: int) -> EndlessMatch:
+        return EndlessMatch(self._field, setup.knobs, seed)
+
+    def play_round(self, setup: Setup, bot: str, seed: int) -> Result:
+        number = choose("bot", bot, {name: number for number, name in enumerate(self.bots)})
+        if setup.mode == "adapt" and not setup.pacing:  # no director gave it, so this is a newcomer
+            setup = setup.model_copy(update={"pacing": self.description.pacing_in(None)})
+        match, pacer = self.match(setup, seed), Pacer(setup.model_dump())
+        while not match.outcome:
+            match.step_bot(number)
+            match.follow(pacer.pace(match.time, match.stress), pacer.phase)
+        played = pacer.played()
+        return match.result().model_copy(update={"pacing": played and Paced.model_validate(played)})
