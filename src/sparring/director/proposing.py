@@ -62,7 +62,9 @@ class Proposer:
         setup = within_bounds(description, proposed, context)
         if not setup.personalities:  # a method may adapt brains alone
             setup = setup.model_copy(update={"personalities": self.game.start.personalities})
+        pacing = None
         if not isinstance(method, Fixed):
+            pacing = pacing_for(description, party, context, learned[0].version)
             setup = description.with_opponents(setup, seed)
         elif description.repertoire and description.repertoire.is_wanting_in(setup):
             setup = description.with_opponents(setup, 0)
@@ -74,9 +76,7 @@ class Proposer:
             "pool": pool_version,
             "aim": goal.aim,
             "party": names,
-            "pacing": pacing_for(description, party, context, learned[0].version)
-            if mode == "adapt"
-            else None,
+            "pacing": pacing,
         }
         supports = [0.0] * len(party)
         if names and isinstance(self.method, Cooperating):

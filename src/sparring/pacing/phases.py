@@ -9,7 +9,7 @@ BUILDING, PEAK, FADING, RESTING = PHASES = ("building", "peak", "fading", "resti
 # Times are in ticks.
 CYCLE = 120
 VARIETY = 0.3  # of a cycle: how much longer or shorter a wave may be
-MOST_LATE = 30  # that the next wave makes up for
+MOST_LATE = 30  # that the next wave makes up for, by rising faster
 RISING = 0.5  # the share of a wave's spare time for which its target rises
 SHORTEST_RISE, LONGEST_RISE = 12, 40
 LONGEST_BUILD, LONGEST_AT_HARDEST = 180, 50  # after which the peak is taken to be out of reach
@@ -70,10 +70,12 @@ class WaveCycle:
         )
 
     def begin_wave(self, delay: int, is_typical: bool) -> None:
-        self.seed = self.seed * SEED_FACTOR % SEED_MODULUS
-        length = CYCLE * (1 + VARIETY * (2 * self.seed / SEED_MODULUS - 1))
-        self._due = max(self._due, self._now - MOST_LATE) + length
-        spare = self._due - self._now - self._fade - self._sustain - delay
+        last = self.seed
+        while abs(self.seed - last) < SEED_MODULUS / 4:  # or by chance several in a row would be alike
+            self.seed = self.seed * SEED_FACTOR % SEED_MODULUS
+        late = min(self._now - self._due, MOST_LATE)
+        self._due = self._now + CYCLE * (1 + VARIETY * (2 * self.seed / SEED_MODULUS - 1))
+        spare = CYCLE - late - self._fade - self._sustain - delay  # its own length would even out the peaks
         self._rise = clip(RISING * spare, SHORTEST_RISE, LONGEST_RISE)
         self.highest, self._at_hardest, self.is_typical = 0.0, 0, is_typical
         self._enter(BUILDING)

@@ -63,7 +63,7 @@ class Conditions:
         )
         described = self.game.description
         if any(one.method for one in study.conditions.values()):
-            design += described.model_dump_json(include={"goal", "contexts"}, exclude_defaults=True)
+            design += described.model_dump_json(include={"goal", "contexts", "pacing"}, exclude_defaults=True)
         game = (identity_of(described.name), described.variant, described.version)
         self.version = f"{derive(design, study.interest, *game):012x}"
         self.director = lru_cache(KEPT_DIRECTORS)(self._direct)

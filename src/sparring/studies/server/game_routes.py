@@ -28,10 +28,8 @@ def game_routes(service: StudyService) -> APIRouter:
         _, setup = await service.next_round(participant, asked.context)
         _, step, played, _ = await asyncio.to_thread(service.runner.position, participant)
         reason = f"{heading_of(service.study, step)}: round {played + 1} of {step.rounds}." if step else ""
-        return Setup(
-            **setup.model_dump(include={"id", "seed", "version", "knobs", "brains", "personalities"}),
-            reason=reason,
-        )
+        shown = {"id", "seed", "version", "knobs", "brains", "personalities", "pacing"}
+        return Setup(**setup.model_dump(include=shown), reason=reason)
 
     async def take_result(participant: str, round_id: str, report: Report) -> None:
         await service.report(participant, round_id, report.result(), report.context)
