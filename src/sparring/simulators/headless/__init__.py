@@ -11,6 +11,7 @@ All three are played by processes that read orders and write results, a line eac
 | `process` | One copy: its pipes, its time limit and its last output |
 | `protocol` | Orders to lines, and lines to results |
 | `family` | Ends a process with all that it started, even if Sparring is killed |
+| `paced` | Adds `pacing` to the orders of a game with live knobs |
 | `usage` | Counts the rounds played |
 | `host` | The program that runs a Python function or a plug-in |
 | `plugin`, `remote` | A plug-in's bots, and any simulator on a cluster |

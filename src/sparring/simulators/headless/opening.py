@@ -10,6 +10,7 @@ from sparring.core.headless import Headless
 from sparring.core.simulator_keys import SimulatorKeys
 from sparring.core.spread import HERE, Spread
 from sparring.simulators.headless.launch import launch_of
+from sparring.simulators.headless.paced import WithPacing
 from sparring.simulators.headless.plugin import Plugin
 from sparring.simulators.headless.program import Program
 from sparring.simulators.headless.remote import Remote
@@ -32,7 +33,8 @@ def headless_of(game: Described, spread: Spread | None = None) -> Headless | Non
     else:
         return None
     spread = spread or _usual_spread.get()
-    return make() if spread is HERE else Remote(make, spread)
+    headless = make() if spread is HERE else Remote(make, spread)
+    return WithPacing(headless, game.description) if game.description.pacing_in(None) else headless
 
 
 @contextmanager
