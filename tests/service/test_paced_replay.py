@@ -2,9 +2,12 @@
 
 import math
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
+
+from sparring import Director
 
 from fixtures.service import Service
 
@@ -119,10 +122,20 @@ def test_many_knobs_of_every_kind_fit_a_phone_and_stay_text(replay):
     expect(page.get_by_role("slider")).to_be_in_viewport()
 
 
-def test_one_row_with_no_stress_and_a_knob_that_the_game_has_lost(replay):
-    knobs = {"gone": ["x"], "spawn": [99]}
-    page = replay(
-        pacing={"times": [0], "stress": [None], "target": [0.5], "phases": ["steady"], "knobs": knobs}
-    )
+def test_one_row_with_no_stress_from_a_game_that_has_since_changed(service, open_page, tmp_path):
+    gone = 'knobs.gone = { choices = ["x", "y"], harder = "up", live = true }'
+    (tmp_path / "old.toml").write_text(GAME.replace("high = 5.0", "high = 99.0") + gone)
+    row = {"times": [0], "stress": [None], "target": [0.5], "phases": ["steady"]}
+    with closing(Director.open(tmp_path / "old.toml", data=service.data)) as director:
+        pacing = row | {"knobs": {"gone": ["x"], "spawn": [99]}}
+        director.report(director.next_round("old"), duration=0, outcome="quit", pacing=pacing)
+    page = open_page(f"{service.url}/#dungeon/old/1")
     expect(page.locator(".pacing h3 b")).to_have_text(["not given, target 0.50, steady", "x", "99"])
     assert "NaN" not in page.locator(".pacing").inner_html()
+
+
+def test_stress_that_never_moves_is_among_the_findings(serve, open_page):
+    service = serve(GAME)
+    service.play("ann", pacing=paced() | {"stress": [0.4] * len(TIMES)})
+    findings = open_page(service.url + "/").locator(".findings p")
+    expect(findings).to_contain_text("Stress never moves: it stayed at about 0.40.")

@@ -11,18 +11,28 @@ from sparring.cli.games import with_game
 
 
 @with_game(own=True)
-def check(game: options.Game, method: options.Method = None, as_json: options.AsJson = False) -> None:
+def check(
+    game: options.Game,
+    method: options.Method = None,
+    data: Annotated[
+        str | None,
+        Option(
+            metavar="DIR|URL",
+            help="Stored rounds to check pacing on. Default: your data folder, if the game has no simulator.",
+        ),
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
     """Check that a game, and a method on it, keep the promises that Sparring relies on."""
     from sparring.cli.output import print_json, results, working
 
     with working("Checking"):
-        clauses = sparring.check_contract(game, method)
+        clauses = sparring.check_contract(game, method, data=data)
     if as_json:
         print_json([clause.model_dump() for clause in clauses])
     for clause in () if as_json else clauses:
-        verdict = "BROKEN" if clause.fault else "absent" if clause.absent else "kept"
-        results.print(f"{verdict:8}{clause.promise}", soft_wrap=True)
-        if cause := clause.fault or clause.absent:
+        results.print(f"{clause.verdict:8}{clause.promise}", soft_wrap=True)
+        if cause := clause.fault or clause.absent or clause.warning:
             results.print(indent(cause, " " * 8), soft_wrap=True)
     if any(clause.fault for clause in clauses):
         raise Exit(1)

@@ -9,15 +9,29 @@ from sparring.core.value import Value
 
 
 class Clause(Value):
-    """`fault` is None if the promise is kept. `absent` says what is lost, if a game does not make it."""
+    """`fault` is None if the promise is kept. `absent` says what is lost, if a game does not make it.
+
+    `warning` says what to change, if it is kept only in part.
+    """
 
     promise: str
     fault: str | None
     absent: str | None = None
+    warning: str | None = None
+
+    @property
+    def verdict(self) -> str:
+        """As `sparring check` prints it."""
+        causes = {"BROKEN": self.fault, "absent": self.absent, "warning": self.warning}
+        return next((word for word, cause in causes.items() if cause), "kept")
 
 
 class AbsentError(Exception):
     """A game need not make this promise, and does not."""
+
+
+class PartlyKeptError(Exception):
+    """The game works, but less well than it could."""
 
 
 def are_kept(clauses: list[Clause]) -> bool:
@@ -38,6 +52,8 @@ def _tried(check: Callable[[], bool]) -> Clause:
         fault = None if check() else "it does not hold"
     except AbsentError as error:
         return Clause(promise=check.__doc__ or "", fault=None, absent=str(error))
+    except PartlyKeptError as error:
+        return Clause(promise=check.__doc__ or "", fault=None, warning=str(error))
     except SparringError as error:
         fault = str(error)
     except Exception as error:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from sparring.adapt.methods.fixed import Fixed
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
+from sparring.core.files import data_place
 from sparring.core.game import Described, Game, bots_of, is_simulated
 from sparring.core.method import Method, Occasion, Pooling, Rehearsing, Snapshot
 from sparring.core.registry import load_method
@@ -24,7 +26,9 @@ from sparring.director.opening import Source, open_game
 from sparring.evaluation.clauses import Clause, are_kept, clauses_of
 from sparring.evaluation.headless_bot import running
 from sparring.evaluation.rounds import bots_round
+from sparring.evaluation.simulated_pacing import SimulatedPacing
 from sparring.evaluation.simulator_contract import SimulatorContract
+from sparring.evaluation.stored_pacing import StoredPacing
 from sparring.games.headless import releasing
 from sparring.store import Store
 
@@ -32,8 +36,17 @@ ROUNDS, STREAK = 3, 40  # really played; made up, of each of winning and losing
 Given = TypeVar("Given")
 
 
-def check_contract(game: Source, method: str | None = None) -> list[Clause]:
-    """Try each promise of this game, and of a method on it, as far as the first that is broken."""
+def check_contract(
+    game: Source, method: str | None = None, *, data: str | Path | None = None
+) -> list[Clause]:
+    """Try each promise of this game, and of a method on it, as far as the first that is broken.
+
+    Args:
+        game: A game's TOML file, an installed game's name, or a game or description already made.
+        method: A method's name. By default it is the game's own.
+        data: A folder or a PostgreSQL URL, whose rounds show whether pacing works. It is read only for a game
+            with live knobs. If such a game has no bots to play it, the default is the user's data folder.
+    """
     opened = open_game(game)
     with closing(Store(None)) as store, releasing(opened):
         clauses = clauses_of(_AnyGame(opened))
@@ -44,9 +57,22 @@ def check_contract(game: Source, method: str | None = None) -> list[Clause]:
             clauses += clauses_of(_Bots(opened, store))
         if are_kept(clauses) and is_simulated(opened):
             clauses += clauses_of(_Simulator(opened))
+        if are_kept(clauses) and opened.description.pacing_in(None):
+            clauses += _pacing_clauses(opened, data)
         if are_kept(clauses):
             clauses += clauses_of(_Method(opened, method or opened.method, store))
         return clauses
+
+
+def _pacing_clauses(game: Described, data: str | Path | None) -> list[Clause]:
+    clauses: list[Clause] = []
+    if game.description.simulator or (bots_of(game) and not is_simulated(game)):
+        with running(game, None) as headless:
+            clauses = clauses_of(SimulatedPacing(game, headless))
+    if are_kept(clauses) and (data or not clauses):
+        with closing(Store(data or data_place())) as store:
+            clauses += clauses_of(StoredPacing(game.description, store))
+    return clauses
 
 
 def _given(value: object, kind: type[Given], by: str) -> Given:

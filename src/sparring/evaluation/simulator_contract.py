@@ -173,10 +173,10 @@ def _differ(ours: Sequence[Result], theirs: Sequence[Result]) -> bool:
 def _other_setups(game: Described) -> dict[str, list[Setup]]:
     """For each part that the game's setups have, some that differ from the start in that alone."""
     described, rng = game.description, np.random.default_rng(0)
+    fixed = {name: knob for name, knob in described.knobs.items() if not knob.live}  # pacing tries the rest
+    ends = [{name: knob.setting(knob.bounds[end]) for name, knob in fixed.items()} for end in (0, 1)]
     parts: dict[str, list[dict[str, Any]]] = {
-        "knobs": [
-            {name: knob.setting(knob.bounds[end]) for name, knob in described.knobs.items()} for end in (0, 1)
-        ],
+        "knobs": [one and game.start.knobs | one for one in ends],
         "personalities": [
             {
                 npc: slot.personality(dict.fromkeys(slot.actions, 0.0) | {list(slot.actions)[end]: 1.0})

@@ -2,6 +2,15 @@
 
 from sparring.report.groups import of_groups
 from sparring.report.overviews import of_game, of_player, of_players, of_round
+from sparring.report.pacing.stored import pacing_findings
 from sparring.report.rounds import table_of_rounds
 
-__all__ = ["of_game", "of_groups", "of_player", "of_players", "of_round", "table_of_rounds"]
+__all__ = [
+    "of_game",
+    "of_groups",
+    "of_player",
+    "of_players",
+    "of_round",
+    "pacing_findings",
+    "table_of_rounds",
+]

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sparring.core.method import Snapshot
 from sparring.core.party import LARGEST_PARTY
 from sparring.core.round import Round
-from sparring.store.parts import BULK, rounds_without
+from sparring.store.parts import BULK, Parts, rounds_without
 from sparring.store.prepared import Prepared
 from sparring.store.queries import highest, matching, to_rounds
 from sparring.store.schema import (
@@ -148,9 +148,9 @@ class PopulationQueries:
     def player_count(self) -> int:
         return int(self._run(sa.select(sa.func.count()).where(matching(snapshots, *GAME))).scalar_one())
 
-    def rounds(self, count: int) -> list[Round]:
-        """The last reported, oldest first, without their bulk. A party's is there once."""
-        query = rounds_without(BULK).where(matching(rounds, *GAME), HAS_TURN)
+    def rounds(self, count: int, without: Parts = BULK) -> list[Round]:
+        """The last reported, oldest first, without these parts. A party's is there once."""
+        query = rounds_without(without).where(matching(rounds, *GAME), HAS_TURN)
         query = query.order_by(rounds.c.turn.desc()).limit(count)
         found: dict[tuple[str, ...], sa.Row[Any]] = {}
         for page in range(LARGEST_PARTY):

@@ -4,7 +4,8 @@ import { make } from "./shared/elements.js";
 
 const [LEFT, RIGHT] = [52, 8]; // pixels beside every plot, as in the timeline, so that their times line up
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600]; // seconds between ticks
-const [TICK_ROOM, LETTER, LABEL_LETTERS] = [48, 6.2, 7]; // pixels, pixels, and letters left of a plot
+const MOST_TICKS = 15;
+const [TICK_ROOM, LETTER, LABEL_LETTERS] = [44, 6.2, 7]; // pixels, pixels, and letters left of a plot
 
 const brief = (value) => (typeof value === "number" ? String(Number(value.toPrecision(3))) : value);
 const clipped = (text) => ([...text].length > LABEL_LETTERS ? `${[...text].slice(0, LABEL_LETTERS - 1).join("")}…` : text);
@@ -58,7 +59,7 @@ class Plot {
   }
 
   timeAxis() {
-    const least = (this.end * TICK_ROOM) / (this.width - LEFT - RIGHT);
+    const least = this.end / Math.min((this.width - LEFT - RIGHT) / TICK_ROOM, MOST_TICKS);
     const step = STEPS.find((one) => one >= least) ?? 3600 * Math.ceil(least / 3600);
     for (let time = 0; time <= this.end; time += step) {
       add(this.svg, "path", { class: "grid", d: `M${this.x(time)} ${this.bottom}v4` });

@@ -31,7 +31,7 @@ const captionOf = ({ rounds, rounds_per_point }) => `last ${counted(rounds, "rou
 export const linkTo = (...names) => `#${names.map(encodeURIComponent).join("/")}`;
 
 function findingsCard(findings) {
-  const shown = card("Check your game's file", ...findings.map((one) => make("p", {}, one)));
+  const shown = card("Check your game", ...findings.map((one) => make("p", {}, one)));
   shown.classList.add("findings");
   return shown;
 }

@@ -25,10 +25,11 @@ def pacing_of(round: Round, game: Description) -> dict[str, Any] | None:
 
 def _strip(knob: Knob | None, settings: Sequence[Setting]) -> dict[str, Any]:
     """Each setting's place between two `ends`: the knob's own, unless the game has changed since."""
-    if knob and knob.harder and all(map(knob.allows, settings)):
+    if knob and knob.harder:
         live = LiveKnob.of(knob, knob.bounds)
-        places, ends = hardness(live, settings), [knob.setting(live.easy), knob.setting(live.hard)]
-        return {"places": places.round(3).tolist(), "ends": ends, "isWhole": knob.is_whole}
+        if (places := hardness(knob, live, settings)) is not None:
+            ends = [knob.setting(live.easy), knob.setting(live.hard)]
+            return {"places": places.round(3).tolist(), "ends": ends, "isWhole": knob.is_whole}
     seen = sorted(set(settings), key=lambda setting: (isinstance(setting, str), setting))
     is_text = isinstance(seen[-1], str)
     numbers = np.array([seen.index(one) for one in settings] if is_text else settings, float)

@@ -30,7 +30,8 @@ JOBS: dict[str, Callable[..., object]] = {
         report.table_of_rounds(director.privacy.dump(player, BULK)["rounds"])
     ),
     "game": lambda director: (
-        report.of_game(director.store, director.description) | {"findings": director.findings()}
+        report.of_game(director.store, director.description)
+        | {"findings": director.findings() + report.pacing_findings(director.store, director.description)}
     ),
     "comparison": lambda director: report.of_groups(director.store, director.description),
     "players": lambda director, skip: report.of_players(director.store, director.description, skip),

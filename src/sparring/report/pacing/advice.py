@@ -1,0 +1,64 @@
+"""What to tell a developer whose pacing does not work, and what to change."""
+
+from collections.abc import Collection
+
+from sparring.core.description import Description
+
+MEASURE = "Work it out afresh for each call, from what presses the player now. A `StressMeter` does that."
+NEVER_GIVEN = f"Stress was never given: it was missing, or not a number, at every call of `pace`. {MEASURE}"
+TOO_LOW = (
+    f"Stress never moves: it stayed at 0, as any stress below 0 does. It must run from 0 to 1. {MEASURE}"
+)
+NEVER_PACED = (
+    "The game has live knobs, but no round was reported with `pacing`, so its stress was never given. "
+    "Call `pace(setup, time, stress)` during a round, on the director or client that then reports it."
+)
+UNPROVEN = (
+    "Nothing yet shows that any live knob affects stress, so first see that the game uses the knobs that "
+    "`pace` returns, and that their `harder` is not reversed."
+)
+
+
+def never_moves(value: float) -> str:
+    return f"Stress never moves: it stayed at about {value:.2f}. {MEASURE}"
+
+
+def too_high(at_top: float, at_foot: float) -> str:
+    rest = f", and at 0 for {at_foot:.0%}" if at_foot >= 0.01 else ""
+    return (
+        f"Stress is stuck at an end: it was at 1 or more for {at_top:.0%} of the time{rest}. It must move "
+        "between 0 and 1, and anything out of that range counts as the nearer end. Divide yours by the most "
+        "that it can be, or use a `StressMeter`."
+    )
+
+
+def no_effect(names: Collection[str]) -> str:
+    return (
+        f"No live knob affects stress: making {' and '.join(names)} harder did not raise it. Make the "
+        "game use the knobs that `pace` returns, not the setup's, and make stress measure what they change. "
+        "Or give live = true to a knob that does press the player."
+    )
+
+
+def backwards(game: Description, names: Collection[str]) -> str:
+    """Of one knob, or of several that have only been seen to move together."""
+    ways = ", ".join(f'knobs.{name}.harder is "{game.knobs[name].harder}"' for name in names)
+    which = "it" if len(names) == 1 else "those that are wrong"
+    return (
+        f"`harder` seems reversed: {ways}, but stress fell when that was made harder. Turn {which} round, "
+        "or see that stress is high when the player is pressed, not when they are safe."
+    )
+
+
+def short_of_peak(whose: str, reached: float, peak: float) -> str:
+    return (
+        f"The live knobs' range is too narrow: at their hardest, stress {whose} rose only to {reached:.2f}, "
+        f"and the peak is {peak:g}. Widen their hard ends, or lower pacing.peak."
+    )
+
+
+def short_of_rest(whose: str, reached: float, rest: float) -> str:
+    return (
+        f"The live knobs' range is too narrow: at their easiest, stress {whose} fell only to {reached:.2f}, "
+        f"and the rest is {rest:g}. Widen their easy ends, or raise pacing.rest."
+    )
