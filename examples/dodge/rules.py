@@ -28,30 +28,35 @@ SCRIPTS = {"hunt": hunt}
 
 
 class Drone:
-    def __init__(self, place):
-        self.place, self.velocity, self.plan = place, 0j, "chase"
+    def __init__(self, number, place):
+        self.name, self.place, self.velocity, self.plan = f"drone{number}", place, 0j, "chase"
 
 
 class Round:
     """With `record`, it keeps the decisions that the drones' script makes."""
 
+    all_steps, all_hearts = STEPS, HEARTS
+
     def __init__(self, setup, seed, record=False):
         self.knobs, self.brain = setup["knobs"], setup["brains"].get("drone1", "hunt")
         self.player, self.velocity = complex(WIDTH, HEIGHT) / 2, 0j
-        self.steps, self.hearts, self.safe_until, self.close_calls = 0, HEARTS, 0, 0
-        dice = random.Random(seed)
-        self.drones = [
-            Drone(inside(self.player + cmath.rect(500, dice.uniform(0, cmath.tau))))
-            for _ in range(self.knobs["drones"])
-        ]
+        self.steps, self.hearts, self.safe_until, self.close_calls = 0, self.all_hearts, 0, 0
+        self.dice = random.Random(seed)
+        self.drones = self.first_drones()
         self.record, self.decisions, self.places = record, [], [self.snapshot()]
 
     @property
     def outcome(self):
-        return "caught" if not self.hearts else "won" if self.steps >= STEPS else None
+        return "caught" if not self.hearts else "won" if self.steps >= self.all_steps else None
+
+    def first_drones(self):
+        return [
+            Drone(number, inside(self.player + cmath.rect(500, self.dice.uniform(0, cmath.tau))))
+            for number in range(1, self.knobs["drones"] + 1)
+        ]
 
     def snapshot(self):
-        return [self.player, *[drone.place for drone in self.drones]]
+        return {"player": self.player} | {drone.name: drone.place for drone in self.drones}
 
     def player_inputs(self):
         """For each action, how near it would take the player to the drones and to a wall, from 0 to 1."""
@@ -72,11 +77,11 @@ class Round:
         offset, others = self.player - drone.place, [one.place for one in self.drones if one is not drone]
         facing = unit(offset).conjugate()
         motion = self.velocity * facing / SPEED
-        mate = min([place - drone.place for place in others], key=abs) * facing
+        mate = min([place - drone.place for place in others], key=abs, default=0j) * facing
         nearness = unit(mate) * 100 / (100 + abs(mate))
         return {
             "distance": abs(offset) / 400,
-            "rank": sum([abs(self.player - place) < abs(offset) for place in others]) / len(others),
+            "rank": sum([abs(self.player - place) < abs(offset) for place in others]) / max(len(others), 1),
             "fleeing": motion.real,
             "crossing": motion.imag,
             "mate_ahead": nearness.real,
@@ -88,16 +93,17 @@ class Round:
         self.velocity = (self.player - before) / STEP
         for index, drone in enumerate(self.drones):
             if (self.steps + index) % THINKING_STEPS == 0:
-                drone.plan = self.think(self.drone_inputs(drone))
+                drone.plan = self.think(drone)
             self.fly(drone)
         self.steps += 1
         self.places.append(self.snapshot())
-        nearest = min([abs(drone.place - self.player) for drone in self.drones])
+        nearest = min([abs(drone.place - self.player) for drone in self.drones], default=WIDTH)
         self.close_calls += nearest < 5 * RADIUS
         if nearest < 2 * RADIUS and self.steps > self.safe_until:
             self.hearts, self.safe_until = self.hearts - 1, self.steps + SAFE_STEPS
 
-    def think(self, inputs):
+    def think(self, drone):
+        inputs = self.drone_inputs(drone)
         if not isinstance(self.brain, str):
             return decide(self.brain, inputs)
         plan = SCRIPTS[self.brain](inputs)
@@ -121,19 +127,19 @@ class Round:
         return {
             "duration": round(self.steps * STEP, 1),
             "outcome": self.outcome,
-            "margin": self.hearts / HEARTS,
+            "margin": self.hearts / self.all_hearts,
             "measures": {"time_in_danger": self.close_calls / self.steps},
         }
 
     def trace(self):
         """Everybody's place at every second step, as columns."""
-        moments, drones = self.places[::2], [f"drone{index + 1}" for index in range(len(self.drones))]
+        rows = [(index / 5, *one) for index, places in enumerate(self.places[::2]) for one in places.items()]
         return {
-            "time": [index / 5 for index, places in enumerate(moments) for _ in places],
-            "actor": ["player", *drones] * len(moments),
-            "role": ["player", *["opponent"] * len(drones)] * len(moments),
-            "x": [round(place.real) for places in moments for place in places],
-            "y": [round(place.imag) for places in moments for place in places],
+            "time": [time for time, _, _ in rows],
+            "actor": [name for _, name, _ in rows],
+            "role": ["player" if name == "player" else "opponent" for _, name, _ in rows],
+            "x": [round(place.real) for *_, place in rows],
+            "y": [round(place.imag) for *_, place in rows],
         }
 
 

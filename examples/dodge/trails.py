@@ -23,11 +23,10 @@ def draw_strip(strip, caption, brain):
     for frame in range(min(FRAMES, round.steps // STEPS)):
         arena = strip.subsurface(frame * FRAME.width + 3, CAPTION, WIDTH // SHRINK, HEIGHT // SHRINK)
         arena.fill(NIGHT)
-        for actor, trail in enumerate(zip(*round.places[frame * STEPS :][: STEPS + 1], strict=True)):
-            points, colour = (
-                [(one.real / SHRINK, one.imag / SHRINK) for one in trail],
-                CORAL if actor else GOLD,
-            )
+        moments = round.places[frame * STEPS :][: STEPS + 1]
+        for actor in moments[0]:
+            points = [(places[actor].real / SHRINK, places[actor].imag / SHRINK) for places in moments]
+            colour = GOLD if actor == "player" else CORAL
             pygame.draw.aalines(arena, colour, False, points)
             pygame.draw.circle(arena, colour, points[-1], 4)
 

@@ -49,12 +49,12 @@ def is_dead(thing):
 class Arena:
     """One running engine, for any number of rounds. Use it in a `with`."""
 
-    def __init__(self, window=False):
+    def __init__(self, window=False, wad=None):
         self.game = game = vizdoom.DoomGame()
         self.stopped = False
         self.folder = tempfile.TemporaryDirectory()
         scenario = Path(self.folder.name, "hall.wad")
-        scenario.write_bytes(level.wad())
+        scenario.write_bytes(wad or level.wad())
         game.set_doom_game_path(str(Path(vizdoom.root_path, "freedoom2.wad")))
         game.set_doom_scenario_path(str(scenario))
         game.set_objects_info_enabled(True)
@@ -99,7 +99,7 @@ class Arena:
         dice, rows, now, outcome, health = random.Random(seed), [], 0, None, 0
         measures = {}
         try:
-            self._start(knobs, dice)
+            self._start(knobs["skill"], dice, horde(knobs, dice))
             names, started = self._names(), self.game.get_episode_time()
             while not outcome:
                 state = self.game.get_state()
@@ -130,21 +130,21 @@ class Arena:
             "outcome": outcome,
             "margin": health / 100,
             "measures": measures,
-            "trace": {name: [row[name] for row in rows] for name in rows[0]} if rows else None,
+            "trace": trace_of(rows),
             "origin": "bot" if bot else "person",
         }
 
-    def _start(self, knobs, dice):
+    def _start(self, skill, dice, monsters=()):
         game = self.game
         # `set_doom_skill` does nothing after `init`. The command needs a step, and then a new episode.
-        game.send_game_command(f"skill {knobs['skill'] - 1}")
+        game.send_game_command(f"skill {skill - 1}")
         if game.is_episode_finished():  # a dead player cannot step
             game.new_episode()
         game.advance_action()
         game.set_seed(dice.getrandbits(31))
         game.new_episode()
         # A monster is summoned in front of the player, who tours the hall within one tic.
-        for kind, x, y in horde(knobs, dice):
+        for kind, x, y in monsters:
             game.send_game_command(f"warp {x} {y}")
             game.send_game_command(f"summon {kind} {round(math.degrees(math.atan2(-y, -x))) % 360}")
         for command in ("warp 0 0", "give backpack", "give shotgun", "give shell 50", "give shell 50"):
@@ -186,3 +186,7 @@ def row_of(time, name, thing):
         "y": round(thing.position_y, 1),
         "state": "dead" if is_dead(thing) else "normal",
     }
+
+
+def trace_of(rows):
+    return {name: [row[name] for row in rows] for name in rows[0]} if rows else None

@@ -13,6 +13,8 @@ class Bot(NamedTuple):
 
     def act(self, player, monsters, dice):
         """A value for each of `arena.BOTS_BUTTONS`."""
+        if not monsters:
+            return [0, 0, 0, 0]
         offsets = [(m.position_x - player.position_x, m.position_y - player.position_y) for m in monsters]
         x, y = min(offsets, key=lambda offset: (math.hypot(*offset), offset))
         bearing = math.degrees(math.atan2(y, x)) + dice.gauss(0, self.shake)

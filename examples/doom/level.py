@@ -40,10 +40,26 @@ def map_info():
     return "\n".join(["clearskills", *skills, 'map MAP01 "Sparring" { sky1="SKY1" noinfighting }'])
 
 
-def wad():
-    """The map as a file: a header, the lumps, and their directory."""
+def arrival(kind):
+    """An unseen actor that goes to the hall's edge at its own angle, and leaves a monster facing inwards.
+
+    `summon` puts things in front of the player, who cannot be moved in the middle of a round.
+    """
+    x, y = (f"{0.8 * RADIUS:.0f} * {part}(angle)" for part in ("cos", "sin"))
+    return f"""actor Arriving{kind} {{ +NOINTERACTION states {{ Spawn:
+        TNT1 A 0 NoDelay A_Warp(AAPTR_DEFAULT, {x}, {y}, 0, 0, WARPF_ABSOLUTEPOSITION | WARPF_NOCHECKPOSITION)
+        TNT1 A 0 A_SpawnItemEx("TeleportFog")
+        TNT1 A 0 A_SpawnItemEx("{kind}", 0, 0, 0, 0, 0, 0, 180)
+        stop
+    }} }}"""
+
+
+def wad(arriving=()):
+    """The map as a file: a header, the lumps, and their directory. These kinds of monster can arrive."""
     body, directory = b"", b""
     lumps = {b"MAPINFO": map_info().encode(), b"MAP01": b"", b"TEXTMAP": text_map().encode(), b"ENDMAP": b""}
+    if arriving:
+        lumps[b"DECORATE"] = "\n".join(map(arrival, arriving)).encode()
     for name, lump in lumps.items():
         directory += struct.pack("<ii8s", 12 + len(body), len(lump), name)
         body += lump

@@ -10,14 +10,16 @@ from pathlib import Path
 
 from arena import Arena
 from doom_bots import BOTS
+from doom_waves import WaveArena
 
 import sparring
 
-GAME = Path(__file__).with_name("doom.toml")
+HERE = Path(__file__).parent
 
 
 def read_options():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--waves", action="store_true", help="last three minutes, as monsters come in waves")
     parser.add_argument("--bot", choices=BOTS, help="let this bot play")
     parser.add_argument("--rounds", type=int, help="default: 30 for a bot; for you, until you stop")
     parser.add_argument("--player", help="whose history this is (default: the bot's name, or 'you')")
@@ -36,8 +38,8 @@ def read_options():
     return options
 
 
-def play(director, player, bot, rounds):
-    with Arena(window=not bot) as arena:
+def play(director, player, bot, rounds, waves):
+    with (WaveArena if waves else Arena)(window=not bot) as arena:
         # Raised at any moment, KeyboardInterrupt could lose a round between its end and its report.
         usual = signal.signal(signal.SIGINT, arena.stop)
         for _ in itertools.islice(itertools.count(), rounds):
@@ -46,7 +48,9 @@ def play(director, player, bot, rounds):
             setup = director.next_round(player)
             knobs = ", ".join(f"{name} {value:.2g}" for name, value in setup.knobs.items())
             print(f"Round {setup.number}: {knobs}. {setup.reason}", flush=True)
-            result = arena.play(setup.knobs, setup.seed, bot)
+            result = (
+                arena.play_waves(director, setup, bot) if waves else arena.play(setup.knobs, setup.seed, bot)
+            )
             director.report(setup, **result)
             print(f"  {result['outcome']} after {result['duration']:.0f} s", flush=True)
             if result["outcome"] == "quit":
@@ -58,14 +62,15 @@ def play(director, player, bot, rounds):
 
 def main(options):
     player = options.player or options.bot or "you"
+    game = HERE / ("waves.toml" if options.waves else "doom.toml")
     with tempfile.TemporaryDirectory() as scratch:
         data = options.data or (scratch if options.bot else None)
-        with contextlib.closing(sparring.Director.open(GAME, data=data, seed=options.seed)) as director:
-            play(director, player, BOTS.get(options.bot), options.rounds)
+        with contextlib.closing(sparring.Director.open(game, data=data, seed=options.seed)) as director:
+            play(director, player, BOTS.get(options.bot), options.rounds, options.waves)
             if options.log:
                 director.export(player, options.log)
             if options.html:
-                sparring.report_logs(director.log(player), out=options.html, game=GAME)
+                sparring.report_logs(director.log(player), out=options.html, game=game)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,10 @@ import re
 import sys
 from collections import defaultdict
 from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 
@@ -89,10 +91,10 @@ def stand_still(monkeypatch, tmp_path):
         monkeypatch.setenv(name, str(value))
     monkeypatch.syspath_prepend(DODGE)
     dodge = example("dodge")
-    del sys.modules["rules"]  # other examples have such a module too
+    del sys.modules["rules"], sys.modules["wave_rules"]  # other examples have such a module too
     pygame, frames = dodge.pygame, iter(range(100_000))
 
-    def play(url, is_done):
+    def play(url, is_done, waves=False):
         class HurriedClock:
             def tick(self, rate):
                 if next(frames) % 100 == 0 and is_done():
@@ -101,7 +103,7 @@ def stand_still(monkeypatch, tmp_path):
 
         monkeypatch.setattr(pygame.time, "Clock", HurriedClock)
         monkeypatch.setattr(pygame.key, "get_pressed", lambda: defaultdict(bool, {pygame.K_SPACE: True}))
-        dodge.main(url)
+        dodge.main(url, waves)
 
     return play
 
@@ -125,6 +127,38 @@ def test_dodge_eases_off_for_a_player_who_stands_still(serve, stand_still, dead_
         "caught",
         True,
     )
+
+
+def test_dodges_waves_ship_a_calibrated_ladder_of_their_current_knobs(tmp_path):
+    fresh = sparring.export_ladder(DODGE / "waves.toml", tmp_path / "ladder.json")
+    shipped = Ladder.load(DODGE / "waves-ladder.json")
+    assert (shipped.version, shipped.pacing, shipped.simulated) == (fresh.version, fresh.pacing, 600)
+
+
+@pytest.mark.slow
+def test_dodges_window_paces_its_waves_from_the_ladder_and_reports_them(serve, stand_still, dead_url):
+    service = serve((DODGE / "waves.toml").read_text().partition("[simulator]")[0])
+    player = "/v1/games/dodge-waves/players/me"
+    stand_still(dead_url, iter([False] * 25 + [True]).__next__, waves=True)
+    stand_still(service.url, lambda: service.call("GET", f"{player}/replays/1").status == 200, waves=True)
+    paced = service.ok("GET", f"{player}/replays/1")["pacing"]
+    assert set(paced["phases"]) == {"building", "peak", "fading", "resting"}
+    assert max(paced["stress"]) > 0.6
+
+
+@pytest.mark.slow
+def test_dodges_drones_come_and_go_in_waves_that_suit_each_bot():
+    game, arrivals = open_game(DODGE / "waves.toml"), []
+    with closing(headless_of(game)) as headless:
+        for bot in ({"skill": 0, "delay": 2}, {"skill": 1, "delay": 0}):
+            orders = [Order(setup=game.start, seed=seed, bot=bot, record=True) for seed in range(6)]
+            results = list(headless.play(orders))
+            arrivals.append(sum(one.trace["actor"].n_unique() for one in results))
+            for result in results:
+                crowds = result.trace.group_by("time").len().filter(pl.col("time") > 30)["len"] - 1
+                assert crowds.min() <= 1 and crowds.max() >= 4  # one close drone is a stress of 0.18
+                assert 3 <= [phase for phase, _ in groupby(result.pacing.phases)].count("peak") <= 5
+    assert arrivals[1] > 1.1 * arrivals[0]
 
 
 @pytest.mark.parametrize("goal", [0.25, 0.75])

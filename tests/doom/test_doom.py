@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import polars as pl
@@ -21,6 +22,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "doom"
 sys.path.append(str(EXAMPLE))
 from arena import TOUGH, Arena  # noqa: E402
 from doom_bots import BOTS, Bot  # noqa: E402
+from doom_waves import WaveArena  # noqa: E402
 
 GAME, PLAY = EXAMPLE / "doom.toml", [sys.executable, EXAMPLE / "play.py"]
 EASY = {"skill": 1, "monsters": 3, "tough_share": 0.0}
@@ -126,6 +128,40 @@ def test_the_shipped_ladder_is_calibrated_for_this_game_and_parts_the_bots(arena
             client.report(setup, **result | {"origin": "person"})  # a ladder ignores bots
         monsters[bot] = setup["knobs"]["monsters"]
     assert monsters["weak"] < 9 < monsters["strong"]
+
+
+def test_monsters_arrive_at_the_edge_in_waves_that_suit_each_bot(tmp_path):
+    director, monsters = sparring.Director.open(EXAMPLE / "waves.toml", data=tmp_path), {}
+    with contextlib.closing(director), WaveArena() as arena:
+        for bot in BOTS:
+            for _ in range(3):
+                # From the knobs' start, since the goal would lengthen and raise the waves.
+                setup = director.next_round(bot).model_copy(update={"knobs": director.game.start.knobs})
+                director.report(setup, **arena.play_waves(director, setup, BOTS[bot]))
+            results = [round.result for round in director.rounds(bot)]
+            seconds = sum(result.duration for result in results)
+            phases = [phase for result in results for phase, _ in groupby(result.pacing.phases)]
+            assert phases.count("peak") == pytest.approx(seconds / 45, rel=0.3)
+            assert all(max(result.pacing.stress) > 0.6 for result in results)
+            firsts = pl.concat(
+                one.trace.filter(role="opponent").unique("actor", keep="first") for one in results
+            )
+            assert (firsts["x"] ** 2 + firsts["y"] ** 2).min() > 750**2
+            assert len({(x > 0, y > 0) for x, y in firsts.select("x", "y").rows()}) == 4
+            monsters[bot] = len(firsts) / seconds
+    assert monsters["strong"] > 1.2 * monsters["weak"]
+    clauses = sparring.check_contract(EXAMPLE / "waves.toml", "fixed", data=tmp_path)
+    assert [one for one in clauses if one.fault or one.absent or one.warning] == []
+
+
+def test_the_command_plays_waves(folder):
+    command = [*PLAY, "--waves", "--bot", "strong", "--rounds", "1", "--data", "saves"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
+    with contextlib.closing(
+        sparring.Director.open(EXAMPLE / "waves.toml", data=folder / "saves")
+    ) as director:
+        (round,) = director.rounds("strong")
+    assert "peak" in round.result.pacing.phases
 
 
 def test_the_command_leaves_a_log_and_a_report_and_nothing_else(folder):
