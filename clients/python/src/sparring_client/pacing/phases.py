@@ -14,7 +14,7 @@ MOST_LATE = 30  # that the next wave makes up for, by rising faster
 RISING = 0.5  # the share of a wave's spare time for which its target rises
 SHORTEST_RISE, LONGEST_RISE = 12, 40
 LONGEST_BUILD, LONGEST_AT_HARDEST = 180, 50  # after which the peak is taken to be out of reach
-SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD = 6, 35, 90, 8, 60
+SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD = 6, 35, 90, 10, 60
 NEW_LOW, SETTLED = 0.01, 16  # stress has stopped fading if it falls no further than this in so many ticks
 
 # A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.

@@ -114,9 +114,9 @@ class WaveController:
 
     def _aim(self) -> float:
         cycle = self._cycle
-        if cycle.phase == RESTING:
-            return cycle.rest
-        push = PUSH + IMPATIENCE * cycle.lateness if cycle.phase == BUILDING and not cycle.is_held else 0
+        if cycle.phase == RESTING or cycle.is_held:
+            return cycle.target
+        push = PUSH + IMPATIENCE * cycle.lateness if cycle.phase == BUILDING else 0
         return cycle.target + cycle.cut_off - cycle.peak + push
 
 
