@@ -9,7 +9,8 @@
 // until a server takes them.
 //
 // A Client has an Uplink, which talks to the server over a Connection, and a Fallback, whose Climber plays the ladder.
-// Both work on a Save and its Outbox, which are kept in a Storage. `decide`, `pick`, Twin and `simulate` stand alone.
+// Both work on a Save and its Outbox, which are kept in a Storage. It also has a Pacer for each round in progress,
+// and sends their Checkpoints. Pacer, StressMeter, `decide`, `pick`, Twin and `simulate` need no client.
 
 // ---- logs.js ----
 // Warnings for the developer.
@@ -19,6 +20,21 @@ const warned = new Set();
 function warnOnce(message, cause = message) {
   if (!warned.has(cause)) console.warn(message);
   warned.add(cause);
+}
+
+// ---- values.js ----
+// Lookups by a game's own keys, which may be any text.
+
+const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);
+const sortedKeys = (object) => Object.keys(object).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
+const sortKey = (name) => name.replace(/[\ud800-\udfff]/g, "\uffff$&"); // by code point, as the other clients sort
+
+/** Makes this a Map's latest entry, and drops the earliest if there are too many. Gives the value. */
+function keepLatest(map, key, value, most) {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > most) map.delete(map.keys().next().value);
+  return value;
 }
 
 // ---- shapes.js ----
@@ -51,13 +67,6 @@ function least(cost, low, high) {
   for (let index = low + 1; index <= high; index++) if (cost(index) < cost(best)) best = index;
   return best;
 }
-
-// ---- values.js ----
-// Lookups in a game's own objects, whose keys may be any text.
-
-const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);
-const sortedKeys = (object) => Object.keys(object).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
-const sortKey = (name) => name.replace(/[\ud800-\udfff]/g, "\uffff$&"); // by code point, as the other clients sort
 
 // ---- ladder/contexts.js ----
 // Reading the name of a context that the ladder has not seen.
@@ -95,6 +104,42 @@ function randomHex(bytes) {
   return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (one) => one.toString(16).padStart(2, "0")).join("");
 }
 
+// ---- pacing/recording.js ----
+// What was played, thinned so that a round of any length stays small.
+
+const MOST_MOMENTS = 300;
+
+/** A moment has a `time`, `stress` or null, `target`, `phase` and `knobs`. */
+class Recording {
+  #moments = [];
+  #stride = 2; #ticks = 0;
+
+  /** At each tick. */
+  add(moment) {
+    if (this.#ticks++ % this.#stride === 0) this.#moments.push(moment);
+    if (this.#moments.length > MOST_MOMENTS) {
+      this.#moments = this.#moments.filter((_, index) => index % 2 === 0);
+      this.#stride *= 2;
+    }
+  }
+
+  columns(last, names) {
+    const moments = [...this.#moments.filter((one) => one.time < last.time - 0.01), last];
+    return {
+      times: moments.map((one) => rounded(one.time, 2)),
+      stress: moments.map((one) => one.stress && rounded(one.stress, 3)),
+      target: moments.map((one) => rounded(one.target, 3)),
+      phases: moments.map((one) => one.phase),
+      knobs: Object.fromEntries(names.map((name) => [name, moments.map((one) => shortened(one.knobs[name]))])),
+    };
+  }
+}
+
+const rounded = (number, places) => Number(number.toFixed(places));
+
+/** To the seven digits of an engine's own numbers. */
+const shortened = (setting) => (typeof setting === "number" && !Number.isInteger(setting) ? Number(setting.toPrecision(7)) : setting);
+
 // ---- server/failures.js ----
 // What a failed call means to the developer.
 
@@ -112,6 +157,21 @@ function problemWith({ status, error }, key) {
   if (error) return `refused a call (${status}): ${error}`;
   if ([502, 503, 504].includes(status)) return `is probably down: a proxy in front of it answered ${status}.`;
   return `or something in front of it gave a reply (${status}) that is not the service's.`;
+}
+
+// ---- play/personalities.js ----
+// Choosing by an NPC's personality.
+
+/** One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible. */
+function pick(personality, available = null, roll = null) {
+  if (typeof available === "string") throw new TypeError("available must be a list of actions, not text.");
+  const all = [...(available ?? sortedKeys(personality))];
+  const liked = all.filter((action) => own(personality, action) > 0);
+  const actions = liked.length ? liked : all;
+  let total = 0;
+  const ends = actions.map((action) => (total += liked.length ? personality[action] : 1));
+  const point = (roll ?? Math.random()) * total;
+  return actions.find((_, index) => point < ends[index]) ?? actions.at(-1) ?? null;
 }
 
 // ---- json.js ----
@@ -137,70 +197,21 @@ function parseObject(text) {
 
 const bytesIn = (text) => new TextEncoder().encode(text).length;
 
-// ---- ladder/check.js ----
-// Refusing a ladder that could not be played.
+// ---- pacing/check.js ----
+// Checks of what a ladder or a save says of pacing. Without them, a mistake would show only in the middle of a round.
 
-const [FORMATS, REMEDY] = [[1, 2], "Make one with `sparring export`."];
+const isFlag = (value) => typeof value === "boolean";
+const hasRangeFields = having({ easy: isNumber, hard: isNumber, start: isNumber, whole: isFlag, logarithmic: isFlag, choices: Array.isArray });
+const isWaves = having({ peak: isNumber, rest: isNumber, cycle: (value) => isNumber(value) && value > 0 });
 
-const numbers = (...names) => Object.fromEntries(names.map((name) => [name, isNumber]));
-const someOf = (check) => (value) => listOf(check)(value) && value.length > 0;
-const isTriple = rowOf(isNumber, isNumber, isNumber);
-const isLine = rowOf(isNumber, isNumber, isNumber, isNumber);
-const isHint = having({ name: isText, in_context: mapOf(isNumber), ...numbers("unit", "usual", "per_level", "tilt", "spread", "strength") });
-const isTracking = having({
-  ...numbers("spacing", "cells", "variance", "drift", "anybody", "unusual", "handover", "improving", "trend", "believed"),
-  ...numbers("loudest", "most_pull", "new_habit", "thrown_excuse", "thrown_below", "thrown_share", "fewest_losses"),
-  ...numbers("patience", "most_patience", "fading", "hysteresis"),
-  practice: someOf(isNumber),
-  hints: listOf(isHint),
-  quitters: someOf(isTriple),
-  loss_rates: someOf(isNumber),
-  sooner_in: mapOf(isNumber),
-});
-const isHypothesis = having({ ...numbers("slope", "variance", "drift"), noise: someOf(isTriple) });
-
-/** Throws, with the cause, unless it is a sound ladder of this game. */
-function checkLadder(ladder, game) {
-  if (!isObject(ladder)) throw new TypeError("The ladder must be the parsed JSON of its file, not text, a path or a list.");
-  if (ladder.then) throw new TypeError("The ladder must be the parsed JSON of its file, not a promise of it. Add `await`.");
-  if (Number.isInteger(ladder.format) && ladder.format > FORMATS.at(-1)) {
-    throw new Error("This ladder has a newer format. Update Sparring's client in your game.");
-  }
-  if (!isText(ladder.game) || !ladder.game) throw new Error(`This is not a ladder of ${game}: it names no \`game\`. ${REMEDY}`);
-  if (ladder.game.normalize() !== String(game).normalize()) {
-    throw new Error(`This is not a ladder of ${game}, but of ${ladder.game}. Check the game's name.`);
-  }
-  const [name] = Object.entries(fieldsOf(ladder)).find(([name, check]) => !check(ladder[name])) ?? [];
-  if (name) throw new Error(`This is not a ladder of ${game}: its \`${name}\` is missing or malformed. ${REMEDY}`);
+function isRange(knob) {
+  if (!hasRangeFields(knob)) return false;
+  const [low, high] = [Math.min(knob.easy, knob.hard), Math.max(knob.easy, knob.hard)];
+  return (!knob.logarithmic || low > 0) && (!knob.choices.length || (low >= 0 && high <= knob.choices.length - 1));
 }
 
-/** A check for each field. A later one may rely on those before it. */
-function fieldsOf(ladder) {
-  const isIndex = (value) => Number.isInteger(value) && value >= 0 && value < ladder.rungs.length;
-  const byRung = (check) => (value) => listOf(check)(value) && value.length === ladder.rungs.length;
-  const isNameIn = (field) => (name) => !name || Object.hasOwn(ladder[field] ?? {}, name);
-  const hasNames = having({ measure: isNameIn("measures"), limits: isNameIn("limits") });
-  const isAim = (one) => hasNames(one) && (one.ramp ? isLine(one.ramp) : isNumber(one.measure ? one.target : one.catch_rate));
-  const hasTiers = (tiers) => !tiers.length || ladder.rungs.every(({ knobs }) => tiers[knobs.tier - 1]);
-  return {
-    format: (value) => FORMATS.includes(value),
-    rungs: someOf(having({ difficulty: isNumber, reach: rowOf(isIndex, isIndex), knobs: isObject, brains: isObject })),
-    tracking: maybe(isTracking),
-    skill: (value) => ladder.tracking || having(numbers("variance", "drift"))(value),
-    spans: mapOf(isNumber),
-    brains: isObject,
-    personalities: maybe(mapOf(mapOf(isNumber))),
-    challenge_step: maybe(isNumber),
-    measures: maybe(mapOf(having({ ...numbers("unit", "scale"), added: byRung(isNumber), hypotheses: someOf(isHypothesis) }))),
-    limits: maybe(mapOf(having({ knobs: mapOf(byRung(() => true)), levels: byRung(isNumber), rungs: rowOf(isIndex, isIndex) }))),
-    measure: isNameIn("measures"),
-    [ladder.measure ? "target" : "catch_rate"]: isNumber,
-    contexts: mapOf((one) => isAim(one) && isNumber(one.difficulty)),
-    patterns: maybe(listOf((one) => isAim(one) && someOf(isText)(one.parts))),
-    unseen: maybe(mapOf(having({ ...numbers("difficulty", "variance"), families: mapOf(isLine) }))),
-    repertoire: maybe((tiers) => listOf(someOf(isObject))(tiers) && hasTiers(tiers)),
-  };
-}
+const isMemory = having({ ceiling: isNumber, trim: isNumber, seed: isNumber, sums: listOf(isNumber) });
+const isPacing = having({ waves: maybe(isWaves), knobs: mapOf(isRange), arousal: isNumber, rounds: isNumber, memory: maybe(isMemory) });
 
 // ---- ladder/measures.js ----
 // Following a player under a goal on a measure.
@@ -313,6 +324,334 @@ function medianSkill({ spacing, rows }) {
   return 0;
 }
 
+// ---- pacing/knobs.js ----
+// Between a live knob's settings and its positions, which run from 0 at its easiest to 1 at its hardest.
+
+/** The `names` of those that can move, the positions of their `start`, and those `given` by the setup. */
+class LiveKnobs {
+  #ranges; #settings;
+
+  constructor(ranges, settings) {
+    this.names = Object.keys(ranges).filter((name) => ranges[name].easy !== ranges[name].hard);
+    [this.#ranges, this.#settings] = [this.names.map((name) => ranges[name]), settings];
+    this.start = this.#ranges.map((knob) => positionOf(knob, knob.start));
+    this.given = this.#ranges.map((knob, index) => positionOf(knob, numberOf(knob, own(settings, this.names[index]))));
+  }
+
+  /** All the setup's knobs, with every live one at this position. */
+  at(position) {
+    return this.#placed(() => position);
+  }
+
+  /** All the setup's knobs, with every live one this much harder than it was given. */
+  movedBy(offset) {
+    return offset ? this.#placed((given) => given + offset) : this.#settings;
+  }
+
+  #placed(positionFor) {
+    const knobs = { ...this.#settings };
+    this.names.forEach((name, index) => (knobs[name] = settingAt(this.#ranges[index], positionFor(this.given[index]))));
+    return knobs;
+  }
+}
+
+const meanPosition = (positions) => sum(positions) / positions.length;
+
+const withinRange = ({ easy, hard }, number) => clamp(number, Math.min(easy, hard), Math.max(easy, hard));
+
+function numberOf({ choices, start }, setting) {
+  if (choices.length) return choices.includes(setting) ? choices.indexOf(setting) : start;
+  return Number.isFinite(setting) ? setting : start;
+}
+
+function positionOf(knob, given) {
+  const [{ easy, hard }, number] = [knob, withinRange(knob, given)];
+  return knob.logarithmic ? Math.log(number / easy) / Math.log(hard / easy) : (number - easy) / (hard - easy);
+}
+
+function settingAt(knob, position) {
+  const { easy, hard, choices } = knob;
+  const number = withinRange(knob, knob.logarithmic ? easy * (hard / easy) ** position : easy + (hard - easy) * position);
+  if (!knob.whole) return number;
+  const whole = Math.floor(number + 0.5);
+  return choices.length ? choices[whole] : whole;
+}
+
+// ---- pacing/numbers.js ----
+// Numbers from a game loop, which may be anything.
+
+const ANY_AMOUNT = 1e15;
+
+/** Cut off at these ends. What is not a number gives NaN, which needs no allocation as a mix with null would. */
+const numberIn = (given, low, high) => (typeof given === "number" || typeof given === "boolean" ? clamp(+given, low, high) : NaN);
+
+// ---- pacing/phases.js ----
+// Left 4 Dead's four phases, moved on by a forecast of the player's stress instead of by fixed thresholds.
+
+const PHASES = ["building", "peak", "fading", "resting"];
+const [BUILDING, PEAK, FADING, RESTING] = PHASES;
+
+// Times are in ticks.
+const CYCLE = 120;
+const VARIETY = 0.3; // of a cycle: how much longer or shorter a wave may be
+const MOST_LATE = 30; // that the next wave makes up for
+const RISING = 0.5; // the share of a wave's spare time for which its target rises
+const [SHORTEST_RISE, LONGEST_RISE] = [12, 40];
+const [LONGEST_BUILD, LONGEST_AT_HARDEST] = [180, 50]; // after which the peak is taken to be out of reach
+const [SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD] = [6, 35, 90, 8, 60];
+const [NEW_LOW, SETTLED] = [0.01, 16]; // stress has stopped fading if it falls no further than this in so many ticks
+
+// A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
+const [FIRST_TRIM, LEAST_TRIM, MOST_TRIM] = [-0.03, -0.25, 0.08];
+const [TRIMMING, LARGEST_MISS] = [0.3, 0.12];
+
+// What the goal can do to a wave.
+const [LONGER_PEAK, LONGEST_PEAK] = [70, 50]; // ticks for a heat of 1, and at most
+const LOWER_PEAK = 0.8; // of the way to rest, for a heat of -1
+
+const FIRST_SEED = 1234567890;
+
+/**
+ * Which phase it is, and what stress that calls for.
+ * `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its cube:
+ * the designer's peak should hold unless the goal cannot be met with it.
+ */
+class WaveCycle {
+  phase = RESTING; isHeld = false;
+  highest = 0; // stress in this wave
+  isTypical = false; // whether this wave is one to learn the trim from
+  #sustain; #halfway;
+  #now = 0; #due = 0; // the next wave. The clock stops during a hold
+  #age = 0; #ageAtLowest = 0; #atHardest = 0; #delay = 0;
+  #lowest = 1; #rise = 0; #fade = USUAL_FADE;
+
+  constructor({ peak, rest }, heat, trim, seed) {
+    const room = heat > 0 ? 1 - peak : LOWER_PEAK * (rest - peak);
+    [this.rest, this.peak] = [rest, peak + room * Math.abs(heat) ** 3];
+    [this.trim, this.seed] = [clamp(trim, LEAST_TRIM, MOST_TRIM), Math.floor(clamp(seed, 1, MODULUS - 1))];
+    [this.#sustain, this.#halfway] = [clamp(LONGER_PEAK * heat, 0, LONGEST_PEAK), (this.peak + rest) / 2];
+  }
+
+  get target() {
+    if (this.phase === BUILDING) return this.rest + (this.peak - this.rest) * Math.min(this.#age / this.#rise, 1);
+    return this.phase === PEAK ? this.peak : this.rest;
+  }
+
+  get cutOff() {
+    return Math.max(this.peak + this.trim, this.#halfway);
+  }
+
+  /** Of stress that should be at its peak by now. */
+  get lateness() {
+    const isWanted = this.phase === BUILDING || (this.phase === PEAK && this.isHeld);
+    return isWanted ? Math.max(this.#age - this.#rise - this.#delay, 0) : 0;
+  }
+
+  /** The knobs fall a delay before stress does, so the peak outlasts them. */
+  get isLettingGo() {
+    return this.phase === FADING || (this.phase === PEAK && this.#age >= this.#sustain && !this.isHeld);
+  }
+
+  beginWave(delay, isTypical) {
+    this.seed = (this.seed * MULTIPLIER) % MODULUS;
+    const length = CYCLE * (1 + VARIETY * ((2 * this.seed) / MODULUS - 1));
+    this.#due = Math.max(this.#due, this.#now - MOST_LATE) + length;
+    const spare = this.#due - this.#now - this.#fade - this.#sustain - delay;
+    this.#rise = clamp(RISING * spare, SHORTEST_RISE, LONGEST_RISE);
+    [this.highest, this.#atHardest, this.isTypical] = [0, 0, isTypical];
+    this.#enter(BUILDING);
+  }
+
+  hold(phase) {
+    this.isHeld = Boolean(phase);
+    if (!phase) return;
+    if (phase !== this.phase) this.#enter(phase);
+    this.#due = Math.max(this.#due, this.#now + REST_AFTER_HOLD);
+    this.isTypical = false;
+  }
+
+  cutShort() {
+    if ([BUILDING, PEAK].includes(this.phase) && !this.isHeld) this.#enter(FADING);
+  }
+
+  /** By one tick. Gives whether the next wave is due. */
+  advance(stress, forecast, delay, isAtHardest) {
+    this.#age++;
+    this.#delay = delay;
+    this.highest = Math.max(this.highest, stress);
+    if (stress < this.#lowest - NEW_LOW) [this.#lowest, this.#ageAtLowest] = [stress, this.#age];
+    if (this.isHeld) return false;
+    this.#now++;
+    if (this.phase === BUILDING) this.#build(stress, forecast, isAtHardest);
+    else if (this.phase === PEAK && this.#age >= this.#sustain + delay + SHORTEST_PEAK) this.#enter(FADING);
+    else if (this.phase === FADING && this.#hasFaded(stress)) this.#endWave();
+    const hasRested = this.phase === RESTING && this.#age >= SHORTEST_REST && stress < this.cutOff;
+    return hasRested && this.#now >= this.#due;
+  }
+
+  #enter(phase) {
+    [this.phase, this.#age, this.#lowest, this.#ageAtLowest] = [phase, 0, 1, 0];
+  }
+
+  /** A forecast alone makes no peak: the enemies may never come. */
+  #build(stress, forecast, isAtHardest) {
+    if (isAtHardest) this.#atHardest++;
+    if (this.#age > LONGEST_BUILD || this.#atHardest > LONGEST_AT_HARDEST) {
+      this.isTypical = false;
+      this.#enter(PEAK);
+    } else if (stress > this.rest && Math.max(stress, forecast) >= this.cutOff) this.#enter(PEAK);
+  }
+
+  #hasFaded(stress) {
+    const hasSettled = this.#age - this.#ageAtLowest > SETTLED && stress < this.#halfway;
+    return stress <= this.rest || hasSettled || this.#age >= LONGEST_FADE;
+  }
+
+  #endWave() {
+    if (this.isTypical) {
+      const miss = clamp(this.peak - this.highest, -LARGEST_MISS, LARGEST_MISS);
+      [this.trim, this.#fade] = [clamp(this.trim + TRIMMING * miss, LEAST_TRIM, MOST_TRIM), this.#age];
+    }
+    this.#enter(RESTING);
+  }
+}
+
+// ---- pacing/response.js ----
+// How one player's stress answers the knobs, fitted by recursive least squares as they play.
+//
+//   the rise of stress in a tick = gain * the position `delay` ticks ago - decay * stress + drift
+//
+// That covers stress which settles at a level set by the knobs, and enemies that pile up once they come faster than
+// the player kills them. Each of several delays has its own fit, and the best is used.
+
+const DELAYS = [1, 3, 6, 9, 12, 16, 20, 25, 31]; // ticks
+const SMOOTHING = 0.25; // of stress and position alike, which leaves their relation as it is but lessens noise
+const [FLOOR, SATURATED] = [0.05, 0.97]; // stress. Beyond these it no longer follows the knobs, so it teaches nothing
+const REMEMBERED = 40; // the weight of about three waves
+const ENOUGH = 1; // weight, for a first fit
+const REFIT = 4; // ticks
+// The first guess, and its weight in a fit. The gain is such that the start's position settles at this stress.
+const [USUAL_DELAY, USUAL_DECAY, USUAL_STRESS] = [12, 0.04, 0.6];
+const [GAIN_WEIGHT, DECAY_WEIGHT] = [0.002, 0.05];
+const [LEAST_GAIN, MOST_DECAY] = [0.02, 0.5];
+// Weighted sums. Those with the position follow the shared ones, for each delay in turn.
+const [WEIGHT, STRESS, STRESS_STRESS, RISE, STRESS_RISE, SHARED_SUMS] = [0, 1, 2, 3, 4, 5];
+const [POSITION, POSITION_POSITION, POSITION_STRESS, POSITION_RISE, OWN_SUMS] = [0, 1, 2, 3, 4];
+const ALL_SUMS = SHARED_SUMS + OWN_SUMS * DELAYS.length;
+
+class Response {
+  delay = USUAL_DELAY;
+  sums = new Float64Array(ALL_SUMS);
+  #usualGain;
+  #gain = 0; #decay = USUAL_DECAY; #drift = 0;
+  #stress = 0; #ticks = 0;
+  #positions = new History(); #smoothed = new History();
+
+  constructor(start, sums) {
+    this.#gain = this.#usualGain = (USUAL_DECAY * USUAL_STRESS) / Math.max(start, 0.1);
+    if (sums.length === ALL_SUMS) this.sums.set(sums);
+    this.#fit();
+  }
+
+  get isKnown() {
+    return this.sums[WEIGHT] > ENOUGH;
+  }
+
+  observe(position, stress) {
+    this.#positions.add(position);
+    this.#smoothed.add(this.#smoothed.ago(0) + SMOOTHING * (position - this.#smoothed.ago(0)));
+    const rise = SMOOTHING * (stress - this.#stress);
+    if (FLOOR < this.#stress && this.#stress < SATURATED) this.#add(this.#stress, rise);
+    this.#stress += rise;
+    this.#ticks++;
+    // The first guess is shifted to agree with what is happening now.
+    if (!this.isKnown) this.#drift = rise - this.#gain * this.#smoothed.ago(this.delay) + this.#decay * this.#stress;
+    else if (this.#ticks % REFIT === 0) this.#fit();
+  }
+
+  forget(share) {
+    for (let index = 0; index < ALL_SUMS; index++) this.sums[index] *= 1 - share;
+  }
+
+  /** Once all that is already on its way has arrived: a Smith predictor. */
+  forecast(stress) {
+    for (let ticks = this.delay - 1; ticks >= 0; ticks--) {
+      stress = Math.max(stress + this.#gain * this.#positions.ago(ticks) - this.#decay * stress + this.#drift, 0);
+    }
+    return stress;
+  }
+
+  positionFor(stress, rise) {
+    return (rise + this.#decay * stress - this.#drift) / this.#gain;
+  }
+
+  /** Only new evidence pushes out the old, so a long rest forgets nothing. */
+  #add(stress, rise) {
+    const { sums } = this;
+    const weight = (stress - FLOOR) * (SATURATED - stress);
+    this.forget(weight / REMEMBERED);
+    sums[WEIGHT] += weight;
+    sums[STRESS] += weight * stress;
+    sums[STRESS_STRESS] += weight * (stress * stress);
+    sums[RISE] += weight * rise;
+    sums[STRESS_RISE] += weight * (stress * rise);
+    for (let index = 0; index < DELAYS.length; index++) {
+      const first = SHARED_SUMS + OWN_SUMS * index;
+      const position = this.#smoothed.ago(DELAYS[index]);
+      sums[first + POSITION] += weight * position;
+      sums[first + POSITION_POSITION] += weight * (position * position);
+      sums[first + POSITION_STRESS] += weight * (position * stress);
+      sums[first + POSITION_RISE] += weight * (position * rise);
+    }
+  }
+
+  /** By ridge regression towards the first guess. A name of two words is a sum of centred products. */
+  #fit() {
+    if (!this.isKnown) return;
+    const { sums } = this;
+    const stress = sums[STRESS] / sums[WEIGHT];
+    const rise = sums[RISE] / sums[WEIGHT];
+    const stressStress = Math.max(sums[STRESS_STRESS] - sums[STRESS] * stress, 0) + DECAY_WEIGHT;
+    const stressRise = sums[STRESS_RISE] - sums[STRESS] * rise - DECAY_WEIGHT * USUAL_DECAY;
+    let best = -Infinity;
+    for (let index = 0; index < DELAYS.length; index++) {
+      const first = SHARED_SUMS + OWN_SUMS * index;
+      const total = sums[first + POSITION];
+      const position = total / sums[WEIGHT];
+      const positionPosition = sums[first + POSITION_POSITION] - total * position + GAIN_WEIGHT;
+      const positionStress = sums[first + POSITION_STRESS] - total * stress;
+      const positionRise = sums[first + POSITION_RISE] - total * rise + GAIN_WEIGHT * this.#usualGain;
+      const determinant = Math.max(positionPosition * stressStress - positionStress * positionStress, 1e-9);
+      const gain = Math.max((positionRise * stressStress - positionStress * stressRise) / determinant, LEAST_GAIN);
+      const decay = clamp((gain * positionStress - stressRise) / stressStress, 0, MOST_DECAY);
+      const explained =
+        gain * (2 * positionRise - gain * positionPosition + 2 * decay * positionStress) - decay * (2 * stressRise + decay * stressStress);
+      if (explained > best) {
+        best = explained;
+        this.delay = DELAYS[index];
+        this.#gain = gain;
+        this.#decay = decay;
+        this.#drift = rise - gain * position + decay * stress;
+      }
+    }
+  }
+}
+
+/** A ring buffer that reaches back as far as the longest delay. */
+class History {
+  #values = new Float64Array(DELAYS.at(-1) + 1);
+  #latest = 0;
+
+  add(value) {
+    this.#latest = (this.#latest || this.#values.length) - 1;
+    this.#values[this.#latest] = value;
+  }
+
+  ago(ticks) {
+    return this.#values[(this.#latest + ticks) % this.#values.length];
+  }
+}
+
 // ---- play/brains.js ----
 // Running an NPC's brain.
 
@@ -361,21 +700,6 @@ function countDown(seconds, callback) {
 function keepAlive(promise, seconds = 24 * 3600) {
   const timer = setTimeout(() => {}, 1000 * seconds);
   return promise.finally(() => clearTimeout(timer));
-}
-
-// ---- play/personalities.js ----
-// Choosing by an NPC's personality.
-
-/** One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible. */
-function pick(personality, available = null, roll = null) {
-  if (typeof available === "string") throw new TypeError("available must be a list of actions, not text.");
-  const all = [...(available ?? sortedKeys(personality))];
-  const liked = all.filter((action) => own(personality, action) > 0);
-  const actions = liked.length ? liked : all;
-  let total = 0;
-  const ends = actions.map((action) => (total += liked.length ? personality[action] : 1));
-  const point = (roll ?? Math.random()) * total;
-  return actions.find((_, index) => point < ends[index]) ?? actions.at(-1) ?? null;
 }
 
 // ---- server/transports.js ----
@@ -445,51 +769,6 @@ class NodeTransport {
   }
 }
 
-// ---- results.js ----
-// A round's result: reading it, and cutting it to what the service takes.
-
-const OUTCOMES = ["caught", "won", "timeout", "quit"];
-const [MOST_DECISIONS, MOST_BYTES] = [10_000, 9_999_000]; // that the service takes in a result
-const LARGEST = 1e15; // the size at which a value is cut off
-
-const isInput = (value) => Number.isFinite(value) || typeof value === "boolean";
-
-/** Null unless the result has a number for it. */
-function valueOf(name, result) {
-  const value = own(["duration", "margin"].includes(name) ? result : (result.measures ?? {}), name);
-  return typeof value === "number" ? clamp(value, -LARGEST, LARGEST) : null;
-}
-
-/** The latest that the service takes, with their inputs as a twin reads them. */
-function tidy(decisions) {
-  const numbers = (inputs) =>
-    Object.entries(inputs ?? {}).filter(([, value]) => isInput(value)).map(([name, value]) => [name, clamp(value, -LARGEST, LARGEST)]);
-  return [...decisions].slice(-MOST_DECISIONS).map((one) => ("inputs" in one ? { ...one, inputs: Object.fromEntries(numbers(one.inputs)) } : one));
-}
-
-/** A result as the outbox saves it, cut to the service's size: first the trace, then the earliest decisions. */
-function pack(id, result, { trace, decisions, ...rest }) {
-  decisions = tidy(decisions ?? []);
-  if (decisions.length && !decisions.some((one) => Object.keys(one.inputs ?? {}).length)) {
-    [rest.decisions, decisions] = [decisions, []]; // small enough to keep for long
-  }
-  const [bare, more, written] = [toJson(result), toJson(rest), []];
-  let room = MOST_BYTES - bytesIn(bare + more);
-  for (const text of decisions.reverse().map(toJson)) {
-    if (bytesIn(text) >= room) break;
-    room -= bytesIn(text) + 1;
-    written.push(text);
-  }
-  trace &&= toJson(trace);
-  return toTexts(id, bare, more, trace && bytesIn(trace) <= room ? trace : null, written.length ? `[${written.reverse()}]` : null);
-}
-
-/** From parts that are JSON already. */
-function toTexts(id, bare, more, trace, decisions) {
-  const bulk = trace || decisions ? `{"trace":${trace ?? null},"decisions":${decisions ?? null}}` : null;
-  return { round: `{"id":${JSON.stringify(id)},"bare":${bare},"more":${more}}`, bulk };
-}
-
 // ---- save/storage.js ----
 // What every kind of storage does.
 
@@ -557,19 +836,321 @@ class Storage {
   }
 }
 
+// ---- ladder/check.js ----
+// Refusing a ladder that could not be played.
+
+const [FORMATS, REMEDY] = [[1, 2], "Make one with `sparring export`."];
+
+const numbers = (...names) => Object.fromEntries(names.map((name) => [name, isNumber]));
+const someOf = (check) => (value) => listOf(check)(value) && value.length > 0;
+const isTriple = rowOf(isNumber, isNumber, isNumber);
+const isLine = rowOf(isNumber, isNumber, isNumber, isNumber);
+const isHint = having({ name: isText, in_context: mapOf(isNumber), ...numbers("unit", "usual", "per_level", "tilt", "spread", "strength") });
+const isTracking = having({
+  ...numbers("spacing", "cells", "variance", "drift", "anybody", "unusual", "handover", "improving", "trend", "believed"),
+  ...numbers("loudest", "most_pull", "new_habit", "thrown_excuse", "thrown_below", "thrown_share", "fewest_losses"),
+  ...numbers("patience", "most_patience", "fading", "hysteresis"),
+  practice: someOf(isNumber),
+  hints: listOf(isHint),
+  quitters: someOf(isTriple),
+  loss_rates: someOf(isNumber),
+  sooner_in: mapOf(isNumber),
+});
+const isHypothesis = having({ ...numbers("slope", "variance", "drift"), noise: someOf(isTriple) });
+
+/** Throws, with the cause, unless it is a sound ladder of this game. */
+function checkLadder(ladder, game) {
+  if (!isObject(ladder)) throw new TypeError("The ladder must be the parsed JSON of its file, not text, a path or a list.");
+  if (ladder.then) throw new TypeError("The ladder must be the parsed JSON of its file, not a promise of it. Add `await`.");
+  if (Number.isInteger(ladder.format) && ladder.format > FORMATS.at(-1)) {
+    throw new Error("This ladder has a newer format. Update Sparring's client in your game.");
+  }
+  if (!isText(ladder.game) || !ladder.game) throw new Error(`This is not a ladder of ${game}: it names no \`game\`. ${REMEDY}`);
+  if (ladder.game.normalize() !== String(game).normalize()) {
+    throw new Error(`This is not a ladder of ${game}, but of ${ladder.game}. Check the game's name.`);
+  }
+  const [name] = Object.entries(fieldsOf(ladder)).find(([name, check]) => !check(ladder[name])) ?? [];
+  if (name) throw new Error(`This is not a ladder of ${game}: its \`${name}\` is missing or malformed. ${REMEDY}`);
+}
+
+/** A check for each field. A later one may rely on those before it. */
+function fieldsOf(ladder) {
+  const isIndex = (value) => Number.isInteger(value) && value >= 0 && value < ladder.rungs.length;
+  const byRung = (check) => (value) => listOf(check)(value) && value.length === ladder.rungs.length;
+  const isNameIn = (field) => (name) => !name || Object.hasOwn(ladder[field] ?? {}, name);
+  const hasNames = having({ measure: isNameIn("measures"), limits: isNameIn("limits") });
+  const isAim = (one) => hasNames(one) && (one.ramp ? isLine(one.ramp) : isNumber(one.measure ? one.target : one.catch_rate));
+  const hasTiers = (tiers) => !tiers.length || ladder.rungs.every(({ knobs }) => tiers[knobs.tier - 1]);
+  return {
+    format: (value) => FORMATS.includes(value),
+    rungs: someOf(having({ difficulty: isNumber, reach: rowOf(isIndex, isIndex), knobs: isObject, brains: isObject })),
+    tracking: maybe(isTracking),
+    skill: (value) => ladder.tracking || having(numbers("variance", "drift"))(value),
+    spans: mapOf(isNumber),
+    brains: isObject,
+    personalities: maybe(mapOf(mapOf(isNumber))),
+    challenge_step: maybe(isNumber),
+    measures: maybe(mapOf(having({ ...numbers("unit", "scale"), added: byRung(isNumber), hypotheses: someOf(isHypothesis) }))),
+    limits: maybe(mapOf(having({ knobs: mapOf(byRung(() => true)), levels: byRung(isNumber), rungs: rowOf(isIndex, isIndex) }))),
+    pacing: () => [ladder, ...Object.values(ladder.limits ?? {})].every(having({ pacing: maybe(isPacing) })),
+    measure: isNameIn("measures"),
+    [ladder.measure ? "target" : "catch_rate"]: isNumber,
+    contexts: mapOf((one) => isAim(one) && isNumber(one.difficulty)),
+    patterns: maybe(listOf((one) => isAim(one) && someOf(isText)(one.parts))),
+    unseen: maybe(mapOf(having({ ...numbers("difficulty", "variance"), families: mapOf(isLine) }))),
+    repertoire: maybe((tiers) => listOf(someOf(isObject))(tiers) && hasTiers(tiers)),
+  };
+}
+
+// ---- pacing/correction.js ----
+// In a game with no waves: slowly helping a stranger who is plainly too weak or too strong.
+
+const STEADY = "steady";
+const STRANGER_FOR = 3; // rounds. After those, outcomes say more than stress does
+const [TOO_LOW, SUITABLE, TOO_HIGH] = [0.35, 0.5, 0.65]; // stress
+const [FULL_SPEED_AT, SLOWEST_SHARE] = [0.25, 0.2]; // the distance from suitable stress, and the least speed short of that
+
+// Times are in ticks of half a second.
+const FASTEST = 0.005; // of a knob's range
+const [SLOWER_BELOW, LEAST_SCALE] = [0.5, 0.15]; // near the easy end, the same step is a larger share of a knob's value
+const OPENING = 24; // in which enemies are still arriving, so that calm says nothing
+const [QUICK, SLOW] = [0.25, 0.1]; // shares of the way that two averages of stress go
+const FORGETTING = 0.005; // by which the highest stress sinks. Lulls between fights do not make a player too strong
+
+/** A correction starts when stress is plainly out of place, and goes on until it is suitable. */
+class Corrector {
+  tick = 0.5; phase = STEADY; target = SUITABLE;
+  #knobs; #isStranger;
+  #isHeld = false;
+  #offset = 0; #way = 0; #ticks = 0;
+  #recent = 0; #usual = SUITABLE; #highest = 0;
+
+  constructor(knobs, rounds) {
+    [this.#knobs, this.#isStranger] = [knobs, rounds < STRANGER_FOR];
+  }
+
+  knobs() {
+    return this.#knobs.movedBy(this.#offset);
+  }
+
+  unguidedKnobs() {
+    return this.knobs();
+  }
+
+  /** Where the knobs ended says it all. */
+  memory() {
+    return null;
+  }
+
+  hold(phase) {
+    this.#isHeld = Boolean(phase);
+  }
+
+  /** A sudden drop would be noticed. */
+  backsOff() {
+    return false;
+  }
+
+  advance(stress) {
+    if (this.#isHeld || !this.#isStranger) return;
+    this.#ticks++;
+    this.#recent += QUICK * (stress - this.#recent);
+    this.#usual += SLOW * (stress - this.#usual);
+    this.#highest = Math.max(this.#recent, this.#highest - FORGETTING);
+    if (this.#usual > TOO_HIGH) this.#way = -1;
+    else if (this.#highest < TOO_LOW && this.#ticks > OPENING) this.#way = 1;
+    const distance = this.#way > 0 ? SUITABLE - this.#highest : this.#usual - SUITABLE;
+    if (distance <= 0) this.#way = 0;
+    const { given } = this.#knobs;
+    const scale = clamp((meanPosition(given) + this.#offset + LEAST_SCALE) / SLOWER_BELOW, LEAST_SCALE, 1);
+    const step = this.#way * FASTEST * scale * clamp(distance / FULL_SPEED_AT, SLOWEST_SHARE, 1);
+    this.#offset = clamp(this.#offset + step, -Math.max(...given), 1 - Math.min(...given));
+  }
+}
+
+// ---- pacing/stress.js ----
+// Stress: the pressure on a player, from 0 to 1.
+
+const [HEALING, SETTLING] = [4, 1.5]; // seconds in which a wound, and a change in the enemies near, fade to 37%
+const GRAVE = 0.3; // the share of full health whose sudden loss weighs as much as a crowd
+
+/** A ready measure of one player's stress, after Left 4 Dead's. Make one for each round. */
+class StressMeter {
+  #crowd;
+  #time = 0; #hurt = 0; #threat = 0;
+
+  /** crowd: how many close enemies make for a stress of 0.63 at full health. */
+  constructor(crowd = 4) {
+    if (!(typeof crowd === "number" && crowd > 0)) throw new Error(`crowd must be a number above 0, not ${crowd}.`);
+    this.#crowd = crowd;
+  }
+
+  /** The stress now. `damage` since the last call and `health` are shares of full health. What is not a number counts as left out. */
+  update(time, damage, enemies, health) {
+    const now = numberIn(time, -ANY_AMOUNT, ANY_AMOUNT);
+    const passed = Math.max(now - this.#time, 0) || 0;
+    if (!Number.isNaN(now)) this.#time = now;
+    this.#hurt = this.#hurt * Math.exp(-passed / HEALING) + (numberIn(damage, 0, 1) || 0) / GRAVE;
+    const threat = (numberIn(enemies, 0, 10 * this.#crowd) || 0) / this.#crowd;
+    this.#threat = threat + (this.#threat - threat) * Math.exp(-passed / SETTLING);
+    return 1 - Math.exp(-(this.#hurt + this.#threat) * (2 - numberIn(health, 0, 1) || 1));
+  }
+}
+
+/** Of one player, or of a party's array, Map or object. NaN if nobody's is a number. */
+function highestStress(given) {
+  if (typeof given !== "object") return numberIn(given, 0, 1);
+  let highest = NaN;
+  if (Array.isArray(given)) for (let index = 0; index < given.length; index++) highest = higher(highest, given[index]);
+  else if (typeof given?.values === "function") for (const member of given.values()) highest = higher(highest, member);
+  else for (const name in given) highest = higher(highest, given[name]);
+  return highest;
+}
+
+function higher(highest, member) {
+  const stress = numberIn(member, 0, 1);
+  return stress > highest || Number.isNaN(highest) ? stress : highest;
+}
+
+// ---- pacing/waves.js ----
+// Steering stress along the waves, by model predictive control.
+
+const [STRESS_SMOOTHING, HARDENING, EASING] = [0.4, 0.3, 0.6]; // shares of the way that are gone in a tick
+const HORIZON = 12; // ticks in which to close the gap to the target. Half the delay is added
+const PUSH = 0.05; // by which a build aims past its cut-off, so that it gets there
+const IMPATIENCE = 0.002; // added to that for each tick that it is late
+const CALM = 0.6; // of the position that would keep stress at rest
+const OVERWHELMING = 0.6; // of the way from the peak to a stress of 1
+const NEARLY_HARDEST = 0.95;
+
+// The ceiling is the hardest position that has been found safe. It grows while more stress is wanted.
+const FIRST_CEILING = 0.35; // of the start's position
+const [LOWEST_CEILING, GROWTH, FASTEST_FROM] = [0.03, 0.03, 0.4];
+
+// A wave that goes far astray may mean another player, or another kind of level.
+const RETREAT = 0.04; // the share of the ceiling, and of the model, that is given up in an overwhelming tick
+const MOST_RETREAT = 0.65; // of the wave's hardest position
+const STALLED = 10; // ticks by which a build may be late with no stress yet
+const DOUBT = 0.2; // the share of the model that is given up in each tick after that
+
+/** At each tick, it takes the position that would bring the forecast of stress to the phase's target. */
+class WaveController {
+  #knobs; #cycle; #response;
+  #ceiling = 0; #position = 0;
+  #stress = 0; #smoothedPosition = 0; #hardest = 0;
+  #isOverwhelmed = false;
+
+  constructor(waves, knobs, memory) {
+    const start = meanPosition(knobs.start);
+    memory ??= { ceiling: FIRST_CEILING * start, trim: FIRST_TRIM, seed: FIRST_SEED, sums: [] };
+    [this.tick, this.#knobs] = [waves.cycle / CYCLE, knobs];
+    this.#cycle = new WaveCycle(waves, heatOf(start, meanPosition(knobs.given)), memory.trim, memory.seed);
+    this.#response = new Response(start, memory.sums);
+    this.#ceiling = clamp(memory.ceiling, LOWEST_CEILING, 1);
+    this.#position = clamp(this.#response.positionFor(this.#cycle.rest, 0), 0, this.#ceiling);
+    this.#beginWave();
+  }
+
+  get phase() {
+    return this.#cycle.phase;
+  }
+
+  get target() {
+    return this.#cycle.target;
+  }
+
+  knobs() {
+    return this.#knobs.at(this.#position);
+  }
+
+  unguidedKnobs() {
+    return this.#knobs.movedBy(0);
+  }
+
+  memory() {
+    return { ceiling: this.#ceiling, trim: this.#cycle.trim, seed: this.#cycle.seed, sums: [...this.#response.sums] };
+  }
+
+  hold(phase) {
+    this.#cycle.hold(phase);
+  }
+
+  /** Whether the knobs have just dropped, which does not wait for a tick. */
+  backsOff(recentStress) {
+    const { peak } = this.#cycle;
+    const wasOverwhelmed = this.#isOverwhelmed;
+    this.#isOverwhelmed = recentStress > peak + OVERWHELMING * (1 - peak);
+    if (wasOverwhelmed || !this.#isOverwhelmed) return false;
+    this.#position = 0;
+    this.#cycle.cutShort();
+    return true;
+  }
+
+  advance(stress) {
+    this.#stress += STRESS_SMOOTHING * (stress - this.#stress);
+    this.#smoothedPosition += STRESS_SMOOTHING * (this.#position - this.#smoothedPosition);
+    this.#hardest = Math.max(this.#hardest, this.#position);
+    this.#response.observe(this.#smoothedPosition, this.#stress);
+    this.#doubtIfAstray();
+    const forecast = this.#response.forecast(this.#stress);
+    if (this.#cycle.advance(this.#stress, forecast, this.#response.delay, this.#position > NEARLY_HARDEST)) this.#beginWave();
+    const wanted = this.#isOverwhelmed || this.#cycle.isLettingGo ? 0 : this.#wantedPosition(forecast);
+    this.#position += (wanted - this.#position) * (wanted > this.#position ? HARDENING : EASING);
+  }
+
+  #beginWave() {
+    this.#cycle.beginWave(this.#response.delay, this.#response.isKnown);
+    this.#hardest = 0;
+  }
+
+  #doubtIfAstray() {
+    const cycle = this.#cycle;
+    if (this.#isOverwhelmed) {
+      const lower = (1 - RETREAT) * Math.min(this.#ceiling, this.#hardest);
+      this.#ceiling = Math.max(lower, (1 - MOST_RETREAT) * this.#hardest, LOWEST_CEILING);
+      if (cycle.isTypical) this.#response.forget(RETREAT);
+    } else if (cycle.lateness > STALLED && cycle.highest < cycle.rest + PUSH) this.#response.forget(DOUBT);
+  }
+
+  #wantedPosition(forecast) {
+    const rise = (this.#aim() - forecast) / (HORIZON + this.#response.delay / 2);
+    const wanted = this.#response.positionFor(forecast, rise);
+    if (this.phase === RESTING) return clamp(CALM * wanted, 0, this.#ceiling);
+    if (wanted >= this.#ceiling) {
+      const headroom = clamp(this.#cycle.cutOff + 2 * PUSH - Math.max(this.#stress, forecast), 0, 1);
+      const growth = GROWTH * Math.min(this.#ceiling + LOWEST_CEILING, FASTEST_FROM) * headroom;
+      this.#ceiling = Math.min(this.#ceiling + growth, 1);
+    }
+    return clamp(wanted, 0, this.#ceiling);
+  }
+
+  #aim() {
+    const cycle = this.#cycle;
+    if (cycle.phase === RESTING) return cycle.rest;
+    const push = cycle.phase === BUILDING && !cycle.isHeld ? PUSH + IMPATIENCE * cycle.lateness : 0;
+    return cycle.target + cycle.cutOff - cycle.peak + push;
+  }
+}
+
+/** How far the goal has moved the live knobs from their start: from -1 at their easiest to 1. */
+function heatOf(start, given) {
+  return Math.abs(given - start) < 1e-9 ? 0 : (given - start) / (given > start ? 1 - start : start);
+}
+
 // ---- server/connection.js ----
 // One kept connection to the server.
 
 const SLOWEST_UPLOAD = 50_000; // bytes a second
 const SILENCE = [0.6, 1.5]; // the least and most seconds before a kept connection is taken for dead; the most leaves time for a new one
 
-/** Posts JSON within a time limit, and sends it again if a kept connection turns out to be dead. */
+/** Posts JSON to a path under a game's players, within a time limit, and sends it again if a kept connection turns out to be dead. */
 class Connection {
   #root; #transport; #seconds;
   #lastSeconds = null; // that the last request took, unless it failed and so left no connection to reuse
 
-  constructor(url, path, wait) {
-    [this.#root, this.#seconds] = [url + path, REQUEST_SECONDS + wait];
+  constructor(address, game, wait) {
+    const url = address.replace(/\/+$/, "");
+    [this.#root, this.#seconds] = [`${url}/v1/games/${encodeURIComponent(game)}/players`, REQUEST_SECONDS + wait];
     this.#transport = isNode() ? new NodeTransport(url) : new FetchTransport(url);
   }
 
@@ -619,6 +1200,440 @@ async function hedge(attempt, seconds, mayRepeat) {
   stop();
   if (!isDue || !mayRepeat()) return first;
   return Promise.any([first, attempt()]).catch(({ errors }) => Promise.reject(errors[1]));
+}
+
+// ---- save/folder-storage.js ----
+// Saving in files.
+
+const SPARE_BYTES = 65_536; // for the state, and for new rounds
+
+/** Files in a folder, in Node. */
+class FolderStorage extends Storage {
+  #fs = builtin("fs");
+  #folder; #stem; #prefix;
+
+  constructor(key, folder) {
+    super();
+    const path = builtin("path");
+    this.#folder = folder ? path.resolve(folder) : path.join(builtin("os").homedir(), ".sparring");
+    this.#stem = builtin("crypto").createHash("sha256").update(key).digest("hex").slice(0, 24);
+    this.#prefix = path.join(this.#folder, this.#stem);
+    this.place = `${this.#prefix}.*`;
+    for (const name of this.list().filter((one) => one.endsWith(".draft"))) {
+      if (this.attempt("read", false, () => this.#age(name) > STALE_SECONDS)) this.remove(name);
+    }
+  }
+
+  get(name) {
+    return unlessMissing(() => this.#fs.readFileSync(this.#prefix + name, "utf8"), null);
+  }
+
+  put(name, text) {
+    this.#publish(name, text, this.#fs.renameSync);
+  }
+
+  putNew(name, text) {
+    this.#publish(name, text, (draft, file) => {
+      try {
+        this.#fs.linkSync(draft, file); // fails if the file exists, and on disks such as FAT that have no links
+      } catch {
+        if (!this.#fs.existsSync(file)) this.#fs.renameSync(draft, file);
+      }
+    });
+  }
+
+  delete(name) {
+    unlessMissing(() => this.#fs.unlinkSync(this.#prefix + name));
+  }
+
+  rename(name, other) {
+    unlessMissing(() => this.#fs.renameSync(this.#prefix + name, this.#prefix + other));
+  }
+
+  names() {
+    const files = unlessMissing(() => this.#fs.readdirSync(this.#folder), []);
+    return files.filter((file) => file.startsWith(this.#stem)).map((file) => file.slice(this.#stem.length));
+  }
+
+  hasRoomFor(texts) {
+    return this.attempt("read", false, () => {
+      const { bavail, bsize } = this.#fs.statfsSync(this.#folder);
+      return sum(texts.map((text) => bytesIn(text) + bsize)) + SPARE_BYTES <= bavail * bsize;
+    });
+  }
+
+  #age(name) {
+    return unlessMissing(() => now() - this.#fs.statSync(this.#prefix + name).mtimeMs / 1000, 0);
+  }
+
+  /** By way of a draft that is whole and on the disk. */
+  #publish(name, text, move) {
+    const [fs, draft] = [this.#fs, `${name}.${randomHex(8)}.draft`];
+    fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    try {
+      fs.writeFileSync(this.#prefix + draft, text, { mode: 0o600, flush: true }); // throws unless all is written
+      move(this.#prefix + draft, this.#prefix + name);
+    } finally {
+      this.delete(draft);
+    }
+    this.#flushFolder();
+  }
+
+  /** Or a power cut could undo the renaming. */
+  #flushFolder() {
+    let folder;
+    try {
+      folder = this.#fs.openSync(this.#folder);
+      this.#fs.fsyncSync(folder);
+    } catch {
+      // Windows and some disks cannot.
+    }
+    if (folder !== undefined) this.#fs.closeSync(folder);
+  }
+}
+
+function unlessMissing(action, otherwise) {
+  try {
+    return action();
+  } catch (error) {
+    if (error.code !== "ENOENT") throw error;
+    return otherwise;
+  }
+}
+
+// ---- save/web-storage.js ----
+// Saving in a browser's localStorage.
+
+/** Keys in localStorage, or in anything that has all its methods. */
+class WebStorage extends Storage {
+  #key; #items;
+
+  constructor(key, items) {
+    super();
+    [this.#key, this.#items, this.place] = [key, items, `the storage's keys that begin with "${key}"`];
+  }
+
+  get(name) {
+    return this.#items.getItem(keyOf(this.#key, name)) ?? null;
+  }
+
+  put(name, text) {
+    this.#items.setItem(keyOf(this.#key, name), text);
+  }
+
+  delete(name) {
+    this.#items.removeItem(keyOf(this.#key, name));
+  }
+
+  names() {
+    const items = this.#items;
+    const keys = Array.from({ length: items.length }, (_, index) => items.key(index));
+    return keys.filter((key) => key?.startsWith(this.#key)).map((key) => key.slice(this.#key.length));
+  }
+}
+
+/** In place of a localStorage that is missing or blocked. It keeps only the account, so that the game can play online. */
+class BlockedStorage extends Storage {
+  static #accounts = new Map();
+  place = "localStorage";
+  #key;
+
+  constructor(key) {
+    super();
+    this.#key = key;
+  }
+
+  get(name) {
+    return BlockedStorage.#accounts.get(this.#key + name) ?? null;
+  }
+
+  put(name, text) {
+    if (name !== ACCOUNT) throw new Error("it is missing or blocked, so each visit is a new player's.");
+    BlockedStorage.#accounts.set(this.#key + name, text);
+  }
+
+  delete() {}
+
+  names() {
+    return [];
+  }
+}
+
+const keyOf = (key, name) => (name === STATE ? key : key + name);
+
+// ---- results.js ----
+// A round's result: reading it, and cutting it to what the service takes.
+
+const OUTCOMES = ["caught", "won", "timeout", "quit"];
+const [MOST_DECISIONS, MOST_BYTES] = [10_000, 9_999_000]; // that the service takes in a result
+const LARGEST = 1e15; // the size at which a value is cut off
+
+const isInput = (value) => Number.isFinite(value) || typeof value === "boolean";
+
+/** Null unless the result has a number for it. */
+function valueOf(name, result) {
+  const value = own(["duration", "margin"].includes(name) ? result : (result.measures ?? {}), name);
+  return typeof value === "number" ? clamp(value, -LARGEST, LARGEST) : null;
+}
+
+/** From a result's `pacing`, if it had no waves: the name and last setting of each live knob that moved. */
+function correctedKnobs(paced) {
+  if (paced?.phases?.[0] !== STEADY) return [];
+  return Object.entries(paced.knobs).flatMap(([name, column]) => (column.at(-1) === column[0] ? [] : [[name, column.at(-1)]]));
+}
+
+/** The latest that the service takes, with their inputs as a twin reads them. */
+function tidy(decisions) {
+  const numbers = (inputs) =>
+    Object.entries(inputs ?? {}).filter(([, value]) => isInput(value)).map(([name, value]) => [name, clamp(value, -LARGEST, LARGEST)]);
+  return [...decisions].slice(-MOST_DECISIONS).map((one) => ("inputs" in one ? { ...one, inputs: Object.fromEntries(numbers(one.inputs)) } : one));
+}
+
+/** A result as the outbox saves it. */
+function pack(id, result, parts) {
+  const { bare, more, trace, decisions } = cutToSize(result, parts);
+  return toTexts(id, bare, more, trace, decisions);
+}
+
+/** Four parts as JSON, cut to the service's size: first the trace, then the earliest decisions. */
+function cutToSize(result, { trace, decisions, ...rest }) {
+  decisions = tidy(decisions ?? []);
+  if (decisions.length && !decisions.some((one) => Object.keys(one.inputs ?? {}).length)) {
+    [rest.decisions, decisions] = [decisions, []]; // small enough to keep for long
+  }
+  const [bare, more, written] = [toJson(result), toJson(rest), []];
+  let room = MOST_BYTES - bytesIn(bare + more);
+  for (const text of decisions.reverse().map(toJson)) {
+    if (bytesIn(text) >= room) break;
+    room -= bytesIn(text) + 1;
+    written.push(text);
+  }
+  trace &&= toJson(trace);
+  return { bare, more, trace: trace && bytesIn(trace) <= room ? trace : null, decisions: written.length ? `[${written.reverse()}]` : null };
+}
+
+/** From parts that are JSON already. */
+function toTexts(id, bare, more, trace, decisions) {
+  const bulk = trace || decisions ? `{"trace":${trace ?? null},"decisions":${decisions ?? null}}` : null;
+  return { round: `{"id":${JSON.stringify(id)},"bare":${bare},"more":${more}}`, bulk };
+}
+
+// ---- pacing/pacer.js ----
+// From a game's calls, at any rate and on any clock, to even ticks.
+//
+// At each tick a controller picks one position for all the live knobs. A WaveController does that, with a model of the
+// player's Response and a WaveCycle of phases. With no waves, a Corrector only helps a stranger.
+// What runs in every frame makes no array, object or closure.
+
+const [FIRST_GAP, LONGEST_GAP] = [4, 30]; // ticks between two calls that count as play. The rest is taken for a pause
+const STALE = 10; // ticks for which the last stress stands in for a missing one
+const REACTION = 0.4; // seconds over which stress is averaged to tell whether a player is overwhelmed
+const ON_TIME = 1e-6; // of a tick, so that sums of frames' times do not just miss its end
+
+/** Paces one round. A client makes its own; a headless build uses this directly, with its order's setup. */
+class Pacer {
+  #knobs; #names; #arousalWeight;
+  #controller = null;
+  #recording = new Recording(); #hasBegun = false;
+  #time = 0; #longestGap = FIRST_GAP;
+  #ticks = 0; #progress = 0; // whole ones, and the share of the next that has passed
+  #stress = 0; #ownStress = 0; // the last known, with arousal and without
+  #area = 0; #recent = 0; #unknownFor = Infinity;
+
+  /** If the setup has no `pacing`, its knobs never change. */
+  constructor(setup) {
+    if (setup.then) throw new TypeError("Pacing needs the setup, not a promise of it. Write `await client.nextRound()`.");
+    const { pacing } = setup;
+    this.#knobs = Object.freeze({ ...setup.knobs });
+    const live = pacing && new LiveKnobs(pacing.knobs, this.#knobs);
+    if (!live?.names.length) return;
+    [this.#names, this.#arousalWeight] = [live.names, pacing.arousal];
+    this.#controller = pacing.waves ? new WaveController(pacing.waves, live, pacing.memory) : new Corrector(live, pacing.rounds);
+  }
+
+  /** "building", "peak", "fading" or "resting", or "steady" if there are no waves. */
+  get phase() {
+    return this.#controller?.phase ?? STEADY;
+  }
+
+  /** The stress that is wanted now, or null if the round is not paced. */
+  get target() {
+    return this.#controller?.target ?? null;
+  }
+
+  /** All the knobs, with the live ones as they should be now. It is the same frozen object until one changes. */
+  pace(time, stress, arousal) {
+    if (!this.#controller) return this.#knobs;
+    const ownStress = highestStress(stress);
+    const isKnown = !Number.isNaN(ownStress);
+    let before = this.#stress;
+    if (isKnown) {
+      this.#ownStress = ownStress;
+      this.#stress = ownStress + this.#arousalWeight * (numberIn(arousal, 0, 1) || 0) * (1 - ownStress);
+      if (this.#unknownFor > STALE) {
+        before = this.#stress;
+        this.#turnTo(this.#controller.knobs());
+      }
+    }
+    const ticks = this.#ticksUntil(time);
+    this.#unknownFor = isKnown ? 0 : this.#unknownFor + ticks;
+    if (!this.#hasBegun) this.#recording.add(this.#moment());
+    this.#hasBegun = true;
+    this.#advance(ticks, before);
+    return this.#knobs;
+  }
+
+  /** Goes to this phase and stays in it, or with null goes on. With no waves, any keeps the knobs still. */
+  hold(phase = null) {
+    if (phase !== null && !PHASES.includes(phase)) throw new Error(`phase must be one of ${PHASES.join(", ")} or null, not ${phase}.`);
+    this.#controller?.hold(phase);
+  }
+
+  /** The `pacing` of the round's result, or null if nothing was paced. */
+  played() {
+    return this.#hasBegun ? { ...this.#recording.columns(this.#moment(), this.#names), memory: this.#controller.memory() } : null;
+  }
+
+  /** A game that always calls seldom is soon believed. */
+  #ticksUntil(time) {
+    const seconds = numberIn(time, -ANY_AMOUNT, ANY_AMOUNT);
+    if (Number.isNaN(seconds)) return 0;
+    const ticks = clamp((seconds - this.#time) / this.#controller.tick, 0, this.#longestGap);
+    this.#time = seconds;
+    this.#longestGap = clamp(2 * ticks, this.#longestGap, LONGEST_GAP);
+    return ticks;
+  }
+
+  /** Stress is taken to have run in a straight line, so that the rate of calls hardly matters. */
+  #advance(ticks, stress) {
+    const controller = this.#controller;
+    const slope = (this.#stress - stress) / ticks;
+    while (ticks > 0) {
+      const span = Math.min(ticks, 1 - this.#progress);
+      const mean = stress + (slope * span) / 2;
+      ticks -= span;
+      stress += slope * span;
+      this.#progress += span;
+      this.#area += mean * span;
+      this.#recent = mean + (this.#recent - mean) * Math.exp((-span * controller.tick) / REACTION);
+      if (this.#unknownFor <= STALE && controller.backsOff(this.#recent)) this.#turnTo(controller.knobs());
+      if (this.#progress > 1 - ON_TIME) this.#endTick();
+    }
+  }
+
+  #endTick() {
+    const isGuided = this.#unknownFor <= STALE;
+    if (isGuided) this.#controller.advance(this.#area);
+    this.#turnTo(isGuided ? this.#controller.knobs() : this.#controller.unguidedKnobs());
+    this.#ticks++;
+    this.#progress--;
+    this.#area = 0;
+    this.#recording.add(this.#moment());
+  }
+
+  #turnTo(knobs) {
+    if (this.#names.some((name) => knobs[name] !== this.#knobs[name])) this.#knobs = Object.freeze(knobs);
+  }
+
+  /** Without arousal, which must not outlast a player's erased readings. */
+  #moment() {
+    const { tick, target, phase } = this.#controller;
+    const stress = this.#unknownFor <= STALE ? this.#ownStress : null;
+    return { time: Math.max(this.#ticks + this.#progress, 0) * tick, stress, target, phase, knobs: this.#knobs };
+  }
+}
+
+// ---- save/plain-storage.js ----
+// Saving in a game's own storage.
+
+/**
+ * Keys in something that has only getItem and setItem, and so can neither list nor delete. Rounds go in numbered slots,
+ * which are emptied and used again. An index has a line for each slot, with the name of what it holds.
+ */
+class PlainStorage extends Storage {
+  #key; #items;
+
+  constructor(key, items) {
+    super();
+    [this.#key, this.#items, this.place] = [key, new Items(key, items), `the storage's keys that begin with "${key}"`];
+  }
+
+  get(name) {
+    const key = this.#find(name);
+    return (key && this.#items.getItem(key)) || null;
+  }
+
+  put(name, text) {
+    const key = this.#find(name);
+    if (key) return void this.#items.setItem(key, text);
+    const names = this.names();
+    const slot = [...names, ""].indexOf("");
+    this.#items.setItem(`${this.#key}.slot${slot}`, text);
+    names[slot] = name;
+    this.#items.setItem(`${this.#key}.index`, names.join("\n"));
+  }
+
+  delete(name) {
+    const key = this.#find(name);
+    if (!key) return;
+    this.#items.setItem(`${this.#key}.index`, this.names().map((one) => (one === name ? "" : one)).join("\n"));
+    this.#items.setItem(key, "");
+  }
+
+  names() {
+    return (this.#items.getItem(`${this.#key}.index`) ?? "").split("\n");
+  }
+
+  #find(name) {
+    if ([STATE, ACCOUNT].includes(name)) return keyOf(this.#key, name);
+    const slot = this.names().indexOf(name);
+    return slot < 0 ? null : `${this.#key}.slot${slot}`;
+  }
+}
+
+/**
+ * The game's getItem and setItem, which may ignore the key, since older clients used only one.
+ * The other keys' texts then go inside the state's, under `others`.
+ */
+class Items {
+  #key; #given;
+
+  constructor(key, given) {
+    [this.#key, this.#given] = [key, given];
+  }
+
+  getItem(key) {
+    const [text, whole] = [this.#given.getItem(key), this.#onlyText()];
+    if (!whole) return text === BLANK ? null : text;
+    const { state, others } = split(whole);
+    return key === this.#key ? state : others[key];
+  }
+
+  setItem(key, text) {
+    if (key !== this.#key && !this.#given.getItem(this.#key)) this.#given.setItem(this.#key, BLANK); // or it would seem to heed keys
+    const whole = this.#onlyText();
+    if (whole) {
+      const { state, others } = split(whole);
+      const changed = key === this.#key ? { ...parseObject(text), others } : { ...parseObject(state), others: { ...others, [key]: text } };
+      this.#given.setItem(this.#key, JSON.stringify(changed));
+    } else this.#given.setItem(key, text);
+    if ((this.getItem(key) ?? "") !== text) throw new Error("getItem does not give back what setItem was given.");
+  }
+
+  /** What a key that is never set holds. */
+  #onlyText() {
+    return this.#given.getItem(`${this.#key}.unused`);
+  }
+}
+
+const BLANK = "{}";
+
+/** A damaged text is all the state's, to be set aside as that. */
+function split(whole) {
+  const parsed = parseObject(whole);
+  if (!parsed) return { state: whole, others: {} };
+  const { others, ...state } = parsed;
+  return { state: Object.keys(state).length ? JSON.stringify(state) : null, others: others ?? {} };
 }
 
 // ---- ladder/hints.js ----
@@ -757,105 +1772,6 @@ function sumTerms(terms, inputs) {
     if (isInput(value)) total += value <= low ? atLow : value >= high ? atHigh : atLow + ((atHigh - atLow) * (value - low)) / (high - low);
   }
   return total;
-}
-
-// ---- save/folder-storage.js ----
-// Saving in files.
-
-const SPARE_BYTES = 65_536; // for the state, and for new rounds
-
-/** Files in a folder, in Node. */
-class FolderStorage extends Storage {
-  #fs = builtin("fs");
-  #folder; #stem; #prefix;
-
-  constructor(key, folder) {
-    super();
-    const path = builtin("path");
-    this.#folder = folder ? path.resolve(folder) : path.join(builtin("os").homedir(), ".sparring");
-    this.#stem = builtin("crypto").createHash("sha256").update(key).digest("hex").slice(0, 24);
-    this.#prefix = path.join(this.#folder, this.#stem);
-    this.place = `${this.#prefix}.*`;
-    for (const name of this.list().filter((one) => one.endsWith(".draft"))) {
-      if (this.attempt("read", false, () => this.#age(name) > STALE_SECONDS)) this.remove(name);
-    }
-  }
-
-  get(name) {
-    return unlessMissing(() => this.#fs.readFileSync(this.#prefix + name, "utf8"), null);
-  }
-
-  put(name, text) {
-    this.#publish(name, text, this.#fs.renameSync);
-  }
-
-  putNew(name, text) {
-    this.#publish(name, text, (draft, file) => {
-      try {
-        this.#fs.linkSync(draft, file); // fails if the file exists, and on disks such as FAT that have no links
-      } catch {
-        if (!this.#fs.existsSync(file)) this.#fs.renameSync(draft, file);
-      }
-    });
-  }
-
-  delete(name) {
-    unlessMissing(() => this.#fs.unlinkSync(this.#prefix + name));
-  }
-
-  rename(name, other) {
-    unlessMissing(() => this.#fs.renameSync(this.#prefix + name, this.#prefix + other));
-  }
-
-  names() {
-    const files = unlessMissing(() => this.#fs.readdirSync(this.#folder), []);
-    return files.filter((file) => file.startsWith(this.#stem)).map((file) => file.slice(this.#stem.length));
-  }
-
-  hasRoomFor(texts) {
-    return this.attempt("read", false, () => {
-      const { bavail, bsize } = this.#fs.statfsSync(this.#folder);
-      return sum(texts.map((text) => bytesIn(text) + bsize)) + SPARE_BYTES <= bavail * bsize;
-    });
-  }
-
-  #age(name) {
-    return unlessMissing(() => now() - this.#fs.statSync(this.#prefix + name).mtimeMs / 1000, 0);
-  }
-
-  /** By way of a draft that is whole and on the disk. */
-  #publish(name, text, move) {
-    const [fs, draft] = [this.#fs, `${name}.${randomHex(8)}.draft`];
-    fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    try {
-      fs.writeFileSync(this.#prefix + draft, text, { mode: 0o600, flush: true }); // throws unless all is written
-      move(this.#prefix + draft, this.#prefix + name);
-    } finally {
-      this.delete(draft);
-    }
-    this.#flushFolder();
-  }
-
-  /** Or a power cut could undo the renaming. */
-  #flushFolder() {
-    let folder;
-    try {
-      folder = this.#fs.openSync(this.#folder);
-      this.#fs.fsyncSync(folder);
-    } catch {
-      // Windows and some disks cannot.
-    }
-    if (folder !== undefined) this.#fs.closeSync(folder);
-  }
-}
-
-function unlessMissing(action, otherwise) {
-  try {
-    return action();
-  } catch (error) {
-    if (error.code !== "ENOENT") throw error;
-    return otherwise;
-  }
 }
 
 // ---- save/outbox.js ----
@@ -1021,65 +1937,86 @@ function namesEnding(end, names) {
   return stems.filter((stem) => /^\.\d{15}-[0-9a-f]+$/.test(stem)).sort();
 }
 
-// ---- save/web-storage.js ----
-// Saving in a browser's localStorage.
+// ---- server/checkpoints.js ----
+// Checkpoints of rounds in progress, and the changes that answer them.
 
-/** Keys in localStorage, or in anything that has all its methods. */
-class WebStorage extends Storage {
-  #key; #items;
+const FOLLOWED_ROUNDS = 16; // the latest that had a checkpoint or a report
+const [CHECKPOINT_GAP, CHECKPOINT_WAIT] = [1, 6]; // seconds: of play between two, and that the server may think
 
-  constructor(key, items) {
-    super();
-    [this.#key, this.#items, this.place] = [key, items, `the storage's keys that begin with "${key}"`];
+const isChange = having({ time: isNumber, brains: isObject, personalities: isObject });
+
+/** Sends one at a time, on a connection of its own, so that no other call waits. Nothing is saved. */
+class Checkpoints {
+  #save; #connection;
+  #rounds = new Map();
+  #isSending = false;
+
+  constructor(save, url, game) {
+    [this.#save, this.#connection] = [save, new Connection(url, game, CHECKPOINT_WAIT)];
   }
 
-  get(name) {
-    return this.#items.getItem(keyOf(this.#key, name)) ?? null;
+  send(setup, time, parts) {
+    if (this.#isSending || setup.offline || setup.mode !== "adapt") return false;
+    const round = this.#follow(setup);
+    try {
+      if (round.isOver || Math.abs(time - round.sentAt) < CHECKPOINT_GAP) return false;
+      const path = `/${encodeURIComponent(setup.player)}/rounds/${encodeURIComponent(setup.id)}/checkpoint`;
+      const [text, count] = [checkpointJson(time, round.taken, parts ?? {}), round.taken.length];
+      setTimeout(() => this.#ask(round, count, path, text).finally(() => (this.#isSending = false))); // the save is read outside the game's frame
+    } catch (error) {
+      warnOnce(`Sparring cannot send a checkpoint: ${error.message}`, "checkpoint");
+      return false;
+    }
+    [round.sentAt, this.#isSending] = [time, true];
+    return true;
   }
 
-  put(name, text) {
-    this.#items.setItem(keyOf(this.#key, name), text);
+  take(setup, time, totals) {
+    const round = this.#rounds.get(setup.id);
+    if (!round?.waiting) return null;
+    const change = { ...round.waiting, ...totalsAt(time, round.waiting, totals) };
+    round.waiting = null;
+    round.taken.push(change);
+    return structuredClone(change);
   }
 
-  delete(name) {
-    this.#items.removeItem(keyOf(this.#key, name));
+  /** Gives the result's `changes`, if it has any. */
+  finish(setup) {
+    const round = this.#follow(setup);
+    [round.waiting, round.isOver] = [null, true];
+    return round.taken.length ? round.taken : undefined;
   }
 
-  names() {
-    const items = this.#items;
-    const keys = Array.from({ length: items.length }, (_, index) => items.key(index));
-    return keys.filter((key) => key?.startsWith(this.#key)).map((key) => key.slice(this.#key.length));
+  #follow({ id }) {
+    const round = this.#rounds.get(id) ?? { taken: [], waiting: null, sentAt: Infinity, isOver: false };
+    return keepLatest(this.#rounds, id, round, FOLLOWED_ROUNDS);
+  }
+
+  /** The exchanges will tell of a server that is away. */
+  async #ask(round, count, path, text) {
+    const { status, body, error } = await this.#connection.post(path, text, this.#save.registeredAccount()?.token, CHECKPOINT_WAIT);
+    if ([404, 413, 422].includes(status)) warnOnce(`Sparring's server refused a checkpoint: ${error ?? status}`, "checkpoint");
+    const isCurrent = round.taken.length === count && !round.isOver;
+    if (isCurrent && status === 200 && (body.change === null || isChange(body.change))) round.waiting = body.change;
   }
 }
 
-/** In place of a localStorage that is missing or blocked. It keeps only the account, so that the game can play online. */
-class BlockedStorage extends Storage {
-  static #accounts = new Map();
-  place = "localStorage";
-  #key;
-
-  constructor(key) {
-    super();
-    this.#key = key;
-  }
-
-  get(name) {
-    return BlockedStorage.#accounts.get(this.#key + name) ?? null;
-  }
-
-  put(name, text) {
-    if (name !== ACCOUNT) throw new Error("it is missing or blocked, so each visit is a new player's.");
-    BlockedStorage.#accounts.set(this.#key + name, text);
-  }
-
-  delete() {}
-
-  names() {
-    return [];
-  }
+function checkpointJson(time, changes, parts) {
+  if (!isNumber(time)) throw new TypeError(`time must be a finite number, not ${time}.`);
+  const { bare, more, trace, decisions } = cutToSize({ time: Math.max(time, 0), changes }, parts);
+  const fields = [trace && `"trace":${trace}`, decisions && `"decisions":${decisions}`, more.slice(1, -1), bare.slice(1, -1)];
+  return `{${fields.filter(Boolean)}}`;
 }
 
-const keyOf = (key, name) => (name === STATE ? key : key + name);
+/** Copies of those that the game gave, or none if any cannot be written: then the checkpoint's stand. */
+function totalsAt(time, change, totals) {
+  try {
+    const given = ["fitness", "measures", "margin"].map((name) => [name, totals?.[name] ?? undefined]);
+    return JSON.parse(toJson({ time: Math.max(time, change.time), ...Object.fromEntries(given) }));
+  } catch {
+    return {};
+  }
+}
 
 // ---- server/uplink.js ----
 // Exchanges, accounts and retries.
@@ -1101,7 +2038,7 @@ class Uplink {
 
   constructor(save, { url, game, player, key, patience, wait }) {
     [this.#save, this.#player, this.#key, this.#patience, this.#wait] = [save, player, key?.trim(), patience, wait];
-    this.#connection = new Connection(url.replace(/\/+$/, ""), `/v1/games/${encodeURIComponent(game)}/players`, wait);
+    this.#connection = new Connection(url, game, wait);
     this.#url = url;
   }
 
@@ -1246,6 +2183,21 @@ class Uplink {
   }
 }
 
+// ---- save/open-storage.js ----
+// Choosing where to save.
+
+function openStorage(key, given, folder) {
+  const isFull = ["key", "removeItem"].every((name) => typeof given?.[name] === "function");
+  if (given) return isFull ? new WebStorage(key, given) : new PlainStorage(key, given);
+  if (isNode() || (folder && builtin("fs"))) return new FolderStorage(key, folder);
+  try {
+    localStorage.getItem(key); // where it is blocked, merely naming it throws
+    return new WebStorage(key, localStorage);
+  } catch {
+    return new BlockedStorage(key);
+  }
+}
+
 // ---- save/save.js ----
 // The player's state and account. Any number of instances may share them, with no locks.
 
@@ -1259,7 +2211,9 @@ const hasStateFields = having({
   rounds: (value) => Number.isInteger(value) && value >= 0,
   recent: listOf(having({ context: isText, position: isShare, aim: isNumber, outcome: isText, way: isNumber, loss: isNumber, early: isNumber })),
   measures: mapOf(listOf(rowOf(isShare, isText, isNumber, isNumber))),
-  last: maybe(having({ id: isText, knobs: isObject })),
+  corrections: mapOf(isNumber),
+  memory: maybe(isMemory),
+  last: maybe(having({ id: isText, knobs: isObject, pacing: maybe(isPacing) })),
   served: maybe(isObject),
   opponent: maybe(rowOf(isNumber, isNumber)),
   account: maybe(isAccount),
@@ -1375,104 +2329,14 @@ class Save {
 }
 
 function newState() {
-  return { challenge: null, belief: null, rounds: 0, recent: [], measures: {}, last: null, served: null, opponent: null, account: null };
+  return {
+    challenge: null, belief: null, rounds: 0, recent: [], measures: {}, corrections: {}, memory: null,
+    last: null, served: null, opponent: null, account: null,
+  };
 }
 
 function newAccount(player) {
   return JSON.stringify({ player: `${[...player].slice(0, 100).join("")}-${randomHex(4)}`, token: randomHex(16), registered: false });
-}
-
-// ---- save/plain-storage.js ----
-// Saving in a game's own storage.
-
-/**
- * Keys in something that has only getItem and setItem, and so can neither list nor delete. Rounds go in numbered slots,
- * which are emptied and used again. An index has a line for each slot, with the name of what it holds.
- */
-class PlainStorage extends Storage {
-  #key; #items;
-
-  constructor(key, items) {
-    super();
-    [this.#key, this.#items, this.place] = [key, new Items(key, items), `the storage's keys that begin with "${key}"`];
-  }
-
-  get(name) {
-    const key = this.#find(name);
-    return (key && this.#items.getItem(key)) || null;
-  }
-
-  put(name, text) {
-    const key = this.#find(name);
-    if (key) return void this.#items.setItem(key, text);
-    const names = this.names();
-    const slot = [...names, ""].indexOf("");
-    this.#items.setItem(`${this.#key}.slot${slot}`, text);
-    names[slot] = name;
-    this.#items.setItem(`${this.#key}.index`, names.join("\n"));
-  }
-
-  delete(name) {
-    const key = this.#find(name);
-    if (!key) return;
-    this.#items.setItem(`${this.#key}.index`, this.names().map((one) => (one === name ? "" : one)).join("\n"));
-    this.#items.setItem(key, "");
-  }
-
-  names() {
-    return (this.#items.getItem(`${this.#key}.index`) ?? "").split("\n");
-  }
-
-  #find(name) {
-    if ([STATE, ACCOUNT].includes(name)) return keyOf(this.#key, name);
-    const slot = this.names().indexOf(name);
-    return slot < 0 ? null : `${this.#key}.slot${slot}`;
-  }
-}
-
-/**
- * The game's getItem and setItem, which may ignore the key, since older clients used only one.
- * The other keys' texts then go inside the state's, under `others`.
- */
-class Items {
-  #key; #given;
-
-  constructor(key, given) {
-    [this.#key, this.#given] = [key, given];
-  }
-
-  getItem(key) {
-    const [text, whole] = [this.#given.getItem(key), this.#onlyText()];
-    if (!whole) return text === BLANK ? null : text;
-    const { state, others } = split(whole);
-    return key === this.#key ? state : others[key];
-  }
-
-  setItem(key, text) {
-    if (key !== this.#key && !this.#given.getItem(this.#key)) this.#given.setItem(this.#key, BLANK); // or it would seem to heed keys
-    const whole = this.#onlyText();
-    if (whole) {
-      const { state, others } = split(whole);
-      const changed = key === this.#key ? { ...parseObject(text), others } : { ...parseObject(state), others: { ...others, [key]: text } };
-      this.#given.setItem(this.#key, JSON.stringify(changed));
-    } else this.#given.setItem(key, text);
-    if ((this.getItem(key) ?? "") !== text) throw new Error("getItem does not give back what setItem was given.");
-  }
-
-  /** What a key that is never set holds. */
-  #onlyText() {
-    return this.#given.getItem(`${this.#key}.unused`);
-  }
-}
-
-const BLANK = "{}";
-
-/** A damaged text is all the state's, to be set aside as that. */
-function split(whole) {
-  const parsed = parseObject(whole);
-  if (!parsed) return { state: whole, others: {} };
-  const { others, ...state } = parsed;
-  return { state: Object.keys(state).length ? JSON.stringify(state) : null, others: others ?? {} };
 }
 
 // ---- ladder/climber.js ----
@@ -1513,7 +2377,7 @@ class Climber {
     if (here.measure) {
       const { hypotheses } = this.#ladder.measures[here.measure];
       const [offset, slope] = track(hypotheses, this.#seen(here.measure, context), here.variance);
-      wanted = (wanted - offset) / slope;
+      wanted = (wanted - this.#correction(here.measure) - offset) / slope;
     } else {
       wanted += this.#belief().skill - this.#practice();
       const { hysteresis } = this.#tracking;
@@ -1527,13 +2391,20 @@ class Climber {
     return { ...this.#ladder.rungs[index].knobs, ...Object.fromEntries(bounded) };
   }
 
+  pacing(context) {
+    return this.#situation(context).pacing ?? this.#ladder.pacing;
+  }
+
   /** From a server's rounds too, so that the ladder takes over where the server left off. */
   learn(setup, result) {
     if (setup.party?.length || ["bot", "pilot"].includes(result.origin)) return;
     if (!("rung" in setup || Object.keys(setup.knobs).length)) return;
     this.#carryOver();
     const [context, { outcome }] = [setup.context ?? "", result];
-    const [here, index] = [this.#situation(context), setup.rung ?? this.#mostLike(context, setup.knobs)];
+    const [here, corrected] = [this.#situation(context), correctedKnobs(result.pacing)];
+    const rung = corrected.length ? null : setup.rung;
+    const index = rung ?? this.#mostLike(context, { ...setup.knobs, ...Object.fromEntries(corrected) });
+    if (corrected.length) this.#startFrom(here, index);
     const [position, aim] = [index / Math.max(this.#top, 1), this.#aim(here, setup.challenge)];
     // The way in which the next round may move, the duration of an honest loss, and the run of early losses.
     const played = { context, position, aim, outcome, way: 1, loss: 0, early: 0 };
@@ -1595,6 +2466,13 @@ class Climber {
     return holds && way ? [way > 0 ? last : low, way < 0 ? last : high, last] : [low, high];
   }
 
+  /** A stranger's knobs were corrected to this rung, so it is taken to suit them. */
+  #startFrom(here, index) {
+    const short = this.#aim(here, null) - here.difficulty - here.levels[index];
+    if (here.measure) this.#state.corrections[`:${here.measure}`] = short;
+    else this.#state.belief = firstBelief(this.#tracking, this.#practice() - short, this.#tracking.variance);
+  }
+
   #index(position) {
     return Math.floor(position * this.#top + 0.5);
   }
@@ -1635,12 +2513,16 @@ class Climber {
     return short * bound * model.scale > 0 ? 0 : Math.sign(short);
   }
 
+  #correction(measure) {
+    return this.#state.corrections[`:${measure}`] ?? 0;
+  }
+
   /** The kept rounds, in the levels of this ladder. */
   #seen(measure, coming) {
     const model = this.#ladder.measures[measure];
     return (this.#state.measures[`:${measure}`] ?? []).flatMap(([position, context, value, bound]) => {
       const there = this.#situation(context);
-      const [level, added] = [levelOf(model, value) - there.difficulty, there.levels[this.#index(position)]];
+      const [level, added] = [levelOf(model, value) - there.difficulty - this.#correction(measure), there.levels[this.#index(position)]];
       return there.measure === measure ? [[level, bound * Math.sign(model.scale), added, Number(context === coming)]] : [];
     });
   }
@@ -1699,21 +2581,6 @@ class Climber {
   }
 }
 
-// ---- save/open-storage.js ----
-// Choosing where to save.
-
-function openStorage(key, given, folder) {
-  const isFull = ["key", "removeItem"].every((name) => typeof given?.[name] === "function");
-  if (given) return isFull ? new WebStorage(key, given) : new PlainStorage(key, given);
-  if (isNode() || (folder && builtin("fs"))) return new FolderStorage(key, folder);
-  try {
-    localStorage.getItem(key); // where it is blocked, merely naming it throws
-    return new WebStorage(key, localStorage);
-  } catch {
-    return new BlockedStorage(key);
-  }
-}
-
 // ---- ladder/fallback.js ----
 // Setups for when no server answers.
 
@@ -1728,7 +2595,7 @@ class Fallback {
   }
 
   setup(context, challenge) {
-    const [ladder, { last }] = [this.#ladder, this.#save.load()];
+    const [ladder, { last, rounds, memory }] = [this.#ladder, this.#save.load()];
     const repeats = last && (!ladder || ["watch", "freeze", "control"].includes(last.mode));
     const made = { id: randomHex(16), personalities: this.#personalities(repeats ? last : ladder) };
     if (repeats) {
@@ -1745,6 +2612,8 @@ class Fallback {
       version: ladder.version,
       rung: index,
     };
+    const pacing = this.#climber.pacing(context ?? "");
+    if (pacing) setup.pacing = structuredClone({ ...pacing, rounds, memory });
     if (ladder.repertoire?.length) {
       const opponent = structuredClone(this.#pickOpponent(setup.knobs.tier));
       for (const part of ["brains", "personalities"]) setup[part] = { ...setup[part], ...opponent[part] };
@@ -1761,6 +2630,15 @@ class Fallback {
   /** Changes the state, and leaves it to be saved. */
   learn(setup, result) {
     this.#climber?.learn(setup, result);
+  }
+
+  /** In the state: for the ladder's next setup, and for `last`, which may be played again. A party's is not this player's. */
+  rememberPacing({ pacing, party }, paced) {
+    if (!pacing) return;
+    const { state } = this.#save;
+    if (isMemory(paced?.memory) && !party?.length) state.memory = structuredClone(paced.memory);
+    state.last.knobs = { ...state.last.knobs, ...Object.fromEntries(correctedKnobs(paced)) };
+    state.last.pacing = structuredClone({ ...pacing, rounds: pacing.rounds + 1, memory: state.memory });
   }
 
   #pickOpponent(tier) {
@@ -1782,9 +2660,12 @@ class Fallback {
 // ---- client.js ----
 // The calls that a game makes.
 
+const MOST_PACERS = 16; // of the latest rounds that have not been reported
+
 /** One player of one game. */
 class Client {
-  #player; #save; #fallback; #uplink;
+  #player; #save; #fallback; #uplink; #checkpoints;
+  #pacers = new Map(); // by the setup's id
   #lastReported = null; // the state's last round may be another instance's
 
   /**
@@ -1806,6 +2687,7 @@ class Client {
     this.#save = new Save(openStorage(`sparring/${game}/${player}`, storage, folder));
     this.#fallback = new Fallback(ladder, this.#save);
     this.#uplink = url ? new Uplink(this.#save, { url: String(url), game, player: this.#player, key, patience, wait }) : null;
+    this.#checkpoints = url ? new Checkpoints(this.#save, String(url), game) : null;
     this.#uplink?.uploadSoon();
   }
 
@@ -1827,6 +2709,36 @@ class Client {
     return { ...(served ?? this.#fallback.setup(context, challenge)), offline: !served, context, challenge };
   }
 
+  /** All the setup's knobs, with the live ones as they should be now. No time or stress makes it throw. */
+  pace(setup, time, stress, arousal) {
+    return this.pacer(setup).pace(time, stress, arousal);
+  }
+
+  /** "building", "peak", "fading" or "resting", or "steady" if the round has no waves. */
+  phase(setup) {
+    return this.pacer(setup).phase;
+  }
+
+  /** Goes to this phase and stays in it, as for a boss or a cutscene. Null lets the waves go on. */
+  hold(setup, phase) {
+    this.pacer(setup).hold(phase);
+  }
+
+  /** The one behind `pace` for this round, which also has the `target` stress. */
+  pacer(setup) {
+    return this.#pacers.get(setup.id) ?? keepLatest(this.#pacers, setup.id, new Pacer(setup), MOST_PACERS);
+  }
+
+  /** Asks the server for new brains or personalities, given the round so far. Gives whether that is being sent. */
+  checkpoint(setup, time, parts) {
+    return this.#checkpoints?.send(setup, time, parts) ?? false;
+  }
+
+  /** The newest answer to a checkpoint, once, or null. `report` says that it was played from `time` on. */
+  takeChange(setup, time, totals) {
+    return this.#checkpoints?.take(setup, time, totals) ?? null;
+  }
+
   /**
    * The result may also hold `margin`, `trace`, `measures`, `decisions`, `absent` and so on.
    * Gives whether the round is safely saved. One that is not, as on a full disk, is still uploaded from memory.
@@ -1839,7 +2751,11 @@ class Client {
     }
     const { id, context, knobs, brains, personalities, mode, version } = setup;
     const played = { knobs, brains, personalities, mode, version };
+    const changes = this.#checkpoints?.finish(setup);
+    more.changes ??= changes;
+    more.pacing ??= this.#pacers.get(id)?.played() ?? undefined;
     const packed = pack(id, { duration, outcome, context, challenge: setup.challenge ?? undefined, setup: played }, more);
+    this.#pacers.delete(id);
     if (!mode) {
       warnOnce("Sparring keeps no round whose setup came from neither a ladder nor a server.");
       return false;
@@ -1857,6 +2773,7 @@ class Client {
     const isLearned = this.#save.change((state) => {
       this.#fallback.learn(setup, { ...more, duration, outcome });
       state.last = { ...JSON.parse(toJson(played)), id }; // a copy, since the game may change its own
+      this.#fallback.rememberPacing(setup, more.pacing);
     });
     this.#uplink?.uploadSoon();
     return isQueued ?? isLearned;
@@ -1891,4 +2808,4 @@ class Client {
   }
 }
 
-export { Client, decide, pick, simulate, Twin };
+export { Client, Pacer, StressMeter, decide, pick, simulate, Twin };

@@ -4,14 +4,20 @@ import { toJson } from "./json.js";
 import { checkLadder } from "./ladder/check.js";
 import { Fallback } from "./ladder/fallback.js";
 import { warnOnce } from "./logs.js";
+import { Pacer } from "./pacing/pacer.js";
 import { OUTCOMES, pack } from "./results.js";
 import { openStorage } from "./save/open-storage.js";
 import { CHALLENGES, Save } from "./save/save.js";
+import { Checkpoints } from "./server/checkpoints.js";
 import { Uplink } from "./server/uplink.js";
+import { keepLatest } from "./values.js";
+
+const MOST_PACERS = 16; // of the latest rounds that have not been reported
 
 /** One player of one game. */
 export class Client {
-  #player; #save; #fallback; #uplink;
+  #player; #save; #fallback; #uplink; #checkpoints;
+  #pacers = new Map(); // by the setup's id
   #lastReported = null; // the state's last round may be another instance's
 
   /**
@@ -33,6 +39,7 @@ export class Client {
     this.#save = new Save(openStorage(`sparring/${game}/${player}`, storage, folder));
     this.#fallback = new Fallback(ladder, this.#save);
     this.#uplink = url ? new Uplink(this.#save, { url: String(url), game, player: this.#player, key, patience, wait }) : null;
+    this.#checkpoints = url ? new Checkpoints(this.#save, String(url), game) : null;
     this.#uplink?.uploadSoon();
   }
 
@@ -54,6 +61,36 @@ export class Client {
     return { ...(served ?? this.#fallback.setup(context, challenge)), offline: !served, context, challenge };
   }
 
+  /** All the setup's knobs, with the live ones as they should be now. No time or stress makes it throw. */
+  pace(setup, time, stress, arousal) {
+    return this.pacer(setup).pace(time, stress, arousal);
+  }
+
+  /** "building", "peak", "fading" or "resting", or "steady" if the round has no waves. */
+  phase(setup) {
+    return this.pacer(setup).phase;
+  }
+
+  /** Goes to this phase and stays in it, as for a boss or a cutscene. Null lets the waves go on. */
+  hold(setup, phase) {
+    this.pacer(setup).hold(phase);
+  }
+
+  /** The one behind `pace` for this round, which also has the `target` stress. */
+  pacer(setup) {
+    return this.#pacers.get(setup.id) ?? keepLatest(this.#pacers, setup.id, new Pacer(setup), MOST_PACERS);
+  }
+
+  /** Asks the server for new brains or personalities, given the round so far. Gives whether that is being sent. */
+  checkpoint(setup, time, parts) {
+    return this.#checkpoints?.send(setup, time, parts) ?? false;
+  }
+
+  /** The newest answer to a checkpoint, once, or null. `report` says that it was played from `time` on. */
+  takeChange(setup, time, totals) {
+    return this.#checkpoints?.take(setup, time, totals) ?? null;
+  }
+
   /**
    * The result may also hold `margin`, `trace`, `measures`, `decisions`, `absent` and so on.
    * Gives whether the round is safely saved. One that is not, as on a full disk, is still uploaded from memory.
@@ -66,7 +103,11 @@ export class Client {
     }
     const { id, context, knobs, brains, personalities, mode, version } = setup;
     const played = { knobs, brains, personalities, mode, version };
+    const changes = this.#checkpoints?.finish(setup);
+    more.changes ??= changes;
+    more.pacing ??= this.#pacers.get(id)?.played() ?? undefined;
     const packed = pack(id, { duration, outcome, context, challenge: setup.challenge ?? undefined, setup: played }, more);
+    this.#pacers.delete(id);
     if (!mode) {
       warnOnce("Sparring keeps no round whose setup came from neither a ladder nor a server.");
       return false;
@@ -84,6 +125,7 @@ export class Client {
     const isLearned = this.#save.change((state) => {
       this.#fallback.learn(setup, { ...more, duration, outcome });
       state.last = { ...JSON.parse(toJson(played)), id }; // a copy, since the game may change its own
+      this.#fallback.rememberPacing(setup, more.pacing);
     });
     this.#uplink?.uploadSoon();
     return isQueued ?? isLearned;

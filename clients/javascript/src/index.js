@@ -8,9 +8,12 @@
 // until a server takes them.
 //
 // A Client has an Uplink, which talks to the server over a Connection, and a Fallback, whose Climber plays the ladder.
-// Both work on a Save and its Outbox, which are kept in a Storage. `decide`, `pick`, Twin and `simulate` stand alone.
+// Both work on a Save and its Outbox, which are kept in a Storage. It also has a Pacer for each round in progress,
+// and sends their Checkpoints. Pacer, StressMeter, `decide`, `pick`, Twin and `simulate` need no client.
 
 export { Client } from "./client.js";
+export { Pacer } from "./pacing/pacer.js";
+export { StressMeter } from "./pacing/stress.js";
 export { decide } from "./play/brains.js";
 export { pick } from "./play/personalities.js";
 export { simulate } from "./play/simulator.js";

@@ -2,6 +2,7 @@
 
 import { bytesIn, toJson } from "./json.js";
 import { clamp } from "./maths.js";
+import { STEADY } from "./pacing/correction.js";
 import { own } from "./values.js";
 
 export const OUTCOMES = ["caught", "won", "timeout", "quit"];
@@ -16,6 +17,12 @@ export function valueOf(name, result) {
   return typeof value === "number" ? clamp(value, -LARGEST, LARGEST) : null;
 }
 
+/** From a result's `pacing`, if it had no waves: the name and last setting of each live knob that moved. */
+export function correctedKnobs(paced) {
+  if (paced?.phases?.[0] !== STEADY) return [];
+  return Object.entries(paced.knobs).flatMap(([name, column]) => (column.at(-1) === column[0] ? [] : [[name, column.at(-1)]]));
+}
+
 /** The latest that the service takes, with their inputs as a twin reads them. */
 export function tidy(decisions) {
   const numbers = (inputs) =>
@@ -23,8 +30,14 @@ export function tidy(decisions) {
   return [...decisions].slice(-MOST_DECISIONS).map((one) => ("inputs" in one ? { ...one, inputs: Object.fromEntries(numbers(one.inputs)) } : one));
 }
 
-/** A result as the outbox saves it, cut to the service's size: first the trace, then the earliest decisions. */
-export function pack(id, result, { trace, decisions, ...rest }) {
+/** A result as the outbox saves it. */
+export function pack(id, result, parts) {
+  const { bare, more, trace, decisions } = cutToSize(result, parts);
+  return toTexts(id, bare, more, trace, decisions);
+}
+
+/** Four parts as JSON, cut to the service's size: first the trace, then the earliest decisions. */
+export function cutToSize(result, { trace, decisions, ...rest }) {
   decisions = tidy(decisions ?? []);
   if (decisions.length && !decisions.some((one) => Object.keys(one.inputs ?? {}).length)) {
     [rest.decisions, decisions] = [decisions, []]; // small enough to keep for long
@@ -37,7 +50,7 @@ export function pack(id, result, { trace, decisions, ...rest }) {
     written.push(text);
   }
   trace &&= toJson(trace);
-  return toTexts(id, bare, more, trace && bytesIn(trace) <= room ? trace : null, written.length ? `[${written.reverse()}]` : null);
+  return { bare, more, trace: trace && bytesIn(trace) <= room ? trace : null, decisions: written.length ? `[${written.reverse()}]` : null };
 }
 
 /** From parts that are JSON already. */

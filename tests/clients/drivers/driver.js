@@ -1,4 +1,4 @@
-import { Client, decide, pick } from "../../../clients/javascript/sparring.js";
+import { Client, decide, Pacer, pick, StressMeter } from "../../../clients/javascript/sparring.js";
 
 const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
 
@@ -7,8 +7,29 @@ function block(seconds) {
   while (performance.now() < until);
 }
 
+/** JSON has no such numbers. */
+const asGiven = (value) => (typeof value === "string" ? { nan: NaN, inf: Infinity, "-inf": -Infinity }[value] : value);
+
+/** Its first answer that is neither false nor null, or else its last. */
+async function until(call, seconds) {
+  const deadline = performance.now() + 1000 * seconds;
+  let answer;
+  while (!(answer = call()) && performance.now() < deadline) await sleep(0.01);
+  return answer;
+}
+
+async function pace(client, step) {
+  const [setup, seen] = [await client.nextRound(step.context), []];
+  for (const [index, call] of step.calls.entries()) {
+    if (index in step.holds) client.hold(setup, step.holds[index]);
+    const knobs = client.pace(setup, ...call.map(asGiven));
+    if (index % step.every === 0) seen.push({ knobs, phase: client.phase(setup), target: client.pacer(setup).target });
+  }
+  return { setup, seen, played: client.pacer(setup).played(), accepted: client.report(setup, step.result) };
+}
+
 export async function run(steps) {
-  let client;
+  let client, setup;
   const answers = [];
   for (const step of steps) {
     let answer = null;
@@ -27,6 +48,22 @@ export async function run(steps) {
         console.log(`reporting ${setup.id}`);
         console.log(`${client.report(setup, step.result) ? "accepted" : "refused"} ${setup.id}`);
       }
+    } else if (step.do === "begin") {
+      answer = setup = await client.nextRound();
+    } else if (step.do === "checkpoint") {
+      answer = await until(() => client.checkpoint(setup, step.time, step.parts), step.tries_for);
+    } else if (step.do === "take") {
+      answer = await until(() => client.takeChange(setup, step.time, step.totals), step.tries_for);
+    } else if (step.do === "end") {
+      answer = client.report(setup, step.result);
+    } else if (step.do === "pace") {
+      answer = await pace(client, step);
+    } else if (step.do === "pace_alone") {
+      const pacer = new Pacer(step.setup);
+      answer = step.calls.map((call) => pacer.pace(...call));
+    } else if (step.do === "stress") {
+      const meter = new StressMeter(step.crowd);
+      answer = step.calls.map((call) => meter.update(...call.map(asGiven)));
     } else if (step.do === "flush") {
       answer = { waiting: await client.flush(), name: client.name };
     } else if (step.do === "token") {

@@ -1,5 +1,6 @@
 // Refusing a ladder that could not be played.
 
+import { isPacing } from "../pacing/check.js";
 import { having, isNumber, isObject, isText, listOf, mapOf, maybe, rowOf } from "../shapes.js";
 
 const [FORMATS, REMEDY] = [[1, 2], "Make one with `sparring export`."];
@@ -55,6 +56,7 @@ function fieldsOf(ladder) {
     challenge_step: maybe(isNumber),
     measures: maybe(mapOf(having({ ...numbers("unit", "scale"), added: byRung(isNumber), hypotheses: someOf(isHypothesis) }))),
     limits: maybe(mapOf(having({ knobs: mapOf(byRung(() => true)), levels: byRung(isNumber), rungs: rowOf(isIndex, isIndex) }))),
+    pacing: () => [ladder, ...Object.values(ladder.limits ?? {})].every(having({ pacing: maybe(isPacing) })),
     measure: isNameIn("measures"),
     [ladder.measure ? "target" : "catch_rate"]: isNumber,
     contexts: mapOf((one) => isAim(one) && isNumber(one.difficulty)),

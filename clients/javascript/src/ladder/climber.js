@@ -2,7 +2,7 @@
 
 import { warnOnce } from "../logs.js";
 import { clamp, least, logit, nearest } from "../maths.js";
-import { LARGEST, valueOf } from "../results.js";
+import { correctedKnobs, LARGEST, valueOf } from "../results.js";
 import { CHALLENGES } from "../save/save.js";
 import { own } from "../values.js";
 import { along, matches, splitNumber } from "./contexts.js";
@@ -45,7 +45,7 @@ export class Climber {
     if (here.measure) {
       const { hypotheses } = this.#ladder.measures[here.measure];
       const [offset, slope] = track(hypotheses, this.#seen(here.measure, context), here.variance);
-      wanted = (wanted - offset) / slope;
+      wanted = (wanted - this.#correction(here.measure) - offset) / slope;
     } else {
       wanted += this.#belief().skill - this.#practice();
       const { hysteresis } = this.#tracking;
@@ -59,13 +59,20 @@ export class Climber {
     return { ...this.#ladder.rungs[index].knobs, ...Object.fromEntries(bounded) };
   }
 
+  pacing(context) {
+    return this.#situation(context).pacing ?? this.#ladder.pacing;
+  }
+
   /** From a server's rounds too, so that the ladder takes over where the server left off. */
   learn(setup, result) {
     if (setup.party?.length || ["bot", "pilot"].includes(result.origin)) return;
     if (!("rung" in setup || Object.keys(setup.knobs).length)) return;
     this.#carryOver();
     const [context, { outcome }] = [setup.context ?? "", result];
-    const [here, index] = [this.#situation(context), setup.rung ?? this.#mostLike(context, setup.knobs)];
+    const [here, corrected] = [this.#situation(context), correctedKnobs(result.pacing)];
+    const rung = corrected.length ? null : setup.rung;
+    const index = rung ?? this.#mostLike(context, { ...setup.knobs, ...Object.fromEntries(corrected) });
+    if (corrected.length) this.#startFrom(here, index);
     const [position, aim] = [index / Math.max(this.#top, 1), this.#aim(here, setup.challenge)];
     // The way in which the next round may move, the duration of an honest loss, and the run of early losses.
     const played = { context, position, aim, outcome, way: 1, loss: 0, early: 0 };
@@ -127,6 +134,13 @@ export class Climber {
     return holds && way ? [way > 0 ? last : low, way < 0 ? last : high, last] : [low, high];
   }
 
+  /** A stranger's knobs were corrected to this rung, so it is taken to suit them. */
+  #startFrom(here, index) {
+    const short = this.#aim(here, null) - here.difficulty - here.levels[index];
+    if (here.measure) this.#state.corrections[`:${here.measure}`] = short;
+    else this.#state.belief = firstBelief(this.#tracking, this.#practice() - short, this.#tracking.variance);
+  }
+
   #index(position) {
     return Math.floor(position * this.#top + 0.5);
   }
@@ -167,12 +181,16 @@ export class Climber {
     return short * bound * model.scale > 0 ? 0 : Math.sign(short);
   }
 
+  #correction(measure) {
+    return this.#state.corrections[`:${measure}`] ?? 0;
+  }
+
   /** The kept rounds, in the levels of this ladder. */
   #seen(measure, coming) {
     const model = this.#ladder.measures[measure];
     return (this.#state.measures[`:${measure}`] ?? []).flatMap(([position, context, value, bound]) => {
       const there = this.#situation(context);
-      const [level, added] = [levelOf(model, value) - there.difficulty, there.levels[this.#index(position)]];
+      const [level, added] = [levelOf(model, value) - there.difficulty - this.#correction(measure), there.levels[this.#index(position)]];
       return there.measure === measure ? [[level, bound * Math.sign(model.scale), added, Number(context === coming)]] : [];
     });
   }

@@ -1,6 +1,8 @@
 // Setups for when no server answers.
 
+import { isMemory } from "../pacing/check.js";
 import { randomHex } from "../platform.js";
+import { correctedKnobs } from "../results.js";
 import { Climber } from "./climber.js";
 
 const ONE_RUNG = "With no server, the game plays the one setup that it has.";
@@ -14,7 +16,7 @@ export class Fallback {
   }
 
   setup(context, challenge) {
-    const [ladder, { last }] = [this.#ladder, this.#save.load()];
+    const [ladder, { last, rounds, memory }] = [this.#ladder, this.#save.load()];
     const repeats = last && (!ladder || ["watch", "freeze", "control"].includes(last.mode));
     const made = { id: randomHex(16), personalities: this.#personalities(repeats ? last : ladder) };
     if (repeats) {
@@ -31,6 +33,8 @@ export class Fallback {
       version: ladder.version,
       rung: index,
     };
+    const pacing = this.#climber.pacing(context ?? "");
+    if (pacing) setup.pacing = structuredClone({ ...pacing, rounds, memory });
     if (ladder.repertoire?.length) {
       const opponent = structuredClone(this.#pickOpponent(setup.knobs.tier));
       for (const part of ["brains", "personalities"]) setup[part] = { ...setup[part], ...opponent[part] };
@@ -47,6 +51,15 @@ export class Fallback {
   /** Changes the state, and leaves it to be saved. */
   learn(setup, result) {
     this.#climber?.learn(setup, result);
+  }
+
+  /** In the state: for the ladder's next setup, and for `last`, which may be played again. A party's is not this player's. */
+  rememberPacing({ pacing, party }, paced) {
+    if (!pacing) return;
+    const { state } = this.#save;
+    if (isMemory(paced?.memory) && !party?.length) state.memory = structuredClone(paced.memory);
+    state.last.knobs = { ...state.last.knobs, ...Object.fromEntries(correctedKnobs(paced)) };
+    state.last.pacing = structuredClone({ ...pacing, rounds: pacing.rounds + 1, memory: state.memory });
   }
 
   #pickOpponent(tier) {

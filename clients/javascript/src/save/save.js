@@ -1,6 +1,7 @@
 // The player's state and account. Any number of instances may share them, with no locks.
 
 import { parseObject } from "../json.js";
+import { isMemory, isPacing } from "../pacing/check.js";
 import { randomHex } from "../platform.js";
 import { having, isNumber, isObject, isShare, isText, listOf, mapOf, maybe, rowOf } from "../shapes.js";
 import { Outbox } from "./outbox.js";
@@ -16,7 +17,9 @@ const hasStateFields = having({
   rounds: (value) => Number.isInteger(value) && value >= 0,
   recent: listOf(having({ context: isText, position: isShare, aim: isNumber, outcome: isText, way: isNumber, loss: isNumber, early: isNumber })),
   measures: mapOf(listOf(rowOf(isShare, isText, isNumber, isNumber))),
-  last: maybe(having({ id: isText, knobs: isObject })),
+  corrections: mapOf(isNumber),
+  memory: maybe(isMemory),
+  last: maybe(having({ id: isText, knobs: isObject, pacing: maybe(isPacing) })),
   served: maybe(isObject),
   opponent: maybe(rowOf(isNumber, isNumber)),
   account: maybe(isAccount),
@@ -132,7 +135,10 @@ export class Save {
 }
 
 function newState() {
-  return { challenge: null, belief: null, rounds: 0, recent: [], measures: {}, last: null, served: null, opponent: null, account: null };
+  return {
+    challenge: null, belief: null, rounds: 0, recent: [], measures: {}, corrections: {}, memory: null,
+    last: null, served: null, opponent: null, account: null,
+  };
 }
 
 function newAccount(player) {

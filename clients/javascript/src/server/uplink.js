@@ -25,7 +25,7 @@ export class Uplink {
 
   constructor(save, { url, game, player, key, patience, wait }) {
     [this.#save, this.#player, this.#key, this.#patience, this.#wait] = [save, player, key?.trim(), patience, wait];
-    this.#connection = new Connection(url.replace(/\/+$/, ""), `/v1/games/${encodeURIComponent(game)}/players`, wait);
+    this.#connection = new Connection(url, game, wait);
     this.#url = url;
   }
 
