@@ -11,6 +11,14 @@ export type Inputs = Readonly<Record<string, number | boolean | null | undefined
 export type Actions<Action extends string = string> = readonly Action[] | ReadonlySet<Action>;
 /** Numbers, in an array or a typed array. */
 export type Column = ArrayLike<number>;
+/** Where a wave is. */
+export type WavePhase = "building" | "peak" | "fading" | "resting";
+/** A round with no waves is `steady`. */
+export type Phase = WavePhase | "steady";
+/** The pressure on one player, from 0 to 1. Null, undefined and NaN mean that it is not known. */
+export type OwnStress = number | null | undefined;
+/** One player's, or a party's, of which the highest counts. */
+export type Stress = OwnStress | ArrayLike<OwnStress> | ReadonlyMap<unknown, OwnStress> | Readonly<Record<string, OwnStress>>;
 
 /** The parsed file from `sparring export`. */
 export interface Ladder {
@@ -34,6 +42,30 @@ export interface Played<K = Knobs> {
   brains: Record<string, Brain | string>;
   /** By NPC. */
   personalities: Record<string, Personality>;
+  /** For a `Pacer`, if the round is paced. */
+  pacing?: object;
+}
+
+/** What a pacer played, in equally long columns. */
+export interface Paced {
+  times: number[];
+  stress: (number | null)[];
+  target: number[];
+  phases: Phase[];
+  /** The settings of each live knob. */
+  knobs: Record<string, (number | string)[]>;
+  /** What it has learned of the player. */
+  memory: object | null;
+}
+
+/** The answer to a checkpoint. It has only the NPCs that change. */
+export interface Change extends Pick<Played, "brains" | "personalities"> {
+  reason: string;
+  /** When it was taken. The totals below are that moment's, or else the checkpoint's. */
+  time: number;
+  fitness: Record<string, number>;
+  measures: Record<string, number>;
+  margin: number | null;
 }
 
 /** One round's setup. Hand it back to `report`. */
@@ -102,7 +134,16 @@ export interface Result {
   events?: readonly { time: number; name: string }[];
   series?: Readonly<Record<string, { times: Column; values: ArrayLike<number | null> }>>;
   origin?: "person" | "bot" | "pilot";
+  /** A `Pacer`'s `played()`. `report` adds that of the client's own. */
+  pacing?: Paced | null;
+  /** `report` adds those that were taken. */
+  changes?: readonly Change[];
 }
+
+/** A round's running totals. */
+export type Totals = Pick<Result, "fitness" | "measures" | "margin">;
+/** The whole of a round so far. */
+export type Checkpoint = Totals & Pick<Result, "decisions" | "absent" | "trace">;
 
 /** Texts by key, as in localStorage. */
 export interface KeyValueStorage {
@@ -149,6 +190,26 @@ export class Client<K = Knobs> {
   setChallenge(challenge: Challenge): void;
   /** The setup for a round in this context, such as a level. It is made offline if no server answers in time. */
   nextRound(context?: string | number | null, party?: Party): Promise<Setup<K>>;
+  /** The round's `Pacer.pace`. It needs no server, and `report` sends what was played. */
+  pace(setup: Setup<K>, time: number, stress: Stress, arousal?: number | null): Readonly<K>;
+  /** The round's phase, as for its music and drops. */
+  phase(setup: Setup<K>): Phase;
+  /** The round's `Pacer.hold`. */
+  hold(setup: Setup<K>, phase: WavePhase | null): void;
+  /** The one behind `pace` for this round, which also has the `target` stress. */
+  pacer(setup: Setup<K>): Pacer<K>;
+  /**
+   * Asks the server for new brains or personalities for a round in progress. It never waits or throws.
+   * @param time In seconds since the round began.
+   * @returns Whether it is being sent. It is dropped if the round is offline, not adapted or reported, if one is still
+   * under way, or within a second of the last.
+   */
+  checkpoint(setup: Setup<K>, time: number, parts?: Checkpoint): boolean;
+  /**
+   * The newest answer to a checkpoint, once, or null. `report` says that it was played from `time` on.
+   * @param totals The round's now. By default they are the checkpoint's, which will do if that was a moment ago.
+   */
+  takeChange(setup: Setup<K>, time: number, totals?: Totals): Change | null;
   /**
    * Saves a round's result, and uploads it in the background.
    * @returns Whether it is safely saved. One that is not, as on a full disk, is still uploaded from memory.
@@ -157,6 +218,46 @@ export class Client<K = Knobs> {
   report(setup: Setup<K>, result: Result): boolean;
   /** Tries to upload now, and gives the number of results that still wait. */
   flush(): Promise<number>;
+}
+
+/** Paces one round. A client makes its own; a headless build uses this directly. */
+export class Pacer<K = Knobs> {
+  /** If the setup has no `pacing`, its knobs never change. */
+  constructor(setup: Pick<Played<K>, "knobs" | "pacing">);
+  readonly phase: Phase;
+  /** The stress that is wanted now, or null if the round is not paced. */
+  readonly target: number | null;
+  /**
+   * All the knobs, with the live ones as they should be now. Call it at any rate. No time or stress makes it throw.
+   * @param time In seconds since the round began. A jump counts as a short gap, and a step back as none.
+   * @param arousal From 0 to 1. It adds to stress only if the game's file has `goal.emotion`.
+   * @returns The same frozen object, until a knob changes.
+   */
+  pace(time: number, stress: Stress, arousal?: number | null): Readonly<K>;
+  /**
+   * Goes to this phase and stays in it, as for a boss or a cutscene. Null lets the waves go on. With no waves, any keeps the knobs still.
+   * @throws If there is no such phase.
+   */
+  hold(phase: WavePhase | null): void;
+  /** The `pacing` of the round's result, or null if nothing was paced. */
+  played(): Paced | null;
+}
+
+/** A ready measure of one player's stress. Make one for each round. */
+export class StressMeter {
+  /**
+   * @param crowd How many close enemies make for a stress of 0.63 at full health; by default 4.
+   * @throws If that is not above 0.
+   */
+  constructor(crowd?: number);
+  /**
+   * The stress now, from 0 to 1. Call it at any rate. What is not a number counts as left out.
+   * @param time In seconds.
+   * @param damage Taken since the last call, as a share of full health; by default 0.
+   * @param enemies How many are close enough to matter; by default 0.
+   * @param health What is left, as a share of full health; by default 1.
+   */
+  update(time: number, damage?: number, enemies?: number, health?: number): number;
 }
 
 /** The first highest of a brain's legal outputs, or null if none is legal. `inputs` has a number for each of its inputs. */

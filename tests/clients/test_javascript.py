@@ -18,6 +18,14 @@ pytestmark = pytest.mark.slow
 in_node = pytest.mark.parametrize("language", ["node"])
 
 KEPT = json.loads((Path(__file__).parents[1] / "kept/0.1.0/saves/javascript.json").read_text("utf-8"))
+SPAWN = {"easy": 0, "hard": 5, "start": 2, "whole": False, "logarithmic": False, "choices": []}
+PACING = {
+    "waves": {"peak": 0.75, "rest": 0.2, "cycle": 60},
+    "knobs": {"spawn": SPAWN},
+    "arousal": 0.25,
+    "rounds": 0,
+    "memory": None,
+}
 PLAIN_STORAGE = """
 const texts = given.save ?? {};
 const storage = { getItem: (key) => texts[key], setItem: (key, text) => (texts[key] = text) };
@@ -33,7 +41,7 @@ def run_script(run_program, home):
 
     def run(script, **given):
         (home / "game.mjs").write_text(
-            'import { Client, decide, Twin } from "./sparring.mjs";\n'
+            'import { Client, decide, Pacer, StressMeter, Twin } from "./sparring.mjs";\n'
             f"const given = {json.dumps(given)};\n"
             f"console.log(JSON.stringify(await (async () => {{ {script} }})()));"
         )
@@ -326,3 +334,64 @@ def test_a_game_that_changes_its_setup_leaves_the_ladder_alone(run_script, ladde
     return (await client.nextRound()).brains;
     """
     assert run_script(script, ladder=ladder | {"brains": {"bat": "swoop"}}) == {"bat": "swoop"}
+
+
+def test_paced_knobs_are_one_frozen_object_until_one_changes(run_script):
+    script = """
+    const pacer = new Pacer({ knobs: { spawn: 2 }, pacing: given.pacing });
+    const all = Array.from({ length: 3000 }, (_, frame) => pacer.pace(frame / 50, frame < 1500 ? 0.3 : 1));
+    const changes = all.filter((knobs, frame) => knobs.spawn !== all[frame - 1]?.spawn).length;
+    const [played, text] = [pacer.played(), JSON.stringify(pacer.played())];
+    for (let time = 60; time < 90; time++) pacer.pace(time, 0.5);
+    return [new Set(all).size, changes, all.every(Object.isFrozen), JSON.stringify(played) === text];
+    """
+    objects, changes, *are_constant = run_script(script, pacing=PACING)
+    assert (objects, are_constant) == (changes, [True, True]) and changes > 20
+
+
+def test_pacing_takes_any_value_and_any_kind_of_party(run_script):
+    script = """
+    const fresh = () => new Pacer({ knobs: { spawn: 2 }, pacing: given.pacing });
+    const odd = [undefined, null, "0.5", 1n, Symbol(), () => 1, {}, Object.create(null), [[1]], new Date()];
+    const parties = [new Float64Array([0.1, 0.6]), new Set([0.6, NaN]), new Map([[1, 0.6]]), { values: 0.6 }];
+    const seen = [...odd, ...parties].map((stress) => {
+      const pacer = fresh();
+      for (const one of odd) pacer.pace(one, stress, one);
+      return pacer.played().stress;
+    });
+    return [seen, odd.map((one) => new StressMeter().update(one, one, one, one))];
+    """
+    assert run_script(script, pacing=PACING) == [[[None]] * 10 + [[0.6]] * 4, [0] * 10]
+
+
+def test_mistakes_in_pacing_are_named(run_script, ladder):
+    script = """
+    const client = open();
+    const setup = await client.nextRound();
+    const mistakes = [
+      () => client.hold(setup, "boss"),
+      () => client.pace(client.nextRound(), 0, 0.5),
+      () => new StressMeter(0),
+      ...given.damaged.map((ladder) => () => new Client("dungeon", "ann", { ladder })),
+    ];
+    return mistakes.map((mistake) => { try { mistake(); } catch (error) { return error.message; } });
+    """
+    knobs = [{**SPAWN, "logarithmic": True}, {**SPAWN, "choices": ["few"]}, {**SPAWN, "easy": "0"}]
+    damaged = [{**PACING, "knobs": {"spawn": one}} for one in knobs]
+    damaged += [{**PACING, "waves": {**PACING["waves"], "cycle": 0}}, {**PACING, "memory": {}}]
+    ladders = [{**ladder, "pacing": one} for one in damaged]
+    said = run_script(PLAIN_STORAGE + script, player="ann", ladder=ladder, damaged=ladders)
+    causes = ["phase must be", "await", "crowd", *["`pacing`"] * 5]
+    assert all(cause in str(message) for cause, message in zip(causes, said, strict=True)), said
+
+
+def test_a_checkpoint_that_cannot_be_written_is_told_once_and_not_sent(run_script, dead_url):
+    script = """
+    const [client, warnings] = [open(given.url), []];
+    console.warn = (message) => warnings.push(message);
+    const setup = { id: "round", player: "ann", mode: "adapt", offline: false };
+    const calls = [[NaN], ["10"], [10n], [10, { margin: Infinity }], [10, { decisions: 3 }], [10]];
+    return [calls.map((call) => client.checkpoint(setup, ...call)), warnings];
+    """
+    sent, (warning,) = run_script(PLAIN_STORAGE + script, player="ann", url=dead_url)
+    assert sent == [False] * 5 + [True] and "cannot send a checkpoint: time must be" in warning

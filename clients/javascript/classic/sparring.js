@@ -396,7 +396,7 @@ const [BUILDING, PEAK, FADING, RESTING] = PHASES;
 // Times are in ticks.
 const CYCLE = 120;
 const VARIETY = 0.3; // of a cycle: how much longer or shorter a wave may be
-const MOST_LATE = 30; // that the next wave makes up for
+const MOST_LATE = 30; // that the next wave makes up for, by rising faster
 const RISING = 0.5; // the share of a wave's spare time for which its target rises
 const [SHORTEST_RISE, LONGEST_RISE] = [12, 40];
 const [LONGEST_BUILD, LONGEST_AT_HARDEST] = [180, 50]; // after which the peak is taken to be out of reach
@@ -455,10 +455,11 @@ class WaveCycle {
   }
 
   beginWave(delay, isTypical) {
-    this.seed = (this.seed * MULTIPLIER) % MODULUS;
-    const length = CYCLE * (1 + VARIETY * ((2 * this.seed) / MODULUS - 1));
-    this.#due = Math.max(this.#due, this.#now - MOST_LATE) + length;
-    const spare = this.#due - this.#now - this.#fade - this.#sustain - delay;
+    const last = this.seed;
+    while (Math.abs(this.seed - last) < MODULUS / 4) this.seed = (this.seed * MULTIPLIER) % MODULUS; // or by chance several in a row would be alike
+    const late = Math.min(this.#now - this.#due, MOST_LATE);
+    this.#due = this.#now + CYCLE * (1 + VARIETY * ((2 * this.seed) / MODULUS - 1));
+    const spare = CYCLE - late - this.#fade - this.#sustain - delay; // its own length would even out the peaks
     this.#rise = clamp(RISING * spare, SHORTEST_RISE, LONGEST_RISE);
     [this.highest, this.#atHardest, this.isTypical] = [0, 0, isTypical];
     this.#enter(BUILDING);

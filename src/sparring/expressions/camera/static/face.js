@@ -1,5 +1,6 @@
 // The card that asks for the camera and shows what is read from it. It sends nothing anywhere.
 
+import { arousalOf } from "./arousal.js";
 import { Camera } from "./camera.js";
 import { Reader } from "./reader.js";
 import { mapValues, UNITS } from "./units.js";
@@ -67,6 +68,12 @@ export class Face {
     if (!this.#reader?.isCalibrated) return undefined;
     const { units, time } = this.#latest;
     return units && performance.now() - time < STALE_MS ? { ...units } : null;
+  }
+
+  /** From 0 to 1, for a client's `pace`. Null while there is no reading. */
+  arousal() {
+    const units = this.reading();
+    return units ? arousalOf(units) : null;
   }
 
   stop() {
