@@ -400,7 +400,7 @@ const MOST_LATE = 30; // that the next wave makes up for, by rising faster
 const RISING = 0.5; // the share of a wave's spare time for which its target rises
 const [SHORTEST_RISE, LONGEST_RISE] = [12, 40];
 const [LONGEST_BUILD, LONGEST_AT_HARDEST] = [180, 50]; // after which the peak is taken to be out of reach
-const [SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD] = [6, 35, 90, 8, 60];
+const [SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD] = [6, 35, 90, 10, 60];
 const [NEW_LOW, SETTLED] = [0.01, 16]; // stress has stopped fading if it falls no further than this in so many ticks
 
 // A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
@@ -1129,8 +1129,8 @@ class WaveController {
 
   #aim() {
     const cycle = this.#cycle;
-    if (cycle.phase === RESTING) return cycle.rest;
-    const push = cycle.phase === BUILDING && !cycle.isHeld ? PUSH + IMPATIENCE * cycle.lateness : 0;
+    if (cycle.phase === RESTING || cycle.isHeld) return cycle.target;
+    const push = cycle.phase === BUILDING ? PUSH + IMPATIENCE * cycle.lateness : 0;
     return cycle.target + cycle.cutOff - cycle.peak + push;
   }
 }

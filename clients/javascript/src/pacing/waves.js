@@ -116,8 +116,8 @@ export class WaveController {
 
   #aim() {
     const cycle = this.#cycle;
-    if (cycle.phase === RESTING) return cycle.rest;
-    const push = cycle.phase === BUILDING && !cycle.isHeld ? PUSH + IMPATIENCE * cycle.lateness : 0;
+    if (cycle.phase === RESTING || cycle.isHeld) return cycle.target;
+    const push = cycle.phase === BUILDING ? PUSH + IMPATIENCE * cycle.lateness : 0;
     return cycle.target + cycle.cutOff - cycle.peak + push;
   }
 }
