@@ -12,6 +12,9 @@ from pathlib import Path
 import pytest
 from gdtoolkit.parser import parser
 
+from sparring import Director
+from sparring.store import Store
+
 from fixtures.clients import FLUSH, opening, playing, printed, round, state_name, warnings_of
 from fixtures.programs import program
 
@@ -49,6 +52,12 @@ func _initialize():
 {}
 \tprint(JSON.print(answer))
 \tquit()
+"""
+PACED = """name = "dungeon"
+knobs.spawn = { low = 0.0, high = 5.0, start = 1.5, harder = "up", live = true }
+knobs.packs = { low = 1, high = 9, start = 3, harder = "up", live = true }
+knobs.gap = { low = 0.1, high = 40.0, start = 4.0, harder = "down", scale = "log", live = true }
+pacing = { peak = 0.75, rest = 0.2, cycle = 60 }
 """
 
 pytestmark = pytest.mark.slow
@@ -244,6 +253,76 @@ def test_godots_values_arrive_as_they_were_meant(run_script, run_program, open_s
     assert first["result"]["measures"] == {"tiny": -2.5e-20, "7": 123456789.125}
     assert first["result"]["decisions"] == [{"chosen": "left", "inputs": {"far": 3}}]
     assert ("the input at," in run_program.log, second["result"]["duration"]) == (True, 2)
+
+
+# During a round.
+
+
+@pytest.fixture
+def paced_ladder(tmp_path):
+    (toml := tmp_path / "paced.toml").write_text(PACED)
+    return Director.open(toml, data=Store(None)).ladder().model_dump(mode="json")
+
+
+def test_pacing_takes_any_value_and_logs_only_mistakes(run_script, run_program, paced_ladder):
+    answer = run_script(
+        """
+        client.open("dungeon", "ann", {"ladder": given["ladder"]})
+        client.next_round()
+        var setup = yield(client, "round_ready")
+        var meter = Client.StressMeter.new()
+        var freed = Node.new()
+        var values = [null, "0.5", true, 3, Vector2.UP, root, freed]
+        values += [[[1], "a"], {1: root}, PoolColorArray([Color.red])]
+        freed.free()
+        for time in values:
+            for stress in values:
+                client.pace(setup, time, stress, stress).clear()
+                meter.update(time, stress, stress, stress)
+        var knobs = client.pace(setup, 4, PoolRealArray([0.25, 0.5]))
+        answer = [knobs["packs"] is float, client.pacer(setup).played()["stress"][-1]]
+        answer += [client.hold(setup, "boss"), client.hold(setup, 3), client.pace(null, 1, 0.5)]
+        """,
+        ladder=paced_ladder,
+    )
+    assert answer == [True, 0.5, False, False, {}]
+    causes = ["or null, not boss", "or null, not 3", "needs the setup"]
+    assert all(cause in error for cause, error in zip(causes, errors_in(run_program.log), strict=True))
+
+
+def test_a_knob_that_fades_to_almost_nothing_can_be_reported(drive, paced_ladder):
+    """It passes through the smallest numbers that a float holds."""
+    step = {"do": "pace", "context": None, "holds": {"40": "fading"}, "every": 1000}
+    step |= {"calls": [[tick / 2, 0.1] for tick in range(900)], "result": {"duration": 450, "outcome": "won"}}
+    _, answer = drive([opening(ladder=paced_ladder), step])
+    spawn = answer["played"]["knobs"]["spawn"]
+    assert (answer["accepted"], max(spawn) > 0.1, spawn[-1]) == (True, True, 0)
+
+
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [('"cycle": 60', '"cycle": 0'), ('"hard": 0.1', '"hard": 0'), ('"whole": true', '"whole": 1')],
+)
+def test_a_ladder_that_cannot_pace_is_refused(drive, paced_ladder, sound, damaged):
+    ladder = json.loads(json.dumps(paced_ladder).replace(sound, damaged))
+    assert drive([opening(ladder=ladder), round()])[1]["knobs"] == {}
+    assert "its `pacing` is missing or malformed" in drive.read_log()
+
+
+def test_a_checkpoint_that_json_cannot_hold_is_named_once(run_script, run_program, dead_url):
+    answer = run_script(
+        """
+        client.open("dungeon", "ann", {"url": given["url"]})
+        var setup = {"id": "1", "player": "ann", "knobs": {}, "mode": "adapt", "offline": false}
+        answer = [client.checkpoint(setup, 5, {"fitness": {"wolf": Vector2.UP}})]
+        for arguments in [[NAN], ["5"], [5, 7], [5, {"decisions": 7}], [5]]:
+            answer.append(client.callv("checkpoint", [setup] + arguments))
+        """,
+        url=dead_url,
+    )
+    assert (answer, errors_in(run_program.log)) == ([False] * 5 + [True], [])
+    assert re.findall(r"cannot send a checkpoint: (\S+):", run_program.log) == ["parts.fitness.wolf"]
+    assert run_program.log.count("cannot send") == 1
 
 
 # The engine's frames.

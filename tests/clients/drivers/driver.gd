@@ -2,8 +2,12 @@
 extends SceneTree
 
 const Client = preload("res://clients/godot/addons/sparring/sparring.gd")
+const Json = preload("res://clients/godot/addons/sparring/common/json.gd")
+
+const NOT_IN_JSON = {"nan": NAN, "inf": INF, "-inf": -INF}
 
 var client = null
+var begun = null  # the setup that the steps of a round in progress share
 var frames = 0
 
 
@@ -18,7 +22,7 @@ func _initialize():
 	for step in JSON.parse(file.get_as_text()).result:
 		var answer = call("do_" + step["do"], step)
 		answers.append(yield(answer, "completed") if answer is GDScriptFunctionState else answer)
-	print(JSON.print(answers))
+	print(Json.write(answers))  # Godot's own writer rounds to six decimals
 	quit()
 
 
@@ -48,6 +52,46 @@ func do_play(step):
 		var setup = yield(client, "round_ready")
 		print("reporting ", setup["id"])
 		print("accepted " if client.report(setup, step["result"]) else "refused ", setup["id"])
+
+
+func do_begin(_step):
+	client.next_round()
+	begun = yield(client, "round_ready")
+	return begun
+
+
+func do_checkpoint(step):
+	return until("checkpoint", [begun, step["time"], step["parts"]], step["tries_for"])
+
+
+func do_take(step):
+	return until("take_change", [begun, step["time"], step["totals"]], step["tries_for"])
+
+
+func do_end(step):
+	return client.report(begun, step["result"])
+
+
+func do_pace(step):
+	client.next_round(step["context"])
+	var setup = yield(client, "round_ready")
+	var seen = []
+	for index in step["calls"].size():
+		if step["holds"].has(str(index)):
+			client.hold(setup, step["holds"][str(index)])
+		var knobs = client.callv("pace", [setup] + as_given(step["calls"][index]))
+		if index % int(step["every"]) == 0:
+			seen.append({"knobs": knobs, "phase": client.phase(setup), "target": client.pacer(setup).target()})
+	var played = client.pacer(setup).played()
+	return {"setup": setup, "seen": seen, "played": played, "accepted": client.report(setup, step["result"])}
+
+
+func do_pace_alone(step):
+	return call_each(Client.Pacer.new(step["setup"]), "pace", step["calls"])
+
+
+func do_stress(step):
+	return call_each(Client.StressMeter.new(step["crowd"]), "update", step["calls"])
 
 
 func do_flush(_step):
@@ -86,3 +130,27 @@ func do_report_nan(_step):
 	client.next_round()
 	var setup = yield(client, "round_ready")
 	return null if client.report(setup, {"duration": 1, "outcome": "won", "margin": NAN}) else "refused"
+
+
+# The client's first answer that is neither false nor null, or else its last.
+func until(method, arguments, seconds):
+	var end = OS.get_ticks_msec() + seconds * 1000
+	var answer = client.callv(method, arguments)
+	while not answer and OS.get_ticks_msec() < end:
+		yield(self, "idle_frame")
+		answer = client.callv(method, arguments)
+	return answer
+
+
+func call_each(object, method, calls):
+	var answers = []
+	for arguments in calls:
+		answers.append(object.callv(method, as_given(arguments)))
+	return answers
+
+
+func as_given(arguments):
+	var given = []
+	for argument in arguments:
+		given.append(NOT_IN_JSON.get(argument, argument))
+	return given

@@ -15,7 +15,12 @@ signal round_ready(setup)
 
 ## Decides as one player does, for one simulated round: Sparring.Twin.new(order["twin"], order["seed"]).
 const Twin = preload("play/twin.gd")
+## Paces a round with no client, as in a simulator: Sparring.Pacer.new(order["setup"]).
+const Pacer = preload("pacing/pacer.gd")
+## A ready measure of stress, from damage, close enemies and health: Sparring.StressMeter.new().
+const StressMeter = preload("pacing/stress.gd")
 
+const Checkpoints = preload("server/checkpoints.gd")
 const Clock = preload("server/clock.gd")
 const Connection = preload("server/connection.gd")
 const Engines = preload("engine/engines.gd")
@@ -37,6 +42,7 @@ const Uplink = preload("server/uplink.gd")
 const OPTIONS = ["ladder", "url", "key", "folder", "patience", "wait"]
 const PATIENCE = 1.0  # seconds
 const SECURE_PATIENCE = 3.0  # since a handshake takes further round trips
+const MOST_PACERS = 16  # of the latest rounds that have not been reported
 
 var _clock = Clock.new()
 var _options = {}
@@ -44,6 +50,8 @@ var _save = null
 var _outbox = null
 var _fallback = null
 var _uplink = null  # with a url that can be used
+var _checkpoints = null  # likewise
+var _pacers = {}  # by the round's id
 var _asks = []  # calls to next_round that have no setup yet
 var _reported = {}  # ids, in this launch
 
@@ -64,10 +72,12 @@ func open(game, player, options = {}):
 	_save = Save.new(storage, _outbox, str(player))
 	_fallback = Fallback.new(LadderFile.read(_options.get("ladder"), game), _save)
 	_uplink = null
+	_checkpoints = null
 	var url = _options.get("url", "").rstrip("/")
 	if url.begins_with("http://") or url.begins_with("https://"):
 		_uplink = Uplink.new(Connection.new(url, _clock), _save, _outbox, game, _options.get("key", "").strip_edges())
 		_uplink.upload_soon()
+		_checkpoints = Checkpoints.new(Connection.new(url, _clock), _save, game)
 	elif url != "":
 		push_error("The url must start with http:// or https://, unlike %s. Rounds wait until it does." % url)
 	for ask in _asks:  # of the last player
@@ -110,21 +120,76 @@ func next_round(context = null, party = null, tokens = null):
 		_uplink.request_setup(ask)
 
 
+## All the setup's knobs, with the live ones as they should be now. Call it at any rate. It needs no server, and
+## report sends what was played.
+##   time: seconds since the round began. A jump counts as a short gap, and a step back as none.
+##   stress: from 0 to 1, or null if it is not known. Of a party's array or dictionary, the highest counts.
+##   arousal: from 0 to 1. It adds to stress only if the game's file has `goal.emotion`.
+func pace(setup, time, stress, arousal = null):
+	return pacer(setup).pace(time, stress, arousal)
+
+
+## A round's phase: "building", "peak", "fading" or "resting", or "steady" if it has no waves.
+func phase(setup):
+	return pacer(setup).phase()
+
+
+## Goes to this phase and stays in it, as for a boss or a cutscene. Null lets the waves go on. False for no such phase.
+func hold(setup, held_phase):
+	return pacer(setup).hold(held_phase)
+
+
+## The Pacer behind pace for this round, which also has the target() stress.
+func pacer(setup):
+	if not _is_setup(setup):
+		push_error("Pacing needs the setup that round_ready gave.")
+		return Pacer.new({})
+	var id = setup["id"]
+	if not _pacers.has(id):
+		_pacers[id] = Pacer.new(setup)
+		if _pacers.size() > MOST_PACERS:
+			_pacers.erase(_pacers.keys()[0])
+	return _pacers[id]
+
+
+## Asks the server for new brains or personalities for a round in progress, at `time` seconds from its start.
+##   parts: any of a result's `fitness`, `measures`, `margin`, `decisions`, `absent` and `trace`, for the whole round so far.
+## True if it is being sent. It is dropped if the round is offline, not adapted or reported, if one is still under way,
+## or within a second of the last.
+func checkpoint(setup, time, parts = null):
+	if not _is_setup(setup):
+		return _refuse("checkpoint needs the setup that round_ready gave.")
+	return _checkpoints != null and _checkpoints.send(setup, time, {} if parts == null else parts)
+
+
+## The newest answer to a checkpoint, once, or null. It has the `brains` and `personalities` of the NPCs that change,
+## and a `reason`. report says that it was played from `time` on.
+##   totals: any of the round's `fitness`, `measures` and `margin` now. By default they are the checkpoint's, which
+##   will do if that was a moment ago.
+func take_change(setup, time, totals = null):
+	if not _is_setup(setup):
+		push_error("take_change needs the setup that round_ready gave.")
+		return null
+	return null if _checkpoints == null else _checkpoints.take(setup, time, {} if totals == null else totals)
+
+
 ## A result has a `duration` and an `outcome`, and perhaps `margin`, `trace`, `measures`, `decisions`, `absent` and so on.
 ## True once the round is saved. Otherwise the log says why: a result with a mistake is refused, but one that only could
 ## not be saved is still learned from and uploaded.
 func report(setup, result):
 	var fault = Results.fault_in(result)
 	fault = Results.fault_in_ending(result) if fault == "" else fault
-	if not (setup is Dictionary and setup.get("id") is String and setup.get("knobs") is Dictionary):
+	if not _is_setup(setup):
 		fault = "report needs the setup that round_ready gave."
 	if fault != "":
 		return _refuse(fault)
 	var played = Entry.what_was_played(setup)
 	var tidied = Results.tidy(result)
+	_add_what_changed(setup, tidied)
 	var entry = Entry.pack(setup, played, tidied)
 	if entry == null:
 		return _refuse(Json.fault_in(tidied, "result") + Json.fault_in(setup, "setup"))
+	_pacers.erase(setup["id"])
 	if not played.has("mode"):
 		Log.once("With no server's setup and no ladder, Sparring has nothing to keep of a round. Ship a ladder.")
 		return false
@@ -195,6 +260,7 @@ func _process(_delta):
 	var now = _clock.now()
 	if _uplink != null:
 		_uplink.poll()
+		_checkpoints.poll()
 	if _asks.size() > 0 and not _asks[0]["is_over"] and now >= _asks[0]["until"]:
 		_uplink.lose_patience(_asks[0])
 	if _asks.size() > 0 and _asks[0]["is_over"]:
@@ -213,6 +279,16 @@ func _answer(ask):
 	setup["context"] = opening["context"]
 	setup["challenge"] = opening["challenge"]
 	emit_signal("round_ready", setup)
+
+
+# During the round: its pacing and its changes of NPCs, unless the game gives its own.
+func _add_what_changed(setup, result):
+	var paced = _pacers[setup["id"]].played() if _pacers.has(setup["id"]) else null
+	if paced != null and not result.has("pacing"):
+		result["pacing"] = paced
+	var changes = [] if _checkpoints == null else _checkpoints.finish(setup)
+	if changes.size() > 0 and not result.has("changes"):
+		result["changes"] = changes
 
 
 # The round is saved before what it teaches, which matters less.
@@ -262,6 +338,10 @@ func _refresh():
 		return _refuse("Call Sparring's open first.")
 	_save.refresh()
 	return true
+
+
+static func _is_setup(setup):
+	return setup is Dictionary and setup.get("id") is String and setup.get("knobs") is Dictionary
 
 
 static func _refuse(message):

@@ -7,6 +7,14 @@ static func within(value, low, high):
 	return low if value < low else (high if value > high else value)
 
 
+static func larger(one, other):
+	return other if other > one else one
+
+
+static func smaller(one, other):
+	return other if other < one else one
+
+
 static func sigmoid(value):
 	return 1.0 / (1.0 + exp(within(-value, -700.0, 700.0)))
 

@@ -42,6 +42,11 @@ func rate(here, difficulty, played, result):
 	_state["belief"] = _grid.believe(_belief(), level, here["variance"], is_caught or result["outcome"] == "quit", excuse, reading)
 
 
+# The player is taken to be at their aim on a rung that falls so far short of it.
+func start_from(short):
+	_state["belief"] = _grid.first_belief(_practice() - short, _tracking["variance"])
+
+
 # A belief on another grid is in other levels. Start from the skill that the last rung suits.
 func carry_over():
 	if _state["belief"] == null or _grid.holds(_state["belief"]):

@@ -3,6 +3,7 @@
 const CatchGoal = preload("catch_goal.gd")
 const Maths = preload("../common/maths.gd")
 const MeasureGoal = preload("measure_goal.gd")
+const Results = preload("../play/results.gd")
 
 const MOST_RECENT = 60  # rounds kept for steps, streaks and excuses
 
@@ -44,8 +45,11 @@ func learn(setup, result):
 		return
 	_catch_goal.carry_over()
 	var context = "" if setup.get("context") == null else setup["context"]
-	var index = int(setup["rung"]) if setup.has("rung") else _ladder.most_like(context, setup["knobs"])
+	var corrected = Results.corrected_knobs(result)
+	var index = _rung_played(context, setup, corrected)
 	var here = _ladder.situation(context)
+	if corrected.size() > 0:
+		_start_from(here, index)
 	var played = {
 		"context": context,
 		"position": float(index) / max(_ladder.difficulties.size() - 1, 1),
@@ -65,6 +69,24 @@ func learn(setup, result):
 	if result["outcome"] == "quit" or (result["outcome"] == "caught" and here["measure"] == ""):
 		played["way"] = -1
 	_state["rounds"] += 1
+
+
+func _rung_played(context, setup, corrected):
+	if setup.has("rung") and corrected.size() == 0:
+		return int(setup["rung"])
+	var knobs = setup["knobs"].duplicate()
+	for knob in corrected:
+		knobs[knob] = corrected[knob]
+	return _ladder.most_like(context, knobs)
+
+
+# A stranger's knobs were corrected to this rung, so it is taken to suit them.
+func _start_from(here, index):
+	var short = _ladder.aim_of(here, null) - here["difficulty"] - here["levels"][index]
+	if here["measure"] != "":
+		_measure_goal.start_from(here["measure"], short)
+	else:
+		_catch_goal.start_from(short)
 
 
 # The lowest and highest rung within a step of the last, and not against the player's streak; then, in a streak, the last rung.

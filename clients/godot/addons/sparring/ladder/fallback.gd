@@ -1,7 +1,10 @@
 # The setup for when no server gives one: from the ladder, or else the last again.
 
 const Climber = preload("climber.gd")
+const PacingSchema = preload("../pacing/pacing_schema.gd")
 const Random = preload("../common/random.gd")
+const Results = preload("../play/results.gd")
+const Schema = preload("../common/schema.gd")
 
 const FIXED_MODES = ["watch", "freeze", "control"]  # in which a server does not adapt either
 const ONE_RUNG = "With no server, the game plays the one setup that it has."
@@ -54,6 +57,25 @@ func learn(setup, played, result):
 		_climber.learn(setup, result)
 	_state["last"] = played.duplicate(true)
 	_state["last"]["id"] = setup["id"]
+	if PacingSchema.can_pace(setup.get("pacing")):
+		_remember_pacing(setup, result)
+
+
+# For the ladder's next setup, and for the last, which may be played again. A party's memory is not this player's.
+func _remember_pacing(setup, result):
+	if Schema.fits(result.get("pacing"), {"memory": PacingSchema.MEMORY}) and not setup.get("party"):
+		_state["memory"] = result["pacing"]["memory"].duplicate(true)
+	var corrected = Results.corrected_knobs(result)
+	for knob in corrected:
+		_state["last"]["knobs"][knob] = corrected[knob]
+	_state["last"]["pacing"] = _with_memory(setup["pacing"], setup["pacing"]["rounds"] + 1)
+
+
+func _with_memory(pacing, rounds):
+	var known = pacing.duplicate()
+	known["rounds"] = float(rounds)
+	known["memory"] = _state["memory"]
+	return known.duplicate(true)
 
 
 func _from_ladder(context, choice):
@@ -61,7 +83,7 @@ func _from_ladder(context, choice):
 	var index = _climber.choose(context, choice)
 	var brains = data["rungs"][index]["brains"]
 	var reason = "Rung %d of %d suits how you have played so far." % [index + 1, data["rungs"].size()]
-	return {
+	var setup = {
 		"knobs": _ladder.knobs_of(context, index),
 		"brains": brains if brains.size() > 0 else data["brains"],
 		"reason": reason if data["rungs"].size() > 1 else ONE_RUNG,
@@ -70,6 +92,10 @@ func _from_ladder(context, choice):
 		"personalities": data.get("personalities"),
 		"rung": index,
 	}
+	var pacing = _ladder.situation(context)["pacing"]
+	if pacing != null:
+		setup["pacing"] = _with_memory(pacing, _state["rounds"])
+	return setup
 
 
 # Of the tier's opponents, any but the last one met.

@@ -49,6 +49,7 @@ func situation(context):
 			"levels": limited.get("levels", difficulties if measure == "" else data["measures"][measure]["added"]),
 			"rungs": limited.get("rungs", [0, difficulties.size() - 1]),
 			"knobs": limited.get("knobs", {}),
+			"pacing": limited.get("pacing", data.get("pacing")),
 		}
 	return _situations[context]
 

@@ -1,5 +1,6 @@
 # What a sound ladder holds.
 
+const PacingSchema = preload("../pacing/pacing_schema.gd")
 const Schema = preload("../common/schema.gd")
 
 const NUMBER = "number"
@@ -51,4 +52,7 @@ static func damaged_field(ladder):
 	for aim in [ladder] + ladder["contexts"].values() + ladder.get("patterns", []):
 		if aim.get("measure") and not (aim.has("target") and ladder.get("measures", {}).has(aim["measure"])):
 			return "measure" if aim.has("target") else "target"
+	for holder in [ladder] + ladder.get("limits", {}).values():
+		if holder.has("pacing") and not PacingSchema.can_pace(holder["pacing"]):
+			return "pacing"
 	return "rungs" if ladder["rungs"].size() == 0 else ""

@@ -20,7 +20,7 @@ func level_for(wanted, context):
 	var here = _ladder.situation(context)
 	var hypotheses = _ladder.data["measures"][here["measure"]]["hypotheses"]
 	var tracked = Kalman.track(hypotheses, _seen(here["measure"], context), here["variance"])
-	return (wanted - tracked[1]) / tracked[2]
+	return (wanted - _correction(here["measure"]) - tracked[1]) / tracked[2]
 
 
 # Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most".
@@ -50,6 +50,15 @@ func keep(measure, played, result):
 	return 0 if short * bound * model["scale"] > 0 else sign(short)
 
 
+# The player is taken to be at their aim on a rung that falls so far short of it.
+func start_from(measure, short):
+	_state["corrections"][measure] = short
+
+
+func _correction(measure):
+	return _state["corrections"].get(measure, 0.0)
+
+
 # The kept rounds, in the levels of this ladder.
 func _seen(measure, coming):
 	var model = _ladder.data["measures"][measure]
@@ -57,6 +66,6 @@ func _seen(measure, coming):
 	for kept in _state["measures"].get(measure, []):  # a position, a context, a value and a bound
 		var there = _ladder.situation(kept[1])
 		if there["measure"] == measure:
-			var level = _ladder.level_of(model, kept[2]) - there["difficulty"]
+			var level = _ladder.level_of(model, kept[2]) - there["difficulty"] - _correction(measure)
 			seen.append([level, kept[3] * sign(model["scale"]), there["levels"][_ladder.index_at(kept[0])], int(kept[1] == coming)])
 	return seen

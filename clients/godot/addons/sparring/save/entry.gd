@@ -19,11 +19,19 @@ static func what_was_played(setup):
 	return played
 
 
-# Cut to the service's size: first the trace, then the earliest decisions. Null if JSON cannot hold the result.
+# Null if JSON cannot hold the result.
 static func pack(setup, played, result):
 	var body = {"duration": result["duration"], "outcome": result["outcome"], "context": setup.get("context"), "setup": played}
 	if setup.get("challenge") != null:
 		body["challenge"] = setup["challenge"]
+	var entry = pack_parts(body, result)
+	if entry != null:
+		entry["id"] = setup["id"]
+	return entry
+
+
+# Of a result or a checkpoint, cut to the service's size: first the trace, then the earliest decisions. Or null.
+static func pack_parts(body, result):
 	var more = result.duplicate()
 	for field in ["duration", "outcome"] + BULK:
 		more.erase(field)
@@ -31,7 +39,7 @@ static func pack(setup, played, result):
 	if decisions.size() > 0 and not Results.has_inputs(decisions):  # small enough to keep for long
 		more["decisions"] = decisions
 		decisions = []
-	var entry = {"id": setup["id"], "body": Json.write(body), "more": Json.write(more)}
+	var entry = {"body": Json.write(body), "more": Json.write(more)}
 	var trace = Json.write(result.get("trace"))
 	if entry["body"] == null or entry["more"] == null or trace == null:
 		return null
@@ -73,7 +81,7 @@ static func shed(entry):
 	return had_more
 
 
-# As an exchange takes it.
+# As the service takes it.
 static func as_json(entry):
 	var parts = []
 	for field in ["more", "body"]:
@@ -82,5 +90,6 @@ static func as_json(entry):
 	for field in BULK:
 		if entry.has(field):
 			parts.append('"' + field + '":' + entry[field])
-	parts.append('"id":' + Json.write(entry["id"]))
+	if entry.has("id"):
+		parts.append('"id":' + Json.write(entry["id"]))
 	return "{" + Json.join(parts) + "}"

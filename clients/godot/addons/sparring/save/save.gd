@@ -1,6 +1,7 @@
 # The player's state and account. Refresh it before each change, since other instances share its files.
 
 const Document = preload("document.gd")
+const PacingSchema = preload("../pacing/pacing_schema.gd")
 const Random = preload("../common/random.gd")
 
 const NUMBER = "number"
@@ -17,7 +18,9 @@ const STATE = {
 	"rounds?": NUMBER,
 	"recent?": [RECENT],
 	"measures?": {"*": [[NUMBER, TYPE_STRING, NUMBER, NUMBER]]},
-	"last?": {"id": TYPE_STRING, "mode": TYPE_STRING, "knobs": {}, "personalities?": PERSONALITIES},
+	"corrections?": {"*": NUMBER},
+	"memory?": PacingSchema.MEMORY,
+	"last?": {"id": TYPE_STRING, "mode": TYPE_STRING, "knobs": {}, "personalities?": PERSONALITIES, "pacing?": PacingSchema.PACING},
 	"served?": {"personalities": PERSONALITIES, "version?": TYPE_STRING},
 	"opponent?": [NUMBER, NUMBER],
 	"account?": ACCOUNT,
@@ -28,7 +31,7 @@ const STATE = {
 	"outbox?": [{"id": TYPE_STRING, "body": TYPE_STRING, "more": TYPE_STRING, "trace?": TYPE_STRING, "decisions?": TYPE_STRING}],
 }
 const BLANK = {
-	"challenge": null, "belief": null, "rounds": 0, "recent": [], "measures": {},
+	"challenge": null, "belief": null, "rounds": 0, "recent": [], "measures": {}, "corrections": {}, "memory": null,
 	"last": null, "served": null, "opponent": null, "account": null,
 }
 const COPY = ".copy"  # an older client wrote its state twice
