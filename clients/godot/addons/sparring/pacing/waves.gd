@@ -129,9 +129,9 @@ func _wanted_position(forecast):
 
 
 func _aim():
-	if _cycle.phase == WaveCycle.RESTING:
-		return _cycle.rest
-	var push = PUSH + IMPATIENCE * _cycle.lateness() if _cycle.phase == WaveCycle.BUILDING and not _cycle.is_held else 0.0
+	if _cycle.phase == WaveCycle.RESTING or _cycle.is_held:
+		return _cycle.target()
+	var push = PUSH + IMPATIENCE * _cycle.lateness() if _cycle.phase == WaveCycle.BUILDING else 0.0
 	return _cycle.target() + _cycle.cut_off() - _cycle.peak + push
 
 
