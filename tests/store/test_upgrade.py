@@ -14,12 +14,15 @@ from threading import Barrier
 import pytest
 import sqlalchemy as sa
 from alembic import command as alembic
+from alembic.autogenerate import compare_metadata
 from alembic.config import Config
+from alembic.migration import MigrationContext
 from alembic.util import CommandError
 
 import sparring
 from sparring.core.errors import StoreError
 from sparring.store import Store
+from sparring.store.schema import metadata
 from sparring.store.upgrade import REVISIONS
 
 KEPT = Path(__file__).parents[1] / "kept" / "0.1.0"
@@ -170,3 +173,11 @@ def test_several_migrate_at_once_through_pgbouncer(pgbouncer_url, postgres_url):
         for store in threads.map(Store, [pgbouncer_url] * 3):
             store.close()
     assert contents(postgres_url)["sparring_version"] == [{"version_num": REVISIONS[-1]}]
+
+
+def test_an_upgraded_database_has_the_tables_and_indexes_of_today(kept):
+    Store(kept).close()
+    with connected(kept) as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": "sparring_version"})
+        differences = compare_metadata(context, metadata)
+    assert [(kind, table.name) for kind, table in differences] == [("remove_table", "alembic_version")]

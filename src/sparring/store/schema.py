@@ -11,6 +11,7 @@ metadata = sa.MetaData()
 # Only a query that says this may use an index by turn. Until PostgreSQL has statistics on a game, it would
 # use one to find a single player too, and so read everybody's rows.
 HAS_TURN = sa.text("turn >= 0")
+IS_OPEN = sa.text("result IS NULL")
 
 
 def _key(*names: str) -> list[sa.Column[str]]:
@@ -38,6 +39,9 @@ rounds = sa.Table(
     ),  # if they have inputs; `result` then has only their tally
     sa.Index("rounds_by_id", "game", "variant", "player", "id", unique=True),
     sa.Index("rounds_by_turn", "game", "variant", "turn", postgresql_where=HAS_TURN),
+    sa.Index(
+        "rounds_still_open", "game", "variant", "opened_at", postgresql_where=IS_OPEN, sqlite_where=IS_OPEN
+    ),
 )
 
 snapshots = sa.Table(
@@ -85,6 +89,17 @@ calibration_batches = sa.Table(
     *_key("game", "variant", "plan"),
     sa.Column("number", sa.Integer, primary_key=True),
     sa.Column("batch", sa.JSON, nullable=False),
+)
+
+# Number 0 is the game's file as it was first served, which is no change.
+file_changes = sa.Table(
+    "file_changes",
+    metadata,
+    *_key("game", "variant"),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("at", sa.Double, nullable=False),  # seconds since 1970
+    sa.Column("says", sa.Text, nullable=False),
+    sa.Column("outline", sa.JSON, nullable=False),  # what the next change is compared with
 )
 
 tokens = sa.Table("tokens", metadata, *_key("game", "player"), sa.Column("digest", sa.Text, nullable=False))
