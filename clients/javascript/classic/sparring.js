@@ -384,7 +384,7 @@ function settingAt(knob, position) {
 
 const ANY_AMOUNT = 1e15;
 
-/** Cut off at these ends. What is not a number gives NaN, which needs no allocation as a mix with null would. */
+/** Cut off at these ends. NaN for what is not a number. */
 const numberIn = (given, low, high) => (typeof given === "number" || typeof given === "boolean" ? clamp(+given, low, high) : NaN);
 
 // ---- pacing/phases.js ----
