@@ -24,7 +24,8 @@ DEFINES = {
     "web": "UNITY_5_3_OR_NEWER;UNITY_WEBGL",
     "elsewhere": "NETCOREAPP;NET6_0_OR_GREATER",
 }
-PUBLIC = {"Brain", "Client", "Json", "Order", "Setup", "Simulator", "Twin"}
+PUBLIC = {"Brain", "Change", "Client", "Json", "Order", "Setup", "Simulator", "Twin"}
+PUBLIC |= {"PacedKnobs", "Pacer", "StressMeter"}
 # Mono has no .jslib, so our call goes to a function in the C library that prints "Total (incl. mmap)".
 IN_PLACE_OF_THE_JSLIB = """<configuration><dllmap dll="__Internal">
 <dllentry dll="libc.so.6" name="SparringPersist" target="malloc_stats"/></dllmap></configuration>"""

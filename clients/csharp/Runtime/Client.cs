@@ -32,6 +32,7 @@ namespace Sparring
         readonly Outbox outbox;
         readonly Chooser chooser;
         readonly Uplink uplink; // null with no url
+        readonly Checkpoints checkpoints; // likewise
 
         /// <summary>Opens the player's save, and starts to upload what waits there.</summary>
         /// <param name="game">The name in the game's file.</param>
@@ -65,6 +66,7 @@ namespace Sparring
                 log.Warn("Sparring's url should end before /v1, which the client adds.");
             uplink = new Uplink(connection, save, outbox, log, key, patience, wait);
             uplink.Flush();
+            checkpoints = new Checkpoints(new Connection(url, game, Checkpoints.Wait), save, log);
         }
 
         /// <summary>What the server calls this player. With keys it has a random ending.</summary>
@@ -96,6 +98,46 @@ namespace Sparring
             return uplink.Open(next.WithoutNulls().Copy(), served => chooser.Choose(served, context, challenge));
         }
 
+        /// <summary>All the setup's knobs, with the live ones as they should be now. Call it at any rate.</summary>
+        /// <remarks>It needs no server, never throws, and gives the same object until a knob changes. Report sends what was played.</remarks>
+        /// <param name="setup">What NextRound gave for this round.</param>
+        /// <param name="time">Seconds since the round began. A jump counts as a short gap, and a step back as none.</param>
+        /// <param name="stress">From 0 to 1, or null or NaN if it is not known.</param>
+        /// <param name="arousal">From 0 to 1. It adds to stress only if the game's file has `goal.emotion`.</param>
+        public PacedKnobs Pace(Setup setup, double time, double? stress, double? arousal = null) => Pacer(setup).Pace(time, stress, arousal);
+
+        /// <summary>The same for a party, given each member's stress in any collection or dictionary. The highest counts.</summary>
+        public PacedKnobs Pace<T>(Setup setup, double time, IEnumerable<T> stress, double? arousal = null) =>
+            Pacer(setup).Pace(time, stress, arousal);
+
+        /// <summary>A round's phase: "building", "peak", "fading" or "resting", or "steady" if it has no waves.</summary>
+        public string Phase(Setup setup) => Pacer(setup).Phase;
+
+        /// <summary>Goes to this phase and stays in it, as for a boss or a cutscene. Null lets the waves go on.</summary>
+        /// <exception cref="ArgumentException">There is no such phase.</exception>
+        public void Hold(Setup setup, string phase) => Pacer(setup).Hold(phase);
+
+        /// <summary>The one behind Pace for this round, which also has the Target stress.</summary>
+        public Pacer Pacer(Setup setup) => setup.Pacer ?? (setup.Pacer = new Pacer(setup));
+
+        /// <summary>Asks the server for new brains or personalities for a round in progress. It neither waits nor throws.</summary>
+        /// <param name="setup">What NextRound gave for this round.</param>
+        /// <param name="time">Seconds since the round began.</param>
+        /// <param name="parts">Any of "fitness", "measures", "margin", "decisions", "absent" and "trace", for the whole round so far.</param>
+        /// <returns>
+        /// Whether it is being sent. It is dropped if the round is offline, not adapted or reported, if one is still under way,
+        /// or within a second of the last.
+        /// </returns>
+        public bool Checkpoint(Setup setup, double time, Map parts = null) => checkpoints?.Send(setup, time, parts) ?? false;
+
+        /// <summary>The newest answer to a checkpoint, once, or null. Report says that it was played from this time on.</summary>
+        /// <param name="setup">What NextRound gave for this round.</param>
+        /// <param name="time">Seconds since the round began.</param>
+        /// <param name="totals">
+        /// The round's "fitness", "measures" and "margin" now. Left out, they are the checkpoint's, which will do if that was a moment ago.
+        /// </param>
+        public Change TakeChange(Setup setup, double time, Map totals = null) => checkpoints?.Take(setup.UnderWay, time, totals);
+
         /// <summary>Learns from a round, saves it, and uploads it in the background.</summary>
         /// <param name="setup">What NextRound gave for it.</param>
         /// <param name="duration">In seconds.</param>
@@ -117,10 +159,11 @@ namespace Sparring
                 ["duration"] = duration, ["outcome"] = outcome, ["context"] = setup.Fields.Get("context"), ["setup"] = played,
             };
             if (setup.Fields.Get("challenge") != null) body["challenge"] = setup.Fields["challenge"];
-            more = new Map(more ?? new Map());
+            more = new Map { ["pacing"] = setup.Pacer?.Played(), ["changes"] = checkpoints?.TakenIn(setup.UnderWay) }.WithoutNulls().Under(more);
             if (margin != null) more["margin"] = margin.Value;
             if (measures != null) more["measures"] = new Dictionary<string, double>(measures);
             var entry = Entry.Pack(setup.Id, body, more);
+            checkpoints?.Finish(setup.UnderWay);
             if (played["mode"] == null)
             {
                 log.Once("Sparring keeps no round that was played with neither a server nor a ladder. Ship a ladder.");

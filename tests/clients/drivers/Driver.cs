@@ -1,11 +1,13 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Threading;
 using Sparring;
 using Sparring.Internal;
+using Items = System.Collections.Generic.List<object>;
 using Map = System.Collections.Generic.Dictionary<string, object>;
 
 static class Driver
@@ -15,6 +17,7 @@ static class Driver
         CultureInfo.DefaultThreadCurrentCulture = CultureInfo.CurrentCulture = new CultureInfo("de-DE");
         Console.OutputEncoding = new System.Text.UTF8Encoding(false);
         Client client = null;
+        Setup begun = null;
         var answers = new List<object>();
         foreach (Map step in Json.ObjectOrEmpty("{\"steps\":" + File.ReadAllText(arguments[0]) + "}").List("steps"))
         {
@@ -44,6 +47,31 @@ static class Driver
                         Console.WriteLine($"reporting {played.Id}");
                         Console.WriteLine($"{(Report(client, played, step.Part("result")) ? "accepted" : "refused")} {played.Id}");
                     }
+                    break;
+                case "begin":
+                    begun = client.NextRound().Result;
+                    answer = begun.Fields;
+                    break;
+                case "checkpoint":
+                    answer = Until(() => client.Checkpoint(begun, step.Number("time"), step.Part("parts")), step.Number("tries_for"));
+                    break;
+                case "take":
+                    answer = Until(() => client.TakeChange(begun, step.Number("time"), step.Part("totals"))?.Fields, step.Number("tries_for"));
+                    break;
+                case "end":
+                    answer = Report(client, begun, step.Part("result"));
+                    break;
+                case "pace":
+                    answer = Pace(client, step);
+                    break;
+                case "pace_alone":
+                    var pacer = new Pacer(new Setup(step.Part("setup")));
+                    answer = step.List("calls").Select(Maps.Numbers).Select(call => pacer.Pace(call[0], call[1])).ToList();
+                    break;
+                case "stress":
+                    var meter = new StressMeter(step.Number("crowd"));
+                    answer = step.List("calls").Select(call => ((Items)call).ConvertAll(one => AsGiven(one).Value))
+                        .Select(call => meter.Update(call[0], call[1], call[2], call[3])).ToList();
                     break;
                 case "flush":
                     answer = new Map { ["waiting"] = client.Flush().Result, ["name"] = client.Name };
@@ -79,6 +107,44 @@ static class Driver
             answers.Add(answer);
         }
         Console.WriteLine(Json.Write(answers));
+    }
+
+    static Map Pace(Client client, Map step)
+    {
+        var setup = client.NextRound(step.Text("context")).Result;
+        var seen = new Items();
+        for (var index = 0; index < step.List("calls").Count; index++)
+        {
+            if (step.Part("holds").TryGetValue($"{index}", out var phase)) client.Hold(setup, (string)phase);
+            var call = (Items)step.List("calls")[index];
+            double? time = AsGiven(call[0]), arousal = AsGiven(call.ElementAtOrDefault(2));
+            var knobs = call[1] is Items ? client.Pace(setup, time.Value, (Items)call[1], arousal)
+                : call[1] is Map ? client.Pace(setup, time.Value, (Map)call[1], arousal)
+                : client.Pace(setup, time.Value, AsGiven(call[1]), arousal);
+            if (index % step.Number("every") == 0)
+                seen.Add(new Map { ["knobs"] = knobs, ["phase"] = client.Phase(setup), ["target"] = client.Pacer(setup).Target });
+        }
+        return new Map
+        {
+            ["setup"] = setup.Fields, ["seen"] = seen, ["played"] = client.Pacer(setup).Played(),
+            ["accepted"] = Report(client, setup, step.Part("result")),
+        };
+    }
+
+    // JSON has no such numbers.
+    static double? AsGiven(object value) => Equals(value, "nan") ? double.NaN
+        : Equals(value, "inf") ? double.PositiveInfinity
+        : Equals(value, "-inf") ? double.NegativeInfinity
+        : (double?)value;
+
+    // Its first answer that is neither false nor null, or else its last.
+    static T Until<T>(Func<T> call, double seconds)
+    {
+        for (var clock = Stopwatch.StartNew(); ; Thread.Sleep(10))
+        {
+            var answer = call();
+            if (!Equals(answer, default(T)) || clock.Elapsed.TotalSeconds >= seconds) return answer;
+        }
     }
 
     static bool Report(Client client, Setup setup, Map result)

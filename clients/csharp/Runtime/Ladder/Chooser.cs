@@ -36,7 +36,20 @@ namespace Sparring.Internal
         {
             ClimberOf(state)?.Learn(setup, result);
             state["last"] = new Map(played.Copy()) { ["id"] = setup.Id };
+            if (setup.Fields.Part("pacing") != null) RememberPacing(state, setup, result);
         });
+
+        // For the ladder's next setup, and for `last`, which may be played again. A party's is not this player's.
+        static void RememberPacing(Map state, Setup setup, Map result)
+        {
+            Map memory = PacingJson.PlayedIn(result)?.Part("memory"), pacing = setup.Fields.Part("pacing"), last = state.Part("last");
+            if (memory != null && !(setup.Fields.List("party")?.Count > 0)) state["memory"] = memory;
+            last["knobs"] = last.Part("knobs").Under(PacingJson.CorrectedKnobs(result));
+            last["pacing"] = ForPlayer(pacing, pacing.Number("rounds") + 1, state);
+        }
+
+        static Map ForPlayer(Map pacing, double rounds, Map state) =>
+            new Map(pacing) { ["rounds"] = rounds, ["memory"] = state.Get("memory") }.Copy();
 
         // The state is a new one whenever another instance has saved.
         Climber ClimberOf(Map state)
@@ -82,6 +95,8 @@ namespace Sparring.Internal
                 ["version"] = ladder["version"],
                 ["rung"] = index,
             };
+            var pacing = climber.Pacing(context);
+            if (pacing != null) setup["pacing"] = ForPlayer(pacing, state.Number("rounds"), state);
             if (!(ladder.List("repertoire")?.Count > 0)) return setup;
             var opponent = PickOpponent(Maps.Numbers(state.Get("opponent")), setup.Part("knobs").Number("tier")).Copy();
             foreach (var part in new[] { "brains", "personalities" }) setup[part] = setup.Part(part).Under(opponent.Part(part));

@@ -19,7 +19,7 @@ namespace Sparring.Internal
             public string Measure; // or "" for a catch rate
             public double Aim, Difficulty, Variance;
             public double[] Levels, Rungs;
-            public Map Knobs;
+            public Map Knobs, Pacing;
         }
 
         readonly Map ladder, state;
@@ -64,7 +64,7 @@ namespace Sparring.Internal
             if (here.Measure != "")
             {
                 var tracked = MeasureFilter.Track(Model(here.Measure).List("hypotheses"), Seen(here.Measure, context), here.Variance);
-                wanted = (wanted - tracked[1]) / tracked[2];
+                wanted = (wanted - Correction(here.Measure) - tracked[1]) / tracked[2];
             }
             else
             {
@@ -83,6 +83,9 @@ namespace Sparring.Internal
             return knobs;
         }
 
+        // Null if the game has no live knobs.
+        public Map Pacing(string context) => SituationOf(context).Pacing;
+
         // From a server's rounds too, so that the ladder takes over where the server left off.
         public void Learn(Setup setup, Map result)
         {
@@ -90,7 +93,10 @@ namespace Sparring.Internal
             if (!(setup.Fields.ContainsKey("rung") || setup.Knobs.Count > 0)) return;
             string context = (string)setup.Fields["context"] ?? "", outcome = (string)result["outcome"];
             var here = SituationOf(context);
-            var index = (int?)setup.Fields.Get("rung") ?? Least(one => Distance(Knobs(context, one), setup.Knobs), here.Rungs);
+            Map corrected = PacingJson.CorrectedKnobs(result), ended = setup.Knobs.Under(corrected);
+            var rung = corrected.Count == 0 ? (int?)setup.Fields.Get("rung") : null;
+            var index = rung ?? Least(one => Distance(Knobs(context, one), ended), here.Rungs);
+            if (corrected.Count > 0) StartFrom(here, index);
             var played = new Map
             {
                 ["context"] = context,
@@ -109,6 +115,16 @@ namespace Sparring.Internal
             state["rounds"] = state.Number("rounds") + 1;
         }
 
+        // A stranger's knobs were corrected to this rung, so it is taken to suit them.
+        void StartFrom(Situation here, int index)
+        {
+            var lacking = Aim(here, null) - here.Difficulty - here.Levels[index];
+            if (here.Measure != "") state.Part("corrections")[here.Measure] = lacking;
+            else filter.Restart(filter.Practice - lacking, 0);
+        }
+
+        double Correction(string measure) => (double?)state.Part("corrections").Get(measure) ?? 0;
+
         Situation SituationOf(string context)
         {
             if (situations.ContainsKey(context)) return situations[context];
@@ -124,6 +140,7 @@ namespace Sparring.Internal
                 Levels = Maps.Numbers(limited?["levels"] ?? (measure == "" ? difficulties : Model(measure)["added"])),
                 Rungs = Maps.Numbers(limited?["rungs"]) ?? whole,
                 Knobs = limited?.Part("knobs") ?? new Map(),
+                Pacing = limited?.Part("pacing") ?? ladder.Part("pacing"),
             };
         }
 
@@ -230,7 +247,8 @@ namespace Sparring.Internal
             {
                 var there = SituationOf((string)kept[1]);
                 if (there.Measure != measure) continue;
-                double level = Level(measure, (double)kept[2]) - there.Difficulty, added = there.Levels[Index((double)kept[0])];
+                double level = Level(measure, (double)kept[2]) - there.Difficulty - Correction(measure);
+                var added = there.Levels[Index((double)kept[0])];
                 seen.Add(new[] { level, (double)kept[3] * Math.Sign(Model(measure).Number("scale")), added, Equals(kept[1], coming) ? 1 : 0 });
             }
             return seen;

@@ -17,7 +17,7 @@ namespace Sparring.Internal
             'contexts': {'*': {AIM, 'difficulty': 0, 'variance?': 0}},
             'patterns?': [{AIM, 'parts': [''], 'limits': '', 'ramp?': [0, 0, 0, 0]}],
             'unseen?': {'*': {'difficulty': 0, 'variance': 0, 'families': {'*': [0, 0, 0, 0]}}},
-            'limits?': {'*': {'knobs': {'*': []}, 'levels': [0], 'rungs': [0, 0]}},
+            'limits?': {'*': {'knobs': {'*': []}, 'levels': [0], 'rungs': [0, 0], 'pacing?': PACING}},
             'tracking?': {
                 'spacing': 0, 'cells': 0, 'variance': 0, 'drift': 0, 'anybody': 0, 'unusual': 0, 'handover': 0, 'improving': 0,
                 'trend': 0, 'believed': 0, 'loudest': 0, 'most_pull': 0, 'new_habit': 0, 'thrown_excuse': 0, 'patience': 0,
@@ -27,7 +27,7 @@ namespace Sparring.Internal
                     'spread': 0, 'strength': 0}]},
             'measures?': {'*': {'unit': 0, 'scale': 0, 'added': [0],
                 'hypotheses': [{'slope': 0, 'variance': 0, 'drift': 0, 'noise': [[0, 0, 0]]}]}},
-            'repertoire?': [[{}]]}".Replace("AIM", Aim));
+            'repertoire?': [[{}]], 'pacing?': PACING}".Replace("AIM", Aim).Replace("PACING", PacingJson.OfSetup));
 
         // Throws unless the game can play on it.
         public static Map Read(string text, string game)
@@ -59,6 +59,8 @@ namespace Sparring.Internal
                 if (aim.Get("target") == null) return "target";
                 if (ladder.Part("measures")?.Get(aim.Text("measure")) == null) return "measure";
             }
+            var owners = new Items { ladder }.Concat((ladder.Part("limits") ?? new Map()).Values);
+            if (!owners.Cast<Map>().All(one => PacingJson.IsSound(one.Part("pacing")))) return "pacing";
             return ladder.List("rungs").Count == 0 ? "rungs" : null;
         }
     }

@@ -13,6 +13,8 @@ namespace Sparring
         /// <summary>All of it, as JSON.</summary>
         public readonly Map Fields;
 
+        internal readonly RoundUnderWay UnderWay = new RoundUnderWay();
+        internal Pacer Pacer; // null until the game asks for it
         internal bool IsReported;
 
         internal Setup(Map fields) { Fields = fields; }

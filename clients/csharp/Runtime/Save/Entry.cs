@@ -73,10 +73,11 @@ namespace Sparring.Internal
 
         public int Length => Body.Length + More.Length + (trace?.Length ?? 0) + (decisions?.Length ?? 0);
 
-        // As an exchange has it.
+        // As an exchange has it. A checkpoint has no id.
         public string ToResult()
         {
-            var fields = new List<string> { "\"id\":" + Json.Write(Id), Inside(Body) };
+            var fields = new List<string> { Inside(Body) };
+            if (Id != null) fields.Insert(0, "\"id\":" + Json.Write(Id));
             if (More != "{}") fields.Add(Inside(More));
             if (decisions != null) fields.Add("\"decisions\":" + decisions);
             if (trace != null) fields.Add("\"trace\":" + trace);

@@ -12,11 +12,12 @@ namespace Sparring.Internal
             'challenge?': '', 'rounds?': 0, 'opponent?': [0, 0], 'measures?': {'*': [[0, '', 0, 0]]},
             'belief?': {'skill': 0, 'spacing': 0, 'rows': [[0], [0], [0], [0]]},
             'recent?': [{'context': '', 'position': 0, 'aim': 0, 'outcome': '', 'way': 0, 'loss': 0, 'early': 0}],
-            'last?': {'id': '', 'mode': '', 'knobs': {}, 'brains?': {}, 'personalities?': {'*': {'*': 0}}},
+            'last?': {'id': '', 'mode': '', 'knobs': {}, 'brains?': {}, 'personalities?': {'*': {'*': 0}}, 'pacing?': PACING},
+            'corrections?': {'*': 0}, 'memory?': MEMORY,
             'served?': {'personalities': {'*': {'*': 0}}},
             'account?': {'player': '', 'token': ''},
             'outbox?': [], 'skill?': [0, 0], 'anchor?': 0, 'anchors?': {'*': 0}
-        }"); // the last line is only in older clients' saves
+        }".Replace("PACING", PacingJson.OfSetup).Replace("MEMORY", PacingJson.Memory)); // the last line is only in older clients' saves
 
         readonly object gate = new object();
         readonly Storage storage;
@@ -31,7 +32,7 @@ namespace Sparring.Internal
             this.storage = storage;
             this.outbox = outbox;
             this.player = player ?? "";
-            stateFile = new Document(storage, StateFile, Saved.Fits);
+            stateFile = new Document(storage, StateFile, IsSound);
             accountFile = new Document(storage, AccountFile, Account.IsSound);
             ReadAccount();
         }
@@ -152,7 +153,11 @@ namespace Sparring.Internal
             return state;
         }
 
-        static Map Completed(Map found) =>
-            new Map { ["rounds"] = 0.0, ["recent"] = new Items(), ["measures"] = new Map() }.Under(found.WithoutNulls());
+        static bool IsSound(Map found) => Saved.Fits(found) && PacingJson.IsSound(found.Part("last")?.Part("pacing"));
+
+        static Map Completed(Map found) => new Map
+        {
+            ["rounds"] = 0.0, ["recent"] = new Items(), ["measures"] = new Map(), ["corrections"] = new Map(),
+        }.Under(found.WithoutNulls());
     }
 }

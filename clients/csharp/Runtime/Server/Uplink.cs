@@ -15,8 +15,8 @@ namespace Sparring.Internal
         const int SmallLength = 10000; // of a request that no proxy refuses
         static readonly Shape Exchanged = new Shape(@"{
             'results': [{'id': '', 'status': 0, 'error?': ''}],
-            'setup?': {'id': '', 'knobs': {}, 'brains?': {}, 'personalities?': {'*': {'*': 0}}}
-        }");
+            'setup?': {'id': '', 'knobs': {}, 'brains?': {}, 'personalities?': {'*': {'*': 0}}, 'pacing?': PACING}
+        }".Replace("PACING", PacingJson.OfSetup));
 
         // A call that the game waits for: NextRound, or else Flush.
         sealed class Call

@@ -1,0 +1,95 @@
+namespace Sparring.Internal
+{
+    using System;
+    using System.Linq;
+    using Items = System.Collections.Generic.List<object>;
+    using Map = System.Collections.Generic.Dictionary<string, object>;
+
+    // Between a live knob's settings and its positions, which run from 0 at its easiest to 1 at its hardest.
+    sealed class LiveKnob
+    {
+        public readonly string Name;
+        public readonly object Setting; // the setup's
+        public readonly double Start, Given; // the positions of its `start`, and of that setting
+
+        readonly double easy, hard;
+        readonly bool isWhole, isLogarithmic;
+        readonly Items choices;
+
+        public LiveKnob(string name, Map range, object setting)
+        {
+            Name = name;
+            easy = range.Number("easy");
+            hard = range.Number("hard");
+            isWhole = (bool)range["whole"];
+            isLogarithmic = (bool)range["logarithmic"];
+            choices = range.List("choices");
+            Start = PositionOf(range.Number("start"));
+            Given = PositionOf(NumberOf(setting) ?? range.Number("start"));
+            Setting = setting ?? SettingAt(Start);
+        }
+
+        public object SettingAt(double position)
+        {
+            var number = InRange(isLogarithmic ? easy * Math.Pow(hard / easy, position) : easy + (hard - easy) * position);
+            if (!isWhole) return number;
+            var whole = Math.Floor(number + 0.5);
+            return choices.Count > 0 ? choices[(int)whole] : whole;
+        }
+
+        double? NumberOf(object setting)
+        {
+            if (choices.Count == 0) return Numbers.In(Maps.ToNumber(setting), -Maths.Largest, Maths.Largest);
+            return choices.Contains(setting) ? choices.IndexOf(setting) : (double?)null;
+        }
+
+        double PositionOf(double number) =>
+            isLogarithmic ? Math.Log(InRange(number) / easy) / Math.Log(hard / easy) : (InRange(number) - easy) / (hard - easy);
+
+        double InRange(double number) => Maths.Clamp(number, Math.Min(easy, hard), Math.Max(easy, hard));
+    }
+
+    // Gives all of a setup's knobs with the live ones moved: the same object each time, until one of them changes.
+    sealed class LiveKnobs
+    {
+        public readonly LiveKnob[] Movable;
+
+        readonly Map settings;
+        bool hasChanged = true;
+        PacedKnobs latest;
+
+        public LiveKnobs(Map ranges, Map settings)
+        {
+            this.settings = new Map(settings);
+            Movable = ranges.Keys.Where(name => ranges.Part(name).Number("easy") != ranges.Part(name).Number("hard"))
+                .Select(name => new LiveKnob(name, ranges.Part(name), settings.Get(name))).ToArray();
+        }
+
+        // With every live one at this position.
+        public PacedKnobs At(double position)
+        {
+            foreach (var knob in Movable) Set(knob.Name, knob.SettingAt(position));
+            return Latest();
+        }
+
+        // With every live one this much harder than it was given.
+        public PacedKnobs MovedBy(double offset)
+        {
+            foreach (var knob in Movable) Set(knob.Name, offset == 0 ? knob.Setting : knob.SettingAt(knob.Given + offset));
+            return Latest();
+        }
+
+        void Set(string name, object setting)
+        {
+            hasChanged |= !Equals(settings.Get(name), setting);
+            settings[name] = setting;
+        }
+
+        PacedKnobs Latest()
+        {
+            if (hasChanged) latest = new PacedKnobs(new Map(settings));
+            hasChanged = false;
+            return latest;
+        }
+    }
+}
