@@ -10,7 +10,7 @@ import pytest
 from fixtures.clients import FLUSH, TRACE, opening, warnings_of
 from fixtures.service import ADMIN_KEY, GAME_KEY, KEYS, Service
 
-LANGUAGES = ["python", "javascript", "node", "godot"]  # whose clients send checkpoints
+LANGUAGES = ["python", "javascript", "node", "godot", "csharp"]  # whose clients send checkpoints
 WOLVES = """
 name = "dungeon"
 origins = ["{site}"]

@@ -13,7 +13,7 @@ from fixtures.clients import FLUSH, opening
 from fixtures.launchers import LAUNCHERS
 from fixtures.service import Service
 
-LANGUAGES = ["python", "javascript", "node", "godot"]
+LANGUAGES = ["python", "javascript", "node", "godot", "csharp"]
 KNOBS = """
 knobs.spawn = { low = 0.0, high = 5.0, start = 1.5, harder = "up", live = true }
 knobs.gap = { low = 0.1, high = 40.0, start = 4.0, harder = "down", scale = "log", live = true }
