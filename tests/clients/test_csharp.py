@@ -44,6 +44,8 @@ def gave(compile_csharp, checkout, open_service, dead_url, tmp_path_factory):
         ("path for ladder", "pass its text"),
         ("no host", "and a host"),
         ("not an order", "JSON object"),
+        ("no such phase", "resting or null, not boss"),
+        ("no crowd", "above 0"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(gave, call, cause):
@@ -56,6 +58,28 @@ def test_a_twin_built_in_code_with_a_negative_seed_decides_as_pythons(gave):
 
 def test_an_order_says_all_that_it_holds(gave):
     assert gave["order"] == [True, False]
+
+
+def test_stress_may_be_a_float_or_any_collection(gave):
+    assert gave["kinds of stress"] == [[0.5]] * 6 + [[None]] * 3
+
+
+def test_nothing_is_allocated_between_ticks(gave):
+    assert gave["between ticks"] == [0, 1]
+
+
+def test_knobs_that_were_handed_out_never_change(gave):
+    assert gave["kinds of knob"] == [[3, "rain", 2.5], [1, "sun", 2.5]]
+
+
+def test_a_checkpoint_that_cannot_be_written_is_dropped_with_one_warning(gave):
+    warning = "Sparring cannot send a checkpoint: time must be finite."
+    assert gave["unwritable checkpoints"] == [[False] * 4, [warning]]
+
+
+def test_a_change_is_a_copy_and_keeps_its_totals_if_the_games_cannot_be_written(gave):
+    npcs = {"brains": {"wolf": {"layers": []}}, "personalities": {"medic": {"heal": 1}}}
+    assert gave["unwritable totals"] == [5, "heal", [{"time": 5, "margin": 1, **npcs}]]
 
 
 def test_only_whole_json_is_read(gave):

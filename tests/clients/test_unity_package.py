@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from fixtures.programs import program
+from fixtures.relay import Relay
 from fixtures.service import ADMIN_KEY, GAME_KEY
 
 pytestmark = pytest.mark.slow
@@ -186,6 +187,18 @@ def test_a_web_build_is_served_on_one_thread(play, keyed_service, way):
     assert (said["accepted"], said["waiting"], said["warning"]) == (["True"] * 3, ["0"], [])
     assert played(keyed_service, said) == said["served"] != []
     assert (said["offline"], said["persisted"] > 0) == ([], True)
+    assert set(said["thread"]) <= {"mono", "SGen worker", "Finalizer"}
+
+
+def test_a_web_build_takes_changes_on_one_thread(play, keyed_service):
+    answer = b'{"change": {"time": 10, "brains": {}, "personalities": {}, "reason": "Fresh wolves."}}'
+
+    def answer_checkpoints(request):
+        return (200, {}, answer) if request.path.endswith("/checkpoint") else None
+
+    with Relay(keyed_service, intercept=answer_checkpoints) as network:
+        said = play("web", "with checkpoints", network.url)
+    assert (said["change"], said["waiting"], said["warning"]) == (["Fresh wolves."] * 3, ["0"], [])
     assert set(said["thread"]) <= {"mono", "SGen worker", "Finalizer"}
 
 

@@ -1,6 +1,7 @@
 // Plays in the stand-in for Unity, and prints what happens. Its arguments are what to play, a url and a key.
 
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Threading;
 using System.Threading.Tasks;
@@ -47,9 +48,18 @@ static class Game
             if (way == "with a long frame" && round == 1) Thread.Sleep(5500);
             var setup = await coming;
             Console.WriteLine($"{(setup.Offline ? "offline" : "served")} {setup.Id}");
+            if (way == "with checkpoints") await Checkpoint(client, setup);
             Console.WriteLine($"accepted {client.Report(setup, 41.5, "won")}");
         }
         if (way != "impatiently") Console.WriteLine($"waiting {await client.Flush()}");
         Console.WriteLine($"name {client.Name}");
+    }
+
+    // The second is sent only once the first has ended.
+    static async Task Checkpoint(Client client, Setup setup)
+    {
+        foreach (var time in new[] { 10f, 20f })
+            while (!client.Checkpoint(setup, time, new Dictionary<string, object> { ["margin"] = 0.5f })) await Task.Yield();
+        Console.WriteLine($"change {client.TakeChange(setup, 21)?.Reason}");
     }
 }

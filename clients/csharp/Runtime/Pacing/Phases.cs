@@ -12,11 +12,11 @@ namespace Sparring.Internal
         // Times are in ticks.
         public const int Cycle = 120;
         const double Variety = 0.3; // of a cycle: how much longer or shorter a wave may be
-        const int MostLate = 30; // that the next wave makes up for
+        const int MostLate = 30; // that the next wave makes up for, by rising faster
         const double Rising = 0.5; // the share of a wave's spare time for which its target rises
         const int ShortestRise = 12, LongestRise = 40;
         const int LongestBuild = 180, LongestAtHardest = 50; // after which the peak is taken to be out of reach
-        const int ShortestPeak = 6, UsualFade = 35, LongestFade = 90, ShortestRest = 8, RestAfterHold = 60;
+        const int ShortestPeak = 6, UsualFade = 35, LongestFade = 90, ShortestRest = 10, RestAfterHold = 60;
         const double NewLow = 0.01, Settled = 16; // stress has stopped fading if it falls no further than this in so many ticks
 
         // A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
@@ -68,10 +68,12 @@ namespace Sparring.Internal
 
         public void BeginWave(int delay, bool isTypical)
         {
-            Seed = Seed * SeedFactor % SeedModulus;
-            var length = Cycle * (1 + Variety * (2.0 * Seed / SeedModulus - 1));
-            due = Math.Max(due, now - MostLate) + length;
-            var spare = due - now - fade - sustain - delay;
+            var last = Seed;
+            // Or by chance several in a row would be alike.
+            while (Math.Abs(Seed - last) < SeedModulus / 4.0) Seed = Seed * SeedFactor % SeedModulus;
+            var late = Math.Min(now - due, MostLate);
+            due = now + Cycle * (1 + Variety * (2.0 * Seed / SeedModulus - 1));
+            var spare = Cycle - late - fade - sustain - delay; // its own length would even out the peaks
             rise = Maths.Clamp(Rising * spare, ShortestRise, LongestRise);
             Highest = atHardest = 0;
             IsTypical = isTypical;

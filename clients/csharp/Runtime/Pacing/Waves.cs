@@ -113,8 +113,8 @@ namespace Sparring.Internal
 
         double Aim()
         {
-            if (Phase == WaveCycle.Resting) return cycle.Rest;
-            var push = Phase == WaveCycle.Building && !cycle.IsHeld ? Push + Impatience * cycle.Lateness : 0;
+            if (Phase == WaveCycle.Resting || cycle.IsHeld) return cycle.Target;
+            var push = Phase == WaveCycle.Building ? Push + Impatience * cycle.Lateness : 0;
             return cycle.Target + cycle.CutOff - cycle.Peak + push;
         }
 

@@ -26,7 +26,7 @@ namespace Sparring
         public string Reason => Fields.Text("reason");
 
         /// <summary>Whether it was chosen without a server.</summary>
-        public bool Offline => Equals(Fields.Get("offline"), true);
+        public bool Offline => Fields.Get("offline") as bool? ?? false;
 
         /// <summary>Each knob's value, by name.</summary>
         public Map Knobs => Fields.Part("knobs");
