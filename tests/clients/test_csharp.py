@@ -14,6 +14,9 @@ from fixtures.service import GAME_KEY
 
 pytestmark = pytest.mark.slow
 
+LIVE = {"easy": 1, "hard": 6, "start": 3, "whole": False, "logarithmic": False, "choices": []}
+PACING = {"waves": None, "knobs": {"enemy_speed": LIVE}, "arousal": 0, "rounds": 0, "memory": None}
+
 
 @pytest.fixture
 def language():
@@ -131,3 +134,24 @@ def test_only_stale_leftovers_are_cleared_away(drive, ladder):
         os.utime(file, (1e9, 1e9))
     drive([opening(ladder=ladder)])
     assert set(drive.saves.iterdir()) == {state, *leftovers[2:]}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"waves": {"peak": 0.75, "rest": 0.2, "cycle": 0}},
+        {"memory": {"ceiling": "high"}},
+        {"knobs": {"enemy_speed": LIVE | {"easy": 0, "logarithmic": True}}},
+        {"knobs": {"enemy_speed": LIVE | {"choices": ["slow", "fast"]}}},
+    ],
+)
+def test_damaged_pacing_is_refused_in_a_ladder_and_set_aside_in_a_save(drive, ladder, damage):
+    with pytest.raises(AssertionError, match="its `pacing` is missing or malformed"):
+        drive([opening(ladder=ladder | {"pacing": PACING | damage})])
+    drive([opening(ladder=ladder | {"pacing": PACING}), round()])
+    ((name, text),) = drive.read_save().items()
+    state = json.loads(text)
+    state["last"]["pacing"] |= damage
+    drive.write_save({name: json.dumps(state)})
+    assert "pacing" not in drive([opening(), round()])[1]
+    assert len(list(drive.saves.glob("*.damaged"))) == 1
