@@ -35,7 +35,12 @@ KINDS = {
     "reversed": {"spawn": -0.5, "potions": -0.1, "floor": 0.6},
     "narrow": {"spawn": 0.15, "potions": 0.05},
 }
-VERDICTS = {"No live knob": "no effect", "`harder`": "reversed", "The live knobs' range": "narrow"}
+VERDICTS = {
+    "No live knob affects": "no effect",
+    "No live knob seems": "doubted",
+    "`harder`": "reversed",
+    "The live knobs' range": "narrow",
+}
 
 
 class InProcess(Headless):
@@ -62,7 +67,7 @@ def stored(game, level, seed):
         result = Result(duration=level.length, outcome="won", pacing=pacer.played())
         rounds.append(Round(setup=setup, game="", variant="", version="", result=result))
     found = PacedRounds(game.description, rounds)
-    fault = found.stress_fault or found.knob_fault or "".join(found.range_faults)
+    fault = found.stress_fault or found.knob_fault or found.knob_doubt or "".join(found.range_faults)
     return fault or ("kept" if found.do_knobs_work else "cannot tell")
 
 

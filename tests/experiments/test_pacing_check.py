@@ -64,7 +64,7 @@ def stored(tmp_path):
                 Level(**keys).play_with(director, str(skill), skill)
             findings = pacing_findings(director.store, director.description)
         clauses = sparring.check_contract(game, "fixed", data=tmp_path / "saves")
-        assert "\n".join(findings) == said(clauses, "fault") + said(clauses, "warning")
+        assert " ".join(findings).split() == (said(clauses, "fault") + said(clauses, "warning")).split()
         return clauses
 
     return check
@@ -135,6 +135,15 @@ def test_a_fault_in_stored_rounds_is_named(stored, keys, words):
 def test_a_narrow_range_shows_in_stored_rounds(stored, keys, words):
     clauses = stored(**keys)
     assert re.search(words, said(clauses, "warning")) and not said(clauses, "fault")
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_no_script_passes_for_the_knobs_doing(stored, script, noise):
+    clauses = stored(script=script, noise=noise, length=400, **ONLY_A_SCRIPT)
+    assert re.match(
+        "No live knob (affects|seems to affect) stress", said(clauses, "fault") + said(clauses, "warning")
+    )
 
 
 def test_too_little_play_is_neither_kept_nor_broken(stored):

@@ -26,6 +26,8 @@ class StoredPacing:
         """In stored rounds, stress rises after the live knobs are made harder."""
         if fault := self.rounds.knob_fault:
             raise SparringError(fault)
+        if doubt := self.rounds.knob_doubt:
+            raise PartlyKeptError(doubt)
         if not self.rounds.do_knobs_work:
             raise AbsentError(
                 "These rounds do not show that any live knob affects stress. More or longer ones may, unless "

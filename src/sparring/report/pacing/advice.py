@@ -40,6 +40,14 @@ def no_effect(names: Collection[str]) -> str:
     )
 
 
+def no_sign_of_effect(seconds: float) -> str:
+    return (
+        f"No live knob seems to affect stress: {seconds / 60:.0f} minutes of play show no sign that it "
+        "follows them. Perhaps it follows a script or the clock. Make it measure what the live knobs change, "
+        "and make the game use the knobs that `pace` returns."
+    )
+
+
 def backwards(game: Description, names: Collection[str]) -> str:
     """Of one knob, or of several that have only been seen to move together."""
     ways = ", ".join(f'knobs.{name}.harder is "{game.knobs[name].harder}"' for name in names)

@@ -37,6 +37,7 @@ class Effect(NamedTuple):
     rise: float
     error: float
     matching: float
+    steps: int  # that it rests on
 
 
 def effect_in(courses: Sequence[Course], cycle: float) -> Effect | None:
@@ -61,7 +62,7 @@ def effect_in(courses: Sequence[Course], cycle: float) -> Effect | None:
     influences = earlier @ inverse @ slopes * (stress - earlier @ weights)  # White's, by the delta method
     freedom = len(table) - len(weights) - len(tables)
     error = np.sqrt(influences @ influences * len(table) / freedom)
-    return Effect(float(rise), float(error), float(np.median(matchings)))
+    return Effect(float(rise), float(error), float(np.median(matchings)), len(table))
 
 
 def _lagged(course: Course, step: float) -> Floats:

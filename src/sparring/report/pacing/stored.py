@@ -18,9 +18,10 @@ from sparring.store.parts import BRAINS, RECORDING
 
 ROUNDS = 20  # the latest, so that a fault that is mended is soon forgotten
 FEWEST_SECONDS = 30  # of paced play, before its stress is judged
-SURE = 3  # standard errors
+SURE, LIKELY = 3, 2  # standard errors
 USEFUL = 0.15  # the least that the live knobs' whole range should add to stress
 USEFUL_SHARE = 0.3  # and the least of its waves that they should make
+AMPLE_STEPS = 240  # twelve cycles, in which knobs that make waves show it
 SLACK, LINGERING = 0.1, 0.2  # by which stress may miss the peak or the rest; a share of a round
 
 
@@ -82,6 +83,14 @@ class PacedRounds:
         are_waves_scripted = self.game.pacing and most < USEFUL_SHARE * self.effect.matching
         return advice.no_effect(names) if most < USEFUL or are_waves_scripted else None
 
+    @property
+    def knob_doubt(self) -> str | None:
+        """Stress that jumps by itself can keep any number of rounds from ruling an effect out."""
+        if not (self.game.pacing and self.effect and self.effect.steps >= AMPLE_STEPS):
+            return None
+        is_likely = self.effect.rise > LIKELY * self.effect.error
+        return None if is_likely else advice.no_sign_of_effect(self.seconds)
+
     @cached_property
     def long_courses(self) -> list[Course]:
         """Those in which there should have been two waves."""
@@ -131,4 +140,4 @@ def pacing_findings(store: Store, game: Description) -> list[str]:
         return []
     rounds = PacedRounds.latest(store, game)
     fault = rounds.stress_fault or rounds.knob_fault
-    return [fault] if fault else rounds.range_faults
+    return [fault] if fault else [*filter(None, [rounds.knob_doubt]), *rounds.range_faults]
