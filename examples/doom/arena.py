@@ -125,14 +125,7 @@ class Arena:
                         outcome, health = "caught", 0
         except CLOSED:
             outcome = "quit"
-        return {
-            "duration": round(now, 3),
-            "outcome": outcome,
-            "margin": health / 100,
-            "measures": measures,
-            "trace": trace_of(rows),
-            "origin": "bot" if bot else "person",
-        }
+        return result_of(now, outcome, health / 100, rows, bot) | {"measures": measures}
 
     def _start(self, skill, dice, monsters=()):
         game = self.game
@@ -188,5 +181,11 @@ def row_of(time, name, thing):
     }
 
 
-def trace_of(rows):
-    return {name: [row[name] for row in rows] for name in rows[0]} if rows else None
+def result_of(time, outcome, health, rows, bot):
+    return {
+        "duration": round(time, 3),
+        "outcome": outcome,
+        "margin": health,
+        "trace": {name: [row[name] for row in rows] for name in rows[0]} if rows else None,
+        "origin": "bot" if bot else "person",
+    }

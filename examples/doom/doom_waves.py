@@ -3,7 +3,7 @@
 import random
 
 import level
-from arena import CLOSED, LIGHT, TICS_A_SECOND, TICS_A_STEP, TOUGH, Arena, row_of, trace_of
+from arena import CLOSED, LIGHT, TICS_A_SECOND, TICS_A_STEP, TOUGH, Arena, result_of, row_of
 from vizdoom import GameVariable
 
 import sparring
@@ -53,13 +53,7 @@ class WaveArena(Arena):
                         outcome, health = "caught", 0
         except CLOSED:
             outcome = "quit"
-        return {
-            "duration": round(now, 3),
-            "outcome": outcome,
-            "margin": health,
-            "trace": trace_of(rows),
-            "origin": "bot" if bot else "person",
-        }
+        return result_of(now, outcome, health, rows, bot)
 
     def _actors(self):
         """The player, and the monsters that are alive."""

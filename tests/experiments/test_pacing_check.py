@@ -1,5 +1,6 @@
 """What `sparring check` says of pacing, from a simulator and from stored rounds."""
 
+import math
 import re
 from contextlib import closing
 
@@ -9,6 +10,7 @@ import sparring
 from sparring.core.headless import Order
 from sparring.director.opening import open_game
 from sparring.report import pacing_findings
+from sparring.report.pacing.stored import PacedRounds
 from sparring.simulators.headless import headless_of
 
 from fixtures.paced_level import GAME, SCRIPTS, WAVES, Level
@@ -144,6 +146,18 @@ def test_no_script_passes_for_the_knobs_doing(stored, script, noise):
     assert re.match(
         "No live knob (affects|seems to affect) stress", said(clauses, "fault") + said(clauses, "warning")
     )
+
+
+def test_players_who_differ_do_not_hide_the_knobs_effect(tmp_path):
+    """With a long delay and little noise, a single gain for them all would come out near 0."""
+    (game := tmp_path / "game.toml").write_text(GAME + WAVES.replace("60", "30"))
+    with closing(sparring.Director.open(game, data=tmp_path)) as director:
+        for skill in (0.4, 1, 2.4):
+            Level(delay=8, noise=0.01).play_with(director, str(skill), skill)
+        effect = PacedRounds.latest(director.store, director.description).effect
+    assert effect.rise == pytest.approx(
+        2 * (1 - math.exp(-7 / 4)), rel=0.35
+    )  # for skill 1, 7 s after the delay
 
 
 def test_too_little_play_is_neither_kept_nor_broken(stored):

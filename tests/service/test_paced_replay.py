@@ -96,6 +96,13 @@ def test_pacing_keeps_step_with_a_trace_that_starts_late(replay):
     assert ours == pytest.approx(timelines)
 
 
+def test_opponents_who_come_and_go_are_all_replayed(service):
+    times = list(range(600))
+    trace = {"time": times, "actor": [time // 4 for time in times], "role": ["opponent"] * 600}
+    service.play("crowd", duration=600, pacing=paced(), trace=trace | {"x": times, "y": times})
+    assert len(service.ok("GET", "crowd/replays/1")["actors"]) == 150
+
+
 def test_many_knobs_of_every_kind_fit_a_phone_and_stay_text(replay):
     kinds = ["<b>rats", "wolves", "three-headed dragons"]
     knobs = {

@@ -15,6 +15,7 @@ from sparring.interest.visits import SLACK
 
 MOST_CELLS = 120  # across a map; more are merged
 FRAMES, ACTORS, EVENTS = 400, 40, 200  # in a replay
+ACTORS_IN_WAVES = 200  # few of whom are there at once
 DECIMALS = 4
 
 
@@ -55,7 +56,7 @@ class Ground:
         return {"x": x, "y": y, "side": self.merged * self.cell}
 
 
-def actors_in(trace: pl.DataFrame, duration: float) -> dict[str, Any]:
+def actors_in(trace: pl.DataFrame, duration: float, most: int = ACTORS) -> dict[str, Any]:
     """With the `times` of their frames. The trace starts at 0."""
     times = np.linspace(0, duration, min(FRAMES, trace["time"].n_unique()))
     tracks = sorted(
@@ -63,7 +64,7 @@ def actors_in(trace: pl.DataFrame, duration: float) -> dict[str, Any]:
         key=lambda rows: (rows["role"][0] != "player", -len(rows), rows["actor"][0]),
     )
     actors = []
-    for rows in tracks[:ACTORS]:
+    for rows in tracks[:most]:
         latest = np.searchsorted(rows["time"].to_numpy(), times + 1e-6, side="right") - 1
         is_there = pl.Series((latest >= 0) & (times <= rows["time"][-1] + 1e-6))
         places = rows[latest.clip(0)].select(pl.when(is_there).then(pl.col("x", "y").round_sig_figs(6)))
@@ -112,8 +113,6 @@ def replay_of(round: Round, game: Description) -> dict[str, Any]:
     places = trace.select("x", "y").to_numpy()
     ground = Ground(game.interest.cell or np.ptp(places, axis=0).max() / 30 or 1, [trace])
     floor = {**ground.frame, "isGrid": bool((places % 1 == 0).all()), "floor": ground.heat(ground.trodden)}
-    return (
-        replay
-        | actors_in(trace.sort("time").with_columns(pl.col("time") - result.start), result.duration)
-        | {"ground": floor}
-    )
+    from_zero = trace.sort("time").with_columns(pl.col("time") - result.start)
+    actors = actors_in(from_zero, result.duration, ACTORS_IN_WAVES if result.pacing else ACTORS)
+    return replay | actors | {"ground": floor}
