@@ -132,12 +132,13 @@ def test_the_shipped_ladder_is_calibrated_for_this_game_and_parts_the_bots(arena
 
 def test_monsters_arrive_at_the_edge_in_waves_that_suit_each_bot(tmp_path):
     director, monsters = sparring.Director.open(EXAMPLE / "waves.toml", data=tmp_path), {}
+    bots = BOTS | {"weak": Bot(turn_rate=2, shake=8, agility=0.5)}  # the usual one kills nearly as fast
     with contextlib.closing(director), WaveArena() as arena:
-        for bot in BOTS:
+        for bot in bots:
             for _ in range(3):
                 # From the knobs' start, since the goal would lengthen and raise the waves.
                 setup = director.next_round(bot).model_copy(update={"knobs": director.game.start.knobs})
-                director.report(setup, **arena.play_waves(director, setup, BOTS[bot]))
+                director.report(setup, **arena.play_waves(director, setup, bots[bot]))
             results = [round.result for round in director.rounds(bot)]
             seconds = sum(result.duration for result in results)
             phases = [phase for result in results for phase, _ in groupby(result.pacing.phases)]
