@@ -1,0 +1,146 @@
+"""The verdict names what was planted, and nothing else."""
+
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+from verdicts import DAYS, FIRST_DAY, GAME, PLANTED, daily_findings, month
+
+from sparring import Description
+from sparring.report.verdict import verdict_of
+
+NOW = FIRST_DAY + timedelta(days=DAYS)
+SPEED = {"low": 1.0, "high": 6.0, "harder": "up"}
+
+
+def game_with(**keys):
+    return Description(**{"name": "dungeon", "version": "1", "knobs": {"enemy_speed": SPEED}} | keys)
+
+
+def rounds(count=600, lost=0.5, players=40, speed=3.0, seed=0, **columns):
+    """In which exactly this share is lost."""
+    is_lost = np.random.default_rng(seed).permutation(count) < lost * count
+    table = pl.DataFrame(
+        {
+            "player": (np.arange(count) % players).astype(str),
+            "number": np.arange(count) // players + 1,
+            "outcome": np.where(is_lost, "caught", "won"),
+        }
+    )
+    usual = {
+        "context": "",
+        "played_at": NOW,
+        "aim": None,
+        "mode": "adapt",
+        "origin": "person",
+        "version": "1",
+    }
+    usual |= {"is_lead": True, "duration": 60.0, "margin": None, "knob enemy_speed": speed}
+    given = {
+        name: pl.Series(one) if isinstance(one, np.ndarray) else pl.lit(one)
+        for name, one in (usual | columns).items()
+    }
+    return table.with_columns(**given).with_columns(pl.col("aim", "margin").cast(float))
+
+
+def judged(*tables, **keys):
+    return verdict_of(pl.concat(tables), game_with(**keys), NOW)
+
+
+def kinds(verdict):
+    return [(one.kind, one.context) for one in verdict.findings]
+
+
+@pytest.mark.parametrize("fault", PLANTED.items())
+@pytest.mark.parametrize("text", [pl.String, pl.Categorical])
+def test_a_planted_fault_is_named(fault, text):
+    table = month(1, fault[0]).with_columns(pl.col(pl.String).cast(text))
+    verdict = verdict_of(table, GAME, NOW)
+    assert kinds(verdict)[0] == fault and f"`{fault[1]}`" in verdict.headline and verdict.state == "attention"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_a_month_of_daily_looks_at_a_sound_game_finds_nothing(seed):
+    assert not any(daily_findings(table := month(seed)))
+    assert verdict_of(table, GAME, NOW).headline.startswith("On target: 4")
+
+
+def test_it_says_how_far_off_the_game_is_why_and_what_to_change():
+    boss = rounds(1200, 0.9, speed=np.where(np.arange(1200) < 996, 1.0, 2.0), context="boss")
+    verdict = judged(rounds(3600, context="cave"), boss)
+    assert verdict.headline == (
+        "10 points too hard, because of `boss`: 83% of its rounds are already at the lowest `enemy_speed`."
+    )
+    assert verdict.findings[0].change.startswith("Lower `knobs.enemy_speed.low`")
+
+
+def test_too_easy_does_not_cancel_too_hard_and_a_contexts_own_bound_is_named():
+    easy, hard = rounds(600, 0.1, speed=4.0, context="garden"), rounds(600, 0.9, speed=1.0, context="boss")
+    verdict = judged(easy, hard, contexts={"gar*": {"knobs": {"enemy_speed": {"high": 4.0}}}})
+    changes = {one.context: one.change for one in verdict.findings}
+    assert changes["garden"].startswith("Raise `contexts.gar*.knobs.enemy_speed.high`") and len(changes) == 2
+
+
+def test_a_fault_in_every_context_is_the_games():
+    verdict = judged(*[rounds(600, 0.1, speed=6.0, context=name) for name in "abcde"])
+    assert kinds(verdict) == [("out of reach", None)] and verdict.headline.startswith(
+        "The game is 40 points too easy"
+    )
+
+
+def test_levels_that_are_each_seldom_played_count_together():
+    caves = rounds(600, 0.9, speed=1.0, context=np.array([f"cave {number}" for number in range(600)]))
+    verdict = judged(rounds(3000, context="field"), caves, contexts={"cave *": {"catch_rate": 0.5}})
+    assert (
+        verdict.findings[0].says.startswith("`cave *` is 40 points too hard") and len(verdict.findings) == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("columns", "kind"),
+    [
+        ({"mode": "watch"}, "not adapting"),
+        ({"mode": "ladder"}, "ladder"),
+        ({"players": 500}, "start"),
+        ({"players": 500, "context": "boss"}, "steep"),
+        ({}, "unresponsive"),
+    ],
+)
+def test_other_causes(columns, kind):
+    assert [one.kind for one in judged(rounds(600, 0.8, **columns)).findings] == [kind]
+
+
+def test_a_goal_on_a_measure():
+    goal = {"measure": "duration", "target": 45, "harder": "down"}
+    short, even = (np.random.default_rng(0).lognormal(np.log(median), 0.5, 900) for median in (20, 45))
+    assert "too hard (9" in judged(rounds(900, 1, speed=1.0, duration=short), goal=goal).headline
+    assert judged(rounds(900, 1, duration=even), goal=goal).state == "working"
+    assert judged(rounds(900, outcome="timeout", duration=short / 9), goal=goal).state == "waiting"
+
+
+@pytest.mark.parametrize(
+    "other", [{"mode": "control"}, {"origin": "bot"}, {"version": "0"}, {"aim": 0.9}, {"is_lead": False}]
+)
+def test_rounds_that_were_not_aimed_at_todays_goal_raise_no_alarm(other):
+    assert judged(rounds(3000, 0.9, **other), rounds(1000)).state == "working"
+
+
+def test_one_player_who_always_loses_is_no_fault_of_the_game():
+    assert not judged(rounds(2000, 1, player="ann", speed=1.0), rounds(1000)).findings
+
+
+def test_quits_are_never_hidden():
+    few = rounds(15, 0, players=2, outcome=np.array(["quit"] * 12 + ["won"] * 3))
+    assert "15 rounds by 2 players, of which 12 were quit" in judged(few).headline
+    many = rounds(
+        600, outcome=np.random.default_rng(0).choice(["quit", "quit", "quit", "won", "caught"], 600)
+    )
+    assert kinds(judged(many)) == [("quits", None)]
+
+
+def test_with_no_rounds_or_no_dates():
+    assert judged(rounds().clear()).headline == "Nobody has played yet."
+    undated = rounds(1000).with_columns(played_at=pl.lit(None, pl.Datetime("us", "UTC")))
+    assert judged(undated).state == "working"
