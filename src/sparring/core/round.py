@@ -93,6 +93,7 @@ class Ending(Value):
     absent: list[Name] = Field(default=[], max_length=10_000)  # NPCs with a slot who took no part
     pacing: Paced | None = Field(default=None, exclude_if=lambda paced: paced is None)
     changes: list[Change] = Field(default=[], max_length=MOST_CHANGES, exclude_if=lambda taken: not taken)
+    rating: Share | None = Field(default=None, exclude_if=lambda given: given is None)  # how they liked it
 
     @field_validator("series")
     @classmethod

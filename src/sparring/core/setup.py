@@ -63,7 +63,8 @@ class Setup(Document):
     In a round for several players, `party` names them all, with "" for one who has been erased. Each has
     their own copy, whose `support` is the levels by which the party was stronger than they alone.
 
-    A game with live knobs gets `pacing`, which is for `Director.pace` to read.
+    A game with live knobs gets `pacing`, which is for `Director.pace` to read. In an experiment,
+    `group` is the player's, as EXPERIMENT/GROUP.
     """
 
     kind = "setup file"
@@ -86,3 +87,4 @@ class Setup(Document):
     party: list[str] = []
     support: float = 0
     pacing: OptionalPacing = None
+    group: str = Field(default="", exclude_if=lambda group: not group)

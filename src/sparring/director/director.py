@@ -376,14 +376,16 @@ class Director(Generic[AnyGame]):
         played: Setup | None = None,
         context: str | None = None,
         challenge: Challenge | None = None,
+        played_at: float | None = None,
     ) -> Round | None:
         """`report` by id, from any member. Gives the round if `learn` is due.
 
-        An offline round brings the setup `played`, and any `challenge` that it was played at.
+        An offline round brings the setup `played`, any `challenge` that it was played at, and when that was,
+        in seconds since 1970.
         """
         require_name("id", round_id)
         context = _checked(context)
-        return self._recorder.receive(player, round_id, result, played, context, challenge)
+        return self._recorder.receive(player, round_id, result, played, context, challenge, played_at)
 
     def has_learned(self, player: str | Sequence[str], context: str | None = None) -> bool:
         """Whether `learn` has nothing left to do."""

@@ -1,7 +1,9 @@
 """Storing a round when it opens and when it ends. Each member of a party has a copy of it."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from sparring.core.errors import NotFoundError
 from sparring.core.game import Described
@@ -20,6 +22,8 @@ from sparring.expressions.signals.mood import expression_of
 from sparring.interest.logs import coverage_of
 from sparring.store import Preferences, Records
 
+EARLIEST = datetime(2020, 1, 1, tzinfo=UTC).timestamp()  # a clock that says less has never been set
+
 
 @dataclass(frozen=True)
 class Recorder:
@@ -31,7 +35,12 @@ class Recorder:
     seed: int
 
     def open(
-        self, party: Sequence[Records], round_id: str, setups: Sequence[Setup], context: str | None
+        self,
+        party: Sequence[Records],
+        round_id: str,
+        setups: Sequence[Setup],
+        context: str | None,
+        at: datetime | None = None,
     ) -> Round:
         """Gives the first member's copy."""
         game = self.players.game
@@ -47,7 +56,7 @@ class Recorder:
                 version=setup.version or game.version,
                 context=context,
             )
-            records.open(round)
+            records.open(round, at)
             copies.append(round)
         return copies[0]
 
@@ -59,12 +68,13 @@ class Recorder:
         played: Setup | None,
         context: str | None,
         challenge: Challenge | None,
+        played_at: float | None,
     ) -> Round | None:
         """For every member. Gives the round if learning is due."""
         coverage = None if result.trace is None else coverage_of(result.trace, self.players.game.interest)
         with self.players.writing(player) as records:
             round = records.find(round_id) or self._open_offline(
-                records, round_id, played, context, challenge
+                records, round_id, played, context, challenge, played_at
             )
             refuse_contradiction(round, result, played, context)
             if not round.setup.party:
@@ -93,6 +103,7 @@ class Recorder:
         played: Setup | None,
         context: str | None,
         challenge: Challenge | None,
+        played_at: float | None,
     ) -> Round:
         if not played or played.party:  # a party's was handed out, so this member has been erased since
             raise NotFoundError(
@@ -102,7 +113,12 @@ class Recorder:
         game = self.players.game
         goal = chosen_goal(game, game.goal, [Preferences(challenge=challenge)], context)
         played = without_rounding_errors(game, played).model_copy(update={"aim": goal.aim})
-        return self.open([records], round_id, [played], context)
+        at = (
+            datetime.fromtimestamp(played_at, UTC)
+            if played_at and EARLIEST < played_at < time.time()
+            else None
+        )
+        return self.open([records], round_id, [played], context, at)
 
     def _finish(
         self, records: Records, round: Round, result: Result, coverage: tuple[float, float, float] | None

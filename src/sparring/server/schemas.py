@@ -23,7 +23,7 @@ from sparring.core.sent_result import (
     as_text,
 )
 from sparring.core.setup import Mode, Setup
-from sparring.core.value import Name, NameOrEmpty, Value, has_controls
+from sparring.core.value import Name, NameOrEmpty, Number, Value, has_controls
 
 LONGEST_WAIT = 60  # seconds
 MOST_RESULTS = 25  # in one exchange
@@ -58,6 +58,7 @@ class OfflineSetup(Bounded):
     personalities: SentPersonalities = {}
     mode: Mode = "ladder"
     version: NameOrEmpty = Field(default="", description="Of the game, if from an older ladder or server.")
+    group: NameOrEmpty = Field(default="", description="In an experiment, the one that it was played in.")
     party: Annotated[list[NameOrEmpty], AtMost(LARGEST_PARTY)] = Field(
         default=[], description="With one, the round must have been handed out."
     )
@@ -65,6 +66,9 @@ class OfflineSetup(Bounded):
 
 class Report(SentResult, Circumstances):
     setup: OfflineSetup | None = None
+    played_at: Number | None = Field(
+        default=None, description="When an offline round was played, in seconds since 1970."
+    )
 
     def played(self) -> Setup | None:
         return Setup(**dict(self.setup), reason="Played offline.") if self.setup else None

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -99,10 +100,11 @@ class Records:
     def next_number(self) -> int:
         return int(self._standing.highest or 0) + 1
 
-    def open(self, round: Round) -> None:
-        setup = round.setup
+    def open(self, round: Round, at: datetime | None = None) -> None:
+        """By default `at` is now, by the database's clock."""
+        setup, when = round.setup, {"opened_at": at.astimezone(UTC).replace(tzinfo=None)} if at else {}
         row = {"number": setup.number, "id": setup.id, "version": round.version, "context": round.context}
-        self._write(INSERT[rounds], **self.key._asdict(), **row, setup=setup.model_dump())
+        self._write(INSERT[rounds], **self.key._asdict(), **row, **when, setup=setup.model_dump())
 
     def finish(self, round: Round, turn: int) -> None:
         assert round.result

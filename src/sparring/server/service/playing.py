@@ -55,7 +55,13 @@ class PlayerCall:
         due = await self.run(
             lanes.slow if is_bulky else lanes.writing,
             lambda: director.receive(
-                self._player, round_id, report.result(), report.played(), report.context, report.challenge
+                self._player,
+                round_id,
+                report.result(),
+                report.played(),
+                report.context,
+                report.challenge,
+                report.played_at,
             ),
         )
         if due:
