@@ -8,9 +8,10 @@ from hashlib import blake2b
 import polars as pl
 
 from sparring.attempts.reading import FORECAST, Attempts
+from sparring.store.history import IMPORTED
 from sparring.tables import Table
 
-PREFIX = "import-"
+PREFIX = IMPORTED
 DIGITS = 12  # a spreadsheet keeps 15
 LONGEST_AMOUNT = 1e11  # a larger number is an id or a time, whose last digits matter
 MOMENT = r"^\s*([0-9]{1,4})[-./]([0-9]{1,2})[-./]([0-9]{1,4})(?:[ t]+([0-9]{1,2}):([0-9]{2}).*)?\s*$"

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from sparring.core.method import Snapshot
 from sparring.core.party import LARGEST_PARTY
 from sparring.core.round import Round
+from sparring.store.history import History
 from sparring.store.parts import BULK, Parts, rounds_without
 from sparring.store.prepared import Prepared
 from sparring.store.queries import highest, matching, to_rounds
@@ -44,6 +45,10 @@ class PopulationQueries:
     def __init__(self, connection: sa.Connection, game: str, variant: str) -> None:
         self._connection, self._game, self._variant = connection, game, variant
         self._its = {"its_game": game, "its_variant": variant}
+
+    @property
+    def history(self) -> History:
+        return History(self._connection, self._game, self._variant)
 
     def last_turn(self) -> int:
         return LAST_TURN.first(self._connection, self._its).highest or 0

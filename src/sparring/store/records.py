@@ -15,6 +15,7 @@ from sparring.core.party import ERASED, without
 from sparring.core.personality import tallied
 from sparring.core.round import ON_EXPRESSIONS, Expression, Result, Round, Series
 from sparring.core.value import Share
+from sparring.store.history import note_revision
 from sparring.store.participants import ParticipantRecords
 from sparring.store.parts import BULK, Parts, rounds_without
 from sparring.store.population import PopulationQueries
@@ -112,12 +113,14 @@ class Records:
             FINISH, its_id=round.setup.id, coverage=round.coverage, turn=turn, **_columns_of(round.result)
         )
         if readings := round.result.readings:
-            self.save_readings(round.setup.id, readings, round.expression)
+            self._write(FINISH, its_id=round.setup.id, readings=readings, expression=round.expression)
 
     def save_readings(
         self, round_id: str, readings: Mapping[str, Series], expression: Expression | None
     ) -> None:
+        """For a round that has been reported."""
         self._write(FINISH, its_id=round_id, readings=readings or None, expression=expression)
+        self._note_revision(rounds.c.id == round_id)
 
     def erase_readings(self) -> int:
         """In any variant. A reason that rests on them goes too, since its aim would tell of them."""
@@ -126,6 +129,7 @@ class Records:
         for row in self._run(told).all():
             setup = {**row.setup, "reason": "", "forecast": None, "aim": None}
             self._write(FINISH, its_variant=row.variant, its_id=row.id, setup=setup)
+        self._note_revision()
         read = rounds.update().where(theirs, rounds.c.readings.is_not(None))
         return self._run(read, readings=None, expression=None).rowcount
 
@@ -238,6 +242,7 @@ class Records:
     def erase(self) -> int:
         self.require()
         self.population.outdate_pools()
+        self._note_revision()
         self._leave_parties()
         if digest := self.token_digest():
             self.population.mark_erased(digest)
@@ -258,6 +263,7 @@ class Records:
             Records(self._connection, key)._forget(self.key.player, round_ids)
 
     def _forget(self, member: str, round_ids: list[str]) -> None:
+        self._note_revision()
         for round in filter(None, map(self.find, round_ids)):
             party = [ERASED if name == member else name for name in round.setup.party]
             result = _columns_of(without(round.result, {member})) if round.result else {}
@@ -267,6 +273,12 @@ class Records:
         if learned := self.learned():  # it may hold the name
             mark = f"{learned.rehearsed}~"  # so that a rehearsal under way sees a change, and is dropped
             self.save_learned(learned._replace(maker=UNBUILT, snapshot={}, rehearsed=mark))
+
+    def _note_revision(self, *conditions: sa.ColumnElement[bool]) -> None:
+        """Of their reported rounds, or some of them."""
+        query = sa.select(rounds.c.turn).where(self._is_theirs(rounds), *conditions)
+        if turns := [turn for turn in self._run(query).scalars() if turn is not None]:
+            note_revision(self._connection, self.key.game, turns)
 
     def _all_of(self, table: sa.Table) -> sa.Select[Any]:
         return table.select().where(self._is_theirs(table)).order_by(*table.primary_key)

@@ -102,6 +102,11 @@ file_changes = sa.Table(
     sa.Column("outline", sa.JSON, nullable=False),  # what the next change is compared with
 )
 
+# `history` explains these.
+revisions = sa.Table(
+    "revisions", metadata, *_key("game", "id"), sa.Column("turns", sa.JSON(none_as_null=True))
+)
+
 tokens = sa.Table("tokens", metadata, *_key("game", "player"), sa.Column("digest", sa.Text, nullable=False))
 
 # With no name: it only tells a client that it must not upload an erased player's rounds.

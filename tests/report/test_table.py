@@ -1,0 +1,159 @@
+"""The table of rounds says what the stored rounds say, whoever changes them."""
+
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from sparring import Director, import_attempts
+from sparring.report.table import RoundsTable, following, rounds_table
+from sparring.store import Key, Store
+from sparring.store.history import History
+
+FILE = """
+name = "cave"
+contexts.bonus = { measure = "coins", target = 20, harder = "down" }
+knobs.speed = { low = 1.0, high = 6.0, harder = "up", live = true }
+knobs.ground = { choices = ["2", 1.5, 3, "é\\"x"] }
+"""
+FROWN = {f"au{unit}": {"times": [*range(9)], "values": [0.9] * 9} for unit in range(1, 27)}
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "game.toml").write_text(FILE, encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def director(file, database):
+    with closing(Director.open(file, data=database)) as director:
+        yield director
+
+
+@pytest.fixture
+def followed(director, database):
+    """Gives the rows as another process has them, after checking them against a fresh reading."""
+    with closing(Store(database)) as store:
+        table = RoundsTable(store, director.description)
+
+        def rows(game=director.description):
+            assert table.update(game) == 1
+            assert_frame_equal(table.rows, rounds_table(store, game))
+            return table.rows
+
+        rows.table = table
+        yield rows
+
+
+def play(director, *players, context=None, **result):
+    for player in players:
+        setup = director.next_round(player, context, wait=False)
+        director.report(setup, **{"duration": 9, "outcome": "won"} | result)
+    return setup
+
+
+def test_a_row_has_what_its_round_has(director, followed):
+    assert followed().is_empty()
+    director.next_round("ann")
+    events = [{"time": time, "name": "jump"} for time in range(500)]
+    play(director, "ann", context="bonus", measures={"coins": 7, "other": 1}, margin=0.25, events=events)
+    for phases in (["steady", "steady"], ["building", "peak"]):
+        paced = {"times": [0, 1], "stress": [0, 1], "target": [0, 0], "knobs": {"speed": [2, 5.125]}}
+        play(director, "ann", outcome="quit", origin="bot", pacing=paced | {"phases": phases})
+    rows, rounds, game = followed(), director.rounds("ann"), director.description
+    assert rows.select("number", "context", "outcome", "origin", "margin", "measure coins").rows() == [
+        (2, "bonus", "won", "person", 0.25, 7),
+        (3, "", "quit", "bot", None, None),
+        (4, "", "quit", "bot", None, None),
+    ]
+    for name, knob in game.knobs.items():
+        assert rows[f"knob {name}"].to_list() == [knob.number(one.played_knobs[name]) for one in rounds]
+    assert (rows["knob speed"] == 5.125).to_list() == [False, True, False]
+    assert rows["aim"].to_list() == [20, 0.5, 0.5]
+    assert abs(rows["played_at"][0] - datetime.now(UTC)) < timedelta(minutes=10)
+
+
+def test_every_choice_is_its_place_and_imports_have_no_date(director, followed, file, database):
+    play(director, "ann")
+    followed()
+    attempts = pl.DataFrame(
+        {"player": "bo", "outcome": "won", "coins": 1, "ground": ['é"x', "3", "1.5", "2"]}
+    )
+    import_attempts(file, attempts, data=database)
+    assert followed()[1:].select("knob ground", "played_at").rows() == [
+        (place, None) for place in (3, 2, 1, 0)
+    ]
+
+
+def test_replaced_imports_are_read_again(followed, file, database):
+    attempts = pl.DataFrame({"player": "bo", "coins": 1, "outcome": ["won", "died"]})
+    for meaning in ("quit", "caught"):
+        import_attempts(file, attempts, data=database, outcomes={"died": meaning}, replace=True)
+        assert followed()["outcome"].to_list() == ["won", meaning]
+
+
+def test_an_erased_player_goes_though_others_take_their_turns(director, followed):
+    play(director, "ann", "bo", "cy", "di")
+    for player, left in (("cy", ["ann", "bo", "di"]), ("di", ["ann", "bo", "ed", "flo"])):
+        followed()
+        revisions = followed.table.revisions
+        director.erase(player)
+        if player == "di":
+            play(director, "ed", "flo")
+        assert followed()["player"].to_list() == left
+        assert followed.table.revisions > revisions
+
+
+def test_a_party_keeps_one_lead(director, followed):
+    play(director, ["ann", "bo", "cy"], "di")
+    assert followed()["party", "is_lead"].rows() == [(3, True), (3, False), (3, False), (1, True)]
+    director.erase("ann")
+    assert followed().filter("is_lead")["player"].to_list() == ["bo", "di"]
+
+
+def test_readings_come_and_go(director, followed):
+    play(director, "ann", series=FROWN)
+    late = play(director, "ann")
+    play(director, "bo")
+    assert followed()["valence"].is_not_null().to_list() == [True, False, False]
+    director.readings.amend(late, director.rounds("ann")[0].result.readings)
+    assert followed()["valence"].count() == 2
+    director.readings.erase("ann")
+    assert followed()["valence"].count() == 0
+
+
+@pytest.mark.parametrize("late", [following.LATE, 2])
+def test_a_result_that_was_overtaken_is_found(director, followed, monkeypatch, late):
+    monkeypatch.setattr(following, "NARROW", 2)
+    monkeypatch.setattr(following, "LATE", late)
+    monkeypatch.setattr(following, "RECOUNT", 0 if late == 2 else 1e9)
+    slow = director.next_round("slow")
+    play(director, *"abcdefgh")
+    followed()
+    with director.store.records(Key("cave", "", "slow")) as records:
+        result = director.rounds("a")[0].result
+        records.finish(records.find(slow.id).model_copy(update={"result": result}), turn=2)
+    assert followed.table.update(director.description) == 1
+    assert sorted(followed.table.rows["player"][1:3]) == ["b", "slow"]
+    assert len(followed.table.rows) == 9
+
+
+def test_a_round_is_read_once_unless_its_columns_change(director, monkeypatch):
+    play(director, *"abcde")
+    read, between, game = [], History.between, director.description
+    monkeypatch.setattr(
+        History, "between", lambda *given: read.extend((rows := between(*given))["turn"]) or rows
+    )
+    monkeypatch.setattr(following, "BATCH", 2)
+    table = RoundsTable(director.store, game)
+    assert [table.update(game, patience=0) for _ in range(3)] == [0.2, 0.6, 1]
+    play(director, "f")
+    table.update(game.model_copy(update={"control": 0.5}))
+    assert read == [1, 2, 3, 4, 5, 6]
+    table.update(
+        game.model_copy(update={"knobs": {"speed": game.knobs["ground"], "new": game.knobs["speed"]}})
+    )
+    assert (len(table.rows), table.rows["knob new"].count()) == (6, 0)
