@@ -101,6 +101,7 @@ def print_scores(scores: Sequence[Score]) -> None:
                 [name, *(figure(getattr(one, name.strip().replace(" ", "_"))) for one in shown)]
                 for name in terms
             ),
+            ["rounds set aside", *(f"{score.set_aside:,}" for score in shown)],
             ["rounds under t_min", *(f"{score.short_rounds:,}" for score in shown)],
         ]
         results.print(table(["variant", *(score.variant for score in shown)], rows), "")
@@ -113,6 +114,10 @@ def print_log_scores(scores: Sequence[LogScore]) -> None:
     print_scores(scores)
     if skipped := scores[0].skipped_cells:
         results.print(f"Skipped {skipped:,} spoiled cell{'s' * (skipped > 1)}.")
+    if wild := scores[0].wild_times:
+        results.print(
+            f"Left out {wild:,} row{'s' * (wild > 1)} with a time far from the rest of the round's."
+        )
     for score in scores:
         for flag in score.flags:
             results.print(f"Caution, {score.variant}: {flag.message}", soft_wrap=True)

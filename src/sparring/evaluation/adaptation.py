@@ -24,7 +24,7 @@ from sparring.director.opening import Source, open_game
 from sparring.evaluation.headless_bot import HeadlessBot
 from sparring.evaluation.player import Player, PlayerFunction, seated
 from sparring.evaluation.tally import Tally
-from sparring.interest import Sample, catch_rate, terms
+from sparring.interest import Sample, catch_rate
 from sparring.store import Store
 
 MOST_ROUNDS = 100_000
@@ -156,7 +156,7 @@ def _measure(
         played = who.play(setup, seeds)
         sample, scale, endings = Sample.of([played]), director.game.scale, Endings.of_played(played)
         means = {name: values.mean() for name, values in played.measures.items()}
-    scored = terms(sample.duration, sample.coverage, scale, director.goal.formula)
+    scored = sample.counted(scale).terms(scale, director.goal.formula)
     figures = {
         "catch_rate": catch_rate(sample.outcome).item(),
         "interest": np.nan_to_num(scored.interest).item(),

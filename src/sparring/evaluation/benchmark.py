@@ -24,7 +24,7 @@ from sparring.director.opening import Source, open_game
 from sparring.evaluation.headless_bot import HeadlessBot, refuse_cluster, running
 from sparring.evaluation.rounds import bots_round
 from sparring.evaluation.tally import Tally
-from sparring.interest import Sample, terms
+from sparring.interest import Sample
 from sparring.simulators.headless.bots import bot_names
 from sparring.store import Store
 
@@ -136,7 +136,7 @@ def _measure(
     else:
         played = game.with_team(setup.personalities).play(game.pack(setup.brains)[None], player, seeds)
         sample, scale, endings = Sample.of([played]), game.scale, Endings.of_played(played)
-    interest = terms(sample.duration, sample.coverage, scale, director.goal.formula).interest
+    interest = sample.counted(scale).terms(scale, director.goal.formula).interest
     objective = objective_of(director.goal, game.description)
     if np.isnan(value := objective.estimate(objective.observe(endings)).values.item()):
         raise SparringError(

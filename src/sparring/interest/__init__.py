@@ -1,4 +1,8 @@
-"""How interesting a set of rounds is (Yannakakis and Hallam 2007), from simulation or from a log."""
+"""How interesting a set of rounds is (Yannakakis and Hallam 2007), from simulation or from a log.
+
+`terms` is the formula on exactly the rounds given. For real play use `score`, or
+`sample.counted(scale).terms(scale, formula)`: these first set aside quit, idle and aborted rounds.
+"""
 
 from sparring.interest.logs import score_logs
 from sparring.interest.metric import Terms, catch_rate, terms

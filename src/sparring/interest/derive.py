@@ -8,7 +8,8 @@ import polars as pl
 from sparring.core.arrays import Floats
 from sparring.core.description import Scale, Settings
 from sparring.core.errors import SparringError, reported_as
-from sparring.core.round import Round
+from sparring.core.round import UNKNOWN, Round
+from sparring.interest.screening import IDLE, screen
 from sparring.interest.visits import Motion, Tracks
 from sparring.tables.log import Log
 
@@ -16,11 +17,12 @@ SMALL_GRID, LARGEST_GRID = 40, 250  # cells across. Between these, steady glidin
 CELLS_ACROSS = 30  # for a map without a grid: about the paper's maze
 FAR = 3  # map widths
 STRAYS = 0.002  # the share of positions at each edge that may lie off the map
+LONGEST = 3  # times the 90th percentile: the most that a derived t_max can be
 SAMPLE = 1_000_000  # rows: enough to derive from
 
 
-def scale_of(log: Log, given: Mapping[str, float | None]) -> tuple[Scale, Motion]:
-    """One scale for the whole log, so that variants compare. Without positions, cell and tick are 1."""
+def settings_of(log: Log, given: Mapping[str, float | None]) -> dict[str, float]:
+    """Those that are given, or else stated in the log."""
     known = {
         name: _stated(log, name) if given.get(name) is None else given[name] for name in Settings.model_fields
     }
@@ -28,7 +30,22 @@ def scale_of(log: Log, given: Mapping[str, float | None]) -> tuple[Scale, Motion
     for name in ("cell", "tick", "t_max"):
         if not settings.get(name, 1) > 0:
             raise SparringError(f"The setting {name} must be above 0, not {settings[name]:g}.")
-    rows, durations = _sample(log), log.rounds["duration"].to_numpy()
+    return settings
+
+
+def scale_of(
+    log: Log, given: Mapping[str, float | None], counted: pl.DataFrame | None = None
+) -> tuple[Scale, Motion]:
+    """One scale for the whole log, so that variants compare. Without positions, cell and tick are 1.
+
+    `counted` are the rounds to derive it from, if not all.
+    """
+    settings, rounds = settings_of(log, given), log.rounds if counted is None else counted
+    rows, durations = _sample(log, rounds), rounds["duration"].to_numpy()
+    if "t_max" not in settings and counted is not None:
+        # A small variant's long rounds must not be cut down to a large one's.
+        longest = max(longest_of(one["duration"].to_numpy()) for one in rounds.partition_by("variant"))
+        settings |= {"t_max": longest} if longest else {}
     tracks = Tracks.of(rows, log.rounds["start"].to_numpy())
     rows = _on_the_map(rows)
     motion, is_opposed = _motion(rows, tracks), len(tracks.time) > 0
@@ -43,7 +60,7 @@ def completed(known: Mapping[str, float], durations: Floats, *, is_opposed: bool
     """From settings that have a cell and a tick, and the rounds' durations for any that they lack."""
     settings = dict(known)
     if "t_max" not in settings:
-        settings["t_max"] = float(durations.max()) or settings["tick"]
+        settings["t_max"] = longest_of(durations) or settings["tick"]
     if "t_min" not in settings:
         # Nearer to either end, timing noise would pass for diversity.
         lowest = 3 * settings["tick"] if is_opposed else 0
@@ -52,10 +69,17 @@ def completed(known: Mapping[str, float], durations: Floats, *, is_opposed: bool
         return Scale.model_validate(settings)
 
 
+def longest_of(durations: Floats) -> float:
+    """The longest round, unless it is so far out that it would set the scale alone."""
+    return float(min(durations.max(), LONGEST * np.quantile(durations, 0.9, method="higher") or np.inf))
+
+
 def usual_range(durations: Floats, stated: Settings, *, fallback: float) -> tuple[float, float]:
     """t_min and t_max for rounds that clients report, of which the longest few are not to be trusted."""
     t_min = stated.t_min or 0
-    t_max = stated.t_max or max(float(np.quantile(durations, 0.95)), 2 * t_min) or fallback
+    played = durations[screen(durations, np.full(len(durations), UNKNOWN)) != IDLE]
+    usual = min(float(np.quantile(played, 0.95)), longest_of(played))
+    t_max = stated.t_max or max(usual, 2 * t_min) or fallback
     return min(t_min, t_max / 2), t_max
 
 
@@ -105,13 +129,13 @@ def _stated(log: Log, name: str) -> float | None:
     return values[0] if values else None
 
 
-def _sample(log: Log) -> pl.DataFrame:
-    """Whole rounds, chosen by what is in them rather than by their order."""
-    if (stride := sum(map(len, log.parts)) // SAMPLE) < 2:
-        return pl.concat(log.parts)
-    chosen = log.rounds.sort("duration", "variant", "player", "round")["index"].gather_every(
-        stride, min(stride, len(log.rounds)) // 2
-    )
+def _sample(log: Log, rounds: pl.DataFrame) -> pl.DataFrame:
+    """The rows of some of those rounds, chosen by what is in them rather than by their order."""
+    chosen = rounds["index"]
+    if (stride := sum(map(len, log.parts)) // SAMPLE) > 1:
+        chosen = rounds.sort("duration", "variant", "player", "round")["index"].gather_every(
+            stride, min(stride, len(rounds)) // 2
+        )
     return pl.concat(part.filter(pl.col("index").is_in(chosen.implode())) for part in log.parts)
 
 

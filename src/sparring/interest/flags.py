@@ -5,19 +5,25 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from sparring.core.arrays import Bools
+from sparring.core.arrays import Bools, Ints
 from sparring.core.description import Scale
 from sparring.core.goal import Formula
-from sparring.core.round import QUIT, UNKNOWN
+from sparring.core.round import UNKNOWN
 from sparring.core.value import Value
-from sparring.interest.metric import terms
 from sparring.interest.score import Sample
+from sparring.interest.screening import ABORTED, COUNTED, IDLE, WAS_QUIT, far_from_the_rest
 
 FEW_ROUNDS = 10
 COARSE, MANY = 1.5, 0.1  # ticks between an opponent's rows; and a share of rounds that matters
 INSTANT = 0.05  # of a long round: the 90th percentile
-PROPPED_UP = 0.02  # interest owed to instant deaths, or to quitting
+PROPPED_UP = 0.02  # interest owed to a few rounds, that is worth a word
 TORN = 1_000  # logging intervals, in a silence that is more than a pause
+NOTHING = 0.005  # a score that prints as 0
+SET_ASIDE = {
+    WAS_QUIT: "quit",
+    IDLE: "idle (far longer than the rest, or the player never moved)",
+    ABORTED: "aborted (cut short, with no outcome)",
+}
 
 
 class Flag(Value):
@@ -28,6 +34,9 @@ class Flag(Value):
         "coarse",
         "instant_deaths",
         "quits",
+        "set_aside",
+        "outliers",
+        "few_traces",
         "no_outcome",
         "silences",
     ]
@@ -37,10 +46,15 @@ class Flag(Value):
 def flags_of(
     rounds: pl.DataFrame, sample: Sample, scale: Scale, formula: Formula, has_positions: bool
 ) -> list[Flag]:
+    reasons = rounds["reason"].to_numpy()
+    counted = sample.counted(scale, reasons)
     found = {
-        "coarse": _coarse(rounds, scale),
-        "instant_deaths": _instant_deaths(sample, scale, formula),
-        "quits": _quits(sample, scale, formula),
+        "set_aside": _set_aside(sample, reasons, [IDLE, ABORTED], scale, formula),
+        "outliers": _outliers(counted, scale, formula),
+        "quits": _set_aside(sample, reasons, [WAS_QUIT], scale, formula),
+        "coarse": _coarse(rounds.filter(reason=COUNTED), scale),
+        "instant_deaths": _instant_deaths(counted, scale, formula),
+        "few_traces": _few_traces(rounds, counted, scale),
         "no_outcome": _no_outcome(sample),
         "silences": _silences(rounds),
     }
@@ -49,10 +63,8 @@ def flags_of(
         found[f"no_{lack}"] = (
             f"With no {lack}, the score has only two terms: challenge and behaviour diversity."
         )
-    if len(rounds) < FEW_ROUNDS:
-        found["few_rounds"] = (
-            f"With only {len(rounds)} round{'s' * (len(rounds) > 1)}, the score says little."
-        )
+    if 0 < (count := len(counted.duration)) < FEW_ROUNDS:
+        found["few_rounds"] = f"With only {count} round{'s' * (count > 1)}, the score says little."
     return [
         Flag.model_validate({"name": name, "message": message}) for name, message in found.items() if message
     ]
@@ -83,16 +95,52 @@ def _silences(rounds: pl.DataFrame) -> str | None:
     )
 
 
-def _quits(sample: Sample, scale: Scale, formula: Formula) -> str | None:
-    quit = sample.outcome == QUIT
-    if quit.mean() < MANY / 2 or (~quit).sum() < 2:
+def _set_aside(sample: Sample, reasons: Ints, kinds: list[int], scale: Scale, formula: Formula) -> str | None:
+    if not (count := (is_theirs := np.isin(reasons, kinds)).sum()):
         return None
-    whole, rest = _with_and_without(sample, quit, scale, formula)
-    said = (
-        f"{quit.mean():.0%} of rounds were quit, and their lengths count: without them the score would be "
-        f"{rest:.2f}, not {whole:.2f}."
+    counts = {SET_ASIDE[kind]: (reasons == kind).sum() for kind in kinds if kind in reasons}
+    why = " and ".join(
+        f"{number:,} as {kind}" if len(counts) > 1 else f"as {kind}" for kind, number in counts.items()
     )
-    return said if abs(whole - rest) > PROPPED_UP else None
+    whole, rest = (
+        float(sample.counted(scale, one).terms(scale, formula).interest)
+        for one in (np.where(is_theirs, COUNTED, reasons), reasons)
+    )
+    few, they, them = (
+        f"{count:,} of {len(reasons):,} rounds",
+        *(("They are", "them") if count > 1 else ("It is", "it")),
+    )
+    if rest < NOTHING and whole > PROPPED_UP:
+        make = "make" if count > 1 else "makes"
+        return f"{few} {make} the whole score, which is 0 without {them}. {they} set aside, {why}."
+    effect = f" With {them} the score would be {whole:.2f}, not {rest:.2f}." * (
+        abs(whole - rest) > PROPPED_UP
+    )
+    return f"{few} {'are' if count > 1 else 'is'} set aside, {why}.{effect}"
+
+
+def _outliers(sample: Sample, scale: Scale, formula: Formula) -> str | None:
+    """A few rounds that count, and that most of the score rests on."""
+    if not len(sample.duration) or not (count := (far := far_from_the_rest(sample.duration)).sum()):
+        return None
+    whole, rest = _with_and_without(sample, far, scale, formula)
+    if not whole > max(2 * rest, PROPPED_UP):
+        return None
+    share, left = ("the whole", "0") if rest < NOTHING else ("most of the", f"{rest:.2f}")
+    return (
+        f"{count:,} of {len(far):,} rounds, far from the rest in length, make{'s' * int(count == 1)} {share} "
+        f"score, which is {left} otherwise. Give any that were not really played the outcome quit."
+    )
+
+
+def _few_traces(rounds: pl.DataFrame, counted: Sample, scale: Scale) -> str | None:
+    having = rounds.filter("opposed", pl.col("duration") >= scale.t_min, reason=COUNTED)
+    if not len(having) or not np.isnan(counted.coverage.entropy).all():
+        return None
+    return (
+        f"Spatial diversity is left out: it can be measured in only {len(having):,} of "
+        f"{len(counted.duration):,} rounds."
+    )
 
 
 def _no_outcome(sample: Sample) -> str | None:
@@ -103,13 +151,12 @@ def _no_outcome(sample: Sample) -> str | None:
 
 
 def _with_and_without(sample: Sample, left_out: Bools, scale: Scale, formula: Formula) -> list[float]:
-    return [
-        float(terms(one.duration, one.coverage, scale, formula).interest)
-        for one in (sample, sample.take(~left_out))
-    ]
+    return [float(one.terms(scale, formula).interest) for one in (sample, sample.take(~left_out))]
 
 
 def _instant_deaths(sample: Sample, scale: Scale, formula: Formula) -> str | None:
+    if not len(sample.duration):
+        return None
     soon = max(scale.t_min, INSTANT * min(np.quantile(sample.duration, 0.9), scale.t_max))
     instant = sample.duration < soon
     if instant.mean() < MANY / 2:

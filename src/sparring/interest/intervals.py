@@ -1,7 +1,7 @@
 """How sure a score is, and whether two variants really differ.
 
 Challenge holds a maximum, which a bootstrap can never exceed, so its intervals are too narrow on long tails.
-The jackknife errs on the wide side instead.
+The jackknife errs on the wide side instead, once it allows for a round longer than any yet seen.
 """
 
 import math
@@ -17,12 +17,14 @@ from sparring.core.goal import Formula
 from sparring.core.seeds import derive
 from sparring.core.value import Value
 from sparring.interest.metric import combine
+from sparring.interest.screening import TAIL, is_enough
 
 SET = 50  # rounds: the papers' own, and the most at which variants are compared
 FEWEST = 3  # rounds for any interval
 SETS, SHUFFLES = 400, 200  # drawn for an expected score, at least; and for its spread if nothing differs
 POWER = 0.84  # the normal quantile for an 80% chance of telling
 ENOUGH = 100_000  # rounds to measure a spread on; it is scaled to the rest
+UNSEEN = 3  # how far past the longest round one is imagined, in the tail's mean excess of log duration
 HOPELESS = 1_000_000  # rounds
 
 
@@ -68,8 +70,8 @@ class Difference(Value):
 
 
 def on_shared_terms(variants: Sequence[Rounds]) -> Sequence[Rounds]:
-    """If one has no spatial diversity, none can be compared on it."""
-    if any(np.isnan(one.evenness).all() for one in variants):
+    """If one has no spatial diversity, or in too few rounds of a set, none can be compared on it."""
+    if not all(is_enough(SET * np.isfinite(one.evenness).mean(), SET) for one in variants):
         return [one._replace(evenness=one.evenness * np.nan) for one in variants]
     return variants
 
@@ -85,7 +87,19 @@ def margins(rounds: Rounds, scale: Scale, formula: Formula) -> Floats:
         for one in range(groups)
     ]
     variance = _defined(np.array(without)).var(axis=0).filled(np.nan) * (groups - 1) * len(group) / count
-    return np.asarray(stdtrit(groups - 1, 0.975) * np.sqrt(variance))
+    return np.asarray(
+        np.hypot(stdtrit(groups - 1, 0.975) * np.sqrt(variance), _unseen(rounds, scale, formula))
+    )
+
+
+def _unseen(rounds: Rounds, scale: Scale, formula: Formula) -> Floats:
+    """How far the terms would move with one more round, as long as the tail makes likely."""
+    tail = np.sort(rounds.duration)[-max(int(TAIL * len(rounds.duration)), FEWEST) :]
+    weight = np.log(tail[1:] / tail[0]).mean() if tail[0] else 0
+    longer = Rounds(
+        np.append(rounds.duration, tail[-1] * np.exp(UNSEEN * weight)), np.append(rounds.evenness, np.nan)
+    )
+    return np.subtract(combine(*longer, scale, formula), combine(*rounds, scale, formula))
 
 
 def compare(

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from sparring.core.arrays import Ints
 from sparring.core.description import Description, Scale, Settings
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.game_file import read_description
@@ -17,10 +18,12 @@ from sparring.core.goal import Formula
 from sparring.core.layout import LOG_COLUMNS, Layout
 from sparring.core.round import OUTCOMES, UNKNOWN
 from sparring.core.simulator import Coverage
-from sparring.interest.derive import scale_of
+from sparring.interest.derive import scale_of, settings_of
 from sparring.interest.flags import Flag, flags_of
 from sparring.interest.intervals import Difference, compare
 from sparring.interest.score import Sample, Score, score
+from sparring.interest.screening import COUNTED, screen
+from sparring.interest.timing import stillness, without_wild_times
 from sparring.interest.visits import Motion, Tracks, count_visits, measure_coverage
 from sparring.tables import Source
 from sparring.tables.log import Log, read_logs
@@ -34,11 +37,16 @@ class LogScore(Score):
     differences: list[Difference] = []
     flags: list[Flag] = []
     skipped_cells: int = 0  # in the whole log
+    wild_times: int = 0  # rows left out of the whole log, for a time far from the rest of their round's
 
 
 @dataclass(frozen=True)
 class Measured:
-    """A log on its scale. `rounds` also has each one's coverage, and `heat` each variant's visits by cell."""
+    """A log on its scale.
+
+    `rounds` also has each one's coverage and its `reason` from `screen`; `heat` has each variant's visits by
+    cell, in the rounds that count.
+    """
 
     log: Log
     scale: Scale
@@ -47,6 +55,16 @@ class Measured:
     rounds: pl.DataFrame
     heat: pl.DataFrame
     seed: int
+    wild_times: int
+
+    def counted(self, rounds: pl.DataFrame) -> Sample:
+        """Of some of the `rounds`, those that interest rests on."""
+        return sample_of(rounds).counted(self.scale, rounds["reason"].to_numpy())
+
+    def score(self, name: str, rounds: pl.DataFrame) -> Score:
+        return score(
+            name, sample_of(rounds), self.scale, self.formula, self.seed, rounds["reason"].to_numpy()
+        )
 
     def variants(self) -> dict[str, pl.DataFrame]:
         """Their rounds, in order of name."""
@@ -62,7 +80,7 @@ class Measured:
 
     def scores(self) -> list[LogScore]:
         variants = self.variants()
-        samples = {name: sample_of(rounds) for name, rounds in variants.items()}
+        samples = {name: self.counted(rounds) for name, rounds in variants.items()}
         differences: dict[str, list[Difference]] = {name: [] for name in samples}
         pairs = list(combinations(self.compared(), 2))
         for ours, theirs in pairs:
@@ -80,12 +98,13 @@ class Measured:
         shown = {"scale": Settings(**dict(self.scale) | unused)}
         return [
             LogScore(
-                **dict(score(name, sample, self.scale, self.formula, self.seed).model_copy(update=shown)),
+                **dict(self.score(name, rounds).model_copy(update=shown)),
                 differences=differences[name],
-                flags=flags_of(variants[name], sample, self.scale, self.formula, self.log.has_positions),
+                flags=flags_of(rounds, sample_of(rounds), self.scale, self.formula, self.log.has_positions),
                 skipped_cells=self.log.skipped,
+                wild_times=self.wild_times,
             )
-            for name, sample in samples.items()
+            for name, rounds in variants.items()
         ]
 
 
@@ -131,7 +150,7 @@ def measure_logs(
     if fault := given.fault_among(LOG_COLUMNS):
         raise SparringError(f"The options: {fault}.")
     layout = described.log.only(LOG_COLUMNS).under(given)
-    log = read_logs(logs, layout, lambda share: progress(READING * share))
+    log, wild_times = without_wild_times(read_logs(logs, layout, lambda share: progress(READING * share)))
     rounds = log.rounds.with_columns(
         pl.col("variant").replace("", "all" if (log.rounds["variant"] == "").all() else "(none)")
     )
@@ -143,18 +162,31 @@ def measure_logs(
         raise SparringError(
             "Every round has one row. If its time is how long it lasted, use --column duration=NAME."
         )
-    scale, motion = scale_of(log, settings)
+    rounds = _screened(rounds, log, settings_of(log, settings).get("t_max"))
+    counted = rounds.filter(reason=COUNTED)
+    scale, motion = scale_of(log, settings, counted if len(counted) else rounds)
     coverage, heat = [], []
     for done, (measures, visits) in enumerate(_measure(log, scale, motion), 1):
         coverage.append(measures)
         variant = pl.lit(rounds["variant"]).gather("index").alias("variant")
+        visits = visits.filter(pl.col("index").is_in(counted["index"].implode()))
         heat.append(visits.group_by(variant, "x", "y").agg(pl.col("visits").sum()))
         progress(READING + (1 - READING) * done / len(log.parts))
     rounds = rounds.join(pl.concat(coverage), on="index", how="left", maintain_order="left")
     rounds = rounds.with_columns(opposed=pl.col("interval").is_not_null())
     visited = pl.concat(heat).group_by("variant", "x", "y").agg(pl.col("visits").sum())
     formula = _formula(log, scale, described.goal.formula, formula or Formula())
-    return Measured(log, scale, motion, formula, rounds, visited, seed)
+    return Measured(log, scale, motion, formula, rounds, visited, seed, wild_times)
+
+
+def _screened(rounds: pl.DataFrame, log: Log, t_max: float | None) -> pl.DataFrame:
+    """With each one's `reason`, judged among its own variant's."""
+    rounds = rounds.join(stillness(log), on="index", how="left", maintain_order="left")
+    reasons = np.empty(len(rounds), int)
+    for own in rounds.partition_by("variant"):
+        duration, still = own["duration"].to_numpy(), own["still"].to_numpy()
+        reasons[own["index"].to_numpy()] = screen(duration, _outcomes(own), t_max, still)
+    return rounds.with_columns(reason=reasons)
 
 
 def _formula(log: Log, scale: Scale, games: Formula, given: Formula) -> Formula:
@@ -196,19 +228,19 @@ def _measure(log: Log, scale: Scale, motion: Motion) -> Iterator[tuple[pl.DataFr
 
 def sample_of(rounds: pl.DataFrame) -> Sample:
     """From some of `Measured.rounds`."""
-    unvisited = 0 if rounds["opposed"].any() else np.nan  # with no opponents at all the term does not apply
+    unvisited = pl.when("opposed").then(0.0)  # to a round with no opponents the term does not apply
+    coverage = rounds.select(pl.col(Coverage._fields).cast(pl.Float64).fill_null(unvisited))
     return Sample(
         duration=rounds["duration"].to_numpy(),
-        outcome=rounds["outcome"]
-        .cast(pl.Enum(OUTCOMES))
-        .to_physical()
-        .cast(pl.Int64)
-        .fill_null(UNKNOWN)
-        .to_numpy(),
-        coverage=Coverage(
-            *(rounds[name].cast(pl.Float64).fill_null(unvisited).to_numpy() for name in Coverage._fields)
-        ),
+        outcome=_outcomes(rounds),
+        coverage=Coverage(*(column.to_numpy() for column in coverage)),
         eaten=rounds["eaten"].to_numpy(),
+    )
+
+
+def _outcomes(rounds: pl.DataFrame) -> Ints:
+    return (
+        rounds["outcome"].cast(pl.Enum(OUTCOMES)).to_physical().cast(pl.Int64).fill_null(UNKNOWN).to_numpy()
     )
 
 

@@ -38,7 +38,9 @@ class Sensitivity(NamedTuple):
 
 
 def sensitivity(samples: Mapping[str, Sample], scale: Scale, formula: Formula, seed: int = 0) -> Sensitivity:
-    size, table = min(SET, *(len(sample.duration) for sample in samples.values())), []
+    """Of the variants that have rounds."""
+    samples = {name: sample for name, sample in samples.items() if len(sample.duration)}
+    size, table = min([SET, *(len(sample.duration) for sample in samples.values())]), []
     for rounds in on_shared_terms([sample.rounds(formula, seed) for sample in samples.values()]):
         sets = rounds.sets(size, np.random.default_rng(derive(seed)))[: 2 * SETS]
         for field, index in PARAMETERS:

@@ -14,7 +14,7 @@ from sparring.adapt.objectives import AT_LEAST, Endings, Objective, objective_of
 from sparring.core.description import Description
 from sparring.core.round import Round
 from sparring.expressions.signals.mood import expressed_in
-from sparring.interest import Sample, terms
+from sparring.interest import Sample
 from sparring.interest.derive import usual_scale
 from sparring.report.teams import mean_error
 
@@ -92,10 +92,8 @@ class Scorer:
     def _quality(self, rounds: Sequence[Round]) -> dict[str, float | None]:
         if len(rounds) < FEWEST:
             return {"interest": None, "error": None, **expressed_in(rounds)}
-        sample = Sample.of_rounds(rounds)
-        interest = float(
-            terms(sample.duration, sample.coverage, self._scale, self._game.goal.formula).interest
-        )
+        sample = Sample.of_rounds(rounds).counted(self._scale)
+        interest = float(sample.terms(self._scale, self._game.goal.formula).interest)
         return {
             "interest": None if np.isnan(interest) else interest,
             "error": mean_error(self._game, rounds),

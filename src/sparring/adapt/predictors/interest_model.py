@@ -4,7 +4,7 @@ Interest belongs to a set of rounds, so each round is given its share of it, to 
 regressed on the knobs.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
@@ -17,10 +17,11 @@ from sparring.adapt.search.line import line_search
 from sparring.core.arrays import Bools, Floats
 from sparring.core.description import Settings
 from sparring.core.goal import Formula
-from sparring.core.round import CAUGHT, QUIT
+from sparring.core.round import CAUGHT
 from sparring.core.simulator import Coverage
 from sparring.interest.derive import usual_range
 from sparring.interest.metric import evenness
+from sparring.interest.screening import COUNTED, is_enough, screen
 
 FEWEST_PLAYERS, FLAGGED_CONTEXTS = 5, 30
 SUSPECT = 0.5  # the trust below which a player is left out
@@ -49,7 +50,7 @@ def shares_of_interest(
     by_spread = (of_durations(mean, spread + nudge) - of_durations(mean, spread)) / nudge
     shares = (np.outer(duration, by_mean) + np.outer(deviation, by_spread)) @ formula.weights[:2]
     spatial = np.where(durations < t_min, np.nan, evenness(coverage, formula))
-    if has_traces := not np.isnan(spatial).all():
+    if has_traces := is_enough(np.isfinite(spatial).sum(), len(spatial)):
         shares += formula.weights[2] * np.nan_to_num(spatial - np.nanmean(spatial))
     early = caught & (durations < t_min)
     return np.asarray(shares / (sum(formula.weights[: 2 + has_traces]) or 1) - EARLY_COST * early)
@@ -66,7 +67,7 @@ def find_home(
     """Without evidence it returns to the designer's start, half the way at a time."""
     knobs, features = rating.encoder.knobs, rating.encoder.features
     # A suspect's durations would distort every round's share of interest, whatever their own weight.
-    is_used = (rounds.endings.outcome != QUIT) & (trust > SUSPECT)
+    is_used = _were_played(rounds, settings) & (trust > SUSPECT)
     rounds, trust = rounds.take(is_used), trust[is_used]
     if len(set(rounds.player.tolist())) < FEWEST_PLAYERS:
         return np.asarray(knobs.start)
@@ -100,6 +101,17 @@ def find_home(
     worth -= STRAYING_COST * (distance(knobs.start) + distance(centre))
     worth -= 0.1 * (rating.added_by(points) - rating.added_by(centre)) ** 2
     return np.asarray(points[worth.argmax()])
+
+
+def _were_played(rounds: Rounds, settings: Settings) -> Bools:
+    """Neither quit nor idle. Each is judged within its context, since a boss may take far longer."""
+    endings, played = rounds.endings, np.ones(len(rounds.context), bool)
+    places = defaultdict(list)
+    for place, context in enumerate(rounds.context):
+        places[context].append(place)
+    for own in places.values():
+        played[own] = screen(endings.duration[own], endings.outcome[own], settings.t_max) == COUNTED
+    return played
 
 
 def _design(rating: Rating[Any], rounds: Rounds) -> Floats:

@@ -44,7 +44,7 @@ function drawHeat(id, z) {
 }
 
 function drawSensitivity() {
-  const { changes, parameters, interest } = data.sensitivity;
+  const { changes, parameters, variants, interest } = data.sensitivity;
   const range = [Math.min(...interest.flat(2)) - 0.02, Math.max(...interest.flat(2)) + 0.02];
   const charts = parameters.map((name) => {
     const figure = document.querySelector("#sensitivity").appendChild(document.createElement("figure"));
@@ -52,7 +52,7 @@ function drawSensitivity() {
     return Object.assign(figure.appendChild(document.createElement("div")), { className: "plot", role: "img", ariaLabel: name });
   });
   charts.forEach((chart, parameter) => {
-    const traces = interest.map((one, index) => ofVariant(index, { x: changes, y: one[parameter], mode: "lines" }));
+    const traces = interest.map((one, index) => ofVariant(variants[index], { x: changes, y: one[parameter], mode: "lines" }));
     plot(chart, traces, { showlegend: !parameter && traces.length > 1, xaxis: { range: [-58, 58], tickformat: "+", ticksuffix: "%" }, yaxis: { range } });
   });
 }

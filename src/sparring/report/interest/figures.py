@@ -11,8 +11,9 @@ from sparring.core.round import Event
 from sparring.core.value import LONGEST_NAME
 from sparring.expressions.signals.emotions import SIGNALS
 from sparring.interest.intervals import FEWEST, Difference, compare
-from sparring.interest.logs import Measured, sample_of
-from sparring.interest.score import Score, score
+from sparring.interest.logs import Measured
+from sparring.interest.score import Score
+from sparring.interest.screening import COUNTED
 from sparring.interest.visits import SLACK
 from sparring.report.replay import DECIMALS, Ground, actors_in, timeline
 from sparring.tables.log.reading import KEY
@@ -21,11 +22,12 @@ BARS, POINTS, WINDOW, PLAYERS = 24, 12, 10, 15  # of the histogram and the trend
 
 
 class Figures:
-    """One variant."""
+    """One variant, by the rounds that count."""
 
     def __init__(self, measured: Measured, rounds: pl.DataFrame, ground: Ground | None) -> None:
         self._measured, self._ground, self.name = measured, ground, rounds["variant"][0]
-        self.rounds, self.order = _in_order_played(rounds)
+        counted = rounds.filter(reason=COUNTED)
+        self.rounds, self.order = _in_order_played(counted if len(counted) else rounds)
         self.visits = measured.heat.filter(pl.col("variant") == self.name)
         self.knows_deaths = bool(rounds["outcome"].is_not_null().any())
 
@@ -76,23 +78,16 @@ class Figures:
         if half < WINDOW:
             return None
         later, earlier = (
-            sample_of(one).rounds(measured.formula, measured.seed)
+            measured.counted(one).rounds(measured.formula, measured.seed)
             for one in (self.rounds[half:], self.rounds[:half])
         )
         return compare(later, earlier, "earlier", measured.scale, measured.formula, measured.seed)
 
     def _score(self, rounds: pl.DataFrame, name: str = "") -> Score:
-        return score(
-            name, sample_of(rounds), self._measured.scale, self._measured.formula, self._measured.seed
-        )
+        return self._measured.score(name, rounds)
 
     def _replays(self) -> list[dict[str, Any]]:
-        whole = self.rounds.filter(pl.col("outcome").ne_missing("quit"))
-        by_length = (
-            (whole if len(whole) else self.rounds)
-            .sort("duration", "player", "round", "life")
-            .rows(named=True)
-        )
+        by_length = self.rounds.sort("duration", "player", "round", "life").rows(named=True)
         shortest, typical, longest = by_length[0], by_length[len(by_length) // 2], by_length[-1]
         is_short = (
             shortest["duration"] * longest["duration"] < typical["duration"] ** 2 and shortest["duration"]

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from sparring.core.files import check_destination
-from sparring.interest.logs import LogScore, Measured, measure_logs, sample_of
+from sparring.interest.logs import LogScore, Measured, measure_logs
 from sparring.interest.sensitivity import CHANGES, sensitivity
 from sparring.report.interest import findings
 from sparring.report.interest.figures import Figures
@@ -39,9 +39,8 @@ def _contents(measured: Measured, scores: list[LogScore]) -> dict[str, Any]:
     rounds, names = measured.variants(), measured.compared()
     shown = [score for score in scores if score.variant in names]
     all_figures = [Figures(measured, rounds[name], ground) for name in names]
-    analysis = sensitivity(
-        {name: sample_of(rounds[name]) for name in names}, measured.scale, measured.formula, measured.seed
-    )
+    samples = {name: measured.counted(rounds[name]) for name in names}
+    analysis = sensitivity(samples, measured.scale, measured.formula, measured.seed)
     return {
         "headline": findings.headline(shown),
         "ranking": findings.of_ranking(analysis),
@@ -64,6 +63,7 @@ def _contents(measured: Measured, scores: list[LogScore]) -> dict[str, Any]:
             "sensitivity": {
                 "changes": CHANGES.tolist(),
                 "parameters": analysis.parameters,
+                "variants": [names.index(name) for name in analysis.variants],
                 "interest": analysis.interest.round(4).tolist(),
             },
         },

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from sparring.adapt.space import KnobBlock
@@ -12,7 +13,7 @@ from sparring.core.paced_game import PacedGame
 from sparring.core.personality import error_of
 from sparring.core.setup import Setup
 from sparring.director import Director
-from sparring.interest import Sample, catch_rate, score, terms
+from sparring.interest import Sample, catch_rate, score
 from sparring.interest.logs import visits_in
 
 SHOWN = 30  # rounds on the chart
@@ -50,15 +51,14 @@ def describe_history(director: Director[Game | PacedGame], player: str) -> dict[
     for count, round in list(enumerate(rounds, 1))[-SHOWN:]:
         assert round.result
         window, enough = sample.take(slice(max(0, count - WINDOW), count)), count >= FEWEST
+        interest = float(window.counted(scale).terms(scale, formula).interest)
         history["rounds"].append(
             {
                 "number": round.setup.number,
                 "outcome": round.result.outcome,
                 "error": error_of(director.game.description.attributes, round.result.measures),
                 "catch_rate": float(catch_rate(window.outcome)) if enough else None,
-                "interest": float(terms(window.duration, window.coverage, scale, formula).interest)
-                if enough
-                else None,
+                "interest": None if np.isnan(interest) or not enough else interest,
             }
         )
     if enough:

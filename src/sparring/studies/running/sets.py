@@ -12,7 +12,7 @@ from sparring.core.round import Round
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot
 from sparring.expressions.signals.mood import expressed_in
-from sparring.interest import Sample, Terms, terms
+from sparring.interest import Sample, Terms
 from sparring.interest.derive import usual_scale
 from sparring.interest.intervals import SET
 from sparring.store import Participant
@@ -71,7 +71,7 @@ class SetScorer:
             **(
                 dict.fromkeys(Terms._fields)
                 if not is_comparable
-                else self._scored(Sample.of_rounds(rounds))
+                else self._scored(Sample.of_rounds(rounds).counted(self._scale))
                 if step.interest == OWN_ROUNDS
                 else self._reference(step.interest, rounds)
             ),
@@ -96,7 +96,7 @@ class SetScorer:
         return self._references[key]
 
     def _scored(self, sample: Sample) -> Figures:
-        scored = terms(sample.duration, sample.coverage, self._scale, self._formula)
+        scored = sample.terms(self._scale, self._formula)
         return {
             name: None if np.isnan(values).all() else round(float(np.nanmean(values)), 4)
             for name, values in scored._asdict().items()
