@@ -25,6 +25,7 @@ from sparring.core.value import Amount, Name, NameOrEmpty, Share, Value
 from sparring.core.words import is_plain_name
 
 MOST_WEIGHTS = 20_000  # over all the brains of one setup, and again over its personalities
+ORIGIN = re.compile(r"null|[a-z][a-z0-9+.-]*://[a-z0-9.\[\]:_-]+")
 
 Positive = Annotated[Amount, Field(gt=0)]
 
@@ -62,7 +63,7 @@ class Scale(Settings):
 
 
 def _check_origin(origin: str) -> str:
-    if not re.fullmatch(r"null|[a-z][a-z0-9+.-]*://[a-z0-9.\[\]:_-]+", origin):
+    if not ORIGIN.fullmatch(origin):
         raise ValueError(
             'an origin is a scheme and a host in lower case, with no path: "https://example.org". '
             'That of a page opened from a file is "null"'

@@ -359,6 +359,11 @@ class Director(Generic[AnyGame]):
         """Whether its method plays simulated rounds between real ones."""
         return isinstance(self._method, Rehearsing)
 
+    @property
+    def is_pool_due(self) -> bool:
+        """Whether `learn` has work to do for no player in particular."""
+        return self._learner.is_pool_due({})
+
     def hand_out(self, player: str | Sequence[str], round_id: str, context: str | None = None) -> Setup:
         """The setup of the round with this id, which is opened if it is new."""
         require_name("id", round_id)

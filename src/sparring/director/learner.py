@@ -129,12 +129,16 @@ class Learner:
             now._replace(snapshot=reduce(self._method.update, newer, snapshot), rehearsed=purpose)
         )
 
+    def is_pool_due(self, snapshot: Snapshot | None) -> bool:
+        """Going by this player's snapshot; with None, whether it lacks any round at all."""
+        with self._store.population(self._game.name, self._game.variant) as population:
+            return self._is_pool_due(population, snapshot, population.last_turn())
+
     def refit_pool(self, snapshot: Snapshot | None) -> None:
-        """If it is due, going by this player's snapshot; with None, if it lacks any round at all."""
+        """If it is due."""
         game = (self._game.name, self._game.variant)
-        with self._store.population(*game) as population:
-            if not (self._pooling and self._is_pool_due(population, snapshot, population.last_turn())):
-                return
+        if not (self._pooling and self.is_pool_due(snapshot)):
+            return
         with self._store.population(*game, writing=True) as population:
             pooled = population.start_pool(self._pool_maker)
             population.drop_stale_pools(self._pool_maker)

@@ -1,6 +1,7 @@
 """The checks that every request and WebSocket passes before it reaches a route."""
 
 import asyncio
+import json
 import re
 import time
 from collections.abc import Collection
@@ -34,9 +35,11 @@ PREFLIGHT_HEADERS = {
     "Access-Control-Max-Age": "7200",
 }
 REFUSED_ORIGIN = (
-    "Origin: pages may only play, and only a served game that lists theirs, {!r:.200}, in `origins`. "
+    "Origin: pages may only play, and only a served game that lists theirs, {0!r:.200}, in `origins`. "
+    'To admit this page, put origins = ["{0:.200}"] at the top of the game\'s file, or add it to that list. '
     "A proxy must pass on Host, with its port."
 )
+OF_NULL = " But any site can pose as null, so it is safer to serve the page than to open it as a file."
 
 
 class Policy:
@@ -57,6 +60,9 @@ class Policy:
     def explains_refusal(self, request: HTTPConnection) -> bool:
         """Whether another site's page may read that it was refused. A browser would tell it nothing."""
         return False
+
+    def note_refusal(self, request: HTTPConnection, status: int, error: str) -> None:
+        """Hears of every reply that is an error."""
 
     async def authorize(self, request: HTTPConnection) -> None:
         """Raise `HTTPException` if the request lacks a key that it needs, or is over its rate limit."""
@@ -82,19 +88,21 @@ class Guard:
                     headers.setdefault(name, value)
             elif message["type"] == "websocket.accept":
                 status = 101
+            elif status >= 400 and message.get("body"):
+                self.policy.note_refusal(HTTPConnection(scope), status, _error_in(message["body"]))
             await send(message)
 
         try:
             scope["path"] = _respell_game(_decode_path(scope["raw_path"]), self._games)
             request = HTTPConnection(scope)
-            site = _other_site(request)
+            site = other_site(request)
             is_allowed = not site or site in self.policy.allowed_origins(request)
             if site and (is_allowed or self.policy.explains_refusal(request)):
                 reply_headers |= {"Access-Control-Allow-Origin": site, "Vary": "Origin"}
                 if scope.get("method") == "OPTIONS":
                     return await Response(status_code=204, headers=PREFLIGHT_HEADERS)(scope, receive, respond)
             if not is_allowed:
-                raise HTTPException(403, REFUSED_ORIGIN.format(site))
+                raise HTTPException(403, REFUSED_ORIGIN.format(site) + OF_NULL * (site == "null"))
             self._check_host(request)
             await self.policy.authorize(request)
             if scope["type"] == "http":
@@ -120,10 +128,15 @@ class Guard:
             )
 
 
-def _other_site(request: HTTPConnection) -> str | None:
+def other_site(request: HTTPConnection) -> str | None:
     """Browsers say which site is asking."""
     origin, host = request.headers.get("origin"), request.headers.get("host")
     return None if origin in (f"http://{host}", f"https://{host}") else origin
+
+
+def _error_in(body: bytes) -> str:
+    """Only the static files have errors of another form, as for a range that they lack."""
+    return json.loads(body)["error"] if body.startswith(b'{"error"') else ""
 
 
 def _decode_path(raw: bytes) -> str:

@@ -57,7 +57,11 @@ class Worker:
         self._config, self._queue = config, ThreadPoolExecutor(1, "worker")
         self._process: subprocess.Popen[str] | None = None
         self._waiting: dict[str, Future[str]] = {}
-        self._closing = threading.Event()
+        self._closing, self._changing = threading.Event(), threading.Lock()
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
 
     @property
     def unfinished(self) -> list[list[Any]]:
@@ -77,13 +81,23 @@ class Worker:
         answer.add_done_callback(lambda _: self._on_done(line, answer))
         return answer
 
+    def run(self, job: str, *arguments: object) -> str:
+        """Like `submit`, for a thread that can wait."""
+        return self._queue.submit(self._run_job, json.dumps([job, *arguments])).result()
+
+    def reconfigure(self, config: Value) -> None:
+        """Kill the process, so that nothing more comes of the old config. A job under way starts again."""
+        with self._changing:
+            self._config, process, self._process = config, self._process, None
+        if process:
+            _kill_with_descendants(process)
+            process.wait()
+
     def close(self) -> None:
         """Kill the process. Any learning that is cut short is done again when next needed."""
         self._closing.set()
         self._queue.shutdown(wait=False, cancel_futures=True)
-        if self._process:
-            _kill_with_descendants(self._process)
-            self._process.wait()
+        self.reconfigure(self._config)
 
     def _on_done(self, line: str, answer: asyncio.Future[str]) -> None:
         if line in self._waiting and self._waiting[line].done():
@@ -97,31 +111,43 @@ class Worker:
             log("job failed", logging.ERROR, job=json.loads(line)[0], error=str(error))
 
     def _ensure_process(self) -> subprocess.Popen[str]:
-        if not self._process or self._process.poll() is not None:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", BOOTSTRAP, type(self._config).__module__, str(os.getpid())],
+        with self._changing:
+            if self._closing.is_set():
+                raise errors.StoreError("The server is stopping.")
+            if self._process and self.is_running:
+                return self._process
+            config = self._config
+            process = self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", BOOTSTRAP, type(config).__module__, str(os.getpid())],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
                 env=os.environ | {"PYTHONUTF8": "1"},
                 encoding="utf-8",
             )
-            print(self._config.model_dump_json(), file=self._process.stdin, flush=True)
-        return self._process
+        with suppress(OSError):  # it has been killed, which its first job finds
+            print(config.model_dump_json(), file=process.stdin, flush=True)
+        return process
 
     def _run_job(self, line: str) -> str:
-        process, reply = self._ensure_process(), ""
-        assert process.stdout
-        with suppress(OSError):
-            print(line, file=process.stdin, flush=True)
-            reply = process.stdout.readline()
-        if not reply:
-            process.wait()
-            raise errors.StoreError("The worker process ended in the middle of a job.")
+        while not (reply := _ask(process := self._ensure_process(), line)):
+            if process is self._process:  # or else `reconfigure` ended it
+                process.wait()
+                raise errors.StoreError("The worker process ended in the middle of a job.")
         kind, text = json.loads(reply)
         if kind:
             raise getattr(errors, kind, RuntimeError)(text)
         return str(text)
+
+
+def _ask(process: subprocess.Popen[str], line: str) -> str:
+    """Empty if it ends before it has given a whole reply."""
+    assert process.stdout
+    with suppress(OSError):
+        print(line, file=process.stdin, flush=True)
+        if (reply := process.stdout.readline()).endswith("\n"):
+            return str(reply)
+    return ""
 
 
 def _kill_with_descendants(process: subprocess.Popen[str]) -> None:

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from sparring.core.errors import StoreError
 from sparring.core.words import identity_of
+from sparring.store.activity import ActivityQueries
 from sparring.store.bulk import BulkWriter
 from sparring.store.engines import Lock, Postgres, Sqlite
 from sparring.store.health import HealthProbe
@@ -95,6 +96,13 @@ class Store:
         game = identity_of(game)
         with self._begin([_everyone(game, is_shared=True), Lock(game)] if writing else ()) as connection:
             yield PopulationQueries(connection, game, variant)
+
+    @contextmanager
+    def activity(self, game: str, variant: str, *, writing: bool = False) -> Iterator[ActivityQueries]:
+        """The changes to a game's file and its open rounds, in one transaction."""
+        game = identity_of(game)
+        with self._begin([Lock(f"/file/{game}")] if writing else ()) as connection:
+            yield ActivityQueries(connection, game, variant)
 
     @contextmanager
     def bulk(self, game: str, variant: str) -> Iterator[BulkWriter]:

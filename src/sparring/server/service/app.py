@@ -16,6 +16,8 @@ from sparring.server.service.admin_routes import admin_routes, health_routes
 from sparring.server.service.game_routes import game_routes
 from sparring.server.service.games import ServedGames
 from sparring.server.service.policy import HOW_TO_SET_KEYS, Keys, ServicePolicy
+from sparring.server.service.reloading.reloader import reloading
+from sparring.server.service.traffic.routes import traffic_routes
 
 ABOUT = """Open a round, play it with the setup you get, and report its result.
 
@@ -34,6 +36,7 @@ def serve(
 ) -> None:
     """Serve setups over HTTP, learn from the results and show a dashboard, until Ctrl-C.
 
+    A change to a game's file applies at once, and a broken one leaves the old game running.
     Each request logs a line of JSON to standard error. docs/service.md lists the calls and their limits.
 
     Args:
@@ -56,14 +59,17 @@ def serve(
         raise SparringError(
             f"Others could reach {host or 'every address'}, so it needs keys. {HOW_TO_SET_KEYS}"
         )
+    games = games or (DEFAULT_GAME,)
     with (
         listen(host, port) as listener,
-        closing(ServedGames(games or [DEFAULT_GAME], str(data or data_place()), seed)) as served,
+        closing(ServedGames(games, str(data or data_place()), seed)) as served,
         logging_to_stderr(logging.INFO),
         serial_algebra(),  # once, or calls on several threads would undo each other's limit
+        reloading(served, games) as reloaders,
     ):
         policy = ServicePolicy(served, keys)
         routers = [game_routes(served, policy), admin_routes(served), health_routes(served)]
+        routers.append(traffic_routes(served, policy, reloaders))
         app = create_app(policy, routers, PAGES / "service", ABOUT, served.directors)
         address = address_of(listener, host)
         log(

@@ -42,6 +42,13 @@ class CheckpointQueue:
         finally:
             self._players.remove(player)
 
+    def reconfigure(self, config: Value) -> None:
+        """A game that has sent checkpoints is about to send more."""
+        was_running = self._worker.is_running
+        self._worker.reconfigure(config)
+        if was_running:
+            self._worker.start()
+
     def close(self) -> None:
         self._worker.close()
 

@@ -46,7 +46,11 @@ def game_routes(games: ServedGames, policy: ServicePolicy) -> APIRouter:
         Each result is taken or refused by itself. An erased player's token gets 410.
         """
         theirs = call(request, game, player)
-        return await exchange(body, theirs.report, theirs.open)
+        answer = await exchange(body, theirs.report, theirs.open)
+        for status, error in [*((one.status, one.error) for one in answer.results), (422, answer.error)]:
+            if error:  # the guard sees only the 200 of the whole
+                policy.note_refusal(request, status, error)
+        return answer
 
     @router.post("/{player}/rounds")
     async def open_a_round(

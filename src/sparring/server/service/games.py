@@ -1,11 +1,13 @@
 """The games being served: their directors, and the processes that do their slow work."""
 
 import asyncio
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from sparring.core.errors import NotFoundError
+from sparring.core.description import Description
+from sparring.core.errors import NotFoundError, at
 from sparring.core.game import is_simulated
 from sparring.director import Director
 from sparring.server.lanes import Lane
@@ -43,7 +45,7 @@ class Lanes(NamedTuple):
 
 class ServedGames:
     def __init__(self, sources: Sequence[str | Path], place: str, seed: int) -> None:
-        config = ServiceConfig.of(sources, place, seed)
+        self._config = config = ServiceConfig.of(sources, place, seed)
         self.store, self.directors = config.open(LOCK_PATIENCE)
         for director in self.directors.values():
             if is_simulated(director.game):
@@ -51,11 +53,13 @@ class ServedGames:
             director.learn()  # the file may have changed since the pool was fitted
         # Apart, so that the dashboard never waits for learning, nor learning for it.
         self._learner, self._reader = Worker(config), Worker(config)
-        self._rehearsals = {name: Rehearsals(config) for name in self.budgets}
+        self._rehearsals = {name: Rehearsals(config) for name in self.directors}
+        self._preparers = {name: Worker(config) for name in self.directors}
+        self._simulating, self._replacing = set(self.budgets), threading.Lock()
         self._poolings = {name: PacedPooling(self._learner, name) for name in self.directors}
         self.checkpoints = {name: CheckpointQueue(config, name) for name in self.directors}
         self.lanes = Lanes.of(self.store)
-        for worker in (self._learner, *self._rehearsals.values()):
+        for worker in (self._learner, *(self._rehearsals[name] for name in self._simulating)):
             worker.start()
 
     @property
@@ -78,11 +82,39 @@ class ServedGames:
             raise NotFoundError(f"game: none called {game!r:.80} is being served.")
         return self.directors[game]
 
+    def prepare(self, game: Description, path: Path) -> Director[Any]:
+        """A director for an edited file, with its pool fitted as at the start. Play goes on meanwhile."""
+        with at(path):
+            director = Director.open(game, data=self.store, seed=self._config.seed)
+        if is_simulated(director.game):
+            compile_kernels(director.game)
+        if director.is_pool_due:
+            preparer = self._preparers[game.name]
+            preparer.reconfigure(self._config.model_copy(update={"games": {game.name: game}}))
+            try:
+                preparer.run("learn", game.name)
+            finally:
+                preparer.reconfigure(self._config)  # which ends its process
+        return director
+
+    def replace(self, director: Director[Any]) -> None:
+        """Serve this in place of its game's, here and in every worker. Calls under way keep the old one."""
+        game, name = director.game.description, director.description.name
+        with self._replacing:
+            self._config = self._config.model_copy(update={"games": self._config.games | {name: game}})
+            for worker in (self._learner, self._reader, self._rehearsals[name], self.checkpoints[name]):
+                worker.reconfigure(self._config)
+            self.directors[name] = director
+            self._simulating = set(self.budgets)
+        self._learner.start()
+        if name in self._simulating:
+            self._rehearsals[name].start()
+
     def learn(
         self, game: str, player: str | Sequence[str] | None = None, context: str | None = None
     ) -> asyncio.Future[str]:
         """Start learning in the worker process. The result need not be awaited."""
-        if player and game in self._rehearsals:
+        if player and game in self._simulating:
             return self._rehearsals[game].submit("rehearse", game, player, context)
         return self._learner.submit("learn", game, player, context)
 
@@ -95,15 +127,14 @@ class ServedGames:
 
     def cost(self, game: str) -> Cost | None:
         """None unless the game rehearses on a simulator of its own."""
-        rehearsals = self._rehearsals.get(self[game].game.description.name)
-        return rehearsals.cost if rehearsals else None
+        return self._rehearsals[game].cost if self[game].description.name in self._simulating else None
 
     async def read(self, job: str, game: str, *arguments: object) -> str:
         """The text that one of `jobs.JOBS` gives."""
         return await self._reader.submit(job, self[game].game.description.name, *arguments)
 
     def close(self) -> None:
-        for worker in (self._learner, self._reader, *self._rehearsals.values()):
+        for worker in (self._learner, self._reader, *self._rehearsals.values(), *self._preparers.values()):
             worker.close()
         for queue in self.checkpoints.values():
             queue.close()

@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.requests import Request
 
 from sparring.core.setup import Setup
+from sparring.director import Director
 from sparring.director.players import members_of
 from sparring.server.lanes import Lane
 from sparring.server.schemas import Adjustment, NextRound, Progress, Report
@@ -25,8 +26,13 @@ class PlayerCall:
         self, games: ServedGames, policy: ServicePolicy, request: Request, game: str, player: str
     ) -> None:
         self._games, self._policy, self._request = games, policy, request
-        self._game, self._director, self._player = game, games[game], player
+        self._game, self._player = games[game].description.name, player
         self._members_tokens: dict[str, str] = {}
+
+    @property
+    def _director(self) -> Director[Any]:
+        """Today's, since the game's file may change while a call waits."""
+        return self._games[self._game]
 
     async def run(self, lane: Lane, work: Callable[[], Answer]) -> Answer:
         def checked() -> Answer:
@@ -46,7 +52,7 @@ class PlayerCall:
         if asked.wait and not await self.run(lanes.reading, partial(director.has_learned, members, context)):
             await asyncio.wait([self._games.learn(self._game, members, context)], timeout=asked.wait)
         return await self.run(
-            lanes.writing, partial(director.next_round, members, context, wait=False, once=asked.key)
+            lanes.writing, partial(self._director.next_round, members, context, wait=False, once=asked.key)
         )
 
     async def report(self, round_id: str, report: Report) -> None:

@@ -1,11 +1,8 @@
 """Who may call the service: its two keys, players' tokens, and each one's rate limit."""
 
 import logging
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
-from urllib.parse import unquote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
@@ -17,13 +14,11 @@ from sparring.server.json_logs import log
 from sparring.server.keys import SHORTEST_KEY, bearer_secret, digest, is_same, is_usable_key
 from sparring.server.rate_limit import MOST_CALLERS, RateLimit, client_address
 from sparring.server.service import accounts
+from sparring.server.service.calls import GameCall, game_call
 from sparring.server.service.games import ServedGames
+from sparring.server.service.traffic.refusals import Refusals
 from sparring.store import Records
 
-GAME_PATHS = re.compile(
-    r"/v1/games/([^/]+)/players"
-    r"(?:/([^/]+)/(exchange|preferences|readings|rounds(?:/[^/]+/(?:result|checkpoint))?))?"
-)
 HOW_TO_SET_KEYS = (
     "Set SPARRING_GAME_KEY and SPARRING_ADMIN_KEY to two secrets, such as those from: "
     'python -c "import secrets; print(secrets.token_urlsafe())"'
@@ -45,20 +40,13 @@ class Keys:
             )
 
 
-class GameCall(NamedTuple):
-    """A request that a game makes: for one player's rounds or, with no `player`, to create one."""
-
-    game: str
-    player: str | None
-    is_exchange: bool = False
-
-
 class ServicePolicy(Policy):
     """Without keys, this machine may do anything. With them, any machine may do what its secret allows."""
 
     def __init__(self, games: ServedGames, keys: Keys | None) -> None:
         super().__init__(is_public=keys is not None)
         self._games, self._keys = games, keys
+        self.refusals = Refusals(games.directors, [keys.game, keys.admin] if keys else [])
         self._has_warned = False
         self._seen = set[tuple[str, str | None, str]]()
         self._admin_limit = RateLimit(per_second=1_000, burst=5_000)
@@ -67,18 +55,21 @@ class ServicePolicy(Policy):
         self._signup_limit = RateLimit(per_second=1 / 10, burst=200)
 
     def allowed_origins(self, request: HTTPConnection) -> Collection[str]:
-        call = _game_call(request)
+        call = game_call(request)
         director = self._games.directors.get(call.game) if call else None
         return director.game.description.origins if director else ()
 
     def explains_refusal(self, request: HTTPConnection) -> bool:
-        call = _game_call(request)
+        call = game_call(request)
         return bool(call and (call.is_exchange or not call.player))
+
+    def note_refusal(self, request: HTTPConnection, status: int, error: str) -> None:
+        self.refusals.note(request, status, error)
 
     async def authorize(self, request: HTTPConnection) -> None:
         if not self._keys:
             return
-        secret, call, path = bearer_secret(request), _game_call(request), request.scope["path"]
+        secret, call, path = bearer_secret(request), game_call(request), request.scope["path"]
         is_game_key = is_same(self._keys.game, secret)
         if is_same(self._keys.admin, secret):
             self._admin_limit.check(None)
@@ -114,7 +105,7 @@ class ServicePolicy(Policy):
     def confirm_token(self, request: HTTPConnection, records: Records) -> None:
         """In a call's own transaction. Its player may have been erased since the token was last seen."""
         if self._needs_tokens(request):
-            call, token = _game_call(request), bearer_secret(request)
+            call, token = game_call(request), bearer_secret(request)
             if not (call and _holds(records, call, token)):
                 raise _refusal(call, token)
 
@@ -161,15 +152,6 @@ def _lacking_consent(member: str) -> ForbiddenError:
 
 def _refusal(call: GameCall | None, secret: str, status: int = 401) -> HTTPException:
     return HTTPException(status, _explain_missing_secret(call, secret), {"WWW-Authenticate": "Bearer"})
-
-
-def _game_call(request: HTTPConnection) -> GameCall | None:
-    found, method = GAME_PATHS.fullmatch(request.scope["path"]), request.scope.get("method")
-    if method == "OPTIONS":
-        method = request.headers.get("access-control-request-method")
-    if not found or not (found[2] or method == "POST"):
-        return None
-    return GameCall(unquote(found[1]), found[2] and unquote(found[2]), found[3] == "exchange")
 
 
 def _explain_missing_secret(call: GameCall | None, given: str) -> str:
