@@ -11,7 +11,8 @@ from sparring import Director, SparringError, export_ladder, import_attempts
 from sparring.adapt.methods.live import Live
 from sparring.attempts import importing
 from sparring.cli.serve import export
-from sparring.report import groups, overviews
+from sparring.report import groups
+from sparring.report.dashboard import Dashboard
 
 from fixtures.attempts import simulated
 
@@ -57,14 +58,14 @@ def test_imported_rounds_follow_those_played_and_are_like_any_other(game, table,
         assert (setup.number, setup.snapshot) == (6, 5)
         assert [one.setup.number for one in director.rounds("ann")] == [1, 2, 3, 4, 5]
         store, described = director.store, director.description
-        listed = overviews.of_players(store, described, 0)["players"]
+        listed = Dashboard(store, described).players()["players"]
         assert [(one["player"], one["rounds"]) for one in listed] == [("ann", 5), ("bob", 1)]
-        assert overviews.of_game(store, described)["rounds"] == 6
-        assert overviews.of_player(store, described, "bob")["trend"][0]["outcome"] == "caught"
+        assert Dashboard(store, described).game()["rounds"] == 6
+        assert Dashboard(store, described).player("bob")["trend"][0]["outcome"] == "caught"
         assert groups.of_groups(store, described)["adapted"] == 0
         assert director.dump("bob")["rounds"][0]["result"]["outcome"] == "caught"
         assert director.erase("bob") == 1
-        assert overviews.of_game(store, described)["players"] == 1
+        assert Dashboard(store, described).game()["players"] == 1
 
 
 def test_an_interrupted_import_leaves_nothing(game, stored, database, monkeypatch):
@@ -147,8 +148,8 @@ def test_any_game_plays_on_after_an_import(source, learned):
             setup = director.next_round("ann")
             assert setup.snapshot == learned
             assert (setup.brains.keys(), setup.knobs.keys()) == (start.brains.keys(), start.knobs.keys())
-        assert overviews.of_player(director.store, director.description, "ann")["trend"]
-        assert overviews.of_game(director.store, director.description)["rounds"] == 3
+        assert Dashboard(director.store, director.description).player("ann")["trend"]
+        assert Dashboard(director.store, director.description).game()["rounds"] == 3
         assert director.ladder().rungs
 
 
@@ -184,7 +185,7 @@ def test_rows_that_are_now_read_differently_are_refused_or_replaced(
     ] == [[(3, "a", "won"), (9, "b", "caught"), (5, "a", "won")], [(4, "a", "won")], []]
     assert import_attempts(game, path, data=database, **RIGHT).repeated == 4
     with closing(Director.open(game, data=database)) as director:
-        assert overviews.of_game(director.store, director.description)["players"] == 2
+        assert Dashboard(director.store, director.description).game()["players"] == 2
 
 
 def test_replacing_keeps_other_rounds_and_the_order(game, table, database):

@@ -7,9 +7,10 @@ from contextlib import closing
 import pytest
 from scipy.special import expit, logit
 
-from sparring import ConflictError, Director, Result, Setup, SparringError, report
+from sparring import ConflictError, Director, Result, Setup, SparringError
 from sparring.core.description import Description
 from sparring.games.own import OwnGame
+from sparring.report.dashboard import Dashboard
 from sparring.store import Store
 
 KNOBS = {"speed": {"low": 1.0, "high": 6.0, "start": 3.0, "harder": "up"}}
@@ -157,7 +158,7 @@ def test_erasing_a_member_leaves_the_others_whole_and_no_trace_of_the_name(raid)
             assert (round.setup.party, set(round.result.series)) == (["", "ann", "bob"], {"health"})
             assert [one.player for one in round.result.decisions] == ["ann", "bob", None]
             assert round.result.trace["actor"].to_list() == ["erased 1", "ann", "bob"]
-    assert report.of_game(raid.store, raid.description)["rounds"] == 2
+    assert Dashboard(raid.store, raid.description).game()["rounds"] == 2
     assert raid.ladder().rounds
 
 

@@ -39,9 +39,9 @@ def followed(director, database):
     with closing(Store(database)) as store:
         table = RoundsTable(store, director.description)
 
-        def rows(game=director.description):
-            assert table.update(game) == 1
-            assert_frame_equal(table.rows, rounds_table(store, game))
+        def rows():
+            assert table.update() == 1
+            assert_frame_equal(table.rows, rounds_table(store, director.description))
             return table.rows
 
         rows.table = table
@@ -99,12 +99,12 @@ def test_an_erased_player_goes_though_others_take_their_turns(director, followed
     play(director, "ann", "bo", "cy", "di")
     for player, left in (("cy", ["ann", "bo", "di"]), ("di", ["ann", "bo", "ed", "flo"])):
         followed()
-        revisions = followed.table.revisions
+        erasures = followed.table.erasures
         director.erase(player)
         if player == "di":
             play(director, "ed", "flo")
         assert followed()["player"].to_list() == left
-        assert followed.table.revisions > revisions
+        assert followed.table.erasures > erasures
 
 
 def test_a_party_keeps_one_lead(director, followed):
@@ -136,12 +136,12 @@ def test_a_result_that_was_overtaken_is_found(director, followed, monkeypatch, l
     with director.store.records(Key("cave", "", "slow")) as records:
         result = director.rounds("a")[0].result
         records.finish(records.find(slow.id).model_copy(update={"result": result}), turn=2)
-    assert followed.table.update(director.description) == 1
+    assert followed.table.update() == 1
     assert sorted(followed.table.rows["player"][1:3]) == ["b", "slow"]
     assert len(followed.table.rows) == 9
 
 
-def test_a_round_is_read_once_unless_its_columns_change(director, monkeypatch):
+def test_a_round_is_read_once(director, monkeypatch):
     play(director, *"abcde")
     read, between, game = [], History.between, director.description
     monkeypatch.setattr(
@@ -149,11 +149,15 @@ def test_a_round_is_read_once_unless_its_columns_change(director, monkeypatch):
     )
     monkeypatch.setattr(following, "BATCH", 2)
     table = RoundsTable(director.store, game)
-    assert [table.update(game, patience=0) for _ in range(3)] == [0.2, 0.6, 1]
+    assert [table.update(patience=0) for _ in range(3)] == [0.2, 0.6, 1]
     play(director, "f")
-    table.update(game.model_copy(update={"control": 0.5}))
+    table.update()
     assert read == [1, 2, 3, 4, 5, 6]
-    table.update(
-        game.model_copy(update={"knobs": {"speed": game.knobs["ground"], "new": game.knobs["speed"]}})
-    )
-    assert (len(table.rows), table.rows["knob new"].count()) == (6, 0)
+
+
+def test_a_knob_that_is_new_or_of_another_kind_is_unknown(director):
+    play(director, "ann")
+    speed, ground = director.description.knobs.values()
+    knobs = {"speed": ground.model_copy(update={"choices": ["a", "b"]}), "^.*$": speed}
+    rows = rounds_table(director.store, director.description.model_copy(update={"knobs": knobs}))
+    assert rows["knob speed", "knob ^.*$"].rows() == [(None, None)]

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sparring import Director, import_attempts
-from sparring.report import of_player
+from sparring.report.dashboard import Dashboard
 
 from fixtures.service import ADMIN_KEY, DUNGEON, GAME_KEY
 
@@ -203,7 +203,9 @@ def test_a_target_follows_choices_and_ramps_but_not_a_goal_that_is_gone(tmp_path
         return setup.aim
 
     def goals(director, player):
-        return [one["goal"] for one in of_player(director.store, director.description, player)["goals"]]
+        return [
+            one["goal"] for one in Dashboard(director.store, director.description).player(player)["goals"]
+        ]
 
     with opened(
         RUNNER + 'contexts."l*" = { target = 60, ramp = { first = 1, last = 3, to = 20 } }'

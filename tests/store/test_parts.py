@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 import sparring
-from sparring import report
 from sparring.core.description import Description
+from sparring.report.dashboard import Dashboard
 from sparring.server.service.jobs import JOBS
 from sparring.store import UNBUILT, Key
 
@@ -59,7 +59,7 @@ def test_pages_lists_and_rebuilding_load_no_bulk(director):
     old = sparring.Setup(brains={"wolf": BRAIN}, version="older")
     for name in "abcd":
         director.receive("ann", name, sparring.Result(duration=9, outcome="won"), old)
-    jobs = {"game": (), "comparison": (), "players": (0,), "csv": ("ann",), "player": ("ann",)}
+    jobs = {"game": ([],), "comparison": (), "players": (), "csv": ("ann",), "player": ("ann",)}
     peaks = {name: peak_of(lambda name=name: JOBS[name](director, *jobs[name])) for name in jobs}
     peaks["listing"] = peak_of(lambda: director.queries.page("ann", 0, 100))
     assert {name: peak for name, peak in peaks.items() if peak > LITTLE} == {}
@@ -74,4 +74,4 @@ def test_what_is_left_is_unchanged(director):
         assert (len(whole.result.events), light.result.events) == (5_000, [])
         assert (light.setup, list(light.setup.knobs)) == (whole.setup, ["zeal", "aim"])
         assert list(light.result.measures.items()) == [("z", 0.1), ("a", 1e15)]
-    assert [name for name, _ in report.of_player(director.store, GAME, "ann")["people"]] == [None]
+    assert [name for name, _ in Dashboard(director.store, GAME).player("ann")["people"]] == [None]

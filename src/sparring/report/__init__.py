@@ -1,15 +1,12 @@
 """Figures for people to read: from stored rounds for the dashboard, and in `interest` from a log."""
 
+from sparring.report.dashboard.players import of_round
 from sparring.report.groups import of_groups
-from sparring.report.overviews import of_game, of_player, of_players, of_round
 from sparring.report.pacing.stored import pacing_findings
 from sparring.report.rounds import table_of_rounds
 
 __all__ = [
-    "of_game",
     "of_groups",
-    "of_player",
-    "of_players",
     "of_round",
     "pacing_findings",
     "table_of_rounds",

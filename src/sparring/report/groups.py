@@ -8,11 +8,11 @@ import numpy as np
 from sparring.core.description import Description
 from sparring.core.evidence import Mean
 from sparring.core.round import Round
-from sparring.report.overviews import GAME_ROUNDS, last_rounds
 from sparring.report.rounds import Scorer, finished
-from sparring.store import Store
+from sparring.store import Key, Store
+from sparring.store.parts import BULK, Parts
 
-PLAYERS, ROUNDS_EACH = 1_000, 20  # the latest
+GAME_ROUNDS, PLAYERS, ROUNDS_EACH = 1_000, 1_000, 20  # the latest
 FEWEST_PLAYERS = 5  # in each group, for an interval
 
 
@@ -35,6 +35,13 @@ def of_groups(store: Store, game: Description) -> dict[str, Any]:
         "control": len(control),
         "measures": [_compare(*one) for one in zip(names, *columns, strict=True)],
     }
+
+
+def last_rounds(
+    store: Store, game: Description, player: str, count: int, without: Parts = BULK
+) -> list[Round]:
+    with store.records(Key(game.name, game.variant, player), writing=False) as records:
+        return records.reported(last=count, without=without)
 
 
 def _names(scorer: Scorer) -> list[str]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+import polars as pl
+
 from sparring.core.description import Description
 from sparring.core.personality import by_people, error_of
 from sparring.core.round import Round
@@ -16,6 +18,17 @@ def mean_error(game: Description, rounds: Sequence[Round]) -> float | None:
     errors = [error_of(game.attributes, round.result.measures) for round in rounds if round.result]
     known = [error for error in errors if error is not None]
     return fmean(known) if known else None
+
+
+def error_in(game: Description) -> pl.Expr:
+    """`error_of`, for each row of the table of rounds."""
+    misses = [
+        one.weight * ((pl.col(f"measure {name}") - one.target) / (one.worst - one.target)).abs().clip(0, 1)
+        for name, one in game.attributes.items()
+    ]
+    if not misses:
+        return pl.lit(None, pl.Float64)
+    return pl.sum_horizontal(misses, ignore_nulls=False) / sum(one.weight for one in game.attributes.values())
 
 
 def mean_weights(game: Description, rounds: Sequence[Round]) -> list[tuple[str, dict[str, float]]]:

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 import sqlalchemy as sa
 
-from sparring.store.history import note_revision
+from sparring.store.history import Revision
 from sparring.store.population import GAME, PopulationQueries
 from sparring.store.queries import matching
 from sparring.store.records import UNBUILT
@@ -62,7 +62,7 @@ class BulkWriter:
         for part in stored.select(its_player="player", its_id="id").iter_slices(FETCHED):
             self._connection.execute(statement, [self._its | one for one in part.iter_rows(named=True)])
         if len(stored):
-            note_revision(self._connection, self._its["its_game"], None)
+            Revision(None, is_erasure=True).note(self._connection, self._its["its_game"])
 
     def add(self, numbered: pl.DataFrame) -> None:
         """Their `setup` and `result` are JSON already."""

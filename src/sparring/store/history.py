@@ -4,9 +4,10 @@ Rounds are found by their `turn`. Reporting one writes nothing more. Whatever ch
 that was already reported leaves a *revision*, which has the turns and nothing of the player.
 """
 
+import time
 import uuid
-from collections.abc import Collection, Iterable
-from typing import Any, cast
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 import polars as pl
 import sqlalchemy as sa
@@ -17,13 +18,14 @@ from sparring.store.schema import HAS_TURN, revisions, rounds
 
 IMPORTED = "import-"  # begins the id of a round that came from a table
 LONG = 4_000  # characters, up to which it is quicker to send a document whole than to take out its bulk
+SHUFFLED = 500  # revisions that may have been made in one second
 
 ITS_ROUNDS = sa.and_(matching(rounds, "game", "variant"), HAS_TURN)
 ITS_REVISIONS = matching(revisions, "game")  # of every variant, since the name of one may be a player's
 NUMBERS = ("turn", "number")
 TEXTS = ("player", "id", "version", "context", "opened_at", "coverage", "expression")
 DOCUMENTS = ("setup", "result")
-SCHEMA = dict.fromkeys(NUMBERS, pl.Int64) | dict.fromkeys((*TEXTS, *DOCUMENTS), pl.String)
+SCHEMA = dict.fromkeys((*NUMBERS, "trace_bytes"), pl.Int64) | dict.fromkeys((*TEXTS, *DOCUMENTS), pl.String)
 
 
 def _lean(name: str) -> sa.ColumnElement[str]:
@@ -32,14 +34,21 @@ def _lean(name: str) -> sa.ColumnElement[str]:
 
 
 ROWS = sa.select(
-    *rounds.c[NUMBERS], *(sa.cast(rounds.c[name], sa.Text) for name in TEXTS), *map(_lean, DOCUMENTS)
+    *rounds.c[NUMBERS],
+    sa.func.length(rounds.c.trace),
+    *(sa.cast(rounds.c[name], sa.Text) for name in TEXTS),
+    *map(_lean, DOCUMENTS),
 ).where(ITS_ROUNDS)
 
 
-def note_revision(connection: sa.Connection, game: str, turns: Iterable[int] | None) -> None:
-    """In the transaction that makes it. None stands for any of the rounds."""
-    listed = None if turns is None else sorted(set(turns))
-    connection.execute(revisions.insert(), {"game": game, "id": uuid.uuid4().hex, "turns": listed})
+class Revision(NamedTuple):
+    turns: list[int] | None  # None stands for any of the rounds
+    is_erasure: bool  # or else it only adds to them, as a rating does
+
+    def note(self, connection: sa.Connection, game: str) -> None:
+        """In the transaction that makes it. Ids rise with time, as far as the clocks agree."""
+        key = {"game": game, "id": f"{int(time.time()):012}{uuid.uuid4().hex}"}
+        connection.execute(revisions.insert(), key | self._asdict())
 
 
 class History:
@@ -58,26 +67,21 @@ class History:
         query = sa.select(sa.func.count()).where(ITS_ROUNDS, rounds.c.turn.between(first, last))
         return int(self._run(query).scalar_one())
 
-    def revisions(self, known: Collection[str]) -> dict[str, list[int] | None]:
-        """The turns of each other one, by its id."""
-        if self._run(sa.select(sa.func.count()).where(ITS_REVISIONS)).scalar_one() == len(known):
-            return {}
-        rows = self._run(sa.select(revisions.c.id, revisions.c.turns).where(ITS_REVISIONS))
-        return {row.id: row.turns for row in rows if row.id not in known}
+    def revisions(self, known: Collection[str]) -> dict[str, Revision]:
+        """The others, by their ids. They are nearly always among the last few."""
+        missing = self._run(sa.select(sa.func.count()).where(ITS_REVISIONS)).scalar_one() - len(known)
+        latest = revisions.select().where(ITS_REVISIONS).order_by(revisions.c.id.desc())
+        found: dict[str, Revision] = {}
+        for most in (missing + SHUFFLED, None):
+            if len(found) < missing:
+                rows = self._run(latest.limit(most))
+                found = {row.id: Revision(row.turns, row.is_erasure) for row in rows if row.id not in known}
+        return found
 
-    def traces(self, turns: Collection[int], most_bytes: int) -> dict[tuple[int, str], pl.DataFrame]:
-        """By turn and player: the latest, until there are so many bytes."""
-        size = sa.func.length(rounds.c.trace)
-        found = sa.select(rounds.c.turn, rounds.c.player, size).where(ITS_ROUNDS, rounds.c.turn.in_(turns))
-        traces = {}
-        for row in self._run(found.where(size > 0).order_by(rounds.c.turn.desc())).all():
-            turn, player, length = cast("tuple[int, str, int]", row)
-            own = sa.select(rounds.c.trace).where(ITS_ROUNDS).filter_by(turn=turn, player=player)
-            if stored := self._run(own).scalar():  # unless just erased
-                traces[turn, player] = pl.read_parquet(stored)
-            if (most_bytes := most_bytes - length) <= 0:
-                break
-        return traces
+    def trace(self, turn: int, player: str) -> pl.DataFrame | None:
+        query = sa.select(rounds.c.trace).where(ITS_ROUNDS).filter_by(turn=turn, player=player)
+        stored = self._run(query).scalar()
+        return pl.read_parquet(stored) if stored else None
 
     def _frame(self, query: sa.Select[*tuple[Any, ...]]) -> pl.DataFrame:
         columns = list(zip(*self._run(query).all(), strict=True))

@@ -15,7 +15,7 @@ from sparring.core.party import ERASED, without
 from sparring.core.personality import tallied
 from sparring.core.round import ON_EXPRESSIONS, Expression, Result, Round, Series
 from sparring.core.value import Share
-from sparring.store.history import note_revision
+from sparring.store.history import Revision
 from sparring.store.participants import ParticipantRecords
 from sparring.store.parts import BULK, Parts, rounds_without
 from sparring.store.population import PopulationQueries
@@ -102,10 +102,10 @@ class Records:
         return int(self._standing.highest or 0) + 1
 
     def open(self, round: Round, at: datetime | None = None) -> None:
-        """By default `at` is now, by the database's clock."""
-        setup, when = round.setup, {"opened_at": at.astimezone(UTC).replace(tzinfo=None)} if at else {}
+        """By default `at` is now. PostgreSQL's own default would be in whatever zone it is set to."""
+        setup, when = round.setup, (at or datetime.now(UTC)).astimezone(UTC).replace(tzinfo=None)
         row = {"number": setup.number, "id": setup.id, "version": round.version, "context": round.context}
-        self._write(INSERT[rounds], **self.key._asdict(), **row, **when, setup=setup.model_dump())
+        self._write(INSERT[rounds], **self.key._asdict(), **row, opened_at=when, setup=setup.model_dump())
 
     def finish(self, round: Round, turn: int) -> None:
         assert round.result
@@ -275,10 +275,10 @@ class Records:
             self.save_learned(learned._replace(maker=UNBUILT, snapshot={}, rehearsed=mark))
 
     def _note_revision(self, *conditions: sa.ColumnElement[bool]) -> None:
-        """Of their reported rounds, or some of them."""
+        """Of an addition to some of their reported rounds or, with no conditions, of an erasure."""
         query = sa.select(rounds.c.turn).where(self._is_theirs(rounds), *conditions)
         if turns := [turn for turn in self._run(query).scalars() if turn is not None]:
-            note_revision(self._connection, self.key.game, turns)
+            Revision(turns, is_erasure=not conditions).note(self._connection, self.key.game)
 
     def _all_of(self, table: sa.Table) -> sa.Select[Any]:
         return table.select().where(self._is_theirs(table)).order_by(*table.primary_key)

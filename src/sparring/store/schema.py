@@ -104,7 +104,11 @@ file_changes = sa.Table(
 
 # `history` explains these.
 revisions = sa.Table(
-    "revisions", metadata, *_key("game", "id"), sa.Column("turns", sa.JSON(none_as_null=True))
+    "revisions",
+    metadata,
+    *_key("game", "id"),
+    sa.Column("turns", sa.JSON(none_as_null=True)),
+    sa.Column("is_erasure", sa.Boolean, nullable=False),
 )
 
 tokens = sa.Table("tokens", metadata, *_key("game", "player"), sa.Column("digest", sa.Text, nullable=False))

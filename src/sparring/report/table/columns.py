@@ -5,7 +5,7 @@ context, group                   "" for none
 played_at                        in UTC, and null for an imported round
 outcome, duration, margin, origin, rating, mode, aim
 party, is_lead                   how many played, and whether this copy stands for the round
-entropy, visits, cells           the coverage of its trace
+has_trace, entropy, visits, cells  whether it has a trace, and the coverage of that
 valence, arousal                 its expression
 knob NAME                        as played, in the knob's numbers: a choice is its place
 measure NAME                     for each that a goal or an attribute names
@@ -26,11 +26,6 @@ EXPRESSION = ("valence", "arousal")
 
 def measures_of(game: Description) -> list[str]:
     return list(dict.fromkeys([*game.stated_targets, *game.attributes]))
-
-
-def layout_of(game: Description) -> object:
-    """All that rows take from a game's file."""
-    return [(name, knob.choices) for name, knob in game.knobs.items()], measures_of(game)
 
 
 def rows_of(stored: pl.DataFrame, game: Description) -> pl.DataFrame:
@@ -56,6 +51,7 @@ def rows_of(stored: pl.DataFrame, game: Description) -> pl.DataFrame:
             pl.when(~pl.col("id").str.starts_with(IMPORTED)).then(opened_at).alias("played_at"),
             result.field("duration", "margin", "rating"),
             setup["aim"],
+            pl.col("trace_bytes").is_not_null().alias("has_trace"),
             setup["party"].list.len().fill_null(1).clip(1).cast(pl.Int16),
             (members.list.first() == pl.col("player")).fill_null(True).alias("is_lead"),
             *(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from sparring.core.description import Description
-from sparring.report.table.columns import layout_of, rows_of
+from sparring.report.table.columns import rows_of
 from sparring.store import Store
 from sparring.store.history import SCHEMA, History
 
@@ -21,7 +21,7 @@ MOST_CHUNKS = 16
 def rounds_table(store: Store, game: Description) -> pl.DataFrame:
     """All of a game's reported rounds, read afresh."""
     table = RoundsTable(store, game)
-    table.update(game)
+    table.update()
     return table.rows
 
 
@@ -29,27 +29,21 @@ class RoundsTable:
     """Reads each round once, and again only if it has changed.
 
     Attributes:
-        rows: The table.
-        additions: Rises whenever rounds are added.
-        revisions: Rises whenever any is changed or deleted, after which nothing made of the old may be used.
+        rows: The table, which is another object after any change.
+        erasures: Rises whenever anything is taken out, after which nothing made of the old rows may be used.
     """
 
     rows: pl.DataFrame
     _reached: int  # the last turn that has been read
 
     def __init__(self, store: Store, game: Description) -> None:
-        self._store, self._game, self.additions, self.revisions = store, game, 0, 0
+        self._store, self._game, self.erasures = store, game, 0
         self._known, self._counted_at = set[str](), time.monotonic()
         self._clear()
 
-    def update(self, game: Description, patience: float = math.inf) -> float:
+    def update(self, patience: float = math.inf) -> float:
         """Read on for about so many seconds. Gives the share that has been read, which is 1 once all is."""
-        deadline, is_alike = time.monotonic() + patience, layout_of(game) == layout_of(self._game)
-        is_alike &= (game.name, game.variant) == (self._game.name, self._game.variant)
-        self._game = game
-        if not is_alike:
-            self._known.clear()
-            self._clear()
+        deadline, game = time.monotonic() + patience, self._game
         while True:
             with self._store.population(game.name, game.variant) as population:
                 self._revise(population.history)
@@ -66,20 +60,18 @@ class RoundsTable:
 
     def _clear(self) -> None:
         self.rows, self._reached = rows_of(pl.DataFrame(schema=SCHEMA), self._game), -1
-        self.revisions += 1
 
     def _extend(self, history: History, last: int) -> None:
         fresh = rows_of(history.between(self._reached + 1, last), self._game)
         self.rows, self._reached = self.rows.vstack(fresh), last
-        self.additions += 1
 
     def _revise(self, history: History) -> None:
         found = history.revisions(self._known)
-        if None in found.values():
+        if any(one.turns is None for one in found.values()):
             self._clear()
-        elif found:
-            self._replace(history, {turn for turns in found.values() for turn in turns or ()})
-            self.revisions += 1
+        else:
+            self._replace(history, {turn for one in found.values() for turn in one.turns or ()})
+        self.erasures += any(one.is_erasure for one in found.values())
         self._known.update(found)
 
     def _recount(self, history: History) -> None:
@@ -88,8 +80,7 @@ class RoundsTable:
         if turns := set(self._differing(history, 0 if is_due else self._reached - LATE, self._reached)):
             before = len(self.rows)
             self._replace(history, turns)
-            self.additions += 1
-            self.revisions += len(self.rows) <= before  # some were deleted by hand
+            self.erasures += len(self.rows) <= before  # some were deleted by hand
         if is_due:
             self._counted_at = time.monotonic()
 

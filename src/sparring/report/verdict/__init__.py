@@ -4,6 +4,7 @@
 Both test their `shares` strictly enough for a designer who looks every day.
 """
 
+from sparring.report.verdict.shares import Finding
 from sparring.report.verdict.summary import Verdict, verdict_of
 
-__all__ = ["Verdict", "verdict_of"]
+__all__ = ["Finding", "Verdict", "verdict_of"]

@@ -1,16 +1,15 @@
-"""The calls behind the dashboard, and for one player's data. With keys they need the admin key."""
+"""The calls that manage the games, and one player's data. With keys they need the admin key."""
 
-from typing import Annotated, Any, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Response
 
 from sparring.core.errors import StoreError
 from sparring.server.schemas import PathName
 from sparring.server.service import erasing
+from sparring.server.service.dashboard_routes import CSV
 from sparring.server.service.games import ServedGames
 from sparring.server.service.rehearsals import Cost
-
-CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
 
 
 def admin_routes(games: ServedGames) -> APIRouter:
@@ -23,11 +22,6 @@ def admin_routes(games: ServedGames) -> APIRouter:
     async def list_games() -> dict[str, list[str]]:
         """The names of those being served."""
         return {"games": list(games.directors)}
-
-    @router.get("/{game}")
-    async def describe_a_game(game: str) -> Response:
-        """Its description, any findings about that, and figures from its last 1,000 rounds."""
-        return await read("game", game)
 
     @router.get("/{game}/comparison")
     async def compare_with_the_control_group(game: str) -> Response:
@@ -43,23 +37,6 @@ def admin_routes(games: ServedGames) -> APIRouter:
     async def export_the_ladder(game: str) -> Response:
         """What `sparring export` writes."""
         return await read("ladder", game)
-
-    @router.get("/{game}/players")
-    async def list_players(game: str, skip: Annotated[int, Query(ge=0, lt=2**31)] = 0) -> Response:
-        """A page of those who have reported a round, latest first."""
-        return await read("players", game, skip)
-
-    @router.get("/{game}/players/{player}")
-    async def describe_a_player(game: str, player: PathName) -> Response:
-        """Their last 100 rounds, with figures."""
-        return await read("player", game, player)
-
-    @router.get("/{game}/players/{player}/replays/{number}")
-    async def replay_a_round(
-        game: str, player: PathName, number: Annotated[int, Path(ge=1, lt=2**31)]
-    ) -> Response:
-        """Its actors' places, its pacing, and its timeline of events and expressions."""
-        return await read("replay", game, player, number)
 
     @router.get("/{game}/players/{player}/export", responses=CSV)
     async def export_a_player(

@@ -13,6 +13,7 @@ from sparring.server.app import create_app
 from sparring.server.hosting import LOOPBACK, address_of, listen, run_server
 from sparring.server.json_logs import log, logging_to_stderr
 from sparring.server.service.admin_routes import admin_routes, health_routes
+from sparring.server.service.dashboard_routes import dashboard_routes
 from sparring.server.service.game_routes import game_routes
 from sparring.server.service.games import ServedGames
 from sparring.server.service.policy import HOW_TO_SET_KEYS, Keys, ServicePolicy
@@ -68,7 +69,12 @@ def serve(
         reloading(served, games) as reloaders,
     ):
         policy = ServicePolicy(served, keys)
-        routers = [game_routes(served, policy), admin_routes(served), health_routes(served)]
+        routers = [
+            game_routes(served, policy),
+            admin_routes(served),
+            dashboard_routes(served),
+            health_routes(served),
+        ]
         routers.append(traffic_routes(served, policy, reloaders))
         app = create_app(policy, routers, PAGES / "service", ABOUT, served.directors)
         address = address_of(listener, host)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from pydantic_core import to_jsonable_python
+
 from sparring.core.description import Description
 from sparring.core.errors import NotFoundError, at
 from sparring.core.game import is_simulated
@@ -131,7 +133,8 @@ class ServedGames:
 
     async def read(self, job: str, game: str, *arguments: object) -> str:
         """The text that one of `jobs.JOBS` gives."""
-        return await self._reader.submit(job, self[game].game.description.name, *arguments)
+        answer = self._reader.submit(job, self[game].game.description.name, *to_jsonable_python(arguments))
+        return await asyncio.shield(answer)  # which others may be waiting for too
 
     def close(self) -> None:
         for worker in (self._learner, self._reader, *self._rehearsals.values(), *self._preparers.values()):

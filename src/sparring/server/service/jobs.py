@@ -12,6 +12,7 @@ from sparring.core.words import identity_of
 from sparring.director import Director
 from sparring.director.opening import is_built_in, open_game
 from sparring.server.service.checkpoints import adjust
+from sparring.server.service.figures import FIGURES
 from sparring.server.service.pooling import refit
 from sparring.server.service.rehearsals import rehearse
 from sparring.server.worker import run_jobs
@@ -29,14 +30,9 @@ JOBS: dict[str, Callable[..., object]] = {
     "csv": lambda director, player: to_csv(
         report.table_of_rounds(director.privacy.dump(player, BULK)["rounds"])
     ),
-    "game": lambda director: (
-        report.of_game(director.store, director.description)
-        | {"findings": director.findings() + report.pacing_findings(director.store, director.description)}
-    ),
     "comparison": lambda director: report.of_groups(director.store, director.description),
-    "players": lambda director, skip: report.of_players(director.store, director.description, skip),
     "replay": lambda director, *which: report.of_round(director.store, director.description, *which),
-    "player": lambda director, player: report.of_player(director.store, director.description, player),
+    **FIGURES,
 }
 
 

@@ -12,4 +12,5 @@ def upgrade() -> None:
         "revisions",
         *(sa.Column(name, sa.Text, primary_key=True) for name in ("game", "id")),
         sa.Column("turns", sa.JSON),
+        sa.Column("is_erasure", sa.Boolean, nullable=False),
     )
