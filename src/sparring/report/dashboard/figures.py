@@ -59,7 +59,7 @@ def figures_by(rounds: pl.DataFrame, key: str, goals: Goals, **more: pl.Expr) ->
 def figures_of(rounds: pl.DataFrame, goals: Goals) -> Figures:
     unknown = dict.fromkeys(("quit_rate", "catch_rate", "goal", "interest", "error", "valence", "arousal"))
     found = figures_by(rounds.with_columns(everything=0), "everything", goals)
-    return found.get(0, {"rounds": 0, "quits": 0, **unknown, "medians": []})
+    return found[0] if found else {"rounds": 0, "quits": 0, **unknown, "medians": []}
 
 
 def against_goal(figures: Figures, place: int) -> Figures:

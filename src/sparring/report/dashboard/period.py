@@ -15,7 +15,7 @@ class Period(NamedTuple):
 
     @property
     def end(self) -> datetime | None:
-        return self.last and self._start_of(self.last) + timedelta(days=1)
+        return self._start_of(self.last) + timedelta(days=1) if self.last else None
 
     def local(self, moments: pl.Expr) -> pl.Expr:
         return moments.dt.replace_time_zone(None) + timedelta(minutes=self.offset)
