@@ -17,7 +17,7 @@ from sparring.core.layout import ATTEMPT_COLUMNS, Layout
 from sparring.core.round import OUTCOMES, Origin
 from sparring.core.value import LARGEST, LONGEST_NAME, Value, check_name
 from sparring.core.words import composed
-from sparring.tables import LINE, Faults, Source, Table, matched, plain_name, read_batches
+from sparring.tables import LINE, Faults, Source, Table, matched, plain_name, read_batches, require_memory
 
 FORECAST = "forecast"  # the column that a backtest adds, which is never read
 ORIGINS: tuple[str, ...] = get_args(Origin)
@@ -26,6 +26,7 @@ NUMERIC = (
 )
 PLACES = ("@file", "@folder")
 LISTED = 8  # of the user's outcomes in one message
+ROW, CELL = 500, 50  # bytes of memory that an import or a backtest takes for each
 SLACK = 1e-6  # of a range: single precision may overshoot its ends by this much
 
 
@@ -135,7 +136,7 @@ def read_attempts(source: Source, game: Description, **options: Any) -> Attempts
         missing_knobs=[name for name in game.knobs if column[name] not in table],
         measures=list(measures),
         ignored_columns=[title for title in others if title not in measures],
-        warnings=check_order(table, rounds, others),
+        warnings=check_order(table, rounds, others, layout.dates),
     )
     knobs, measures = ({name: one.filter(is_sound) for name, one in of.items()} for of in (knobs, measures))
     file_players = player.drop_nulls().unique().to_list() if set(PLACES) & set(columns["player"]) else None
@@ -161,12 +162,15 @@ def _layout(game: Description, ours: Sequence[str], options: Mapping[str, Any]) 
 
 def _whole(source: Source, wanted: set[str], layout: Layout, faults: Faults) -> Table:
     """In one piece, since all of a column says whether it is a measure."""
-    batches = read_batches(
-        source, wanted.__contains__, faults, decimal=layout.decimal, encoding=layout.encoding
-    )
-    parts = [table for table, _ in batches]
+    options, parts, size = layout.model_dump(include={"decimal", "encoding", "sheet"}), [], 0
+    for part, share in read_batches(source, wanted.__contains__, faults, **options):
+        parts.append(part)
+        size += len(part.rows) * (ROW + CELL * part.rows.width)
+        require_memory(part.name, size / (share or 1))
+    if len({part.name for part in parts}) > 1:
+        parts[0].notation.sheet = layout.sheet
     rows = pl.concat([part.rows for part in parts], how="diagonal_relaxed")
-    table = Table(parts[0].name, rows, parts[0].notation, faults)
+    table = Table(parts[0].file, rows, parts[0].notation, faults)
     # Both of "time (walking)" and "time (flying)" are measures, though their plain names are one.
     shadowed = [title for title in rows.columns if title not in (LINE, *table.titles.values())]
     table.titles = {f"/{title}": title for title in reversed(shadowed)} | table.titles
@@ -246,7 +250,7 @@ def _origins(table: Table, column: str) -> pl.Series:
 
 
 def _durations(table: Table, column: str) -> pl.Series:
-    seconds = table.times(column)
+    seconds = table.durations(column)
     is_wrong = (~seconds.is_between(0, LARGEST)).fill_null(False)
     table.spoil(is_wrong, column, "a duration from 0 up")
     return seconds.set(is_wrong, None)

@@ -11,7 +11,9 @@ from sparring.cli import options
 Game = Annotated[str, Argument(metavar="GAME.toml", help="Your game.")]
 Table = Annotated[
     Path,
-    Argument(metavar="TABLE", help="CSV, TSV, JSON Lines or Parquet: a row per round, in the order played."),
+    Argument(
+        metavar="TABLE", help="CSV, TSV, Excel, JSON Lines or Parquet: a row per round, in the order played."
+    ),
 ]
 Columns = Annotated[
     list[str] | None,
@@ -36,12 +38,16 @@ def import_attempts(
     skip_spoiled: options.SkipSpoiled = False,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
+    dates: options.Dates = None,
+    sheet: options.Sheet = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Store a table of past attempts, so that `export` and `serve` start from what it teaches."""
     from sparring.cli.output import print_json, working
 
-    layout = _layout(column, outcome, skip_spoiled, decimal, encoding)
+    layout = _layout(
+        column, outcome, skip_spoiled, decimal=decimal, encoding=encoding, dates=dates, sheet=sheet
+    )
     with working("Importing", total=100) as advance:
         done = sparring.import_attempts(
             game,
@@ -72,6 +78,8 @@ def backtest(
     skip_spoiled: options.SkipSpoiled = False,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
+    dates: options.Dates = None,
+    sheet: options.Sheet = None,
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
 ) -> None:
@@ -79,7 +87,9 @@ def backtest(
     from sparring.attempts.findings import parts_of
     from sparring.cli.output import messages, print_json, print_sections, working
 
-    layout = _layout(column, outcome, skip_spoiled, decimal, encoding)
+    layout = _layout(
+        column, outcome, skip_spoiled, decimal=decimal, encoding=encoding, dates=dates, sheet=sheet
+    )
     if not html and (out.is_file() or not out.exists()):  # nothing goes beside a pipe or a device
         html = out.with_suffix(".html")
     with working("Forecasting", total=100) as advance:
@@ -97,13 +107,11 @@ def _layout(
     column: list[str] | None,
     outcome: list[str] | None,
     skip_spoiled: bool,
-    decimal: str | None,
-    encoding: str | None,
+    **notation: str | None,
 ) -> dict[str, Any]:
     return {
         "columns": options.pairs("--column", column),
         "outcomes": options.pairs("--outcome", outcome),
         "skip_spoiled": skip_spoiled or None,
-        "decimal": decimal,
-        "encoding": encoding,
+        **notation,
     }

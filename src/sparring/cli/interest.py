@@ -12,7 +12,8 @@ from sparring.cli import options
 
 def interest(
     logs: Annotated[
-        list[Path], Argument(metavar="LOG...", help="CSV, TSV, JSON Lines or Parquet files, or folders.")
+        list[Path],
+        Argument(metavar="LOG...", help="CSV, TSV, Excel, JSON Lines or Parquet files, or folders."),
     ],
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a report.")] = None,
     game: Annotated[
@@ -36,6 +37,8 @@ def interest(
     skip_spoiled: options.SkipSpoiled = False,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
+    dates: options.Dates = None,
+    sheet: options.Sheet = None,
     cell: Annotated[
         float | None, Option(metavar="SIZE", help="The side of a cell, in the log's units.")
     ] = None,
@@ -78,6 +81,8 @@ def interest(
             skip_spoiled=skip_spoiled or None,
             decimal=decimal,
             encoding=encoding,
+            dates=dates,
+            sheet=sheet,
             cell=cell,
             tick=tick,
             t_min=t_min,

@@ -51,6 +51,13 @@ Decimal = Annotated[
 Encoding = Annotated[
     str | None, Option("--encoding", metavar="NAME", help="If not UTF-8 or UTF-16, such as cp1252.")
 ]
+Dates = Annotated[
+    str | None,
+    Option("--dates", metavar="dmy|mdy|ymd", help="The order of day, month and year, if it is in doubt."),
+]
+Sheet = Annotated[
+    str | None, Option("--sheet", metavar="NAME", help="Of a workbook, or '*' for all that hold the table.")
+]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Write only JSON to standard output.")]
 

@@ -118,6 +118,9 @@ def print_log_scores(scores: Sequence[LogScore]) -> None:
         results.print(
             f"Left out {wild:,} row{'s' * (wild > 1)} with a time far from the rest of the round's."
         )
+    if clashing := scores[0].clashing_rows:
+        rows = f"{clashing:,} row{'s' * (clashing > 1)}"
+        results.print(f"Left out {rows} whose actor was already somewhere else at that time.")
     for score in scores:
         for flag in score.flags:
             results.print(f"Caution, {score.variant}: {flag.message}", soft_wrap=True)

@@ -129,8 +129,13 @@ def analyse(
         float | None, Option(metavar="SHARE", help="A share of choices to size a study for.")
     ] = None,
     unfinished: Annotated[bool, Option("--unfinished", help="Count those who did not finish too.")] = False,
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="OURS=YOURS", help="Such as participant=tester, condition=build or rating=fun."),
+    ] = None,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
 ) -> None:
@@ -149,8 +154,10 @@ def analyse(
             ties=ties,
             effect=effect,
             unfinished=unfinished,
+            columns=options.pairs("--column", column),
             decimal=decimal,
             encoding=encoding,
+            sheet=sheet,
             seed=seed,
         )
         if html:

@@ -41,10 +41,10 @@ def scale_of(
     `counted` are the rounds to derive it from, if not all.
     """
     settings, rounds = settings_of(log, given), log.rounds if counted is None else counted
-    rows, durations = _sample(log, rounds), rounds["duration"].to_numpy()
+    rows, durations = _sample(log, rounds), _known(rounds)
     if "t_max" not in settings and counted is not None:
         # A small variant's long rounds must not be cut down to a large one's.
-        longest = max(longest_of(one["duration"].to_numpy()) for one in rounds.partition_by("variant"))
+        longest = max(longest_of(_known(one)) for one in rounds.partition_by("variant"))
         settings |= {"t_max": longest} if longest else {}
     tracks = Tracks.of(rows, log.rounds["start"].to_numpy())
     rows = _on_the_map(rows)
@@ -118,6 +118,11 @@ def _usual_pace(gaps: Floats, cells: Floats) -> float:
     usual = (paces > 0.51 * middle) & (paces < 1.99 * middle)
     is_exact = np.isclose(paces[usual], middle).mean() > 0.97
     return float(f"{middle if is_exact else gaps[usual].sum() / cells[usual].sum():.6g}")
+
+
+def _known(rounds: pl.DataFrame) -> Floats:
+    """Their durations, or a 0 if none has one."""
+    return rounds["duration"].drop_nulls().to_numpy() if rounds["duration"].count() else np.zeros(1)
 
 
 def _stated(log: Log, name: str) -> float | None:

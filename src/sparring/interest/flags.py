@@ -38,6 +38,7 @@ class Flag(Value):
         "outliers",
         "few_traces",
         "no_outcome",
+        "no_duration",
         "silences",
     ]
     message: str
@@ -49,6 +50,7 @@ def flags_of(
     reasons = rounds["reason"].to_numpy()
     counted = sample.counted(scale, reasons)
     found = {
+        "no_duration": _no_duration(sample),
         "set_aside": _set_aside(sample, reasons, [IDLE, ABORTED], scale, formula),
         "outliers": _outliers(counted, scale, formula),
         "quits": _set_aside(sample, reasons, [WAS_QUIT], scale, formula),
@@ -58,7 +60,7 @@ def flags_of(
         "no_outcome": _no_outcome(sample),
         "silences": _silences(rounds),
     }
-    if not rounds["opposed"].any():
+    if not rounds["opposed"].any() and rounds["duration"].count():
         lack = "opponents" if has_positions else "positions"
         found[f"no_{lack}"] = (
             f"With no {lack}, the score has only two terms: challenge and behaviour diversity."
@@ -141,6 +143,16 @@ def _few_traces(rounds: pl.DataFrame, counted: Sample, scale: Scale) -> str | No
         f"Spatial diversity is left out: it can be measured in only {len(having):,} of "
         f"{len(counted.duration):,} rounds."
     )
+
+
+def _no_duration(sample: Sample) -> str | None:
+    if (unknown := np.isnan(sample.duration)).all():
+        return (
+            "No round has a duration, so there is no interest. "
+            "If a column holds it, use --column duration=NAME."
+        )
+    said = f"{unknown.sum():,} of {len(unknown):,} rounds have no duration"
+    return f"{said}: they count in the catch rate, but not in interest." if unknown.any() else None
 
 
 def _no_outcome(sample: Sample) -> str | None:

@@ -38,6 +38,7 @@ class LogScore(Score):
     flags: list[Flag] = []
     skipped_cells: int = 0  # in the whole log
     wild_times: int = 0  # rows left out of the whole log, for a time far from the rest of their round's
+    clashing_rows: int = 0  # likewise, for an actor who was already somewhere else at that time
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ class Measured:
                 differences[ours].append(found)
                 differences[theirs].append(found.model_copy(update=flipped))
         unused = {} if self.rounds["opposed"].any() else {"cell": None, "tick": None}
+        unused |= {} if self.rounds["duration"].count() else {"t_min": None, "t_max": None}
         shown = {"scale": Settings(**dict(self.scale) | unused)}
         return [
             LogScore(
@@ -103,6 +105,7 @@ class Measured:
                 flags=flags_of(rounds, sample_of(rounds), self.scale, self.formula, self.log.has_positions),
                 skipped_cells=self.log.skipped,
                 wild_times=self.wild_times,
+                clashing_rows=self.log.clashes,
             )
             for name, rounds in variants.items()
         ]
@@ -112,14 +115,14 @@ def score_logs(*logs: Source, **options: Any) -> list[LogScore]:
     """Score how interesting each variant in a log is, and whether the variants differ.
 
     Args:
-        *logs: CSV, TSV, JSON Lines or Parquet files, folders of them, or data frames.
+        *logs: CSV, TSV, Excel, JSON Lines or Parquet files, folders of them, or data frames.
         **options: Any of these. Those left out come from the file `game`. The metric's settings then come
             from the log's columns, or are derived from its rows.
 
             - `game`: a game's TOML file.
             - `cell`, `tick`, `t_min`, `t_max`, `e_min`, `e_max`: the metric's settings.
-            - `columns`, `roles`, `outcomes`, `plane`, `split`, `skip_spoiled`, `decimal`, `encoding`: how to
-              read the log.
+            - `columns`, `roles`, `outcomes`, `plane`, `split`, `skip_spoiled`, `decimal`, `encoding`,
+              `dates`, `sheet`: how to read the log.
             - `formula`: the weights and powers of the metric's terms.
             - `seed`: for the intervals.
             - `progress`: called with the share of the work done.

@@ -5,6 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from sparring.tables.log import Log
+from sparring.tables.memory import Spool
 
 MOMENTS = 4  # the fewest in a round that can outvote one of them
 FAR, AGES = 100, 10_000  # a wild time is this many rounds' lengths away, and this many units
@@ -24,10 +25,9 @@ def without_wild_times(log: Log) -> tuple[Log, int]:
     wild = [
         _wild(part.filter(pl.col("index").is_in(suspects.implode())), bool(runs_on)) for part in log.parts
     ]
-    parts = [
-        part.join(theirs, on=["index", "time"], how="anti", maintain_order="left") if len(theirs) else part
-        for part, theirs in zip(log.parts, wild, strict=True)
-    ]
+    parts = Spool()
+    for part, theirs in zip(log.parts, wild, strict=True):
+        parts.append(part.join(theirs, on=["index", "time"], how="anti", maintain_order="left"))
     timed = pl.concat(
         part.filter(pl.col("index").is_in(theirs["index"].implode()))
         .group_by("index")

@@ -1,11 +1,15 @@
 """The one reader and writer of tables. `sources` gives any file as batches; `cells` reads their values."""
 
-from sparring.tables.cells import LINE, Faults, Table, matched, plain_name
+from sparring.tables.cells import LINE, PLACES, Faults, Table, matched, plain_name
+from sparring.tables.dates import Calendar
+from sparring.tables.memory import require_memory
 from sparring.tables.sources import Source, expand, name_of, read_batches
 from sparring.tables.writing import to_csv, write_csv
 
 __all__ = [
     "LINE",
+    "PLACES",
+    "Calendar",
     "Faults",
     "Source",
     "Table",
@@ -14,6 +18,7 @@ __all__ = [
     "name_of",
     "plain_name",
     "read_batches",
+    "require_memory",
     "to_csv",
     "write_csv",
 ]

@@ -11,6 +11,8 @@ import polars as pl
 from sparring.core.errors import SparringError
 from sparring.core.value import LARGEST
 from sparring.core.words import composed, is_in_word
+from sparring.tables.dates import Calendar
+from sparring.tables.times import moments, spans
 
 LINE = "line in the file"  # a column that the reader adds
 BLANKS = ["", "na", "n/a", "nan", "null", "none", "#n/a"]  # what tools write for no value
@@ -20,9 +22,8 @@ ERRORS = (  # what a spreadsheet writes for a formula that failed
 LISTED = 30  # spoiled cells in one message
 
 GROUPED = r"^[-+]?[1-9]\d{{0,2}}(\{0}\d{{3}})+"  # digits in thousands, parted by this mark
-CLOCK = r"^(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$"
-DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y")
-TIMES = ("%T%.f", "%T%.f%#z", "%T%.f %#z", "%I:%M:%S%.f %p")
+STAMPED = (1.9e13, 2.1e13)  # 20260309140533 is a date and time
+PLACES = ("@file", "@folder", "@row")  # that may stand for a column
 LATEST = 1e4 * LARGEST  # nanoseconds since 1970 fit
 
 
@@ -47,8 +48,9 @@ class Notation:
 
     decimal: str | None = None
     separator: str = ","
-    date: str | None = None
     has_clock: bool = False  # times of day, with no date
+    sheet: str | None = None  # being read, in a workbook
+    doubled: Mapping[str, int] = field(default_factory=dict)  # names that two columns have, with their line
 
 
 @dataclass
@@ -77,7 +79,9 @@ class Table:
     """A batch of rows, whose columns are known by their plain names. A spoiled cell reads as null."""
 
     def __init__(self, name: str, rows: pl.DataFrame, notation: Notation, faults: Faults) -> None:
-        self.name, self.notation, self._faults = name, notation, faults
+        self.file, self.notation, self._faults = name, notation, faults
+        self.name = f"{name}, sheet {notation.sheet}" if notation.sheet else name
+        self._doubled = notation.doubled
         self.titles = {plain_name(title): title for title in reversed(rows.columns) if title != LINE}
         # Only a row whose first cell is blank can be empty, which saves looking at the rest.
         cells = [
@@ -91,6 +95,15 @@ class Table:
 
     def __contains__(self, column: str) -> bool:
         return column in self.titles
+
+    def rename(self, theirs: Mapping[str, str]) -> None:
+        """Know these columns by our names for them, and no longer by their own."""
+        others = {name: title for name, title in self.titles.items() if name not in theirs.values()}
+        self.titles = others | {ours: self.titles[name] for ours, name in theirs.items()}
+        self._doubled = {
+            **self._doubled,
+            **{ours: self._doubled.get(name, 0) for ours, name in theirs.items()},
+        }
 
     def spoil(self, wrong: pl.Series, column: str, wanted: str) -> None:
         if not (count := int(wrong.sum())):
@@ -131,13 +144,20 @@ class Table:
         )
 
     def joined(self, columns: Sequence[str], *, whole_path: bool = False) -> pl.Series:
-        """The text of several columns, among which `@file` and `@folder` stand for where the table is."""
-        path = Path(self.name)
+        """The text of several columns, among which PLACES stand for where a row is."""
+        path = Path(self.file)
         places = {"@file": self.name if whole_path else path.stem, "@folder": path.resolve().parent.name}
-        parts = [
-            pl.repeat(places[one], len(self.rows), eager=True) if one in places else self.text(one)
-            for one in columns
-        ]
+
+        def part(column: str) -> pl.Series:
+            if column == "@row":
+                return f"{Path(self.name).name}:" + self.rows[LINE].cast(pl.String)
+            return (
+                pl.repeat(places[column], len(self.rows), eager=True)
+                if column in places
+                else self.text(column)
+            )
+
+        parts = list(map(part, columns))
         return parts[0] if len(parts) == 1 else pl.select(pl.concat_str(parts, separator=" ")).to_series()
 
     def numbers(self, column: str) -> pl.Series:
@@ -163,26 +183,46 @@ class Table:
             return numbers
         return numbers.fill_null(self._parse(_trimmed(raw).str.extract(r"^(.*?)\s*%$")) / 100)
 
-    def times(self, column: str) -> pl.Series:
-        """Numbers as they are; timestamps, times of day and 1:30 in seconds."""
+    def durations(self, column: str) -> pl.Series:
+        """Numbers as they are; 1:30 and 1m 30s in seconds."""
         raw = self._raw(column)
-        if raw.dtype.is_temporal():
+        if raw.dtype in (pl.Time, pl.Duration):
+            return raw.cast(pl.Duration("us")).cast(pl.Int64) / 1e6
+        if self._is_mostly_unread(values := self._parse(raw), column):
+            values = _once_each(raw, spans)["seconds"]
+        elif values.has_nulls():  # among bare numbers, only what says that it is in seconds too
+            values = values.fill_null(self._parse(_trimmed(raw).str.extract(r"^(.*?)\s*s(?:ecs?)?$")))
+        return self._checked(values, column, "a time written like the others, such as 12.5 or 1:30", LATEST)
+
+    def times(self, columns: Sequence[str], calendar: Calendar) -> pl.Series:
+        """From one column, or a date's and a time's. Numbers stay as they are, and the rest are in seconds.
+
+        A date that is written out is in one of the calendar's slots.
+        """
+        column = columns[-1]
+        raw = self._raw(column) if len(columns) == 1 else self.joined(columns)
+        if raw.dtype in (pl.Datetime, pl.Date):
+            return raw.dt.epoch("us") / 1e6
+        if raw.dtype in (pl.Time, pl.Duration):
             self.notation.has_clock |= raw.dtype == pl.Time
-            span = raw.cast(pl.Duration("us")) if raw.dtype in (pl.Time, pl.Duration) else raw.dt.epoch("us")
-            return span.cast(pl.Int64) / 1e6
-        values = self._parse(self._raw(column))
-        if self._is_mostly_unread(values, column):
-            text = _trimmed(raw).str.replace(",", ".", literal=True)
-            hours, minutes, seconds = text.str.extract_groups(CLOCK).struct.unnest().cast(pl.Float64)
-            values = 3_600 * hours.fill_null(0) + 60 * minutes + seconds
-            self.notation.has_clock |= hours.is_not_null().any()
-            text = text.str.replace(r" ?(Z|UTC)$", "").str.replace("T", " ", literal=True)
-            if self._is_mostly_unread(values, column):
-                self.notation.date = self.notation.date or _date_form(text)
-                values = _seconds(text, self.notation.date)
+            return self.durations(column)
+        values = self._parse(raw)
+        if len(values) > values.null_count() and values.is_between(*STAMPED).all():
+            raw, values = _as_text(raw), values.clear(len(values))
+        for read in (spans, lambda cells: moments(cells, calendar)):
+            if not self._is_mostly_unread(values, column):
+                break
+            values, is_clock = _once_each(raw, read)
+            if not self._is_mostly_unread(values, column):
+                self.notation.has_clock |= is_clock.any()
         return self._checked(
             values, column, "a time written like the others, such as 12.5 or 2026-12-31 09:30:00.5", LATEST
         )
+
+    def dates(self, column: str, calendar: Calendar) -> pl.Series:
+        """In the calendar's slots, from a column that is not otherwise read. Anything else is null."""
+        seconds, is_clock = _once_each(self._raw(column), lambda cells: moments(cells, calendar))
+        return seconds.set(is_clock.fill_null(False), None)
 
     def learn_notation(self, columns: Sequence[str]) -> None:
         """Which mark is the decimal one. 1,234 alone could be either, but 1,25 or 0,125 settles it."""
@@ -195,6 +235,8 @@ class Table:
         cells = pl.concat(
             [one.filter(one.str.contains_any([".", ","])).head(20_000).alias("") for one in texts]
         )
+        if notation.sheet:  # a real number's cell says nothing of those that were typed as text
+            cells = cells.filter(cells.cast(pl.Float64, strict=False).is_null())
         cells = _trimmed(cells).str.replace_all(r"[\s']", "")
         last_mark = cells.str.extract(r"^[-+\d.,]*([.,])\d+(?:[eE][-+]?\d+)?$")
         is_unclear = cells.str.contains(GROUPED.format(",") + "$") | cells.str.contains(
@@ -216,6 +258,8 @@ class Table:
     def _raw(self, column: str) -> pl.Series:
         if column not in self.titles:
             return pl.repeat(None, len(self.rows), dtype=pl.Null, eager=True)
+        if line := self._doubled.get(column):
+            raise SparringError(f"{self.name}, line {line}: two columns are called {column}. Rename one.")
         if (raw := self.rows[self.titles[column]]).dtype.is_nested():
             raise SparringError(f"{self.name}, column {raw.name}: a cell must hold one value, not a list.")
         return raw
@@ -224,17 +268,16 @@ class Table:
         if raw.dtype.is_numeric() or raw.dtype == pl.Null:
             return raw.cast(pl.Float64).fill_nan(None)
         text, decimal = raw.cast(pl.String), self.notation.decimal or "."
-        if (
-            decimal == "."
-            and (quick := text.cast(pl.Float64, strict=False)).null_count() == text.null_count()
-        ):
-            return quick.fill_nan(None)
+        quick = text.cast(pl.Float64, strict=False).fill_nan(None)
+        if decimal == "." and quick.null_count() == text.null_count():
+            return quick
         thousands = "," if decimal == "." else "."
         text = _trimmed(text).str.replace("\N{MINUS SIGN}", "-").str.replace_all(r"(\d)[\s'](\d{3})", "$1$2")
         is_grouped = text.str.contains(GROUPED.format(thousands) + rf"(\{decimal}\d*)?$")
         plain = text.str.replace_all(thousands, "", literal=True).str.replace(",", ".", literal=True)
         is_sound = is_grouped | ~text.str.contains(thousands, literal=True)
-        return plain.cast(pl.Float64, strict=False).fill_nan(None).set(~is_sound.fill_null(True), None)
+        numbers = plain.cast(pl.Float64, strict=False).fill_nan(None).set(~is_sound.fill_null(True), None)
+        return quick.fill_null(numbers) if self.notation.sheet else numbers
 
     def _checked(self, values: pl.Series, column: str, wanted: str, largest: float) -> pl.Series:
         if (is_wrong := ~(values.abs() <= largest).fill_null(False) & self._raw(column).is_not_null()).any():
@@ -244,24 +287,11 @@ class Table:
         return values
 
 
-def _seconds(text: pl.Series, date: str) -> pl.Series:
-    seconds = pl.repeat(None, len(text), dtype=pl.Float64, eager=True)
-    for time in TIMES:
-        if seconds.null_count() > text.null_count():
-            seconds = seconds.fill_null(
-                text.str.to_datetime(f"{date} {time}", strict=False).dt.epoch("us") / 1e6
-            )
-    return seconds
-
-
-def _date_form(text: pl.Series) -> str:
-    """The one that reads most. Day or month first matters only past midnight: take the shorter span."""
-
-    def misfit(date: str) -> tuple[int, float]:
-        seconds = _seconds(text.gather_every(len(text) // 2_000 + 1), date).drop_nulls().to_numpy()
-        return -len(seconds), seconds.max() - seconds.min() if len(seconds) else 0
-
-    return min(DATES, key=misfit)
+def _once_each(raw: pl.Series, read: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
+    """Neighbouring rows of a log mostly have one time, which need be read only once."""
+    text = raw.cast(pl.String)
+    runs = text.rle_id()
+    return read(text.filter(runs.is_first_distinct()))[runs]
 
 
 def _as_text(raw: pl.Series) -> pl.Series:

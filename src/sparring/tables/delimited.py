@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
@@ -12,7 +11,8 @@ from typing import TextIO
 import polars as pl
 
 from sparring.core.errors import SparringError
-from sparring.tables.cells import LINE, Notation, plain_name
+from sparring.tables.cells import LINE, Notation
+from sparring.tables.header import merit, under_titles
 
 SEPARATORS = ",;\t|"
 BATCH_CHARACTERS = 16_000_000
@@ -25,19 +25,12 @@ def read_delimited(
     above, separator = _find_header(head, is_wanted)
     titles, body = _cells(head[above], separator), head[above + 1 :]
     notation.separator, line = separator, above + 2
-    for name, count in Counter(map(plain_name, titles)).items():
-        if count > 1 and is_wanted(name):
-            raise SparringError(f"{path}, line {above + 1}: two columns are called {name}. Rename one.")
-    named = {title.strip(): str(index) for index, title in enumerate(titles) if title.strip()}
-    is_header = pl.all_horizontal(
-        pl.col(index).eq_missing(titles[int(index)]) for index in list(named.values())[:3]
-    )
     # Some programs end each row with a separator, but not the header.
     first_rows = [_cells(row, separator) for row in body if row.strip()]
     width = len(titles) + all(row[len(titles) :] == [""] for row in first_rows)
     for chunk in chunks(body or ["\n"], text, quoted=True):
         rows = _parse(path, chunk, separator, width, line)
-        yield rows.with_row_index(LINE, offset=line).filter(~is_header).select(LINE, **named)
+        yield under_titles(rows.with_row_index(LINE, offset=line), titles, above + 1, is_wanted, notation)
         line += len(rows)
 
 
@@ -55,14 +48,9 @@ def chunks(start: Sequence[str], text: TextIO, *, quoted: bool) -> Iterator[str]
 
 
 def _find_header(head: list[str], is_wanted: Callable[[str], bool]) -> tuple[int, str]:
-    """The line and separator that give most wanted names or, if none gives any, most cells."""
-
-    def merit(reading: tuple[int, str]) -> tuple[int, int]:
-        cells = _cells(head[reading[0]], reading[1])
-        wanted = set(filter(is_wanted, map(plain_name, cells)))
-        return len(wanted), 0 if wanted else sum(map(bool, cells))
-
-    return max(product(range(len(head)), SEPARATORS), key=merit)
+    """Its line and separator."""
+    readings = product(range(len(head)), SEPARATORS)
+    return max(readings, key=lambda reading: merit(_cells(head[reading[0]], reading[1]), is_wanted))
 
 
 def _cells(line: str, separator: str) -> list[str]:

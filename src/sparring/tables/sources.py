@@ -13,13 +13,17 @@ import polars as pl
 from sparring.core.errors import SparringError, reported_as
 from sparring.tables.cells import LINE, Faults, Notation, Table
 from sparring.tables.delimited import chunks, read_delimited
+from sparring.tables.header import HEADER_LINES
+from sparring.tables.memory import require_memory
+from sparring.tables.workbooks import read_workbook
 
 Source = Any  # a path, or a data frame of Polars or pandas
 Batches = Iterator[tuple[pl.DataFrame, float]]  # each with the share of its source read so far
 
-SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")  # of the files that a folder stands for
-HEADER_LINES, LONGEST_LINE = 50, 1_000_000  # searched for the header; characters
+SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")  # of the files that a folder stands for
+LONGEST_LINE = 1_000_000  # characters
 BATCH_ROWS = 500_000
+WORKING, MOST_WORKING = 20, 300e6  # bytes of memory to read a batch: for each of the file, and at most
 
 
 def expand(sources: Sequence[Source]) -> list[Source]:
@@ -50,13 +54,16 @@ def read_batches(
     *,
     decimal: str | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Iterator[tuple[Table, float]]:
     """At least one, each with the share read so far. The header is the line with most wanted names."""
     path, is_empty = source if isinstance(source, Path) else None, True
     name, notation = name_of(source), Notation(decimal)
     with reported_as(name):
         try:
-            for rows, share in _file(path, is_wanted, notation, encoding) if path else _frame(source):
+            working = min(WORKING * path.stat().st_size, MOST_WORKING) if path else 0
+            require_memory(name, working)
+            for rows, share in _file(path, is_wanted, notation, encoding, sheet) if path else _frame(source):
                 is_empty = False
                 yield Table(name, _flattened(rows), notation, faults), share
         except pl.exceptions.PolarsError as error:
@@ -84,21 +91,30 @@ def _frame(given: Any) -> Batches:
         }
     if not isinstance(given, dict | pl.DataFrame | pl.LazyFrame):
         raise SparringError(f"A table is a file, a folder or a data frame, not {type(given).__name__}.")
-    frame = pl.LazyFrame(given) if isinstance(given, dict) else given.lazy()
+    frame = pl.LazyFrame(given, strict=False) if isinstance(given, dict) else given.lazy()
     count = frame.select(pl.len()).collect().item()
     for first in range(0, max(count, 1), BATCH_ROWS):
         rows = frame.slice(first, BATCH_ROWS).collect().with_row_index(LINE, offset=first + 1)
         yield rows, min(1, (first + BATCH_ROWS) / max(count, 1))
 
 
-def _file(path: Path, is_wanted: Callable[[str], bool], notation: Notation, encoding: str | None) -> Batches:
+def _file(
+    path: Path, is_wanted: Callable[[str], bool], notation: Notation, encoding: str | None, sheet: str | None
+) -> Batches:
     with path.open("rb") as file:
         start = file.peek(4)[:4]
         if start == b"PAR1":
             yield from _frame(pl.scan_parquet(path, glob=False, hive_partitioning=False))
             return
-        if start in (b"PK\3\4", b"\xd0\xcf\x11\xe0") or start.startswith(b"\x1f\x8b"):
-            raise SparringError(f"{path}: this is a workbook or an archive. Unpack it, or save it as CSV.")
+        if start == b"PK\3\4":
+            yield from read_workbook(path, file, is_wanted, notation, sheet)
+            return
+        if start == b"\xd0\xcf\x11\xe0":
+            raise SparringError(
+                f"{path}: this workbook is old or has a password. Save it as .xlsx, with none."
+            )
+        if start.startswith(b"\x1f\x8b"):
+            raise SparringError(f"{path}: this is an archive. Unpack it.")
         text = io.TextIOWrapper(file, encoding or json.detect_encoding(start))
         head = list(islice(iter(lambda: text.readline(LONGEST_LINE), ""), HEADER_LINES))
         if max(map(len, head), default=0) == LONGEST_LINE:

@@ -26,18 +26,18 @@ class Figures:
 
     def __init__(self, measured: Measured, rounds: pl.DataFrame, ground: Ground | None) -> None:
         self._measured, self._ground, self.name = measured, ground, rounds["variant"][0]
-        counted = rounds.filter(reason=COUNTED)
+        counted = rounds.filter(reason=COUNTED).drop_nulls("duration")
         self.rounds, self.order = _in_order_played(counted if len(counted) else rounds)
         self.visits = measured.heat.filter(pl.col("variant") == self.name)
         self.knows_deaths = bool(rounds["outcome"].is_not_null().any())
 
     def data(self) -> dict[str, Any]:
         longest, ground = self._measured.scale.t_max, self._ground
-        counts, _ = np.histogram(self.rounds["duration"].clip(0, longest), BARS, (0, longest))
+        counts, _ = np.histogram(self.rounds["duration"].drop_nulls().clip(0, longest), BARS, (0, longest))
         parts = np.array_split(np.arange(len(self.rounds)), np.clip(len(self.rounds) // WINDOW, 1, POINTS))
         return {
             "name": self.name,
-            "lengths": (100 * counts / counts.sum()).round(DECIMALS).tolist(),
+            "lengths": (100 * counts / max(counts.sum(), 1)).round(DECIMALS).tolist(),
             "trend": [
                 {
                     "round": int(part[-1]) + 1,
@@ -47,7 +47,7 @@ class Figures:
             ],
             "opponents": ground and ground.heat(self.visits, "visits"),
             "deaths": ground and ground.heat(self.deaths),
-            "replays": self._replays() if ground else [],
+            "replays": self._replays() if ground and self.rounds["duration"].count() else [],
         }
 
     @cached_property

@@ -55,6 +55,9 @@ def of_ranking(analysis: Sensitivity) -> str | None:
 
 
 def of_variant(measured: Measured, score: LogScore, figures: Figures, ground: Ground | None) -> Iterator[str]:
+    if not figures.rounds["duration"].count():
+        yield from [f"The player is caught in {score.catch_rate or 0:.0%}."] * (score.catch_rate is not None)
+        return
     terms = dict(zip(ADVICE, measured.formula.weights, strict=True))
     lost = {
         name: weight * (1 - value)

@@ -1,6 +1,7 @@
 """A study's answers, analysed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -69,8 +70,10 @@ def analyse_study(
     ties: Sequence[Sequence[str]] = (),
     effect: float | None = None,
     unfinished: bool = False,
+    columns: Mapping[str, str] | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
     seed: int = 0,
 ) -> Analysis:
     """Test which conditions people prefer and whether interest agrees, and learn what they choose.
@@ -84,8 +87,10 @@ def analyse_study(
         ties: Groups of conditions whose interest is to count as equal.
         effect: A share of choices, such as 0.65, to size a study for.
         unfinished: Whether to count participants who did not finish.
+        columns: Your name for any of our columns, as in `{"participant": "tester", "rating": "fun"}`.
         decimal: The files' decimal mark, if it should not be detected.
         encoding: The files' text encoding, if it should not be detected.
+        sheet: Which sheet holds `answers`, if several in a workbook could. `*` matches anything.
         seed: For resampling and permutation tests.
 
     Returns:
@@ -96,7 +101,7 @@ def analyse_study(
         SparringError: If a table is invalid, has no answers to count, or mixes pilots or bots with another
             cohort, or if `question` is not in it.
     """
-    reader = Reader(decimal, encoding)
+    reader = Reader(decimal, encoding, sheet, columns or {})
     tables = _tables(answers, reader)
     labels = pl.concat(
         [rows.select("participant", "question", "cohort", "finished") for rows in tables.values()]
@@ -120,7 +125,9 @@ def analyse_study(
     if "answers" in tables and len(rows := tables["answers"].filter(kept)):
         names: Sequence[str] = TERMS
         if features is not None:
-            rows, names = with_features(rows, reader.features(features), name_of(features))
+            rows, names = with_features(
+                rows, replace(reader, sheet=None).features(features), name_of(features)
+            )
         for tied in ties:
             rows = tie(rows, tied)
         found = [_findings(Answers(own, seed), names, effect) for own in _by_question(rows)]
@@ -144,7 +151,7 @@ def _tables(source: Source, reader: Reader) -> dict[str, pl.DataFrame]:
                 "with no pairs or ratings has none."
             )
         return {kind: readers[kind](file) for kind, file in files.items()}
-    kind = "ratings" if not reader.has(source, "chosen") and reader.has(source, "rating") else "answers"
+    kind = reader.kind_of(source)
     return {kind: readers[kind](source)}
 
 

@@ -1,7 +1,7 @@
 """Reading answers, features and ratings: ours or anyone's."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -10,25 +10,51 @@ from sparring.core.errors import SparringError
 from sparring.core.words import is_in_word
 from sparring.expressions.signals.emotions import SIGNALS
 from sparring.expressions.signals.style import STYLE
-from sparring.tables import LINE, Faults, Source, Table, name_of, read_batches
+from sparring.tables import LINE, Faults, Source, Table, name_of, plain_name, read_batches
 
 MOST_ROWS = 200_000
 UNDECIDED = ("both", "neither")
 LABELS = ("participant", "group", "question", "cohort", "finished")
 SIDES = ("first", "second")
+NEEDS = {"answers": (*SIDES, "chosen"), "ratings": ("participant", "condition", "rating")}
+OURS = tuple(dict.fromkeys([*NEEDS["answers"], *NEEDS["ratings"], *LABELS, "trial"]))
 
 
 @dataclass(frozen=True)
 class Reader:
     decimal: str | None = None
     encoding: str | None = None
+    sheet: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # the user's name for each of ours
 
-    def has(self, source: Source, column: str) -> bool:
-        return column in next(self._batches(source, [column], Faults()))
+    def __post_init__(self) -> None:
+        for name in self.columns:
+            if plain_name(name) not in OURS and not plain_name(name).startswith(SIDES):
+                raise SparringError(
+                    f"columns.{name}: must be one of {', '.join(OURS)}, or such as first_score."
+                )
+
+    def kind_of(self, source: Source) -> str:
+        """Whether it holds `answers` or `ratings`."""
+        table = next(self._batches(source, OURS, Faults()))
+        header = f"It has {', '.join(reversed(table.titles.values())):.300}."
+        if missing := [
+            one for one in self.columns.values() if plain_name(one) not in map(plain_name, table.rows.columns)
+        ]:
+            raise SparringError(f"{table.name}: there is no column called {missing[0]}. {header}")
+        is_rated = "rating" in map(plain_name, self.columns) or ("rating" in table and "chosen" not in table)
+        kind = "ratings" if is_rated else "answers"
+        if missing := [column for column in NEEDS[kind] if column not in table]:
+            raise SparringError(
+                f"{table.name}: there is no column called {missing[0]}. A table of choices needs "
+                f"{', '.join(NEEDS['answers'])}, and one of ratings needs {', '.join(NEEDS['ratings'])}. "
+                f"{header} Name yours with --column, as in --column {missing[0]}=NAME."
+            )
+        return kind
 
     def answers(self, source: Source) -> pl.DataFrame:
         """`pick` is 1 for the first, -1 for the second and 0 for both or neither."""
-        rows = self._on_readings(source, ("first", "second", "chosen"), _answers)
+        rows = self._on_readings(source, NEEDS["answers"], _answers)
         _refuse_two_spellings(name_of(source), rows)
         trials = rows["trial"].str.replace(",", ".").cast(pl.Float64, strict=False)
         if trials.null_count() == rows["trial"].null_count():
@@ -48,7 +74,7 @@ class Reader:
         return rows.drop(LINE)
 
     def ratings(self, source: Source) -> pl.DataFrame:
-        return self._on_readings(source, ("participant", "condition", "rating"), _ratings)
+        return self._on_readings(source, NEEDS["ratings"], _ratings)
 
     def measures(self, source: Source, *names: str) -> pl.DataFrame:
         """An export's table of a participant's numbers, with these columns of names."""
@@ -82,11 +108,15 @@ class Reader:
         return pl.concat(parts, how="diagonal")
 
     def _batches(self, source: Source, required: Sequence[str], faults: Faults) -> Iterator[Table]:
+        given = {plain_name(ours): plain_name(theirs) for ours, theirs in self.columns.items()}
+
         def is_wanted(name: str) -> bool:
-            return name in (*required, *LABELS, "trial") or name.startswith(SIDES)
+            return name in (*required, *LABELS, "trial", *given.values()) or name.startswith(SIDES)
 
         source = Path(source) if isinstance(source, str) else source
-        for table, _ in read_batches(source, is_wanted, faults, decimal=self.decimal, encoding=self.encoding):
+        options = {"decimal": self.decimal, "encoding": self.encoding, "sheet": self.sheet}
+        for table, _ in read_batches(source, is_wanted, faults, **options):
+            table.rename({ours: theirs for ours, theirs in given.items() if theirs in table})
             if "participant" not in table and "participantid" in table:
                 table.titles["participant"] = table.titles.pop("participantid")
             yield table
@@ -139,7 +169,7 @@ def _sided_numbers(table: Table) -> dict[str, pl.Series]:
         if len(lacking := [side for side in SIDES if side + name not in table]) == 1:
             raise SparringError(f"{table.name}: it has one set's {name}, but no {lacking[0]}_{name}.")
     names = {
-        name: _underscored(title).removeprefix("first").strip("_")
+        name: _underscored(title if plain_name(title) == column else column).removeprefix("first").strip("_")
         for column, title in table.titles.items()
         if column.startswith("first") and (name := column.removeprefix("first")) and f"second{name}" in table
     }

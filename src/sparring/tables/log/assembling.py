@@ -9,13 +9,15 @@ import polars as pl
 
 from sparring.core.errors import SparringError
 from sparring.core.layout import Layout
-from sparring.tables import Faults, Source, expand, read_batches
+from sparring.tables import Faults, Source, expand, read_batches, require_memory
 from sparring.tables.log import checks
 from sparring.tables.log.reading import KEY, ROLE, SETTINGS, Batch, Reader
 from sparring.tables.log.splitting import split
+from sparring.tables.log.timing import clock_of, ends_of
+from sparring.tables.memory import Spool
 
 PART = 1_000_000  # rows that are worked on at once, unless one round has more
-DAY = 86_400
+ROW, ROUND = 300, 500  # bytes of memory for each row that is worked on, and for each round in the log
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,8 @@ class Log:
     Args:
         parts: Whole rounds' rows, by index, actor and time, with `role`, `x`, `y` and `state`. A null
             position says that the actor is not there.
-        rounds: `variant`, `player`, `round`, `file`, `start`, `duration`, `outcome` and `eaten`.
+        rounds: `variant`, `player`, `round`, `file`, `start`, `duration`, `outcome` and `eaten`. A duration
+            is null where a table of rounds does not give it.
         stated: The values in each setting's column.
     """
 
@@ -34,6 +37,7 @@ class Log:
     stated: Mapping[str, Sequence[float]]
     skipped: int = 0  # spoiled cells
     marks: pl.DataFrame | None = None  # by variant, player and round
+    clashes: int = 0  # rows left out, since their actor was already somewhere else at that time
 
     @classmethod
     def of_traces(cls, traces: Sequence[pl.DataFrame]) -> Self:
@@ -62,38 +66,64 @@ def read_logs(
     layout, faults = layout or Layout(), Faults()
     if not (sources := expand(sources)):
         raise SparringError("Name at least one log.")
-    reader, files, has_clock = Reader(layout), [], False
+    reader, has_clock = Reader(layout), False
+    files: list[str] = []
     batches: list[Batch] = []
+    rows, spare, ends = Spool(), Spool(), []
     for number, source in enumerate(sources):
-        options = {"decimal": layout.decimal, "encoding": layout.encoding}
+        options = layout.model_dump(include={"decimal", "encoding", "sheet"})
+        first, done = len(files), 0.0
         for table, share in read_batches(source, reader.is_wanted, faults, **options):
-            batches.append(reader.read(table, number))
-            progress((number + share) / len(sources))
-        files.append(table.name)
-        has_clock |= table.notation.has_clock
+            if table.name not in files[first:]:
+                files.append(table.name)
+            batch = reader.read(table, len(files) - 1)
+            rows.append(batch.rows)
+            spare.append(batch.spare)
+            ends.append(ends_of(batch.rows))
+            batches.append(batch._replace(rows=batch.rows.clear(), spare=batch.spare.clear()))
+            has_clock |= table.notation.has_clock
+            if share < 1:  # every round so far, and those that the rest of this file seems to hold
+                count = sum(map(len, ends)) + len(ends[-1]) * (1 - share) / max(share - done, 1e-3)
+                require_memory(table.name, ROUND * count + ROW * len(batch.rows))
+            progress((number + (done := share)) / len(sources))
     if not layout.skip_spoiled:
         faults.refuse(", or pass --skip-spoiled")
-    if not any(len(batch.rows) for batch in batches):
+    placed = pl.concat(ends)["key"].implode()
+    for moments in filter(len, spare):  # a round whose actors are all ignored still has its length
+        rows.append(moments := moments.filter(~pl.col("key").is_in(placed)))
+        ends.append(ends_of(moments))
+    whole = (
+        pl.concat(ends)
+        .group_by("key", maintain_order=True)
+        .agg(pl.min("low"), pl.max("high"), pl.sum("size"))
+    )
+    if whole.is_empty():
         raise SparringError(f"{files[0]}: the log has a header but no {'sound ' * bool(faults.count)}rows.")
+    largest = min(int(whole["size"].sum()), PART + whole["size"].to_numpy().max())
+    require_memory(files[0], ROUND * len(whole) + ROW * largest)
+    clock = clock_of(whole, reader.calendar, has_clock, files[0])
     checks.refuse_upright(np.max([batch.heights for batch in batches], axis=0), files[0])
     names = pl.concat(batch.names for batch in batches).unique("key", keep="first", maintain_order=True)
     checks.refuse_half_named(names, files)
-    facts = pl.concat(batch.facts for batch in batches)
+    names = names.join(whole.select("key", "size"), on="key", maintain_order="left")
+    facts = clock(pl.concat(batch.facts for batch in batches))
+    timed = facts.drop_nulls("lasted")["key"].implode()
+    is_untimed = pl.col("key").is_in(pl.concat(batch.untimed for batch in batches).implode())
     stated = {
         name: sorted({value for one in batches for value in one.settings.get(name, ())}) for name in SETTINGS
     }
-    marks = pl.concat(batch.marks for batch in batches).join(names.select("key", *KEY), on="key")
-    rows = [batch.rows for batch in batches]
-    del batches, table
+    marks = clock(pl.concat(batch.marks for batch in batches)).join(names.select("key", *KEY), on="key")
+    del batches, batch, table
 
-    parts: list[pl.DataFrame] = []
+    parts, clashes = Spool(), 0
     rounds: list[pl.DataFrame] = []
-    for part, theirs in _by_round(rows, names):
-        part = _sorted(part, has_clock)
-        checks.refuse_two_places(part, names, files)
+    for unsorted, theirs in _by_round(rows, names):
+        part = checks.without_clashes(_sorted(clock(unsorted)), names, files, skips=layout.skip_spoiled)
+        clashes += len(unsorted) - len(part)
+        checks.refuse_two_files(part, names, files)
         part, known = part.drop("line", "file"), facts.filter(pl.col("key").is_in(theirs["key"].implode()))
         if layout.split:
-            part, known = split(part, _past_midnight(known, part) if has_clock else known)
+            part, known = split(part, known)
         else:
             part, known = (one.with_columns(life=pl.lit(0, pl.UInt32)) for one in (part, known))
         checks.refuse_two_ends(known, names, files)
@@ -108,47 +138,42 @@ def read_logs(
             .join(summary, on=["key", "life"], how="left", maintain_order="left")
         )
     file = pl.lit(pl.Series(files)).gather("file")
+    duration = pl.when(~is_untimed | pl.col("key").is_in(timed)).then("duration")
     return Log(
         parts,
-        pl.concat(rounds).select("index", *KEY, "life", "start", "duration", "outcome", "eaten", file=file),
+        pl.concat(rounds).select("index", *KEY, "life", "start", duration, "outcome", "eaten", file=file),
         stated,
         faults.count,
         marks,
+        clashes,
     )
 
 
-def _by_round(rows: list[pl.DataFrame], names: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-    """Parts that hold whole rounds, with their names. It empties `rows` as it goes, to save memory."""
-    keys = names["key"].to_numpy()
+def _by_round(
+    rows: Sequence[pl.DataFrame], names: pl.DataFrame
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """Parts that hold whole rounds, with their names."""
+    keys, sizes = names["key"].to_numpy(), names["size"].to_numpy().astype(np.int64)
     order = np.zeros(keys.max() + 1, np.uint32)
     order[keys] = np.arange(len(keys))
-    sizes = sum(np.bincount(order[one["key"].to_numpy()], minlength=len(keys)) for one in rows)
     part_of = ((np.cumsum(sizes) - sizes) // PART).astype(np.uint32)
-    pieces: dict[int, list[pl.DataFrame]] = {}
-    while rows:
-        places = order[rows[0]["key"].to_numpy()]
-        batch = rows.pop(0).with_columns(order=places, part=part_of[places])
+    pieces = Spool()
+    theirs: dict[int, list[int]] = {}  # each part's pieces
+    for batch in rows:
+        places = order[batch["key"].to_numpy()]
+        batch = batch.with_columns(order=places, part=part_of[places])
         for (part,), piece in batch.partition_by("part", as_dict=True, include_key=False).items():
-            pieces.setdefault(part, []).append(piece)
-    for part in sorted(pieces):
-        yield pl.concat(pieces.pop(part)), names.filter(part_of == part)
+            theirs.setdefault(part, []).append(len(pieces))
+            pieces.append(piece)
+    for part in sorted(theirs):
+        yield pl.concat(pieces[place] for place in theirs[part]), names.filter(part_of == part)
 
 
-def _sorted(rows: pl.DataFrame, has_clock: bool) -> pl.DataFrame:
-    rows = _past_midnight(rows, rows) if has_clock else rows
+def _sorted(rows: pl.DataFrame) -> pl.DataFrame:
     track = pl.col("order").cast(pl.UInt64) * 2**32 + pl.col("actor").to_physical()
     rows = rows.sort(track, maintain_order=True)
     is_in_order = rows.select(((pl.col("time").diff() >= 0) | (track != track.shift())).all()).item()
     return rows if is_in_order else rows.sort(track, "time", maintain_order=True)
-
-
-def _past_midnight(rows: pl.DataFrame, whole: pl.DataFrame) -> pl.DataFrame:
-    """With times of day, a round that seems to last most of a day ran into the next."""
-    late = whole.group_by("key").agg(latest=pl.col("time").max())
-    rows = rows.join(late, on="key", how="left", maintain_order="left")
-    return rows.with_columns(pl.col("time") + DAY * (pl.col("latest") - pl.col("time") > DAY / 2)).drop(
-        "latest"
-    )
 
 
 def _timed(rows: pl.DataFrame, *kept: str) -> pl.DataFrame:

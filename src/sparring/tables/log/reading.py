@@ -1,9 +1,8 @@
 """One batch of a table as rows of a log, whether it is long, wide, or only has durations."""
 
 import re
-from collections.abc import Mapping
-from itertools import takewhile
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 import polars as pl
@@ -13,7 +12,7 @@ from sparring.core.errors import SparringError
 from sparring.core.layout import LOG_COLUMNS, Layout
 from sparring.core.round import OUTCOMES, ROLES
 from sparring.core.words import is_mark
-from sparring.tables import LINE, Table, matched, plain_name
+from sparring.tables import LINE, PLACES, Calendar, Table, matched, plain_name
 
 WEIGHTS = ("challenge_weight", "behaviour_weight", "spatial_weight")
 SETTINGS = (*Settings.model_fields, *WEIGHTS)
@@ -21,6 +20,7 @@ MARKS = {"valence": pl.Float64, "arousal": pl.Float64, "event": pl.String}  # fo
 KEY = ("variant", "player", "round")
 ROLE = pl.Enum(ROLES)
 PAIRED = ("{}{axis}", "{axis}{}")  # how a wide table may name an actor's columns
+ABSENT = "no such column"  # no plain name has a space
 NOT_A_PLACE = r"(vel|velocity|speed|dir|direction|rot|rotation|accel|acceleration|scale)$"
 
 
@@ -28,8 +28,10 @@ class Batch(NamedTuple):
     """Each row's `key` stands for its variant, player and round together."""
 
     rows: pl.DataFrame  # key, actor, role, time, x, y, state, file, line; and the `split` column
+    spare: pl.DataFrame  # the same, with no positions: each moment, if all actors are ignored
     names: pl.DataFrame  # key, variant, player, round, file
     facts: pl.DataFrame  # key, time, file, line, outcome, eaten, lasted: of the rows that have any
+    untimed: pl.Series  # the keys of rows that stand for a whole round, and do not say how long it lasted
     marks: pl.DataFrame  # key, time and MARKS, in a log that has valence
     settings: Mapping[str, pl.Series]
     heights: tuple[float, float]  # how far y and z range, if both are there and no plane was chosen
@@ -37,11 +39,18 @@ class Batch(NamedTuple):
 
 class Reader:
     def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self._columns = {name: [name] for name in LOG_COLUMNS} | {
-            name: [one if one in ("@file", "@folder") else plain_name(one) for one in theirs]
+        self._layout, self.calendar = layout, Calendar(layout.dates)
+        given = {
+            name: [one if one in PLACES else plain_name(one) for one in theirs]
             for name, theirs in layout.columns.items()
         }
+        # A column that is said to be one thing is not also another, just for its name. But round=player+level
+        # leaves the player what it was, and one column may well give both an actor and its role.
+        self._taken = {
+            one for name, theirs in given.items() if len(theirs) == 1 or name not in KEY for one in theirs
+        } - {"actor", "role"}
+        self._columns = {name: [ABSENT if name in self._taken else name] for name in LOG_COLUMNS} | given
+        self._is_by_round: dict[str, bool] = {}  # of each table, as its first batch shows
         self._split = layout.split and plain_name(layout.split)
         self._wanted = {one for names in self._columns.values() for one in names} | {self._split}
         self._axes = layout.plane or "xy"
@@ -54,70 +63,117 @@ class Reader:
     def read(self, table: Table, file: int) -> Batch:
         column = {name: theirs[0] for name, theirs in self._columns.items()}
         pairs = {} if column["x"] in table and column["actor"] in table else _pairs(table, self._axes)
-        self._check_header(table, column, pairs)
-        if column["actor"] not in table:
-            self._check_pairs(table, pairs)
-        is_timed = column["time"] in table and not (
-            "duration" in self._layout.columns or self._is_summary(table, column, pairs)
-        )
-        clock, axes = column["time" if is_timed else "duration"], [column[axis] for axis in self._axes]
-        table.learn_notation(
-            [clock, *axes, *(one for pair in pairs.values() for one in pair), *map(plain_name, SETTINGS)]
-        )
-        key, names = self._key(table, column, is_timed)
-        time = table.times(clock)
-        if time.has_nulls():
-            table.spoil(table.is_blank(clock), clock, "a value")
-        shared = pl.DataFrame({"key": key, "time": time, "line": table.rows[LINE]}).with_columns(
-            file=pl.lit(file, pl.UInt32)
-        )
-        facts = shared.with_columns(
-            outcome=self._outcomes(table, column["outcome"]), eaten=table.numbers(column["eaten"])
-        )
-        facts = facts.with_columns(lasted=pl.lit(None, pl.Float64) if is_timed else "time")
-        if self._split:
-            shared = shared.with_columns(split=table.text(self._split))
-        if not is_timed:
-            table.spoil(time < 0, clock, "a duration from 0 up")
-            ends = shared.filter(pl.col("time") >= 0)
-            parts = [_unplaced(ends.with_columns(time=0.0)), _unplaced(ends)]
-        elif pairs:
-            parts = [self._actor(table, shared, name, pair) for name, pair in pairs.items()]
-        elif axes[0] in table:
-            parts = [self._actors(table, shared, column, axes)]
-        else:
-            parts = [_unplaced(shared)]
-        return Batch(
-            rows=pl.concat(parts).drop_nulls(["key", "time", "actor", "role"]),
-            names=names.with_columns(file=pl.lit(file, pl.UInt32)),
-            facts=facts.filter(pl.any_horizontal(pl.col("outcome", "eaten", "lasted").is_not_null())),
-            marks=_marks(table, shared),
-            settings={
-                name: table.different_numbers(plain_name(name))
-                for name in SETTINGS
-                if plain_name(name) in table
-            },
-            heights=self._heights(table, column, pairs),
-        )
-
-    def _is_summary(self, table: Table, column: Mapping[str, str], pairs: Mapping[str, object]) -> bool:
-        """A row per round, whose time only says when it was played."""
-        return column["duration"] in table and column["x"] not in table and not pairs
-
-    def _check_header(self, table: Table, column: Mapping[str, str], pairs: Mapping[str, list[str]]) -> None:
-        given = [one for theirs in self._layout.columns.values() for one in theirs] + [
-            self._layout.split or "@file"
-        ]
-        missing = [one for one in given if plain_name(one) not in table and one not in ("@file", "@folder")]
-        needed = [] if self._is_summary(table, column, pairs) else ["round", "time"]
+        if table.name not in self._is_by_round:
+            self._is_by_round[table.name] = self._has_a_row_per_round(table, column, pairs)
+        if self._is_by_round[table.name]:
+            self._check_header(table, column, [])
+            return self._rounds(table, file, column)
+        needed = ["round", "time"]
         if any(column[axis] in table for axis in self._axes) or (pairs and column["actor"] in table):
             needed += [*self._axes, "actor"] * (not pairs or column["actor"] in table)
             needed += ["role"] * (not (self._layout.roles or pairs))
+        self._check_header(table, column, needed)
+        if column["actor"] not in table:
+            self._check_pairs(table, pairs)
+        return self._moments(table, file, column, pairs)
+
+    def _has_a_row_per_round(
+        self, table: Table, column: Mapping[str, str], pairs: Mapping[str, object]
+    ) -> bool:
+        """Then any time, place or actor only says when, where or by whom a round was ended."""
+        has_time, has_places = column["time"] in table, column["x"] in table or bool(pairs)
+        if "duration" in self._layout.columns or (
+            column["duration"] in table and not (has_time and has_places)
+        ):
+            return True
+        ended = self._outcome_words(table, column).is_in([*OUTCOMES, "?"]).fill_null(False)
+        told = ended | table.text(column["duration"]).is_not_null()
+        if told.sum() <= len(told) / 2:
+            return False
+        if column["round"] in table or "round" in self._layout.columns:
+            names = pl.DataFrame({name: self._joined(table, name) for name in KEY})
+            return names.n_unique() > len(names) / 2
+        # With no names to go by: a trail's rows would all tell of the same end.
+        end = table.text(column["duration" if column["duration"] in table else "outcome"])
+        return not has_places or not has_time or end.rle_id().n_unique() > len(end) / 5
+
+    def _rounds(self, table: Table, file: int, column: Mapping[str, str]) -> Batch:
+        """A round that does not say how long it lasted still counts, if it says how it ended."""
+        settings = self._settings(table, but=("cell", "tick"))
+        table.learn_notation([column["duration"], *settings.values()])
+        lasted, outcome = table.durations(column["duration"]), self._outcomes(table, column)
+        is_silent = table.is_blank(column["duration"]) & table.is_blank(column["outcome"])
+        table.spoil(is_silent, column["duration" if column["duration"] in table else "outcome"], "a value")
+        table.spoil(is_negative := (lasted < 0).fill_null(False), column["duration"], "a duration from 0 up")
+        lasted = lasted.set(is_negative, None)
+        shared, names = self._shared(table, file, column, lasted.fill_null(0), is_by_round=True)
+        facts = shared.with_columns(outcome=outcome, eaten=table.numbers(column["eaten"]), lasted=lasted)
+        is_told = lasted.is_not_null() | outcome.is_not_null()
+        ends = shared.filter(is_told).drop_nulls("key")
+        rows = _unplaced(pl.concat([ends.with_columns(time=0.0), ends]))
+        return Batch(
+            rows=rows,
+            spare=rows.clear(),
+            names=names,
+            facts=facts.filter(is_told).drop("split", strict=False),
+            untimed=shared["key"].filter(lasted.is_null()),
+            marks=_marks(table, shared),
+            settings={name: table.different_numbers(theirs) for name, theirs in settings.items()},
+            heights=(0, 0),
+        )
+
+    def _moments(
+        self, table: Table, file: int, column: Mapping[str, str], pairs: Mapping[str, list[str]]
+    ) -> Batch:
+        roles = {name: self._role_of_pair(table, name, pair) for name, pair in pairs.items()}
+        actors = {name: pair for name, pair in pairs.items() if roles[name] in ROLES}
+        clock, axes = self._columns["time"], [column[axis] for axis in self._axes]
+        settings = self._settings(table)
+        table.learn_notation([*clock, *axes, *chain(*actors.values()), *settings.values()])
+        time = table.times(clock, self.calendar)
+        if time.has_nulls():
+            table.spoil(table.is_blank(clock[-1]), clock[-1], "a value")
+        shared, names = self._shared(table, file, column, time, is_by_round=False)
+        facts = shared.drop("split", strict=False).with_columns(
+            outcome=self._outcomes(table, column),
+            eaten=table.numbers(column["eaten"]),
+            lasted=pl.lit(None, pl.Float64),
+        )
+        facts = facts.filter(pl.any_horizontal(pl.col("outcome", "eaten").is_not_null()))
+        if not self._split:  # when they were said makes no difference
+            facts = facts.unique(["key", "outcome", "eaten"], keep="first", maintain_order=True)
+        if pairs:
+            parts = [_actor(table, shared, name, roles[name], pair) for name, pair in actors.items()]
+        else:
+            parts = [self._actors(table, shared, column, axes) if axes[0] in table else _unplaced(shared)]
+        unplaced = _unplaced(shared.clear())
+        rows = pl.concat(parts or [unplaced]).drop_nulls(["key", "time", "actor", "role"])
+        is_ignored = not actors if pairs else rows.is_empty() and self._are_all_ignored(table, column)
+        return Batch(
+            rows=rows,
+            spare=_unplaced(shared.drop_nulls(["key", "time"])) if is_ignored else unplaced,
+            names=names,
+            facts=facts,
+            untimed=shared["key"].clear(),
+            marks=_marks(table, shared),
+            settings={name: table.different_numbers(theirs) for name, theirs in settings.items()},
+            heights=self._heights(table, column, actors) if len(rows) else (0, 0),
+        )
+
+    def _settings(self, table: Table, but: Sequence[str] = ()) -> dict[str, str]:
+        """The columns that state them."""
+        columns = {name: plain_name(name) for name in SETTINGS if name not in but}
+        return {name: one for name, one in columns.items() if one in table and one not in self._taken}
+
+    def _check_header(self, table: Table, column: Mapping[str, str], needed: Sequence[str]) -> None:
+        given = [*chain(*self._layout.columns.values()), *filter(None, [self._layout.split])]
+        missing = [one for one in given if plain_name(one) not in table and one not in PLACES]
         absent = [name for name in needed if column[name] not in table and name not in self._layout.columns]
         if missing or absent:
             fix = f"Name yours with --column {absent[0]}=NAME. " if absent else ""
             fix += "If each file is one round, use --column round=@file. " * ("round" in absent)
             fix += "Or give each actor's role with --role NAME=opponent. " * ("role" in absent)
+            fix += "If each row is a round, use --column duration=NAME or outcome=NAME. " * bool(absent)
             raise SparringError(
                 f"{table.name}: no column called {', '.join(missing + absent)}. {fix}"
                 f"The header reads {', '.join(reversed(table.titles.values()))[:500]!r}."
@@ -135,10 +191,23 @@ class Reader:
                 f"{table.name}: name each actor's pair of columns as in enemy1_x and enemy1_y."
             )
 
-    def _key(self, table: Table, column: Mapping[str, str], is_timed: bool) -> tuple[pl.Series, pl.DataFrame]:
+    def _shared(
+        self, table: Table, file: int, column: Mapping[str, str], time: pl.Series, *, is_by_round: bool
+    ) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """What each row's actors have in common, and the names of the rounds."""
+        key, names = self._key(table, column, is_by_round)
+        number = pl.lit(file, pl.UInt32)
+        shared = pl.DataFrame({"key": key, "time": time, "line": table.rows[LINE]}).with_columns(file=number)
+        if self._split:
+            shared = shared.with_columns(split=table.text(self._split))
+        return shared, names.with_columns(file=number)
+
+    def _key(
+        self, table: Table, column: Mapping[str, str], is_by_round: bool
+    ) -> tuple[pl.Series, pl.DataFrame]:
         parts = {name: self._joined(table, name) for name in KEY}
-        if not is_timed and parts["round"].null_count() == len(table.rows):
-            parts["round"] = f"{Path(table.name).name}:" + table.rows[LINE].cast(pl.String)
+        if is_by_round and parts["round"].null_count() == len(table.rows):
+            parts["round"] = table.joined(["@row"])
         table.spoil(parts["round"].is_null(), column["round"], "a value")
         # Rows of one round mostly come together, so only the first of each run is looked at.
         frame = pl.DataFrame(parts)
@@ -155,12 +224,19 @@ class Reader:
     def _joined(self, table: Table, name: str) -> pl.Series:
         return table.joined(self._columns[name], whole_path=name == "round")
 
-    def _outcomes(self, table: Table, column: str) -> pl.Series:
-        words = table.text(column, lambda word: matched(word, self._layout.outcomes, OUTCOMES) or "?")
+    def _outcome_words(self, table: Table, column: Mapping[str, str]) -> pl.Series:
+        """Ours, `ignore`, or a question mark."""
+        words = table.text(
+            column["outcome"], lambda word: matched(word, self._layout.outcomes, OUTCOMES) or "?"
+        )
+        return words.cast(pl.String)
+
+    def _outcomes(self, table: Table, columns: Mapping[str, str]) -> pl.Series:
+        words, column = self._outcome_words(table, columns), columns["outcome"]
         if (is_unknown := words == "?").any():
             wanted = f"one of {', '.join(OUTCOMES)} (or name yours, as in --outcome died=caught)"
             table.spoil(is_unknown & ~table.is_blank(column), column, wanted)
-        return words.cast(pl.String).cast(pl.Enum(OUTCOMES), strict=False)
+        return words.cast(pl.Enum(OUTCOMES), strict=False)
 
     def _role(self, word: str) -> str | None:
         return matched(word, self._layout.roles, ROLES) or matched(word.rstrip("0123456789_ -"), {}, ROLES)
@@ -181,25 +257,25 @@ class Reader:
         )
         return _placed(table, rows, axes)
 
-    def _actor(self, table: Table, shared: pl.DataFrame, name: str, axes: list[str]) -> pl.DataFrame:
+    def _are_all_ignored(self, table: Table, column: Mapping[str, str]) -> bool:
+        source = column["role" if column["role"] in table else "actor"]
+        return (table.text(source, lambda word: self._role(word) or "?") == "ignore").all()
+
+    def _role_of_pair(self, table: Table, name: str, axes: list[str]) -> str:
         title = _without_axis(table.titles[axes[0]])
         if not (role := self._role(title) or self._role(re.sub("pos(ition)?$", "", name))):
             raise SparringError(
                 f"{table.name}: the column {table.titles[axes[0]]} holds positions of {title}. "
                 f"Give its role, as in --role '{title}=opponent' (or player, ally, ignore)."
             )
-        rows = shared.with_columns(
-            actor=pl.lit(title, pl.Categorical),
-            role=pl.lit(role if role in ROLES else None, ROLE),
-            state=table.text(f"{name}state", str.lower),
-        )
-        return _placed(table, rows, axes) if role in ROLES else _unplaced(shared.clear())
+        return role
 
     def _heights(
         self, table: Table, column: Mapping[str, str], pairs: Mapping[str, list[str]]
     ) -> tuple[float, float]:
         third = column["z"] if column["z"] in table else re.sub("y$", "z", column["y"])
-        upright = next(iter(_pairs(table, "yz").values()), None) if pairs else [column["y"], third]
+        raised = [pair for name, pair in _pairs(table, "yz").items() if name in pairs]
+        upright = next(iter(raised), None) if pairs else [column["y"], third]
         if self._layout.plane or not upright or any(one not in table for one in upright):
             return 0, 0
         y, z = (
@@ -207,6 +283,16 @@ class Reader:
             for one in upright
         )
         return y, z
+
+
+def _actor(table: Table, shared: pl.DataFrame, name: str, role: str, axes: list[str]) -> pl.DataFrame:
+    """One of a wide table's."""
+    rows = shared.with_columns(
+        actor=pl.lit(_without_axis(table.titles[axes[0]]), pl.Categorical),
+        role=pl.lit(role, ROLE),
+        state=table.text(f"{name}state", str.lower),
+    )
+    return _placed(table, rows, axes)
 
 
 def _without_axis(title: str) -> str:
