@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_v
 
 from sparring.core.context import Context, ContextIndex
 from sparring.core.errors import SparringError, explain_invalid
+from sparring.core.experiment import Experiment, Group, moved_context, with_usual_waves
 from sparring.core.fields import suggest
 from sparring.core.goal import Goal
 from sparring.core.knob import MOST_KNOBS, Knob
@@ -22,10 +23,11 @@ from sparring.core.setup import Setup
 from sparring.core.simulator_keys import SimulatorKeys
 from sparring.core.species import Species
 from sparring.core.value import Amount, Name, NameOrEmpty, Share, Value
-from sparring.core.words import is_plain_name
+from sparring.core.words import identity_of, is_plain_name
 
 MOST_WEIGHTS = 20_000  # over all the brains of one setup, and again over its personalities
 ORIGIN = re.compile(r"null|[a-z][a-z0-9+.-]*://[a-z0-9.\[\]:_-]+")
+NOTHING_LIVE = "no knob may change during a round. Give at least one live = true"
 
 Positive = Annotated[Amount, Field(gt=0)]
 
@@ -92,6 +94,7 @@ class Description(Value):
     opponents: Name = "opponents"  # what reasons call them
     mode: Literal["adapt", "watch", "freeze"] = "adapt"
     control: Share = 0  # of the players, who keep the start setup
+    experiment: Experiment | None = Field(default=None, exclude_if=lambda table: table is None)
     origins: list[Annotated[str, AfterValidator(_check_origin)]] = []  # web pages that may play it
     goal: Goal = Goal()
     contexts: dict[Name, Context] = {}
@@ -115,10 +118,39 @@ class Description(Value):
     def _index(self) -> ContextIndex:
         return ContextIndex(self.contexts)
 
+    @cached_property
+    def _in_groups(self) -> dict[str, Self]:
+        labels = self.experiment.labels if self.experiment else {}
+        return {label: self._changed_for(group) for label, group in labels.items()}
+
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         copy = super().model_copy(update=update, deep=deep)
-        vars(copy).pop("_index", None)  # its contexts may be others
+        for cached in ("_index", "_in_groups"):  # what they were made from may have changed
+            vars(copy).pop(cached, None)
         return copy
+
+    def is_control(self, player: str) -> bool:
+        """Whether `control` holds this player back. They are then in no group of an experiment."""
+        return derive(identity_of(self.name), player, "control") < self.control * 2**48
+
+    def in_group(self, label: str) -> Self:
+        """The file that this group of its experiment plays, in effect. With no adaptation, `control` is 1."""
+        return self._in_groups.get(label, self)
+
+    def without_experiment(self) -> Self:
+        """For bots, which should meet the file's own goal whatever they are called."""
+        return self.model_copy(update={"experiment": None})
+
+    def _changed_for(self, group: Group) -> Self:
+        goal = self.goal.aiming_at(group.goal)
+        changed = {
+            "experiment": None,
+            "control": self.control if group.adapt else 1,
+            "goal": goal,
+            "contexts": {key: moved_context(one, self.goal, goal) for key, one in self.contexts.items()},
+            "pacing": self.pacing if group.pacing is None else group.pacing or None,
+        }
+        return self.model_copy(update=changed)
 
     def context_key(self, context: str | None) -> str | None:
         """The key of `contexts` that applies: the name itself, or else the first pattern that matches it."""
@@ -143,7 +175,7 @@ class Description(Value):
             is_of_goal = one.target is not None and one.measure in (None, self.goal.measure)
             contexts[key] = one.model_copy(update=written) if is_of_goal else one
         changed = self.model_copy(update={"goal": goal, "contexts": contexts})
-        if fault := changed.fault_of(goal):
+        if fault := changed.fault_of(goal) or changed._fault_of_groups():
             raise SparringError(f"The goal does not suit the game. {fault}.")
         return changed
 
@@ -195,6 +227,19 @@ class Description(Value):
                     f"contexts.{name}.harder: elsewhere a harder setup moves {own.measure} the other way. "
                     "Report it here as a measure with a name of its own"
                 )
+        return None
+
+    def _fault_of_groups(self) -> str | None:
+        for name, group in self.experiment.groups.items() if self.experiment else ():
+            place = f"experiment.groups.{name}"
+            if fault := group.fault_with(self.goal):
+                return f"{place}.goal: {fault}"
+            if group.pacing and not any(knob.live for knob in self.knobs.values()):
+                return f"{place}.pacing: {NOTHING_LIVE}"
+            try:
+                self.goal.aiming_at(group.goal)
+            except ValidationError as error:
+                return f"{place}.goal: {explain_invalid(error.errors())[:-1]}"
         return None
 
     @property
@@ -253,9 +298,16 @@ class Description(Value):
         knobs = given.get("knobs", {})
         return given | {"knobs": {**knobs, TIER: repertoire.knob}} if isinstance(knobs, dict) else given
 
+    @model_validator(mode="before")
+    @classmethod
+    def _complete_groups(cls, given: Any) -> Any:
+        if not (isinstance(given, dict) and "experiment" in given):
+            return given
+        return given | {"experiment": with_usual_waves(given["experiment"], given.get("pacing"))}
+
     @model_validator(mode="after")
     def _goals_agree(self) -> Self:
-        if fault := self.fault_of(self.goal):
+        if fault := self.fault_of(self.goal) or self._fault_of_groups():
             raise ValueError(fault)
         return self
 
@@ -274,7 +326,7 @@ class Description(Value):
     @model_validator(mode="after")
     def _waves_can_be_made(self) -> Self:
         if self.pacing and not any(knob.live for knob in self.knobs.values()):
-            raise ValueError("pacing: no knob may change during a round. Give at least one live = true")
+            raise ValueError(f"pacing: {NOTHING_LIVE}")
         return self
 
     @model_validator(mode="after")

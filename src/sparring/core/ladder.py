@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import Any, Literal
 
 import numpy as np
+from pydantic import Field
 
 from sparring.core.arrays import Floats
 from sparring.core.context import WILDCARD
@@ -140,17 +141,34 @@ class MeasureModel(Value):
     hypotheses: list[Hypothesis]
 
 
+class LadderGroup(Value):
+    """One group of an experiment."""
+
+    label: str
+    limit: int  # a newcomer joins the first group whose limit is above their ticket
+    adapts: bool
+    changes: dict[str, Any]  # the fields of the ladder that are otherwise for this group
+
+
+class LadderExperiment(Value):
+    """An experiment, as a client needs it."""
+
+    name: str
+    groups: list[LadderGroup]
+
+
 class Ladder(Document):
     """Setups from easy to hard. `brains` are those of any rung that has none of its own, and
     all rungs have the same `personalities`.
 
-    One with `measures`, `patterns` or `limits` has format 2, so that a client which would misread it refuses.
+    One with `measures`, `patterns` or `limits` has format 2, and one with an `experiment` format 3, so that
+    a client which would misread it refuses.
     """
 
     kind = "ladder"
     max_bytes = 100_000_000
 
-    format: Literal[1, 2] = 1  # type: ignore[assignment]
+    format: Literal[1, 2, 3] = 1  # type: ignore[assignment]
     rungs: list[Rung]
     skill: SkillPrior
     rounds: int = 0  # the real ones that it was learned from
@@ -172,6 +190,7 @@ class Ladder(Document):
     measures: dict[str, MeasureModel] = {}
     repertoire: list[list[Opponent]] = []  # by tier; the knob `tier` counts them from 1
     pacing: OptionalPacing = None
+    experiment: LadderExperiment | None = Field(default=None, exclude_if=lambda table: table is None)
 
     def for_game(self, game: Description, goal: Goal) -> "Ladder":
         """With the game's name, and its aims and bounds in each context."""

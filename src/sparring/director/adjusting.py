@@ -41,7 +41,7 @@ class Adjuster:
         check_changes(self.game, round)
         members = list(filter(None, round.setup.party)) or [player]
         with self.players.party(members, writing=False) as party:
-            goal = resolve_goal(game, game.goal, party, round.context).adapted
+            goal = resolve_goal(game, party, round.context).adapted
             if not (goal and _is_due(so_far)):
                 return None
             snapshot, *others = (self.learner.learned(records).snapshot for records in party)

@@ -39,8 +39,9 @@ def refuse_contradiction(round: Round, result: Result, played: Setup | None, con
         edited = ("decisions", "trace") if ERASED in round.setup.party else ()
         # A director keeps these only until it reports.
         forgotten = [name for name in ("changes", "pacing") if not getattr(result, name)]
+        # A rating may have been given or changed since.
         fields = round.result.differences(share_of(result, round.setup))
-        differences += [name for name in fields if name not in (*edited, *forgotten)]
+        differences += [name for name in fields if name not in (*edited, *forgotten, "rating")]
     if differences:
         raise ConflictError(
             f"{differences[0]}: round {round.setup.id} is already stored, with another value."

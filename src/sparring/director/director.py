@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import polars as pl
+from pydantic import TypeAdapter
 
 from sparring.core.change import Change
 from sparring.core.description import Description
@@ -22,9 +23,11 @@ from sparring.core.registry import load_method
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
 from sparring.core.setup import Setup
+from sparring.core.value import Share
 from sparring.director.adjusting import Adjuster
 from sparring.director.conflicts import repeated_opening
 from sparring.director.goals import ResolvedGoal, resolve_goal, usual_rate
+from sparring.director.ladders import ladder_for
 from sparring.director.learner import Learner
 from sparring.director.opening import Source, open_game
 from sparring.director.pacing import Pacers
@@ -39,6 +42,7 @@ from sparring.pacing.pacer import Pacer
 from sparring.store import Preferences, Records, Store
 
 AnyGame = TypeVar("AnyGame", bound=Described, covariant=True)
+RATING: TypeAdapter[float] = TypeAdapter(Share)
 
 
 class Director(Generic[AnyGame]):
@@ -79,7 +83,7 @@ class Director(Generic[AnyGame]):
         if goal:
             self.description = self.description.with_goal(goal)
             if isinstance(method, Configurable):
-                method = method.for_description(game.description.with_goal(goal))
+                method = method.for_description(game.description.without_experiment().with_goal(goal))
         self.goal, self._method, self._seed = self.description.goal, method, seed
         self.players = players = Players(self.description, store)
         self.queries, self.privacy, self.readings = Queries(players), Privacy(players), Readings(players)
@@ -125,6 +129,7 @@ class Director(Generic[AnyGame]):
         *,
         wait: bool = True,
         once: str | None = None,
+        group: str = "",
     ) -> Setup:
         """Open a round.
 
@@ -133,6 +138,7 @@ class Director(Generic[AnyGame]):
             context: The situation, such as a level. It may have its own difficulty and aim.
             wait: Whether to do any slow learning first. If not, `learn` does it when you choose.
             once: Calls with the same text here open one round between them.
+            group: That of the experiment which they have been playing in offline. A stored one comes first.
 
         Returns:
             What to play, with the reason for it. For a party it is the first member's copy.
@@ -145,9 +151,10 @@ class Director(Generic[AnyGame]):
             self._learn_or_log(members, context)
         if once is not None:
             key = self.players.key(members[0])
-            return self.hand_out(members, uuid.uuid5(uuid.NAMESPACE_OID, repr((key, once))).hex, context)
+            round_id = uuid.uuid5(uuid.NAMESPACE_OID, repr((key, once))).hex
+            return self.hand_out(members, round_id, context, group)
         with self.players.party(members, writing=True) as party:
-            return self._open(party, uuid.uuid4().hex, context)
+            return self._open(party, uuid.uuid4().hex, context, group)
 
     def report(self, setup: Setup, result: Result | None = None, /, **fields: Any) -> None:
         """Store how a round went. It is on disk when this returns, and a repeat counts once.
@@ -172,6 +179,21 @@ class Director(Generic[AnyGame]):
         self.receive(self._recorder.holder_of(setup), setup.id, result.model_copy(update=played))
         self._under_way.finish(setup)
         self._pacers.forget(setup)
+
+    def rate(self, player: str, rating: float, round_id: str | None = None) -> None:
+        """Store how much a player liked a round that has been reported, in place of any earlier rating.
+
+        Args:
+            player: Each member of a party has a rating of their own.
+            rating: From 0 to 1, such as 0 for a thumb down and 1 for a thumb up.
+            round_id: The setup's `id`. By default it is their last round.
+
+        Raises:
+            SparringError: The rating is out of range, or they have no such round with a result.
+        """
+        with reported_as("rating"):
+            rating = RATING.validate_python(rating)
+        self._recorder.rate(player, rating, round_id)
 
     def pace(
         self, setup: Setup, time: float, stress: Any, arousal: float | None = None
@@ -309,7 +331,7 @@ class Director(Generic[AnyGame]):
         if not isinstance(self._method, Exporting):
             raise SparringError(f"The method {type(self._method).__name__} has no ladder to export.")
         occasion = Occasion(self.goal, derive(self._seed, "ladder"), pool=self._learner.latest_pool())
-        return self._method.ladder(occasion).for_game(self.description, self.goal)
+        return ladder_for(self.game, self.description, self._method.ladder(occasion))
 
     def findings(self) -> list[str]:
         """What the rounds so far show to be wrong in the game's file, such as a knob's `harder`."""
@@ -364,14 +386,16 @@ class Director(Generic[AnyGame]):
         """Whether `learn` has work to do for no player in particular."""
         return self._learner.is_pool_due({})
 
-    def hand_out(self, player: str | Sequence[str], round_id: str, context: str | None = None) -> Setup:
+    def hand_out(
+        self, player: str | Sequence[str], round_id: str, context: str | None = None, group: str = ""
+    ) -> Setup:
         """The setup of the round with this id, which is opened if it is new."""
         require_name("id", round_id)
         members, context = members_of(player), _checked(context)
         with self.players.party(members, writing=True) as party:
             if any(copies := [records.find(round_id) for records in party]):
                 return repeated_opening(copies[0], members, context)
-            return self._open(party, round_id, context)
+            return self._open(party, round_id, context, group)
 
     def receive(
         self,
@@ -403,11 +427,12 @@ class Director(Generic[AnyGame]):
         with self.players.party(members_of(player), writing=False) as party:
             return self._resolve(party, _checked(context)).goal
 
-    def _open(self, party: Sequence[Records], round_id: str, context: str | None) -> Setup:
-        return self._recorder.open(party, round_id, self._proposer.propose(party, context), context).setup
+    def _open(self, party: Sequence[Records], round_id: str, context: str | None, group: str) -> Setup:
+        setups = self._proposer.propose(party, context, group)
+        return self._recorder.open(party, round_id, setups, context).setup
 
     def _resolve(self, party: Sequence[Records], context: str | None) -> ResolvedGoal:
-        return resolve_goal(self.description, self.goal, party, context)
+        return resolve_goal(self.description, party, context)
 
 
 def _checked(context: str | int | None) -> str | None:

@@ -1,9 +1,9 @@
-"""The goal of the next round: from the designer, the context, the players and their expressions.
+"""The goal of the next round: from the designer, the group, the context, the players and their expressions.
 
 A player's choice is a *shift* in levels, the same in every context, so that contexts keep their order.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,9 +12,8 @@ from scipy.special import expit, logit
 from sparring.adapt.objectives import objective_of
 from sparring.core.description import Description
 from sparring.core.goal import Goal
-from sparring.core.seeds import derive
 from sparring.core.setup import Mode
-from sparring.core.words import identity_of
+from sparring.director.groups import group_of
 from sparring.expressions.signals.mood import REMEMBERED, explain_target, target_after
 from sparring.store import Preferences, Records
 from sparring.store.parts import BULK
@@ -27,6 +26,7 @@ LEFT = 0.1  # of a target's distance from an end that it cannot reach: a shift a
 class ResolvedGoal(NamedTuple):
     mode: Mode
     goal: Goal
+    groups: list[str]  # each member's
     why: str = ""  # if expressions have moved the goal
 
     @property
@@ -36,26 +36,31 @@ class ResolvedGoal(NamedTuple):
 
 
 def resolve_goal(
-    game: Description, usual: Goal, party: Sequence[Records], context: str | None
+    game: Description, party: Sequence[Records], context: str | None, claimed: str = ""
 ) -> ResolvedGoal:
-    """Expressions move only a lone player's goal, since a party's would tell the others of them."""
+    """A party plays the group of its first member, whose client may have `claimed` one.
+
+    Expressions move only a lone player's goal, since a party's would tell the others of them.
+    """
     choices = [records.preferences() for records in party]
-    mode = _mode(game, [records.key.player for records in party], choices)
-    goal = chosen_goal(game, usual, choices, context)
+    groups = [group_of(game, party[0], claimed), *(group_of(game, records) for records in party[1:])]
+    mode = _mode(game, {one.key.player: group for one, group in zip(party, groups, strict=True)}, choices)
+    goal = chosen_goal(game, groups[0], choices, context)
     if not (goal.emotion and not goal.measure and mode == "adapt" and len(party) == 1):
-        return ResolvedGoal(mode, goal)
-    before, own = chosen_goal(game, usual, choices, None).catch_rate, goal.catch_rate
+        return ResolvedGoal(mode, goal, groups)
+    before, own = chosen_goal(game, groups[0], choices, None).catch_rate, goal.catch_rate
     after = target_after(party[0].reported(last=REMEMBERED, without=BULK), before, goal.emotion)
     rate = after if own == before else _shifted_rate(own, _log_odds(after) - _log_odds(before))
     rate = min(max(rate, min(goal.emotion.lowest, own)), max(goal.emotion.highest, own))
     why = explain_target(own, rate) if rate != own else ""
-    return ResolvedGoal(mode, goal.model_copy(update={"catch_rate": rate}), why)
+    return ResolvedGoal(mode, goal.model_copy(update={"catch_rate": rate}), groups, why)
 
 
-def chosen_goal(game: Description, usual: Goal, choices: Sequence[Preferences], context: str | None) -> Goal:
-    """The context's, moved by the mean of these players' shifts."""
-    goal = game.goal_in(context, usual)
-    if not (shift := fmean(_shift(game, usual, goal, chosen) for chosen in choices)):
+def chosen_goal(game: Description, group: str, choices: Sequence[Preferences], context: str | None) -> Goal:
+    """The context's in this group, moved by the mean of these players' shifts."""
+    played = game.in_group(group)
+    goal = played.goal_in(context)
+    if not (shift := fmean(_shift(played, played.goal, goal, chosen) for chosen in choices)):
         return goal
     if goal.measure:
         return goal.model_copy(update={"target": _shifted_target(game, goal, shift)})
@@ -69,11 +74,9 @@ def usual_rate(game: Description, usual: Goal) -> float | None:
     return next((one.catch_rate for one in game.contexts.values() if one.catch_rate is not None), None)
 
 
-def _mode(game: Description, players: Sequence[str], choices: Sequence[Preferences]) -> Mode:
+def _mode(game: Description, groups: Mapping[str, str], choices: Sequence[Preferences]) -> Mode:
     """A control player must never meet an adapted setup, and no member may stop the others' adapting."""
-    has_control = any(
-        derive(identity_of(game.name), player, "control") < game.control * 2**48 for player in players
-    )
+    has_control = any(game.in_group(group).is_control(player) for player, group in groups.items())
     if has_control and game.mode != "watch":
         return "control"
     return "freeze" if game.mode == "adapt" and all(chosen.frozen for chosen in choices) else game.mode

@@ -38,10 +38,10 @@ class Proposer:
     def aims(self) -> bool:
         return not isinstance(self.method, Aimless) or not self.method.is_aimless
 
-    def propose(self, party: Sequence[Records], context: str | None) -> list[Setup]:
+    def propose(self, party: Sequence[Records], context: str | None, claimed: str = "") -> list[Setup]:
         """Each member's copy."""
         description, first = self.description, party[0]
-        mode, goal, why = resolve_goal(description, description.goal, party, context)
+        mode, goal, groups, why = resolve_goal(description, party, context, claimed)
         learned = [self.learner.learned(records) for records in party]
         snapshots = [one.snapshot for one in learned]
         pool_version, pool = self.learner.pool(first.population)
@@ -64,7 +64,7 @@ class Proposer:
             setup = setup.model_copy(update={"personalities": self.game.start.personalities})
         pacing = None
         if not isinstance(method, Fixed):
-            pacing = pacing_for(description, party, context, learned[0].version)
+            pacing = pacing_for(description.in_group(groups[0]), party, context, learned[0].version)
             setup = description.with_opponents(setup, seed)
         elif description.repertoire and description.repertoire.is_wanting_in(setup):
             setup = description.with_opponents(setup, 0)
@@ -82,6 +82,8 @@ class Proposer:
         if names and isinstance(self.method, Cooperating):
             supports = self.method.support(snapshots, occasion)
         return [
-            setup.model_copy(update={**shared, "snapshot": one.version, "support": float(support)})
-            for one, support in zip(learned, supports, strict=True)
+            setup.model_copy(
+                update={**shared, "snapshot": one.version, "support": float(support), "group": group}
+            )
+            for one, support, group in zip(learned, supports, groups, strict=True)
         ]

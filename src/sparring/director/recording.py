@@ -15,12 +15,14 @@ from sparring.core.setup import Setup
 from sparring.director.adjusting import check_changes
 from sparring.director.conflicts import refuse_contradiction
 from sparring.director.goals import chosen_goal
+from sparring.director.groups import group_of
 from sparring.director.knobs import without_rounding_errors
 from sparring.director.learner import Learner
 from sparring.director.players import Players
 from sparring.expressions.signals.mood import expression_of
 from sparring.interest.logs import coverage_of
 from sparring.store import Preferences, Records
+from sparring.store.parts import BULK
 
 EARLIEST = datetime(2020, 1, 1, tzinfo=UTC).timestamp()  # a clock that says less has never been set
 
@@ -85,8 +87,21 @@ class Recorder:
             for records in party:
                 if copy := records.find(round_id):  # unless they have just been erased
                     refuse_contradiction(copy, result, played, context)
-                    due = self._finish(records, copy, share_of(result, copy.setup), coverage) or due
+                    share = share_of(result, copy.setup)
+                    if records.key.player != player:
+                        share = share.model_copy(update={"rating": None})
+                    due = self._finish(records, copy, share, coverage) or due
             return due
+
+    def rate(self, player: str, rating: float, round_id: str | None) -> None:
+        """That round, or else their last."""
+        with self.players.writing(player) as records:
+            rounds = [records.find(round_id)] if round_id else records.reported(last=1, without=BULK)
+            if not (rounds and rounds[0] and rounds[0].result):
+                raise NotFoundError(
+                    "id: this player has no such round with a result. Report it, then rate it."
+                )
+            records.save_rating(rounds[0].setup.id, rating)
 
     def holder_of(self, setup: Setup) -> str:
         """A member who still has this round: the one who opened it may have been erased."""
@@ -111,8 +126,15 @@ class Recorder:
                 "`next_round`, or send the setup with a round that was played offline and alone."
             )
         game = self.players.game
-        goal = chosen_goal(game, game.goal, [Preferences(challenge=challenge)], context)
-        played = without_rounding_errors(game, played).model_copy(update={"aim": goal.aim})
+        # It counts for the group that they are in, but was set up for the one that their client knew.
+        goal = chosen_goal(game, played.group, [Preferences(challenge=challenge)], context)
+        is_unadapted = played.group and game.in_group(played.group).control == 1
+        known = {
+            "aim": goal.aim,
+            "group": group_of(game, records, played.group),
+            "mode": "control" if is_unadapted else played.mode,
+        }
+        played = without_rounding_errors(game, played).model_copy(update=known)
         at = (
             datetime.fromtimestamp(played_at, UTC)
             if played_at and EARLIEST < played_at < time.time()
@@ -125,6 +147,8 @@ class Recorder:
     ) -> Round | None:
         """Unless it has its result already. Gives the round if learning is due."""
         if round.result:
+            if round.result.rating is None and result.rating is not None:
+                records.save_rating(round.setup.id, result.rating)
             return None
         expression = expression_of(result.readings)
         round = round.model_copy(update={"result": result, "coverage": coverage, "expression": expression})

@@ -103,7 +103,8 @@ def adapt_to(
         if out:
             check_destination(Path(out), game, who.file)
         adapting = load_method(method or chosen.method, chosen)
-        with closing(Director(chosen, adapting, Store(None), goal, seed)) as director:
+        plain = chosen.description.without_experiment()
+        with closing(Director(chosen, adapting, Store(None), goal, seed, plain)) as director:
 
             def check(setup: Setup, number: int) -> Stage:
                 seeds = round_seeds(check_rounds, seed, "check", number)

@@ -85,11 +85,14 @@ def benchmark(
     with nullcontext() if is_simulated(opened) else running(opened, cluster) as headless:
         players = [_player(opened, headless, bot) for bot in bots or bot_names(opened)[:3]]
         made = {name: load_method(name, opened) for name in methods or ("fixed", opened.method)}
+        plain = opened.description.without_experiment()
         figures = np.zeros((len(made), seeds, len(players), 2))
         for (place, name), run, (index, player) in product(enumerate(made), range(seeds), enumerate(players)):
             progress(f"{name}: seed {run + 1} of {seeds}, {player.name}")
             with (
-                closing(Director(opened, made[name], Store(None), goal, derive(seed, run))) as director,
+                closing(
+                    Director(opened, made[name], Store(None), goal, derive(seed, run), plain)
+                ) as director,
                 at(f"{name}, against {player.name}"),
             ):
                 setup, fresh = _adapt(director, player, rounds), derive(seed, run, "fresh")

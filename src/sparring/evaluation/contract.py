@@ -104,7 +104,8 @@ class _AnyGame:
 
 class _Bots:
     def __init__(self, game: Described, store: Store) -> None:
-        self.game, self.director = game, Director(game, Fixed(game), store)
+        plain = game.description.without_experiment()
+        self.game, self.director = game, Director(game, Fixed(game), store, description=plain)
 
     def play(self, bot: str, seed: int) -> Result:
         setup = self.game.start.model_copy(update={"seed": seed})
@@ -236,7 +237,8 @@ class _Method:
     def check_director(self) -> bool:
         """A director can play rounds with the method, slow learning included."""
         bot = next(iter(bots_of(self.game)), None)
-        with closing(Director(self.game, self.method, self.store)) as director:
+        plain = self.game.description.without_experiment()
+        with closing(Director(self.game, self.method, self.store, description=plain)) as director:
             for _ in range(ROUNDS):
                 setup = director.next_round("bot")
                 director.report(setup, bots_round(director, setup, bot))

@@ -5,16 +5,26 @@ from collections.abc import Awaitable, Callable
 from sparring.core.errors import ErasedError, SimulatorError, SparringError, StoreError
 from sparring.core.setup import Setup
 from sparring.server.errors import status_of
-from sparring.server.schemas import Exchange, Exchanged, Invalid, NamedReport, NextRound, Report, Verdict
+from sparring.server.schemas import (
+    Exchange,
+    Exchanged,
+    Invalid,
+    NamedRating,
+    NamedReport,
+    NextRound,
+    Report,
+    Verdict,
+)
 
 OF_THE_WHOLE = (StoreError, SimulatorError, ErasedError)  # any other error is a mistake in one part
 
 Reporter = Callable[[str, Report], Awaitable[None]]  # takes a round's id and its result
+Rater = Callable[[str, float], Awaitable[None]]  # and its rating
 Opener = Callable[[NextRound], Awaitable[Setup]]
 
 
-async def exchange(body: Exchange, report: Reporter, open_round: Opener) -> Exchanged:
-    verdicts = [await _judge(result, report) for result in body.results]
+async def exchange(body: Exchange, report: Reporter, rate: Rater, open_round: Opener) -> Exchanged:
+    verdicts = [await _judge(result, report, rate) for result in body.results]
     if not body.next:
         return Exchanged(results=verdicts)
     if isinstance(body.next, Invalid):
@@ -27,11 +37,14 @@ async def exchange(body: Exchange, report: Reporter, open_round: Opener) -> Exch
         return Exchanged(results=verdicts, error=str(error))
 
 
-async def _judge(result: NamedReport | Invalid, report: Reporter) -> Verdict:
+async def _judge(result: NamedReport | NamedRating | Invalid, report: Reporter, rate: Rater) -> Verdict:
     if isinstance(result, Invalid):
         return Verdict(id=result.id, status=422, error=result.error)
     try:
-        await report(result.id, result)
+        if isinstance(result, NamedRating):
+            await rate(result.rates, result.rating)
+        else:
+            await report(result.id, result)
     except OF_THE_WHOLE:
         raise
     except SparringError as error:

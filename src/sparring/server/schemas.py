@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 from urllib.parse import unquote
 
-from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, WrapValidator
+from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, ValidationError, WrapValidator
 
 from sparring.core.bounds import MOST_FIELDS, AtMost, Bounded
 from sparring.core.change import Change
@@ -23,7 +23,7 @@ from sparring.core.sent_result import (
     as_text,
 )
 from sparring.core.setup import Mode, Setup
-from sparring.core.value import Name, NameOrEmpty, Number, Value, has_controls
+from sparring.core.value import Name, NameOrEmpty, Number, Share, Value, has_controls
 
 LONGEST_WAIT = 60  # seconds
 MOST_RESULTS = 25  # in one exchange
@@ -46,6 +46,7 @@ class RoundRequest(Circumstances):
     tokens: Annotated[dict[Name, NameOrEmpty], AtMost(LARGEST_PARTY)] = Field(
         default={}, repr=False, description="With keys: each of theirs, by name."
     )
+    group: NameOrEmpty = Field(default="", description="In an experiment, the one played in offline so far.")
 
 
 class OfflineSetup(Bounded):
@@ -98,6 +99,15 @@ class NamedReport(Report):
     id: Label
 
 
+class Rating(Bounded):
+    rating: Share = Field(description="How much the player liked the round, from 0 to 1.")
+
+
+class NamedRating(Rating):
+    id: Label = Field(description="Any, to find the answer by.")
+    rates: Label = Field(description="The round's id.")
+
+
 class Invalid(Value):
     """Stands for a part of an exchange that has a mistake, so that the other parts can still be taken."""
 
@@ -117,9 +127,20 @@ def _or_invalid(kind: type[Value]) -> WrapValidator:
     return WrapValidator(validate)
 
 
+def _kind_of_upload(given: object) -> str:
+    return "rating" if isinstance(given, dict) and "rates" in given else "result"
+
+
+Upload = Annotated[
+    Annotated[NamedReport, _or_invalid(NamedReport), Tag("result")]
+    | Annotated[NamedRating, _or_invalid(NamedRating), Tag("rating")],
+    Discriminator(_kind_of_upload),
+]
+
+
 class Exchange(Bounded):
-    results: Annotated[list[Annotated[NamedReport, _or_invalid(NamedReport)]], AtMost(MOST_RESULTS)] = Field(
-        default=[], description="Oldest first."
+    results: Annotated[list[Upload], AtMost(MOST_RESULTS)] = Field(
+        default=[], description="Oldest first. A rating may follow its round's result."
     )
     next: Annotated[NextRound | None, _or_invalid(NextRound)] = Field(
         default=None, description="The round to open once they are stored."

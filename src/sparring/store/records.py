@@ -1,7 +1,7 @@
 """Reading and writing what is stored about one player."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -55,6 +55,13 @@ INSERT = {table: Prepared(table.insert()) for table in PERSONAL}
 UPDATE = {table: Prepared(table.update().where(matching(table))) for table in (snapshots, preferences)}
 FIND = Prepared(rounds.select().where(matching(rounds), matching(rounds, "id")))
 FINISH = Prepared(rounds.update().where(matching(rounds), matching(rounds, "id")))
+LABEL = rounds.c.setup["group"].as_string()
+GROUP = (
+    sa.select(LABEL)
+    .where(matching(rounds), LABEL.in_(sa.bindparam("labels", expanding=True)))
+    .order_by(rounds.c.number.desc())
+    .limit(1)
+)
 HIGHEST = highest(rounds.c.number, matching(rounds)).subquery()
 # All that is small and kept once for each player, in one round trip. What they lack is null.
 STANDING = Prepared(
@@ -120,6 +127,11 @@ class Records:
     ) -> None:
         """For a round that has been reported."""
         self._write(FINISH, its_id=round_id, readings=readings or None, expression=expression)
+        self._note_revision(rounds.c.id == round_id)
+
+    def save_rating(self, round_id: str, rating: float) -> None:
+        row = FIND.first(self._connection, {**self._its, "its_id": round_id})
+        self._write(FINISH, its_id=round_id, result=row.result | {"rating": rating})
         self._note_revision(rounds.c.id == round_id)
 
     def erase_readings(self) -> int:
@@ -189,6 +201,13 @@ class Records:
             matching(rounds), rounds.c.id.startswith(prefix), rounds.c.result.is_not(None)
         )
         return list(self._run(query).scalars())
+
+    def group_among(self, labels: Collection[str]) -> str | None:
+        """That of their latest round, reported or not, which is in any of these."""
+        if not self._standing.highest:
+            return None
+        found: str | None = self._run(GROUP, labels=list(labels)).scalar()
+        return found
 
     def best(self, measure: str) -> float | None:
         values = rounds.c.result[("measures", measure)].as_float()

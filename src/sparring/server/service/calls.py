@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 
 GAME_PATHS = re.compile(
     r"/v1/games/([^/]+)/players"
-    r"(?:/([^/]+)/(?:exchange|preferences|readings|rounds(?:/[^/]+/(?:result|checkpoint))?))?"
+    r"(?:/([^/]+)/(?:exchange|preferences|readings|rounds(?:/[^/]+/(?:result|rating|checkpoint))?))?"
 )
 
 

@@ -20,6 +20,7 @@ from sparring.server.schemas import (
     NextRound,
     PathName,
     Progress,
+    Rating,
     Receipt,
     Report,
     RoundPage,
@@ -46,7 +47,7 @@ def game_routes(games: ServedGames, policy: ServicePolicy) -> APIRouter:
         Each result is taken or refused by itself. An erased player's token gets 410.
         """
         theirs = call(request, game, player)
-        answer = await exchange(body, theirs.report, theirs.open)
+        answer = await exchange(body, theirs.report, theirs.rate, theirs.open)
         for status, error in [*((one.status, one.error) for one in answer.results), (422, answer.error)]:
             if error:  # the guard sees only the 200 of the whole
                 policy.note_refusal(request, status, error)
@@ -77,6 +78,14 @@ def game_routes(games: ServedGames, policy: ServicePolicy) -> APIRouter:
         round is reported once, by any member.
         """
         await call(request, game, player).report(id, report)
+        return Receipt(id=id)
+
+    @router.put("/{player}/rounds/{id}/rating")
+    async def rate_a_round(
+        request: Request, game: str, player: PathName, id: PathName, body: Rating
+    ) -> Receipt:
+        """Stores how much this player liked a reported round, in place of any earlier rating."""
+        await call(request, game, player).rate(id, body.rating)
         return Receipt(id=id)
 
     @router.post("/{player}/rounds/{id}/checkpoint", response_model=Adjustment)

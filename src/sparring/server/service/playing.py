@@ -52,7 +52,10 @@ class PlayerCall:
         if asked.wait and not await self.run(lanes.reading, partial(director.has_learned, members, context)):
             await asyncio.wait([self._games.learn(self._game, members, context)], timeout=asked.wait)
         return await self.run(
-            lanes.writing, partial(self._director.next_round, members, context, wait=False, once=asked.key)
+            lanes.writing,
+            partial(
+                self._director.next_round, members, context, wait=False, once=asked.key, group=asked.group
+            ),
         )
 
     async def report(self, round_id: str, report: Report) -> None:
@@ -74,6 +77,11 @@ class PlayerCall:
             self._games.learn_soon(
                 self._game, list(filter(None, due.setup.party)) or self._player, due.context
             )
+
+    async def rate(self, round_id: str, rating: float) -> None:
+        await self.run(
+            self._games.lanes.writing, partial(self._director.rate, self._player, rating, round_id)
+        )
 
     async def checkpoint(self, round_id: str, progress: Progress) -> str:
         """An `Adjustment`, as JSON."""

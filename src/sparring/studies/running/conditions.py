@@ -89,7 +89,7 @@ class Conditions:
                 first[0].setup if first else self.director(cohort, participant, source).preview(participant)
             )
             method = Fixed(game, kept)
-        apart = {"name": key.game, "variant": key.variant, "mode": "adapt", "control": 0}
+        apart = {"name": key.game, "variant": key.variant, "mode": "adapt", "control": 0, "experiment": None}
         goal, seed = self.study.conditions[condition].goal, derive(self.seed, condition)
         return Director(game, method, self.store, goal, seed, game.description.model_copy(update=apart))
 

@@ -37,10 +37,15 @@ def game_routes(service: StudyService) -> APIRouter:
             with suppress(WebSocketDisconnect):
                 await page.show()
 
+    async def refuse_rating(round_id: str, rating: float) -> None:
+        raise NotFoundError("rates: a study asks its own questions, and keeps no rating of a round.")
+
     @router.post("/exchange")
     async def report_and_open(game: str, key: str, body: Exchange) -> Exchanged:
         participant = participant_in(game, key)
-        return await exchange(body, partial(take_result, participant), partial(open_round, participant))
+        return await exchange(
+            body, partial(take_result, participant), refuse_rating, partial(open_round, participant)
+        )
 
     @router.post("/rounds")
     async def open_a_round(game: str, key: str, body: RoundRequest | None = None) -> Setup:
