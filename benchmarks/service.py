@@ -31,8 +31,8 @@ GAME = KnobGame(8, 0)
 
 
 @contextmanager
-def serving(folder, data):
-    lines = [f'name = "{GAME.description.name}"']
+def serving(folder, data, *keys):
+    lines = [f'name = "{GAME.description.name}"', *keys]
     for name, knob in GAME.knobs.items():
         lines += [f"[knobs.{name}]", *(f"{key} = {json.dumps(value)}" for key, value in knob.items())]
     (toml := folder / "game.toml").write_text("\n".join(lines))
