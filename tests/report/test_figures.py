@@ -295,7 +295,7 @@ def test_the_download_has_every_round_once_and_no_formula(director, monkeypatch)
 
 def test_a_large_game_lags_behind_new_rounds_but_never_behind_an_erasure(director, database, monkeypatch):
     monkeypatch.setattr(keeping, "LARGE", 2)
-    monkeypatch.setattr(keeping, "LIFE", timedelta(days=1))
+    monkeypatch.setattr(keeping, "LAG", timedelta(days=1))
     for _ in range(3):
         play(director, "Zebulon", "lair of Zebulon", trace=walk(1, 2))
     with closing(Store(database)) as store:

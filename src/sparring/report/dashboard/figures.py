@@ -4,9 +4,10 @@ import math
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from sparring.adapt.objectives import AT_LEAST, Objective, Observed
+from sparring.adapt.objectives import AT_LEAST, EXACTLY, Objective, Observed
 from sparring.core.description import Description
 from sparring.core.round import QUIT
 from sparring.report.dashboard.goals import CATCH_RATE, Goals
@@ -20,7 +21,7 @@ WAS_QUIT = pl.col("ending") == QUIT
 AIMS_AT_RATE = pl.col("is_aimed") & (pl.col("goal_place") == CATCH_RATE)
 
 
-def totals_by(rounds: pl.DataFrame, key: str, **more: pl.Expr) -> pl.DataFrame:
+def totals_by(rounds: pl.DataFrame | pl.LazyFrame, key: str, **more: pl.Expr) -> pl.DataFrame:
     """All the figures but the medians. Masking first is much quicker than filtering each group."""
     masked = rounds.lazy().with_columns(
         quits=WAS_QUIT,
@@ -110,7 +111,7 @@ def _medians_by(rounds: pl.DataFrame, key: str, goals: Goals) -> dict[Any, list[
         rounds.lazy()
         .filter(pl.col("is_aimed") & (pl.col("goal_place") != CATCH_RATE))
         .group_by(key, "goal_place")
-        .agg(pl.col("goal").mean(), pl.col("value", "bound").sort_by("value"))  # and so quick to sort again
+        .agg(pl.col("goal").mean(), "value", "bound")
         .filter(pl.col("value").list.len().rank("ordinal", descending=True).over(key) <= MOST_MEDIANS)
         .sort("goal_place")
         .collect()
@@ -122,7 +123,11 @@ def _medians_by(rounds: pl.DataFrame, key: str, goals: Goals) -> dict[Any, list[
 
 
 def _median(objective: Objective, goal: float, values: pl.Series, bounds: pl.Series) -> Figures:
-    median, bound = objective.estimate(Observed(values.to_numpy(), bounds.to_numpy()))
+    # In two sorted runs, which `estimate` merges far faster than it would sort them.
+    numbers, is_cut = values.to_numpy(), bounds.to_numpy() == AT_LEAST
+    runs = np.sort(numbers[~is_cut]), np.sort(numbers[is_cut])
+    ordered = Observed(np.concatenate(runs), np.repeat([EXACTLY, AT_LEAST], list(map(len, runs))))
+    median, bound = objective.estimate(ordered)
     is_known = values.count() >= FEWEST
     return {
         "measure": objective.measure,

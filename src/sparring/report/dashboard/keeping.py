@@ -22,8 +22,8 @@ from sparring.report.teams import mean_weights
 from sparring.report.verdict import Verdict, verdict_of
 from sparring.store import Key, Store
 
-LARGE = 20_000  # rounds, from which new ones wait for the next snapshot
-LIFE = timedelta(seconds=30)  # of a snapshot
+LARGE, LAG = 20_000, timedelta(seconds=30)  # from so many rounds, new ones wait this long for a snapshot
+LIFE = timedelta(minutes=5)  # of one when nobody plays, since returns and departures depend on the time
 PATIENCE = 0.5  # seconds of reading, before saying how far it has got
 KEPT_PERIODS = 3
 ALWAYS = Period()
@@ -90,12 +90,9 @@ class Dashboard:
 
     def _select(self, period: Period) -> Selection:
         self._table.update()
-        is_behind = self._table.rows is not self._snapshot.table and len(self._snapshot.table) < LARGE
-        if (
-            is_behind
-            or self._erasures != self._table.erasures
-            or datetime.now(UTC) > self._snapshot.now + LIFE
-        ):
+        snapshot, lag = self._snapshot, LAG if len(self._snapshot.table) >= LARGE else timedelta()
+        life = LIFE if snapshot.table is self._table.rows else lag
+        if self._erasures != self._table.erasures or abs(datetime.now(UTC) - snapshot.now) >= life:
             self._take_snapshot()
         return self._selection(period)
 

@@ -42,10 +42,10 @@ def position_of(knob: Knob, numbers: pl.Expr) -> pl.Expr:
     )
 
 
-def recent_rounds(copies: pl.DataFrame) -> pl.DataFrame:
+def recent_rounds(copies: pl.DataFrame) -> pl.LazyFrame:
     """Each player's last few, ready for `figures_by`. Those of the control group count here."""
     from_the_end = pl.len() - pl.int_range(pl.len())
-    return copies.filter(from_the_end.over("player") <= RECENT).with_columns(is_aimed=True)
+    return copies.lazy().filter(from_the_end.over("player") <= RECENT).with_columns(is_aimed=True)
 
 
 def recent_by_player(copies: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
