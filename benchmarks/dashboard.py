@@ -195,7 +195,9 @@ async def play(_, port, seconds):
         return 1_000 * np.quantile(np.concatenate([one.seconds for one in players]), 0.99)
 
     await spell(False, PERIOD)
-    alone, watched = np.transpose([[await spell(one, seconds) for one in (False, True)] for _ in range(BLOCKS)])
+    alone, watched = np.transpose(
+        [[await spell(one, seconds) for one in (False, True)] for _ in range(BLOCKS)]
+    )
     assert not any(one.errors for one in players)
     report("play's p99 in ms, alone", mean_of(alone))
     report("play's p99 in ms, with the dashboard open", mean_of(watched))

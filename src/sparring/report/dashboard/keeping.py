@@ -1,7 +1,10 @@
 """Keeping a game's figures for as long as they may be shown."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+
+import polars as pl
 
 from sparring.core.description import Description
 from sparring.report.dashboard.activity import of_activity
@@ -16,7 +19,7 @@ from sparring.report.dashboard.listing import Listing
 from sparring.report.dashboard.period import Period
 from sparring.report.dashboard.players import Flag, all_players, of_player, of_players
 from sparring.report.dashboard.skill import skill_among
-from sparring.report.dashboard.snapshot import Selection, Snapshot
+from sparring.report.dashboard.snapshot import Made, Selection, Snapshot
 from sparring.report.table import RoundsTable
 from sparring.report.teams import mean_weights
 from sparring.report.verdict import Verdict, verdict_of
@@ -27,6 +30,8 @@ LIFE = timedelta(minutes=5)  # of one when nobody plays, since returns and depar
 PATIENCE = 0.5  # seconds of reading, before saying how far it has got
 KEPT_PERIODS = 3
 ALWAYS = Period()
+
+OfTable = Callable[[pl.DataFrame, Description, datetime], Made]
 
 
 class Dashboard:
@@ -52,6 +57,10 @@ class Dashboard:
 
     def verdict(self, period: Period = ALWAYS) -> Verdict:
         return self._select(period).kept(_verdict_in)
+
+    def of_table(self, make: OfTable[Made]) -> Made:
+        """What any other function makes of the whole table, such as an experiment's comparison."""
+        return self._select(ALWAYS).kept(_of_table, make)
 
     def activity(self, period: Period = ALWAYS) -> Figures:
         return self._select(period).kept(of_activity)
@@ -101,6 +110,10 @@ class Dashboard:
         self._erasures = self._table.erasures
         self._snapshot = Snapshot(self._table.rows, self._game, self._goals, datetime.now(UTC))
         self._selection = lru_cache(KEPT_PERIODS)(lambda period: Selection(self._snapshot, period))
+
+
+def _of_table(selection: Selection, make: OfTable[Made]) -> Made:
+    return make(selection.snapshot.table, selection.snapshot.game, selection.snapshot.now)
 
 
 def _verdict_in(selection: Selection) -> Verdict:
