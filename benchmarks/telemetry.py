@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +18,11 @@ from figures import report, share_of
 
 import sparring
 from sparring.core.description import Scale
+from sparring.core.round import CAUGHT, QUIT, UNKNOWN
+from sparring.interest.derive import longest_of
 from sparring.interest.intervals import Rounds, compare, margins
 from sparring.interest.metric import combine
+from sparring.interest.screening import COUNTED, screen
 
 SIMULATIONS, FORMULA = 1_000, sparring.Formula()
 
@@ -102,7 +107,7 @@ def intervals(
             ]
         )
         for ours, theirs in counts:
-            covered, alarms, own = [], [], []
+            covered, alarms, own, widths = [], [], [], []
             for seed in range(simulations):
                 first, same, other = (
                     Rounds.shuffled(*variant(name, dice, *one), seed)
@@ -116,16 +121,65 @@ def intervals(
                 expected = [np.interp(np.log(t_max), np.log(limits), column) for column in truths.T]
                 covered.append(found.low <= expected[0] - expected[1] <= found.high)
                 if ours == theirs == 50:
-                    own.append(
-                        abs(combine(*first, scale, FORMULA).interest - expected[0])
-                        <= margins(first, scale, FORMULA)[0]
-                    )
-            alone = f"; one variant's own {np.mean(own):.1%}" if own else ""
+                    widths.append(margins(first, scale, FORMULA)[0])
+                    own.append(abs(combine(*first, scale, FORMULA).interest - expected[0]) <= widths[-1])
+            alone = f"; one variant's own {np.mean(own):.1%}, within {np.mean(widths):.3f}" if own else ""
             tell(
                 f"{name}, {ours} and {theirs} rounds",
                 f"covers {share_of(covered)}; false alarms {np.mean(alarms):.1%}{alone}",
             )
             shares[name, ours, theirs] = np.mean(covered), np.mean(alarms)
+    return shares
+
+
+# Stray rounds' durations, made from honest ones, and their outcome: None for the same as the rest's.
+STRAYS = {
+    "quit": lambda dice, honest: (honest * dice.lognormal(0, 2, len(honest)), QUIT),
+    "aborted": lambda dice, honest: (honest * dice.random(len(honest)), UNKNOWN),
+    "wild time": lambda dice, honest: (honest + 1.7e9, None),
+    "idle": lambda dice, honest: (dice.uniform(600, 7_200, len(honest)), None),
+}
+
+
+def verdict(logs, seed):
+    """1 if the first beats the second, -1 if it loses, else 0; as `score_logs` finds it, but for t_min."""
+    kept = [
+        Rounds.shuffled(duration[counted], evenness[counted], seed)
+        for duration, evenness, outcome in logs
+        for counted in [screen(duration, outcome) == COUNTED]
+    ]
+    scale = Scale(cell=1, tick=1, t_min=3, t_max=max(longest_of(one.duration) for one in kept))
+    found = compare(*kept, "", scale, FORMULA, seed)
+    return np.sign(found.difference) * found.differs
+
+
+def strays(simulations=100, names=DURATIONS, counts=(50, 400), tell=report):
+    """Verdicts that move when one variant gains 5% of stray rounds, in logs with outcomes and without."""
+    shares = {}
+    for name, count in product(names, counts):
+        dice, alarms, moved, reversals = np.random.default_rng(len(name)), [], defaultdict(list), 0
+        for seed, stretch in product(range(simulations), (1, 1.5)):
+            drawn = [variant(name, dice, count, one) for one in (1, stretch)]
+            for usual in (CAUGHT, UNKNOWN):
+                logs = [(*one, np.full(count, usual)) for one in drawn]
+                before = verdict(logs, seed)
+                alarms += [before != 0] * (stretch == 1 and usual == CAUGHT)
+                for kind in STRAYS if usual == CAUGHT else ["aborted"]:
+                    durations, evenness = variant(name, dice, count // 20, stretch ** (seed % 2))
+                    durations, outcome = STRAYS[kind](dice, durations)
+                    added = (
+                        durations,
+                        evenness,
+                        np.full(len(durations), usual if outcome is None else outcome),
+                    )
+                    spoiled = list(logs)
+                    spoiled[seed % 2] = [np.append(*pair) for pair in zip(logs[seed % 2], added, strict=True)]
+                    after = verdict(spoiled, seed)
+                    moved[kind + ", no outcomes" * (usual == UNKNOWN)].append(after != before)
+                    reversals += after * before < 0
+        shares[name, count] = {kind: np.mean(one) for kind, one in moved.items()}
+        said = "; ".join(f"{kind} {share:.1%}" for kind, share in shares[name, count].items())
+        tell(f"{name}, {count} rounds", f"{said}; {reversals} reversed; false alarms {np.mean(alarms):.1%}")
     return shares
 
 
@@ -167,7 +221,7 @@ def measured(*arguments):
     return time.perf_counter() - start, int(done.stdout.split()[-1]) / 2**20
 
 
-PARTS = {part.__name__: part for part in (rates, intervals, speed)}
+PARTS = {part.__name__: part for part in (rates, intervals, strays, speed)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

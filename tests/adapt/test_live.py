@@ -148,7 +148,7 @@ def test_durations_count_as_far_as_they_tell_of_skill(telling):
     assert late - soon > 0.12 if telling else abs(late - soon) < 0.08
 
 
-@pytest.mark.parametrize("source", ["durations", "traces", "nothing"])
+@pytest.mark.parametrize("source", ["durations", "traces", "nothing", "idling"])
 @pytest.mark.slow
 def test_among_equally_hard_setups_the_more_interesting_win(source):
     flair = {"low": 0.0, "high": 1.0, "start": 0.3}
@@ -158,6 +158,9 @@ def test_among_equally_hard_setups_the_more_interesting_win(source):
     def result(setup, _):
         fields, flair = ending(dice, 8 * (setup.knobs["x"] - 0.5)), setup.knobs["flair"]
         fields["duration"] = 30 + dice.uniform(-30, 30) * (flair if source == "durations" else 0.3)
+        if source == "idling":
+            is_idle = dice.random() < 0.25 * flair
+            fields["duration"] = 3_600 if is_idle else fields["duration"] / 5
         if source == "traces":
             cells = np.arange(21) % (1 + round(19 * flair))
             fields["trace"] = {
@@ -174,7 +177,7 @@ def test_among_equally_hard_setups_the_more_interesting_win(source):
     newcomers = [director.preview(f"new{number}").knobs for number in range(20)]
     x, flair = (np.mean([one[name] for one in newcomers]) for name in ("x", "flair"))
     assert x == pytest.approx(0.5, abs=0.06)
-    assert abs(flair - 0.3) < 0.12 if source == "nothing" else flair > 0.6
+    assert abs(flair - 0.3) < 0.12 if source in ("nothing", "idling") else flair > 0.6
 
 
 @pytest.mark.parametrize("cheat", ["always wins", "turns the knobs around"])

@@ -41,6 +41,10 @@ def test_the_findings_come_from_the_numbers_and_names_stay_text(read):
     expect(page.get_by_role("cell", name=ACTOR)).to_have_count(2)
     expect(page.locator("#scores .legendtext").first).to_have_text(VARIANT)
     assert (page.locator("body img, body a").count(), page.locator(".heatmaplayer image").count()) == (0, 4)
+    scales = page.evaluate(
+        "[0, 1].map((index) => document.querySelector(`#opponents${index}`)._fullData[0].zmax)"
+    )
+    assert scales[0] == scales[1]
 
     replay = page.locator(".replay").first
     before = replay.locator("canvas").screenshot()
@@ -64,6 +68,11 @@ def test_the_findings_come_from_the_numbers_and_names_stay_text(read):
 )
 def test_thin_logs_get_a_sensible_report(read, log, shown):
     expect(read(log).get_by_text(shown).first).to_be_visible()
+
+
+def test_large_numbers_on_an_axis_are_whole(read):
+    page = read(pl.DataFrame({"duration": range(100_000, 2_700_000, 100_000)}))
+    expect(page.locator("#lengths .xtick").last).to_have_text("2,500,000")
 
 
 def test_the_command(command):

@@ -126,7 +126,8 @@ def print_log_scores(scores: Sequence[LogScore]) -> None:
             results.print(f"Caution, {score.variant}: {flag.message}", soft_wrap=True)
         for gap in (one for one in score.differences if score.variant < one.other):
             needed = f"; about {gap.rounds_needed:,} rounds of each would tell" if gap.rounds_needed else ""
-            verdict = "they differ" if gap.differs else f"no clear difference{needed}"
+            cause = f"they differ, most in {gap.main_term.replace('_', ' ')}"
+            verdict = cause if gap.differs else f"no clear difference{needed}"
             size = f"{gap.difference:+.3f} ({gap.low:+.3f} to {gap.high:+.3f})"
             results.print(
                 f"{score.variant} less {gap.other}, over {gap.rounds} rounds: {size}, {verdict}.",

@@ -13,6 +13,7 @@ from sparring.core.value import Value
 from sparring.interest.score import Sample
 from sparring.interest.screening import ABORTED, COUNTED, IDLE, WAS_QUIT, far_from_the_rest
 
+UNNAMED = "all"  # the variant of a log that names none
 FEW_ROUNDS = 10
 COARSE, MANY = 1.5, 0.1  # ticks between an opponent's rows; and a share of rounds that matters
 INSTANT = 0.05  # of a long round: the 90th percentile
@@ -37,6 +38,7 @@ class Flag(Value):
         "set_aside",
         "outliers",
         "few_traces",
+        "pooled_files",
         "no_outcome",
         "no_duration",
         "silences",
@@ -59,6 +61,7 @@ def flags_of(
         "few_traces": _few_traces(rounds, counted, scale),
         "no_outcome": _no_outcome(sample),
         "silences": _silences(rounds),
+        "pooled_files": _pooled_files(rounds),
     }
     if not rounds["opposed"].any() and rounds["duration"].count():
         lack = "opponents" if has_positions else "positions"
@@ -153,6 +156,15 @@ def _no_duration(sample: Sample) -> str | None:
         )
     said = f"{unknown.sum():,} of {len(unknown):,} rounds have no duration"
     return f"{said}: they count in the catch rate, but not in interest." if unknown.any() else None
+
+
+def _pooled_files(rounds: pl.DataFrame) -> str | None:
+    if (files := rounds["file"].n_unique()) < 2 or rounds["variant"][0] != UNNAMED:
+        return None
+    return (
+        f"The {files:,} files name no variant, so they are scored as one build. To compare them, "
+        "pass --column variant=@file, or variant=@folder for a folder of each build."
+    )
 
 
 def _no_outcome(sample: Sample) -> str | None:

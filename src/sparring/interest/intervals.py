@@ -16,7 +16,7 @@ from sparring.core.description import Scale
 from sparring.core.goal import Formula
 from sparring.core.seeds import derive
 from sparring.core.value import Value
-from sparring.interest.metric import combine
+from sparring.interest.metric import Terms, combine
 from sparring.interest.screening import TAIL, is_enough
 
 SET = 50  # rounds: the papers' own, and the most at which variants are compared
@@ -57,7 +57,8 @@ class Difference(Value):
     """This variant's expected interest over `rounds` rounds, less the `other`'s.
 
     The interval is 95% for all the pairs together. If they do not clearly differ, `rounds_needed` of each
-    would probably tell a difference of this size; it is None if there is next to none.
+    would probably tell a difference of this size; it is None if there is next to none. `by_term` is each
+    term's part of the difference.
     """
 
     other: str
@@ -67,6 +68,18 @@ class Difference(Value):
     high: float
     differs: bool
     rounds_needed: int | None
+    by_term: dict[str, float] = {}
+
+    @property
+    def main_term(self) -> str:
+        """The one that adds most to the difference."""
+        return max(self.by_term, key=lambda term: self.by_term[term] * self.difference)
+
+    def reversed(self, name: str) -> "Difference":
+        """As the other variant sees it. `name` is this one's."""
+        ends = {"difference": -self.difference, "low": -self.high, "high": -self.low}
+        by_term = {term: -part for term, part in self.by_term.items()}
+        return self.model_copy(update={"other": name, "by_term": by_term, **ends})
 
 
 def on_shared_terms(variants: Sequence[Rounds]) -> Sequence[Rounds]:
@@ -114,10 +127,12 @@ def compare(
     others = np.arange(size)[:, None] + np.arange(1, size)
     for rounds in (ours, theirs):
         sets = rounds.sets(size, generator)
-        expected.append(_defined(rounds.interest(sets, scale, formula)).mean())
+        scored = combine(rounds.duration[sets], rounds.evenness[sets], scale, formula)
+        expected.append(_defined(np.array(scored)).mean(axis=1))
         without = _defined(rounds.interest(sets[:60][:, others % size], scale, formula))
         variances.append(without.var(axis=1).mean() * (size - 1))
-    if np.ma.is_masked(difference := expected[0] - expected[1]):
+    gaps = expected[0] - expected[1]
+    if np.ma.is_masked(difference := gaps[0]):
         return None
     # A sample may lack the long rounds that its variant has, and the other's then show what chance can do.
     both = Rounds(*map(np.concatenate, zip(ours, theirs, strict=True)))
@@ -137,7 +152,15 @@ def compare(
         high=difference + sure * error,
         differs=bool(differs),
         rounds_needed=None if differs or not 1 < needed < HOPELESS else int(float(f"{needed + 1:.2g}")),
+        by_term=_parts(gaps[1:].filled(np.nan), formula),
     )
+
+
+def _parts(gaps: Floats, formula: Formula) -> dict[str, float]:
+    """From the difference in each term."""
+    weights = np.where(np.isnan(gaps), 0, formula.weights)
+    parts = zip(Terms._fields[1:], gaps * weights / (weights.sum() or 1), strict=True)
+    return {term: float(part) for term, part in parts if not np.isnan(part)}
 
 
 def _defined(values: Floats) -> np.ma.MaskedArray:

@@ -14,12 +14,12 @@ from sparring.core.arrays import Ints
 from sparring.core.description import Description, Scale, Settings
 from sparring.core.errors import SparringError, reported_as
 from sparring.core.game_file import read_description
-from sparring.core.goal import Formula
+from sparring.core.goal import Formula, Goal
 from sparring.core.layout import LOG_COLUMNS, Layout
 from sparring.core.round import OUTCOMES, UNKNOWN
 from sparring.core.simulator import Coverage
 from sparring.interest.derive import scale_of, settings_of
-from sparring.interest.flags import Flag, flags_of
+from sparring.interest.flags import UNNAMED, Flag, flags_of
 from sparring.interest.intervals import Difference, compare
 from sparring.interest.score import Sample, Score, score
 from sparring.interest.screening import COUNTED, screen
@@ -57,6 +57,7 @@ class Measured:
     heat: pl.DataFrame
     seed: int
     wild_times: int
+    goal: Goal | None  # if the game's file states one
 
     def counted(self, rounds: pl.DataFrame) -> Sample:
         """Of some of the `rounds`, those that interest rests on."""
@@ -87,14 +88,8 @@ class Measured:
         for ours, theirs in pairs:
             one, two = (samples[name].rounds(self.formula, self.seed) for name in (ours, theirs))
             if found := compare(one, two, theirs, self.scale, self.formula, self.seed, len(pairs)):
-                flipped = {
-                    "other": ours,
-                    "difference": -found.difference,
-                    "low": -found.high,
-                    "high": -found.low,
-                }
                 differences[ours].append(found)
-                differences[theirs].append(found.model_copy(update=flipped))
+                differences[theirs].append(found.reversed(ours))
         unused = {} if self.rounds["opposed"].any() else {"cell": None, "tick": None}
         unused |= {} if self.rounds["duration"].count() else {"t_min": None, "t_max": None}
         shown = {"scale": Settings(**dict(self.scale) | unused)}
@@ -155,7 +150,7 @@ def measure_logs(
     layout = described.log.only(LOG_COLUMNS).under(given)
     log, wild_times = without_wild_times(read_logs(logs, layout, lambda share: progress(READING * share)))
     rounds = log.rounds.with_columns(
-        pl.col("variant").replace("", "all" if (log.rounds["variant"] == "").all() else "(none)")
+        pl.col("variant").replace("", UNNAMED if (log.rounds["variant"] == "").all() else "(none)")
     )
     if (count := rounds["variant"].n_unique()) > MOST_VARIANTS:
         raise SparringError(
@@ -179,7 +174,8 @@ def measure_logs(
     rounds = rounds.with_columns(opposed=pl.col("interval").is_not_null())
     visited = pl.concat(heat).group_by("variant", "x", "y").agg(pl.col("visits").sum())
     formula = _formula(log, scale, described.goal.formula, formula or Formula())
-    return Measured(log, scale, motion, formula, rounds, visited, seed, wild_times)
+    goal = described.goal if described.goal.model_fields_set & {"catch_rate", "measure"} else None
+    return Measured(log, scale, motion, formula, rounds, visited, seed, wild_times, goal)
 
 
 def _screened(rounds: pl.DataFrame, log: Log, t_max: float | None) -> pl.DataFrame:

@@ -1,10 +1,11 @@
 """Which rounds count. Quit, idle and aborted ones vary in length, and would pass for interest.
 
-Length alone sets a round aside only if it is one of a few, far from the rest, and beyond a gap that the
-rest's own tail does not explain. So a long tail stays, however long.
+Length alone sets a round aside only if it is one of a few, far from the rest, and where even a power-law tail
+fitted to the rest would not put it. So a long tail stays, however long.
 """
 
 import numpy as np
+from scipy.special import pdtrc
 
 from sparring.core.arrays import Bools, Floats, Ints
 from sparring.core.round import CAUGHT, QUIT, TIMEOUT, UNKNOWN, WON
@@ -15,6 +16,7 @@ FEW = 0.1  # of the rounds. More than that are how the game goes
 LONG, SURVIVED, SHORT = 2, 10, 0.9  # times the 90th percentile; the same for a win or timeout; the 10th
 WILD = 1_000  # times the upper quartile: a fault of the clock, however few rounds there are
 TAIL, SURPRISE = 0.2, 5.5  # the share of rounds that show a tail's weight; and a gap's least size, in those
+CROWDED = 1e-3  # the chance of so many very long rounds, below which they are no tail
 STILL = 0.9  # of a round, for which an idle player does not move
 ENOUGH = 10  # rounds for a term to rest on, unless they are half of all
 
@@ -54,9 +56,23 @@ def far_from_the_rest(duration: Floats) -> Bools:
 
 
 def _too_long(duration: Floats, outcome: Ints) -> Bools:
-    longest = np.where(np.isin(outcome, (WON, TIMEOUT)), SURVIVED, LONG) * _bulk(duration)[1]
-    wild = WILD * np.quantile(duration, 0.75, method="lower") or np.inf
-    return np.asarray((duration > wild) | ((duration > longest) & _beyond_a_gap(duration, side=1)))
+    wild = duration > (WILD * np.quantile(duration, 0.75, method="lower") or np.inf)
+    found = wild | _too_many_for_a_tail(duration)
+    rest, is_survived = duration[~found], np.isin(outcome[~found], (WON, TIMEOUT))
+    longest = np.where(is_survived, SURVIVED, LONG) * _bulk(rest)[1]
+    found[~found] = (rest > longest) & _beyond_a_gap(rest, side=1)
+    return np.asarray(found)
+
+
+def _too_many_for_a_tail(duration: Floats) -> Bools:
+    """Very long rounds, if the rest's tail would give far fewer. That tail may fill any gap below them."""
+    limit = SURVIVED * _bulk(duration)[1]
+    is_far = duration > limit
+    inner, outer = np.quantile(duration[~is_far], [1 - 4 * FEW, 1 - FEW])
+    if not is_far.any() or not 0 < inner < outer:
+        return np.zeros(len(duration), bool)
+    expected = FEW * len(duration) * (outer / limit) ** (np.log(4) / np.log(outer / inner))
+    return np.asarray(is_far & (pdtrc(is_far.sum() - 1, expected) < CROWDED))
 
 
 def _motionless(duration: Floats, still: Floats) -> Bools:
@@ -67,10 +83,11 @@ def _motionless(duration: Floats, still: Floats) -> Bools:
 def _cut_short(duration: Floats, outcome: Ints) -> Bools:
     """A round with an outcome was played to its end, however soon that came."""
     is_open = outcome == UNKNOWN
-    # Where a log names only catches, a long round with no outcome was survived.
+    # Where a log names only catches, one of the longest rounds with no outcome was survived.
     has_other_ends = (outcome[~is_open] != CAUGHT).any()
-    unfinished = _if_few(is_open) & (has_other_ends | (duration < np.median(duration)))
-    is_short = (duration < SHORT * _bulk(duration)[0]) & _beyond_a_gap(duration, side=-1)
+    low, high = _bulk(duration)
+    unfinished = _if_few(is_open) & (has_other_ends | (duration < high))
+    is_short = (duration < SHORT * low) & _beyond_a_gap(duration, side=-1)
     return np.asarray(unfinished | (is_open & is_short))
 
 

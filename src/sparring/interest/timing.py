@@ -8,8 +8,8 @@ from sparring.tables.log import Log
 from sparring.tables.memory import Spool
 
 MOMENTS = 4  # the fewest in a round that can outvote one of them
-FAR, AGES = 100, 10_000  # a wild time is this many rounds' lengths away, and this many units
-LEAP = 20  # times a round's longest pause, from a zero to the rest of it
+FAR, AGES = 100, 1e6  # a wild time is this many rounds' lengths away, and this many units
+LEAP = 20  # times a round's longest pause, from a zero to the rest of it; and the moments to show that
 
 
 def without_wild_times(log: Log) -> tuple[Log, int]:
@@ -25,6 +25,8 @@ def without_wild_times(log: Log) -> tuple[Log, int]:
     wild = [
         _wild(part.filter(pl.col("index").is_in(suspects.implode())), bool(runs_on)) for part in log.parts
     ]
+    if not any(map(len, wild)):
+        return log, 0
     parts = Spool()
     for part, theirs in zip(log.parts, wild, strict=True):
         parts.append(part.join(theirs, on=["index", "time"], how="anti", maintain_order="left"))
@@ -51,7 +53,7 @@ def _wild(rows: pl.DataFrame, runs_on: bool) -> pl.DataFrame:
     )
     reach = (FAR * (pl.col("high") - pl.col("low"))).clip(AGES)
     is_far = (time < pl.col("low") - reach) | (time > pl.col("high") + reach)
-    is_unset = ~is_set & runs_on & (pl.col("begin") > LEAP * pl.col("pause"))
+    is_unset = ~is_set & runs_on & (pl.col("count") >= LEAP) & (pl.col("begin") > LEAP * pl.col("pause"))
     found = moments.join(rounds, on="index").filter(pl.col("count") >= MOMENTS, is_far | is_unset)
     return found.select("index", "time")
 

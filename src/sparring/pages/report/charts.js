@@ -32,13 +32,13 @@ function drawLengthsAndTrend() {
   plot("trend", trends, { xaxis: { title: { text: "rounds so far" }, rangemode: "tozero" }, yaxis: { range: [0, 1] } });
 }
 
-function drawHeat(id, z) {
+function drawHeat(id, z, zmax) {
   const { x, y, side, isGrid } = data.ground;
-  const colorscale = [[0, theme("line")], [0.12, "#6b4aa8"], [0.45, theme("coral")], [1, "#ffeeb0"]];
+  // Steep at the low end, or one variant's hot spot would leave the others' maps blank.
+  const colorscale = [[0, theme("line")], [0.03, "#4b3f8c"], [0.15, "#8a4fa8"], [0.45, theme("coral")], [1, "#ffeeb0"]];
   const colorbar = { orientation: "h", thickness: 7, y: -0.02, yanchor: "top", ticksuffix: "%", outlinewidth: 0, nticks: 4 };
   const hovertemplate = "x %{x:.4~g}, y %{y:.4~g}: %{z:.2~g}%<extra></extra>";
-  const trace = { type: "heatmap", z, zmin: 0, x0: x, dx: side, y0: y, dy: side, colorscale, colorbar, hovertemplate, hoverongaps: false };
-  if (!z.flat().some(Boolean)) trace.zmax = 1;
+  const trace = { type: "heatmap", z, zmin: 0, zmax, x0: x, dx: side, y0: y, dy: side, colorscale, colorbar, hovertemplate, hoverongaps: false };
   // A grid counts its rows from the top, and a world's axis mostly points up.
   plot(id, [trace], { xaxis: { visible: false }, yaxis: { visible: false, scaleanchor: "x", autorange: isGrid ? "reversed" : true }, showlegend: false });
 }
@@ -60,8 +60,10 @@ function drawSensitivity() {
 drawScores();
 drawLengthsAndTrend();
 drawSensitivity();
-if (data.ground) {
-  data.variants.forEach((variant, index) => ["opponents", "deaths"].forEach((map) => drawHeat(`${map}${index}`, variant[map])));
+for (const map of data.ground ? ["opponents", "deaths"] : []) {
+  // One scale for all variants, so that a colour means the same share in each.
+  const most = data.variants.flatMap((variant) => variant[map].flat()).reduce((one, other) => Math.max(one, other), 0);
+  data.variants.forEach((variant, index) => drawHeat(`${map}${index}`, variant[map], most || 1));
 }
 for (const figure of document.querySelectorAll(".replay")) {
   const { replays, opponents: floor } = data.variants[figure.dataset.variant];

@@ -22,7 +22,7 @@ function styled(index, trace) {
 }
 
 function plot(element, traces, { xaxis, yaxis, ...layout } = {}) {
-  const axis = { gridcolor: theme("line"), zeroline: false, fixedrange: true, automargin: true };
+  const axis = { gridcolor: theme("line"), zeroline: false, fixedrange: true, automargin: true, exponentformat: "none", separatethousands: true };
   const look = {
     paper_bgcolor: "#0000",
     plot_bgcolor: "#0000",

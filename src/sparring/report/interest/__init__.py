@@ -1,4 +1,4 @@
-"""The HTML report on a log: `findings` in words, `figures` for its charts, and the `page` itself."""
+"""The HTML report on a log: `findings` and `advice` in words, `figures` for its charts, and the `page`."""
 
 from sparring.report.interest.page import report_logs
 

@@ -15,6 +15,7 @@ from sparring.interest.logs import Measured
 from sparring.interest.score import Score
 from sparring.interest.screening import COUNTED
 from sparring.interest.visits import SLACK
+from sparring.report.interest.movement import Movement
 from sparring.report.replay import DECIMALS, Ground, actors_in, timeline
 from sparring.tables.log.reading import KEY
 
@@ -30,6 +31,7 @@ class Figures:
         self.rounds, self.order = _in_order_played(counted if len(counted) else rounds)
         self.visits = measured.heat.filter(pl.col("variant") == self.name)
         self.knows_deaths = bool(rounds["outcome"].is_not_null().any())
+        self.movement = Movement.of(measured, self.rounds, len(ground.trodden)) if ground else None
 
     def data(self) -> dict[str, Any]:
         longest, ground = self._measured.scale.t_max, self._ground

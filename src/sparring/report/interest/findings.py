@@ -1,7 +1,7 @@
 """What the numbers say, in plain words."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -9,13 +9,16 @@ import polars as pl
 from sparring.interest.logs import LogScore, Measured
 from sparring.interest.sensitivity import Sensitivity
 from sparring.report.interest.figures import Figures
+from sparring.report.interest.movement import spatial_diversity_within
 from sparring.report.replay import Ground
 
 CROWDED, FEWEST_CELLS = 0.6, 20  # a share of deaths in a tenth of the map; and a map with tenths
-ADVICE = {
-    "challenge": "rounds last nearly as long as the longest. Let the opponents sometimes end one sooner",
-    "behaviour_diversity": "rounds last much the same time. Vary how hard and how soon the opponents press",
-    "spatial_diversity": "within a round, the opponents keep returning to the same cells. Let them roam",
+LONGER = 1.2  # a ratio of usual durations, from which spatial diversity is compared at equal lengths
+LONG_ROUNDS = 0.7  # a ceiling on spatial diversity that is worth a word
+MORE_OF = {
+    "challenge": "its usual round falls further short of its longest",
+    "behaviour_diversity": "its rounds vary more in length",
+    "spatial_diversity": "its opponents' visits are spread over more cells",
 }
 
 
@@ -30,9 +33,8 @@ def headline(scores: Sequence[LogScore]) -> str:
     best = scored[0]
     if len(scored) == 1:
         interval = f" (95% interval {best.low:.2f} to {best.high:.2f})" if best.low is not None else ""
-        return (
-            f"Interest is {best.interest:.2f}{interval}, from {best.rounds:,} round{'s' * (best.rounds > 1)}."
-        )
+        rounds = f"{best.rounds - best.set_aside:,} of " * bool(best.set_aside) + f"{best.rounds:,} round"
+        return f"Interest is {best.interest:.2f}{interval}, from {rounds}{'s' * (best.rounds > 1)}."
     gap = next((one for one in best.differences if one.other == scored[1].variant), None)
     pair = f"“{best.variant}” scores {best.interest:.2f} and “{scored[1].variant}” {scored[1].interest:.2f}"
     if gap is None:
@@ -42,6 +44,34 @@ def headline(scores: Sequence[LogScore]) -> str:
         return f"“{leader}” beats “{other}” by {abs(gap.difference):.2f}, which is more than chance."
     more = f" About {gap.rounds_needed:,} rounds of each would tell." if gap.rounds_needed else ""
     return f"{pair}, which could be chance.{more}"
+
+
+def of_lead(measured: Measured, scores: Sequence[LogScore], figures: Mapping[str, Figures]) -> str | None:
+    """Which term parts the two variants of the headline."""
+    ranked = sorted(scores, key=lambda one: -(one.interest or 0))
+    gap = next((one for one in ranked[0].differences if one.other == ranked[1].variant), None)
+    if not gap or not gap.differs:
+        return None
+    leader, gap = (
+        (ranked[0].variant, gap) if gap.difference > 0 else (gap.other, gap.reversed(ranked[0].variant))
+    )
+    term = gap.main_term
+    said = f"“{leader}” gains most on {term.replace('_', ' ')} ({gap.by_term[term]:+.2f}): {MORE_OF[term]}."
+    pair = [figures[name].rounds for name in (leader, gap.other)]
+    short, long = (float(np.median(rounds["duration"])) for rounds in pair)
+    if term != "spatial_diversity" or long < LONGER * short:
+        return said
+    ours, theirs = (spatial_diversity_within(measured, rounds, short) for rounds in pair)
+    if ours is None or theirs is None:
+        return said
+    whole = abs((ranked[0].spatial_diversity or 0) - (ranked[1].spatial_diversity or 0))
+    if ours - theirs > whole / 2:
+        return f"{said} That holds over equal lengths of play too."
+    return (
+        f"“{leader}” gains most on spatial diversity ({gap.by_term[term]:+.2f}), but mainly because its "
+        f"rounds are shorter, and that term falls as a round goes on. Over the first {number(short)} of each "
+        f"round it is {ours:.2f}, against {theirs:.2f} for “{gap.other}”."
+    )
 
 
 def of_ranking(analysis: Sensitivity) -> str | None:
@@ -55,17 +85,14 @@ def of_ranking(analysis: Sensitivity) -> str | None:
 
 
 def of_variant(measured: Measured, score: LogScore, figures: Figures, ground: Ground | None) -> Iterator[str]:
-    if not figures.rounds["duration"].count():
+    if score.interest is None:
         yield from [f"The player is caught in {score.catch_rate or 0:.0%}."] * (score.catch_rate is not None)
         return
-    terms = dict(zip(ADVICE, measured.formula.weights, strict=True))
-    lost = {
-        name: weight * (1 - value)
-        for name, weight in terms.items()
-        if (value := getattr(score, name)) is not None
-    }
-    if score.rounds > 1 and (term := getattr(score, weakest := max(lost, key=lost.__getitem__))) < 0.7:
-        yield f"Most is lost on {weakest.replace('_', ' ')} ({term:.2f}): {ADVICE[weakest]}."
+    if (movement := figures.movement) and score.spatial_diversity and movement.ceiling < LONG_ROUNDS:
+        yield (
+            f"Spatial diversity is {score.spatial_diversity:.2f}. It falls with a round's length: in rounds "
+            f"so long on this map, no opponents could pass {movement.ceiling:.2f}."
+        )
     if ground and (cells := len(ground.trodden)) >= FEWEST_CELLS and len(figures.visits):
         share = _busiest_tenth(figures.visits["visits"], cells)
         yield f"The opponents spend {share:.0%} of their time in a tenth of the map."
@@ -83,6 +110,8 @@ def of_variant(measured: Measured, score: LogScore, figures: Figures, ground: Gr
     if score.rounds > 3 and high > low and (capped := (durations >= measured.scale.t_max).mean()) >= 0.25:
         lengths += f", and {capped:.0%} reach the limit of {number(measured.scale.t_max)}"
     caught = "" if score.catch_rate is None else f" The player is caught in {score.catch_rate:.0%}."
+    if caught and measured.goal and not measured.goal.measure:
+        caught += f" The goal is {measured.goal.aim:.0%}."
     yield f"{lengths}.{caught}"
     if (change := figures.change()) and change.differs:
         how = f"{'rises' if change.difference > 0 else 'falls'} by {abs(change.difference):.2f}"

@@ -7,6 +7,7 @@ from sparring.core.files import check_destination
 from sparring.interest.logs import LogScore, Measured, measure_logs
 from sparring.interest.sensitivity import CHANGES, sensitivity
 from sparring.report.interest import findings
+from sparring.report.interest.advice import advise
 from sparring.report.interest.figures import Figures
 from sparring.report.page import write_page
 from sparring.report.replay import Ground
@@ -43,12 +44,14 @@ def _contents(measured: Measured, scores: list[LogScore]) -> dict[str, Any]:
     analysis = sensitivity(samples, measured.scale, measured.formula, measured.seed)
     return {
         "headline": findings.headline(shown),
+        "lead": findings.of_lead(measured, shown, dict(zip(names, all_figures, strict=True))),
         "ranking": findings.of_ranking(analysis),
         "scores": scores,
         "variants": [
             {
                 "score": score,
                 "figures": figures,
+                "advice": advise(measured, score, figures.rounds, figures.movement),
                 "findings": list(findings.of_variant(measured, score, figures, ground)),
                 "players": figures.players(),
             }

@@ -120,7 +120,8 @@ def _refuse(
         first, second = rows.slice(found[0] - 1, 2).iter_rows(named=True)
         name = names.filter(pl.col("key") == first["key"])["round"][0]
         fix = (
-            "If each file numbers its own rounds, use --column round=@file+round"
+            "If each file numbers its own rounds, use --column round=@file+round; "
+            "to compare the files as builds, --column variant=@file"
             if first["file"] != second["file"]
             else "Give each round and actor its own name, as in --column round=session+round or "
             "actor=kind+id. If each row is a round, use --column round=@row"
