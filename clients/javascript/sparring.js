@@ -22,19 +22,16 @@ function warnOnce(message, cause = message) {
   warned.add(cause);
 }
 
-// ---- values.js ----
-// Lookups by a game's own keys, which may be any text.
+// ---- platform.js ----
+// What a browser or Node provides.
 
-const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);
-const sortedKeys = (object) => Object.keys(object).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
-const sortKey = (name) => name.replace(/[\ud800-\udfff]/g, "\uffff$&"); // by code point, as the other clients sort
+/** One of Node's modules, or undefined in a browser. An `import` would stop browsers and bundlers. */
+const builtin = (name) => globalThis.process?.getBuiltinModule?.(name);
+const isNode = () => Boolean(builtin("fs")) && !globalThis.document; // a page in Electron may have both
+const now = () => Date.now() / 1000;
 
-/** Makes this a Map's latest entry, and drops the earliest if there are too many. Gives the value. */
-function keepLatest(map, key, value, most) {
-  map.delete(key);
-  map.set(key, value);
-  if (map.size > most) map.delete(map.keys().next().value);
-  return value;
+function randomHex(bytes) {
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (one) => one.toString(16).padStart(2, "0")).join("");
 }
 
 // ---- shapes.js ----
@@ -49,6 +46,21 @@ const listOf = (check) => (value) => Array.isArray(value) && value.every((one) =
 const rowOf = (...checks) => (value) => Array.isArray(value) && checks.every((check, index) => check(value[index]));
 const mapOf = (check) => (value) => isObject(value) && Object.values(value).every((one) => check(one));
 const having = (fields) => (value) => isObject(value) && Object.entries(fields).every(([name, check]) => check(value[name]));
+
+// ---- values.js ----
+// Lookups by a game's own keys, which may be any text.
+
+const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);
+const sortedKeys = (object) => Object.keys(object).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
+const sortKey = (name) => name.replace(/[\ud800-\udfff]/g, "\uffff$&"); // by code point, as the other clients sort
+
+/** Makes this a Map's latest entry, and drops the earliest if there are too many. Gives the value. */
+function keepLatest(map, key, value, most) {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > most) map.delete(map.keys().next().value);
+  return value;
+}
 
 // ---- maths.js ----
 // Small sums, made as the other clients make them.
@@ -92,16 +104,43 @@ function along([first, last, start, end], number) {
   return start + (end - start) * ((number - first) / (last - first));
 }
 
-// ---- platform.js ----
-// What a browser or Node provides.
+// ---- sha256.js ----
+// SHA-256, as in FIPS 180-4. A browser has its own only on secure pages.
 
-/** One of Node's modules, or undefined in a browser. An `import` would stop browsers and bundlers. */
-const builtin = (name) => globalThis.process?.getBuiltinModule?.(name);
-const isNode = () => Boolean(builtin("fs")) && !globalThis.document; // a page in Electron may have both
-const now = () => Date.now() / 1000;
+const PRIMES = [];
+for (let number = 2; PRIMES.length < 64; number++) if (PRIMES.every((prime) => number % prime)) PRIMES.push(number);
+const fractionBits = (root) => ((root % 1) * 2 ** 32) | 0;
+const FIRST_HASH = PRIMES.slice(0, 8).map((prime) => fractionBits(Math.sqrt(prime)));
+const CUBE_ROOTS = PRIMES.map((prime) => fractionBits(Math.cbrt(prime)));
+const rotated = (word, bits) => (word >>> bits) | (word << (32 - bits));
 
-function randomHex(bytes) {
-  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (one) => one.toString(16).padStart(2, "0")).join("");
+/** Of a text's UTF-8, in hexadecimal. */
+function sha256(text) {
+  const bytes = new TextEncoder().encode(text);
+  const padded = new Uint8Array(Math.ceil((bytes.length + 9) / 64) * 64);
+  const view = new DataView(padded.buffer);
+  padded.set([...bytes, 0x80]);
+  view.setUint32(padded.length - 4, 8 * bytes.length);
+  let hash = FIRST_HASH;
+  for (let start = 0; start < padded.length; start += 64) {
+    hash = compress(hash, Array.from({ length: 16 }, (_, place) => view.getInt32(start + 4 * place)));
+  }
+  return hash.map((word) => (word >>> 0).toString(16).padStart(8, "0")).join("");
+}
+
+function compress(hash, words) {
+  for (let step = 16; step < 64; step++) {
+    const [far, near] = [words[step - 15], words[step - 2]];
+    const mixed = (rotated(far, 7) ^ rotated(far, 18) ^ (far >>> 3)) + (rotated(near, 17) ^ rotated(near, 19) ^ (near >>> 10));
+    words.push((words[step - 16] + words[step - 7] + mixed) | 0);
+  }
+  let [a, b, c, d, e, f, g, h] = hash;
+  for (const [step, word] of words.entries()) {
+    const first = h + (rotated(e, 6) ^ rotated(e, 11) ^ rotated(e, 25)) + ((e & f) ^ (~e & g)) + CUBE_ROOTS[step] + word;
+    const second = (rotated(a, 2) ^ rotated(a, 13) ^ rotated(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
+    [a, b, c, d, e, f, g, h] = [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
+  }
+  return [a, b, c, d, e, f, g, h].map((word, place) => (word + hash[place]) | 0);
 }
 
 // ---- pacing/recording.js ----
@@ -159,19 +198,71 @@ function problemWith({ status, error }, key) {
   return `or something in front of it gave a reply (${status}) that is not the service's.`;
 }
 
-// ---- play/personalities.js ----
-// Choosing by an NPC's personality.
+// ---- server/transports.js ----
+// HTTP, in a browser and in Node.
 
-/** One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible. */
-function pick(personality, available = null, roll = null) {
-  if (typeof available === "string") throw new TypeError("available must be a list of actions, not text.");
-  const all = [...(available ?? sortedKeys(personality))];
-  const liked = all.filter((action) => own(personality, action) > 0);
-  const actions = liked.length ? liked : all;
-  let total = 0;
-  const ends = actions.map((action) => (total += liked.length ? personality[action] : 1));
-  const point = (roll ?? Math.random()) * total;
-  return actions.find((_, index) => point < ends[index]) ?? actions.at(-1) ?? null;
+const REQUEST_SECONDS = 5;
+const IDLE_SECONDS = 50; // after which a connection is not reused
+
+/** Requests in a browser, which keeps its connections itself. */
+class FetchTransport {
+  #url;
+  #explanation = null; // of the failures since the last reply
+
+  constructor(url) {
+    this.#url = url;
+  }
+
+  async send(address, headers, body, signal) {
+    const response = await fetch(address, { method: "POST", headers, body, signal, redirect: "manual" });
+    this.#explanation = null;
+    return { status: response.type === "opaqueredirect" ? 302 : response.status, text: () => response.text() };
+  }
+
+  async explain() {
+    return { problem: (this.#explanation ??= await this.#diagnose()) };
+  }
+
+  /** A browser gives no cause. But a request that needs no permission to read its reply shows whether anything answers. */
+  async #diagnose() {
+    const probe = { method: "HEAD", mode: "no-cors", credentials: "omit", cache: "no-store" };
+    try {
+      await fetch(`${this.#url}/v1/health`, { ...probe, signal: AbortSignal.timeout(1000 * REQUEST_SECONDS) });
+      return `is there, but its reply was cut off or hidden from this page. The game's \`origins\` may lack ${globalThis.origin}. Or a proxy answered with a redirect or an error; after a 502, 503 or 504, the server behind it is probably down.`;
+    } catch {
+      if (globalThis.navigator?.onLine === false) return "cannot be reached: this device is offline.";
+      if (this.#url.startsWith("https:")) return "cannot be reached, or its certificate is not trusted. The browser's own error in this console says which.";
+      if (globalThis.location?.protocol === "https:") return "cannot be reached. An https page may be barred from calling an http url.";
+      return "cannot be reached.";
+    }
+  }
+}
+
+/** Requests in Node, whose `fetch` would drop an idle connection after 4 seconds. */
+class NodeTransport {
+  #http; #agent;
+
+  constructor(url) {
+    this.#http = builtin(url.startsWith("https:") ? "https" : "http");
+    this.#agent = new this.#http.Agent({ keepAlive: true, maxFreeSockets: 1, timeout: 1000 * IDLE_SECONDS });
+  }
+
+  send(address, headers, body, signal) {
+    return new Promise((resolve, reject) => {
+      this.#http
+        .request(address, { method: "POST", headers, signal, agent: this.#agent })
+        .on("socket", (socket) => socket.unref()) // only `keepAlive` below holds the process
+        .on("response", (response) => resolve({ status: response.statusCode, text: () => builtin("stream/consumers").text(response) }))
+        .on("error", reject)
+        .end(body);
+    });
+  }
+
+  explain({ code, message }) {
+    if (code === "EPROTO") return { problem: "gave no secure connection. If its port is a plain one, begin the `url` with http://." };
+    const problem = /CERT|SIGNATURE/.test(code) ? "has a certificate that is not trusted" : "cannot be reached";
+    return { problem: `${problem}: ${message || code}`, cause: code };
+  }
 }
 
 // ---- json.js ----
@@ -212,6 +303,21 @@ function isRange(knob) {
 
 const isMemory = having({ ceiling: isNumber, trim: isNumber, seed: isNumber, sums: listOf(isNumber) });
 const isPacing = having({ waves: maybe(isWaves), knobs: mapOf(isRange), arousal: isNumber, rounds: isNumber, memory: maybe(isMemory) });
+
+// ---- play/personalities.js ----
+// Choosing by an NPC's personality.
+
+/** One of the available actions, in proportion to weight. A `roll` from 0 to 1 makes it reproducible. */
+function pick(personality, available = null, roll = null) {
+  if (typeof available === "string") throw new TypeError("available must be a list of actions, not text.");
+  const all = [...(available ?? sortedKeys(personality))];
+  const liked = all.filter((action) => own(personality, action) > 0);
+  const actions = liked.length ? liked : all;
+  let total = 0;
+  const ends = actions.map((action) => (total += liked.length ? personality[action] : 1));
+  const point = (roll ?? Math.random()) * total;
+  return actions.find((_, index) => point < ends[index]) ?? actions.at(-1) ?? null;
+}
 
 // ---- ladder/measures.js ----
 // Following a player under a goal on a measure.
@@ -703,72 +809,21 @@ function keepAlive(promise, seconds = 24 * 3600) {
   return promise.finally(() => clearTimeout(timer));
 }
 
-// ---- server/transports.js ----
-// HTTP, in a browser and in Node.
+// ---- ladder/experiment.js ----
+// The player's group in a ladder's experiment, and that group's own ladder.
 
-const REQUEST_SECONDS = 5;
-const IDLE_SECONDS = 50; // after which a connection is not reused
+const TICKET_DIGITS = 6; // hexadecimal ones
 
-/** Requests in a browser, which keeps its connections itself. */
-class FetchTransport {
-  #url;
-  #explanation = null; // of the failures since the last reply
+/** Undefined unless the ladder has an experiment with such a group. */
+const findGroup = (ladder, label) => ladder?.experiment?.groups.find((group) => group.label === label);
 
-  constructor(url) {
-    this.#url = url;
-  }
-
-  async send(address, headers, body, signal) {
-    const response = await fetch(address, { method: "POST", headers, body, signal, redirect: "manual" });
-    this.#explanation = null;
-    return { status: response.type === "opaqueredirect" ? 302 : response.status, text: () => response.text() };
-  }
-
-  async explain() {
-    return { problem: (this.#explanation ??= await this.#diagnose()) };
-  }
-
-  /** A browser gives no cause. But a request that needs no permission to read its reply shows whether anything answers. */
-  async #diagnose() {
-    const probe = { method: "HEAD", mode: "no-cors", credentials: "omit", cache: "no-store" };
-    try {
-      await fetch(`${this.#url}/v1/health`, { ...probe, signal: AbortSignal.timeout(1000 * REQUEST_SECONDS) });
-      return `is there, but its reply was cut off or hidden from this page. The game's \`origins\` may lack ${globalThis.origin}. Or a proxy answered with a redirect or an error; after a 502, 503 or 504, the server behind it is probably down.`;
-    } catch {
-      if (globalThis.navigator?.onLine === false) return "cannot be reached: this device is offline.";
-      if (this.#url.startsWith("https:")) return "cannot be reached, or its certificate is not trusted. The browser's own error in this console says which.";
-      if (globalThis.location?.protocol === "https:") return "cannot be reached. An https page may be barred from calling an http url.";
-      return "cannot be reached.";
-    }
-  }
+/** As the server would, for a newcomer of this name. */
+function drawGroup({ name, groups }, player) {
+  const ticket = parseInt(sha256(`${name}/${player}`).slice(0, TICKET_DIGITS), 16);
+  return groups.find((group) => ticket < group.limit);
 }
 
-/** Requests in Node, whose `fetch` would drop an idle connection after 4 seconds. */
-class NodeTransport {
-  #http; #agent;
-
-  constructor(url) {
-    this.#http = builtin(url.startsWith("https:") ? "https" : "http");
-    this.#agent = new this.#http.Agent({ keepAlive: true, maxFreeSockets: 1, timeout: 1000 * IDLE_SECONDS });
-  }
-
-  send(address, headers, body, signal) {
-    return new Promise((resolve, reject) => {
-      this.#http
-        .request(address, { method: "POST", headers, signal, agent: this.#agent })
-        .on("socket", (socket) => socket.unref()) // only `keepAlive` below holds the process
-        .on("response", (response) => resolve({ status: response.statusCode, text: () => builtin("stream/consumers").text(response) }))
-        .on("error", reject)
-        .end(body);
-    });
-  }
-
-  explain({ code, message }) {
-    if (code === "EPROTO") return { problem: "gave no secure connection. If its port is a plain one, begin the `url` with http://." };
-    const problem = /CERT|SIGNATURE/.test(code) ? "has a certificate that is not trusted" : "cannot be reached";
-    return { problem: `${problem}: ${message || code}`, cause: code };
-  }
-}
+const ladderOf = (ladder, group) => ({ ...ladder, ...group.changes, experiment: null });
 
 // ---- save/storage.js ----
 // What every kind of storage does.
@@ -835,72 +890,6 @@ class Storage {
       return otherwise;
     }
   }
-}
-
-// ---- ladder/check.js ----
-// Refusing a ladder that could not be played.
-
-const [FORMATS, REMEDY] = [[1, 2], "Make one with `sparring export`."];
-
-const numbers = (...names) => Object.fromEntries(names.map((name) => [name, isNumber]));
-const someOf = (check) => (value) => listOf(check)(value) && value.length > 0;
-const isTriple = rowOf(isNumber, isNumber, isNumber);
-const isLine = rowOf(isNumber, isNumber, isNumber, isNumber);
-const isHint = having({ name: isText, in_context: mapOf(isNumber), ...numbers("unit", "usual", "per_level", "tilt", "spread", "strength") });
-const isTracking = having({
-  ...numbers("spacing", "cells", "variance", "drift", "anybody", "unusual", "handover", "improving", "trend", "believed"),
-  ...numbers("loudest", "most_pull", "new_habit", "thrown_excuse", "thrown_below", "thrown_share", "fewest_losses"),
-  ...numbers("patience", "most_patience", "fading", "hysteresis"),
-  practice: someOf(isNumber),
-  hints: listOf(isHint),
-  quitters: someOf(isTriple),
-  loss_rates: someOf(isNumber),
-  sooner_in: mapOf(isNumber),
-});
-const isHypothesis = having({ ...numbers("slope", "variance", "drift"), noise: someOf(isTriple) });
-
-/** Throws, with the cause, unless it is a sound ladder of this game. */
-function checkLadder(ladder, game) {
-  if (!isObject(ladder)) throw new TypeError("The ladder must be the parsed JSON of its file, not text, a path or a list.");
-  if (ladder.then) throw new TypeError("The ladder must be the parsed JSON of its file, not a promise of it. Add `await`.");
-  if (Number.isInteger(ladder.format) && ladder.format > FORMATS.at(-1)) {
-    throw new Error("This ladder has a newer format. Update Sparring's client in your game.");
-  }
-  if (!isText(ladder.game) || !ladder.game) throw new Error(`This is not a ladder of ${game}: it names no \`game\`. ${REMEDY}`);
-  if (ladder.game.normalize() !== String(game).normalize()) {
-    throw new Error(`This is not a ladder of ${game}, but of ${ladder.game}. Check the game's name.`);
-  }
-  const [name] = Object.entries(fieldsOf(ladder)).find(([name, check]) => !check(ladder[name])) ?? [];
-  if (name) throw new Error(`This is not a ladder of ${game}: its \`${name}\` is missing or malformed. ${REMEDY}`);
-}
-
-/** A check for each field. A later one may rely on those before it. */
-function fieldsOf(ladder) {
-  const isIndex = (value) => Number.isInteger(value) && value >= 0 && value < ladder.rungs.length;
-  const byRung = (check) => (value) => listOf(check)(value) && value.length === ladder.rungs.length;
-  const isNameIn = (field) => (name) => !name || Object.hasOwn(ladder[field] ?? {}, name);
-  const hasNames = having({ measure: isNameIn("measures"), limits: isNameIn("limits") });
-  const isAim = (one) => hasNames(one) && (one.ramp ? isLine(one.ramp) : isNumber(one.measure ? one.target : one.catch_rate));
-  const hasTiers = (tiers) => !tiers.length || ladder.rungs.every(({ knobs }) => tiers[knobs.tier - 1]);
-  return {
-    format: (value) => FORMATS.includes(value),
-    rungs: someOf(having({ difficulty: isNumber, reach: rowOf(isIndex, isIndex), knobs: isObject, brains: isObject })),
-    tracking: maybe(isTracking),
-    skill: (value) => ladder.tracking || having(numbers("variance", "drift"))(value),
-    spans: mapOf(isNumber),
-    brains: isObject,
-    personalities: maybe(mapOf(mapOf(isNumber))),
-    challenge_step: maybe(isNumber),
-    measures: maybe(mapOf(having({ ...numbers("unit", "scale"), added: byRung(isNumber), hypotheses: someOf(isHypothesis) }))),
-    limits: maybe(mapOf(having({ knobs: mapOf(byRung(() => true)), levels: byRung(isNumber), rungs: rowOf(isIndex, isIndex) }))),
-    pacing: () => [ladder, ...Object.values(ladder.limits ?? {})].every(having({ pacing: maybe(isPacing) })),
-    measure: isNameIn("measures"),
-    [ladder.measure ? "target" : "catch_rate"]: isNumber,
-    contexts: mapOf((one) => isAim(one) && isNumber(one.difficulty)),
-    patterns: maybe(listOf((one) => isAim(one) && someOf(isText)(one.parts))),
-    unseen: maybe(mapOf(having({ ...numbers("difficulty", "variance"), families: mapOf(isLine) }))),
-    repertoire: maybe((tiers) => listOf(someOf(isObject))(tiers) && hasTiers(tiers)),
-  };
 }
 
 // ---- pacing/correction.js ----
@@ -1201,6 +1190,80 @@ async function hedge(attempt, seconds, mayRepeat) {
   stop();
   if (!isDue || !mayRepeat()) return first;
   return Promise.any([first, attempt()]).catch(({ errors }) => Promise.reject(errors[1]));
+}
+
+// ---- ladder/check.js ----
+// Refusing a ladder that could not be played.
+
+const [FORMATS, REMEDY] = [[1, 2, 3], "Make one with `sparring export`."];
+
+const numbers = (...names) => Object.fromEntries(names.map((name) => [name, isNumber]));
+const someOf = (check) => (value) => listOf(check)(value) && value.length > 0;
+const isTriple = rowOf(isNumber, isNumber, isNumber);
+const isLine = rowOf(isNumber, isNumber, isNumber, isNumber);
+const isHint = having({ name: isText, in_context: mapOf(isNumber), ...numbers("unit", "usual", "per_level", "tilt", "spread", "strength") });
+const isTracking = having({
+  ...numbers("spacing", "cells", "variance", "drift", "anybody", "unusual", "handover", "improving", "trend", "believed"),
+  ...numbers("loudest", "most_pull", "new_habit", "thrown_excuse", "thrown_below", "thrown_share", "fewest_losses"),
+  ...numbers("patience", "most_patience", "fading", "hysteresis"),
+  practice: someOf(isNumber),
+  hints: listOf(isHint),
+  quitters: someOf(isTriple),
+  loss_rates: someOf(isNumber),
+  sooner_in: mapOf(isNumber),
+});
+const isHypothesis = having({ ...numbers("slope", "variance", "drift"), noise: someOf(isTriple) });
+const hasGroupFields = having({ label: isText, limit: isNumber, adapts: (value) => typeof value === "boolean", changes: isObject });
+
+/** Throws, with the cause, unless it is a sound ladder of this game. */
+function checkLadder(ladder, game) {
+  if (!isObject(ladder)) throw new TypeError("The ladder must be the parsed JSON of its file, not text, a path or a list.");
+  if (ladder.then) throw new TypeError("The ladder must be the parsed JSON of its file, not a promise of it. Add `await`.");
+  if (Number.isInteger(ladder.format) && ladder.format > FORMATS.at(-1)) {
+    throw new Error("This ladder has a newer format. Update Sparring's client in your game.");
+  }
+  if (!isText(ladder.game) || !ladder.game) throw new Error(`This is not a ladder of ${game}: it names no \`game\`. ${REMEDY}`);
+  if (ladder.game.normalize() !== String(game).normalize()) {
+    throw new Error(`This is not a ladder of ${game}, but of ${ladder.game}. Check the game's name.`);
+  }
+  const name = damagedField(ladder);
+  if (name) throw new Error(`This is not a ladder of ${game}: its \`${name}\` is missing or malformed. ${REMEDY}`);
+}
+
+function damagedField(ladder) {
+  return Object.entries(fieldsOf(ladder)).find(([name, check]) => !check(ladder[name]))?.[0];
+}
+
+/** A check for each field. A later one may rely on those before it. */
+function fieldsOf(ladder) {
+  const isIndex = (value) => Number.isInteger(value) && value >= 0 && value < ladder.rungs.length;
+  const byRung = (check) => (value) => listOf(check)(value) && value.length === ladder.rungs.length;
+  const isNameIn = (field) => (name) => !name || Object.hasOwn(ladder[field] ?? {}, name);
+  const hasNames = having({ measure: isNameIn("measures"), limits: isNameIn("limits") });
+  const isAim = (one) => hasNames(one) && (one.ramp ? isLine(one.ramp) : isNumber(one.measure ? one.target : one.catch_rate));
+  const hasTiers = (tiers) => !tiers.length || ladder.rungs.every(({ knobs }) => tiers[knobs.tier - 1]);
+  const isGroup = (one) => hasGroupFields(one) && !damagedField(ladderOf(ladder, one));
+  const takesAll = (groups) => groups.some((one) => one.limit >= 16 ** TICKET_DIGITS);
+  return {
+    format: (value) => FORMATS.includes(value),
+    rungs: someOf(having({ difficulty: isNumber, reach: rowOf(isIndex, isIndex), knobs: isObject, brains: isObject })),
+    tracking: maybe(isTracking),
+    skill: (value) => ladder.tracking || having(numbers("variance", "drift"))(value),
+    spans: mapOf(isNumber),
+    brains: isObject,
+    personalities: maybe(mapOf(mapOf(isNumber))),
+    challenge_step: maybe(isNumber),
+    measures: maybe(mapOf(having({ ...numbers("unit", "scale"), added: byRung(isNumber), hypotheses: someOf(isHypothesis) }))),
+    limits: maybe(mapOf(having({ knobs: mapOf(byRung(() => true)), levels: byRung(isNumber), rungs: rowOf(isIndex, isIndex) }))),
+    pacing: () => [ladder, ...Object.values(ladder.limits ?? {})].every(having({ pacing: maybe(isPacing) })),
+    measure: isNameIn("measures"),
+    [ladder.measure ? "target" : "catch_rate"]: isNumber,
+    contexts: mapOf((one) => isAim(one) && isNumber(one.difficulty)),
+    patterns: maybe(listOf((one) => isAim(one) && someOf(isText)(one.parts))),
+    unseen: maybe(mapOf(having({ ...numbers("difficulty", "variance"), families: mapOf(isLine) }))),
+    repertoire: maybe((tiers) => listOf(someOf(isObject))(tiers) && hasTiers(tiers)),
+    experiment: maybe(having({ name: isText, groups: (groups) => listOf(isGroup)(groups) && takesAll(groups) })),
+  };
 }
 
 // ---- save/folder-storage.js ----
@@ -1782,7 +1845,7 @@ const [MOST_WAITING, MOST_WHOLE] = [500, 5]; // rounds kept for a server, and th
 const MOST_ADOPTED = 1_000_000; // far more than an older client kept
 const BATCH_BYTES = 200_000; // in one exchange
 
-const isRound = having({ id: isText, bare: having({ outcome: isText }), more: isObject });
+const isRound = having({ id: isText, bare: (bare) => isText(bare?.outcome ?? bare?.rates), more: isObject });
 const isBulk = (value) => "trace" in value && "decisions" in value;
 
 /**
@@ -2047,6 +2110,7 @@ class Uplink {
   ask({ context, challenge, party, tokens }) {
     clearTimeout(this.#delay);
     const wanted = { context, challenge: challenge ?? undefined, party: party ?? undefined, tokens: tokens ?? undefined };
+    wanted.group = this.#save.state.group ?? undefined;
     const patience = this.#patience ?? (this.#url.startsWith("https:") && !this.#hasFailed ? PATIENCE.https : PATIENCE.http);
     const coming = new Promise((resolve) => {
       const request = {
@@ -2208,6 +2272,7 @@ const isAccount = having({ player: isText, token: isText, refused: maybe(isNumbe
 const isGrid = (rows) => listOf(listOf(isNumber))(rows) && rows.length === 4 && rows.every((row) => row.length === rows[0].length);
 const hasStateFields = having({
   challenge: maybe((value) => Object.hasOwn(CHALLENGES, value)),
+  group: maybe(isText),
   belief: maybe(having({ skill: isNumber, spacing: isNumber, rows: isGrid })),
   rounds: (value) => Number.isInteger(value) && value >= 0,
   recent: listOf(having({ context: isText, position: isShare, aim: isNumber, outcome: isText, way: isNumber, loss: isNumber, early: isNumber })),
@@ -2332,7 +2397,7 @@ class Save {
 function newState() {
   return {
     challenge: null, belief: null, rounds: 0, recent: [], measures: {}, corrections: {}, memory: null,
-    last: null, served: null, opponent: null, account: null,
+    last: null, served: null, opponent: null, group: null, account: null,
   };
 }
 
@@ -2589,15 +2654,19 @@ const ONE_RUNG = "With no server, the game plays the one setup that it has.";
 
 /** Makes a setup from the ladder, or from what a server gave before. */
 class Fallback {
-  #ladder; #save; #climber;
+  #shipped; #save; #player;
+  #group; #ladder; #climber; // in an experiment, the ladder is the group's own
 
-  constructor(ladder, save) {
-    [this.#ladder, this.#save, this.#climber] = [ladder, save, ladder && new Climber(ladder, save.state)];
+  constructor(ladder, save, player) {
+    [this.#shipped, this.#save, this.#player] = [ladder, save, player];
+    [this.#ladder, this.#climber] = [ladder, ladder && new Climber(ladder, save.state)];
   }
 
   setup(context, challenge) {
-    const [ladder, { last, rounds, memory }] = [this.#ladder, this.#save.load()];
-    const repeats = last && (!ladder || ["watch", "freeze", "control"].includes(last.mode));
+    const { last, rounds, memory } = this.#save.load();
+    const repeats = last && (!this.#shipped || this.#mustRepeat(last));
+    this.#follow(repeats ? undefined : this.#ownGroup());
+    const ladder = this.#ladder;
     const made = { id: randomHex(16), personalities: this.#personalities(repeats ? last : ladder) };
     if (repeats) {
       return { ...structuredClone(last), ...made, reason: "With no server, the last setup is played again." };
@@ -2613,6 +2682,7 @@ class Fallback {
       version: ladder.version,
       rung: index,
     };
+    if (this.#group) setup.group = this.#group.label;
     const pacing = this.#climber.pacing(context ?? "");
     if (pacing) setup.pacing = structuredClone({ ...pacing, rounds, memory });
     if (ladder.repertoire?.length) {
@@ -2622,15 +2692,17 @@ class Fallback {
     return setup;
   }
 
-  /** Keeps a server's personalities for when it is away. */
+  /** Keeps a server's personalities and group for when it is away. */
   remember(setup) {
     const served = { personalities: structuredClone(setup.personalities), version: (this.#ladder ?? setup).version };
     if (JSON.stringify(served) !== JSON.stringify(this.#save.load().served)) this.#save.change((state) => (state.served = served));
+    if (isText(setup.group) && setup.group !== this.#save.state.group) this.#save.change((state) => (state.group = setup.group));
   }
 
   /** Changes the state, and leaves it to be saved. */
   learn(setup, result) {
-    this.#climber?.learn(setup, result);
+    this.#follow(findGroup(this.#shipped, setup.group));
+    if (this.#adapts) this.#climber?.learn(setup, result);
   }
 
   /** In the state: for the ladder's next setup, and for `last`, which may be played again. A party's is not this player's. */
@@ -2640,6 +2712,31 @@ class Fallback {
     if (isMemory(paced?.memory) && !party?.length) state.memory = structuredClone(paced.memory);
     state.last.knobs = { ...state.last.knobs, ...Object.fromEntries(correctedKnobs(paced)) };
     state.last.pacing = structuredClone({ ...pacing, rounds: pacing.rounds + 1, memory: state.memory });
+  }
+
+  /** The server was not adapting, for a reason that the ladder does not know. */
+  #mustRepeat({ mode, group }) {
+    return mode === "control" ? !findGroup(this.#shipped, group) : ["watch", "freeze"].includes(mode);
+  }
+
+  /** Once drawn it is saved, so that a later ladder's shares do not move them. */
+  #ownGroup() {
+    const experiment = this.#shipped?.experiment;
+    if (experiment && !findGroup(this.#shipped, this.#save.state.group)) {
+      const { label } = drawGroup(experiment, this.#save.account()?.player ?? this.#player);
+      this.#save.change((state) => (state.group = label));
+    }
+    return findGroup(this.#shipped, this.#save.state.group);
+  }
+
+  #follow(group) {
+    if (group === this.#group) return;
+    [this.#group, this.#ladder] = [group, group ? ladderOf(this.#shipped, group) : this.#shipped];
+    this.#climber = new Climber(this.#ladder, this.#save.state);
+  }
+
+  get #adapts() {
+    return this.#group?.adapts ?? true;
   }
 
   #pickOpponent(tier) {
@@ -2653,7 +2750,7 @@ class Fallback {
   /** A server's last, unless the ladder's version has changed since: the game may have other NPCs. */
   #personalities(otherwise) {
     const { served } = this.#save.state;
-    const holds = served && (!this.#ladder || served.version === this.#ladder.version);
+    const holds = served && this.#adapts && (!this.#ladder || served.version === this.#ladder.version);
     return structuredClone((holds ? served : otherwise)?.personalities ?? {});
   }
 }
@@ -2686,7 +2783,7 @@ class Client {
     if (url && !/^https?:\/\//.test(url)) throw new Error(`The url must start with http:// or https://, unlike ${url}.`);
     this.#player = String(player);
     this.#save = new Save(openStorage(`sparring/${game}/${player}`, storage, folder));
-    this.#fallback = new Fallback(ladder, this.#save);
+    this.#fallback = new Fallback(ladder, this.#save, this.#player);
     this.#uplink = url ? new Uplink(this.#save, { url: String(url), game, player: this.#player, key, patience, wait }) : null;
     this.#checkpoints = url ? new Checkpoints(this.#save, String(url), game) : null;
     this.#uplink?.uploadSoon();
@@ -2741,7 +2838,7 @@ class Client {
   }
 
   /**
-   * The result may also hold `margin`, `trace`, `measures`, `decisions`, `absent` and so on.
+   * The result may also hold `margin`, `trace`, `measures`, `decisions`, `absent`, `rating` and so on.
    * Gives whether the round is safely saved. One that is not, as on a full disk, is still uploaded from memory.
    */
   report(setup, { duration, outcome, ...more }) {
@@ -2750,11 +2847,12 @@ class Client {
     if (!(Number.isFinite(duration) && duration >= 0)) {
       throw new Error("duration must be a finite number from 0 up.");
     }
-    const { id, context, knobs, brains, personalities, mode, version } = setup;
-    const played = { knobs, brains, personalities, mode, version };
+    const { id, context, knobs, brains, personalities, mode, version, group } = setup;
+    const played = { knobs, brains, personalities, mode, version, group };
     const changes = this.#checkpoints?.finish(setup);
     more.changes ??= changes;
     more.pacing ??= this.#pacers.get(id)?.played() ?? undefined;
+    if (setup.offline) more.played_at ??= Math.floor(now());
     const packed = pack(id, { duration, outcome, context, challenge: setup.challenge ?? undefined, setup: played }, more);
     this.#pacers.delete(id);
     if (!mode) {
@@ -2778,6 +2876,15 @@ class Client {
     });
     this.#uplink?.uploadSoon();
     return isQueued ?? isLearned;
+  }
+
+  /** How much the player liked the last round reported, from 0 to 1. Gives whether that is saved for a server. */
+  rate(rating) {
+    if (!isShare(rating)) throw new Error("rating must be a number from 0 to 1.");
+    const id = this.#save.load().last?.id;
+    if (!(id && this.#uplink)) return false;
+    this.#uplink.uploadSoon();
+    return this.#save.outbox.add(pack(`${id}/rating`, { rates: id, rating }, {}));
   }
 
   /** Try to upload now. Gives the number of results that still wait. */

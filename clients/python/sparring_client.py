@@ -40,6 +40,7 @@ from concurrent import futures
 from concurrent.futures import Future
 from contextlib import suppress
 from copy import deepcopy
+from datetime import datetime, timezone
 from itertools import accumulate
 from os import PathLike
 from pathlib import Path
@@ -267,6 +268,32 @@ def clamp(value, low, high):
 
 def index_nearest(values, wanted, low, high):
     return min(range(low, high + 1), key=lambda index: abs(values[index] - wanted))
+
+
+# ---- ladder/experiment.py ----
+# The player's group in a ladder's experiment, and that group's own ladder.
+
+DIGITS = 6  # hexadecimal ones in a player's ticket
+
+
+def find_group(ladder, label):
+    """None unless the ladder has an experiment with such a group."""
+    groups = ladder["experiment"]["groups"] if ladder and ladder.get("experiment") else []
+    return next((group for group in groups if group["label"] == label), None)
+
+
+def draw_group(experiment, player):
+    """As the server would, for a newcomer of this name."""
+    ticket = int(hashlib.sha256(f"{experiment['name']}/{player}".encode()).hexdigest()[:DIGITS], 16)
+    return next(group for group in experiment["groups"] if ticket < group["limit"])
+
+
+def ladder_of(ladder, group):
+    """With the group's changes, among which null removes a field."""
+    changes = {**group["changes"], "experiment": None}
+    return {
+        name: value for name, value in {**ladder, **changes}.items() if changes.get(name, True) is not None
+    }
 
 
 # ---- pacing/numbers.py ----
@@ -1072,8 +1099,12 @@ LADDER_SHAPE = {
     "measures?": {"*": {**_numeric("unit scale"), "added": [NUMBER], "hypotheses": [HYPOTHESIS_SHAPE]}},
     "repertoire?": [[dict]],
     "pacing?": PACING_SHAPE,
+    "experiment?": {
+        "name": str,
+        "groups": [{"label": str, "limit": NUMBER, "adapts": bool, "changes": dict}],
+    },
 }
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 
 
 def read_ladder(given, game):
@@ -1109,7 +1140,15 @@ def _damaged_field(ladder):
     for pacing in filter(None, [one.get("pacing") for one in [ladder, *ladder.get("limits", {}).values()]]):
         if not _can_pace(pacing):
             return "pacing"
+    if "experiment" in ladder and not _can_split(ladder):
+        return "experiment"
     return None if ladder["rungs"] else "rungs"
+
+
+def _can_split(ladder):
+    groups = ladder["experiment"]["groups"]
+    takes_all = any(group["limit"] >= 16**DIGITS for group in groups)
+    return takes_all and not any(_damaged_field(ladder_of(ladder, group)) for group in groups)
 
 
 def _can_pace(pacing):
@@ -1127,7 +1166,7 @@ def _can_pace(pacing):
 # The player's state and account.
 
 BLANK_STATE = {
-    **dict.fromkeys(["challenge", "belief", "last", "served", "opponent", "account", "memory"]),
+    **dict.fromkeys(["challenge", "belief", "last", "served", "opponent", "account", "memory", "group"]),
     "rounds": 0,
     "recent": [],
     "measures": {},
@@ -1138,6 +1177,7 @@ PLAYED_SHAPE = {"context": str, "outcome": str, "early": int}
 PLAYED_SHAPE.update(dict.fromkeys(["position", "aim", "way", "loss"], NUMBER))
 STATE_SHAPE = {
     "challenge?": (str, None),
+    "group?": (str, None),
     "belief?": ({"skill": NUMBER, "spacing": NUMBER, "rows": [[NUMBER]] * 4}, None),
     "rounds?": int,
     "recent?": [PLAYED_SHAPE],
@@ -2146,89 +2186,6 @@ class Climber:
         )
 
 
-# ---- ladder/fallback.py ----
-# Setups for when no server answers.
-
-ONE_RUNG = "With no server, the game plays the one setup that it has."
-
-
-class Fallback:
-    """Makes the setups that no server gave: from the ladder, or else the last one again."""
-
-    def __init__(self, ladder, climber, save):
-        self._ladder, self._climber, self._save, self._state = ladder, climber, save, save.state
-
-    def setup(self, context, challenge):
-        ladder, last = self._ladder, self._save.load()["last"]
-        repeats = last and (not ladder or last.get("mode") in ("watch", "freeze", "control"))
-        made = {
-            "id": uuid.uuid4().hex,
-            "personalities": self._personalities(last if repeats else ladder or {}),
-        }
-        if repeats:
-            return {**deepcopy(last), **made, "reason": "With no server, the last setup is played again."}
-        if not ladder:
-            return {
-                **made,
-                "knobs": {},
-                "brains": {},
-                "reason": "With no server and no ladder, the game decides.",
-            }
-        rungs, index = ladder["rungs"], self._climber.choose(context or "", challenge)
-        reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
-        setup = {
-            **made,
-            "knobs": self._climber.knobs(context or "", index),
-            "brains": rungs[index]["brains"] or ladder["brains"],
-            "reason": reason if len(rungs) > 1 else ONE_RUNG,
-            "mode": "ladder",
-            "version": ladder["version"],
-            "rung": index,
-        }
-        if pacing := self._climber.pacing(context or ""):
-            setup["pacing"] = deepcopy(
-                {**pacing, "rounds": self._state["rounds"], "memory": self._state["memory"]}
-            )
-        if ladder.get("repertoire"):
-            opponent = self._pick_opponent(int(setup["knobs"]["tier"]))
-            for part in ("brains", "personalities"):
-                setup[part] = {**setup[part], **deepcopy(opponent.get(part, {}))}
-        return setup
-
-    def remember(self, served):
-        version = (self._ladder or served).get("version")
-        personalities = deepcopy(served.get("personalities", {}))
-        self._save.load()["served"] = {"personalities": personalities, "version": version}
-        self._save.store()
-
-    def remember_pacing(self, setup, paced):
-        """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
-        if not setup.get("pacing"):
-            return
-        if paced and paced.get("memory") and not setup.get("party"):
-            self._state["memory"] = deepcopy(paced["memory"])
-        last, known = (
-            self._state["last"],
-            {"rounds": setup["pacing"]["rounds"] + 1, "memory": self._state["memory"]},
-        )
-        last["knobs"].update(corrected_knobs(paced))
-        last["pacing"] = deepcopy({**setup["pacing"], **known})
-
-    def _pick_opponent(self, tier):
-        opponents = self._ladder["repertoire"][tier - 1]
-        others = [index for index in range(len(opponents)) if [tier, index] != self._state["opponent"]]
-        index = secrets.choice(others or [0])  # the game may have seeded `random`
-        self._state["opponent"] = [tier, index]
-        self._save.store()
-        return opponents[index]
-
-    def _personalities(self, otherwise):
-        """A server's last, unless the ladder's version has changed since: the game may have other NPCs."""
-        served = self._state["served"]
-        holds = served and (not self._ladder or served["version"] == self._ladder["version"])
-        return deepcopy((served if holds else otherwise).get("personalities", {}))
-
-
 # ---- play/simulator.py ----
 # Playing the rounds that Sparring orders.
 
@@ -2510,6 +2467,126 @@ def _checkpoint_json(time, taken, parts):
     return f"{{{','.join(filter(None, [*fields, texts['more'][1:-1], texts['body'][1:-1]]))}}}"
 
 
+# ---- ladder/fallback.py ----
+# Setups for when no server answers.
+
+ONE_RUNG = "With no server, the game plays the one setup that it has."
+
+
+class Fallback:
+    """Makes the setups that no server gave: from the ladder, or else the last one again."""
+
+    def __init__(self, ladder, save, player):
+        self._shipped, self._save, self._state, self._player = ladder, save, save.state, player
+        self._group, self._ladder, self._climber = None, ladder, ladder and Climber(ladder, save.state)
+
+    def setup(self, context, challenge):
+        last = self._save.load()["last"]
+        repeats = last and (not self._shipped or self._must_repeat(last))
+        self._follow(None if repeats else self._own_group())
+        ladder = self._ladder
+        made = {
+            "id": uuid.uuid4().hex,
+            "personalities": self._personalities(last if repeats else ladder or {}),
+        }
+        if repeats:
+            return {**deepcopy(last), **made, "reason": "With no server, the last setup is played again."}
+        if not ladder:
+            return {
+                **made,
+                "knobs": {},
+                "brains": {},
+                "reason": "With no server and no ladder, the game decides.",
+            }
+        rungs, index = ladder["rungs"], self._climber.choose(context or "", challenge)
+        reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
+        setup = {
+            **made,
+            "knobs": self._climber.knobs(context or "", index),
+            "brains": rungs[index]["brains"] or ladder["brains"],
+            "reason": reason if len(rungs) > 1 else ONE_RUNG,
+            "mode": "ladder",
+            "version": ladder["version"],
+            "rung": index,
+        }
+        if self._group:
+            setup["group"] = self._group["label"]
+        if pacing := self._climber.pacing(context or ""):
+            setup["pacing"] = deepcopy(
+                {**pacing, "rounds": self._state["rounds"], "memory": self._state["memory"]}
+            )
+        if ladder.get("repertoire"):
+            opponent = self._pick_opponent(int(setup["knobs"]["tier"]))
+            for part in ("brains", "personalities"):
+                setup[part] = {**setup[part], **deepcopy(opponent.get(part, {}))}
+        return setup
+
+    def remember(self, served):
+        version = (self._ladder or served).get("version")
+        personalities = deepcopy(served.get("personalities", {}))
+        self._save.load()["served"] = {"personalities": personalities, "version": version}
+        self._state["group"] = served.get("group") or self._state["group"]
+        self._save.store()
+
+    def learn(self, setup, result):
+        self._follow(find_group(self._shipped, setup.get("group")))
+        if self._climber and self._adapts():
+            self._climber.learn(setup, result)
+
+    def remember_pacing(self, setup, paced):
+        """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
+        if not setup.get("pacing"):
+            return
+        if paced and paced.get("memory") and not setup.get("party"):
+            self._state["memory"] = deepcopy(paced["memory"])
+        last, known = (
+            self._state["last"],
+            {"rounds": setup["pacing"]["rounds"] + 1, "memory": self._state["memory"]},
+        )
+        last["knobs"].update(corrected_knobs(paced))
+        last["pacing"] = deepcopy({**setup["pacing"], **known})
+
+    def _must_repeat(self, last):
+        """The server was not adapting, for a reason that the ladder does not know."""
+        if last.get("mode") == "control":
+            return not find_group(self._shipped, last.get("group"))
+        return last.get("mode") in ("watch", "freeze")
+
+    def _own_group(self):
+        """Once drawn it is saved, so that a later ladder's shares do not move them."""
+        if not (self._shipped and self._shipped.get("experiment")):
+            return None
+        if not find_group(self._shipped, self._state["group"]):
+            name = (self._state["account"] or {}).get("player", self._player)
+            self._state["group"] = draw_group(self._shipped["experiment"], name)["label"]
+            self._save.store()
+        return find_group(self._shipped, self._state["group"])
+
+    def _follow(self, group):
+        if group is not self._group:
+            self._group, self._ladder = group, ladder_of(self._shipped, group) if group else self._shipped
+            self._climber = Climber(self._ladder, self._state)
+
+    def _adapts(self):
+        return not self._group or self._group["adapts"]
+
+    def _pick_opponent(self, tier):
+        opponents = self._ladder["repertoire"][tier - 1]
+        others = [index for index in range(len(opponents)) if [tier, index] != self._state["opponent"]]
+        index = secrets.choice(others or [0])  # the game may have seeded `random`
+        self._state["opponent"] = [tier, index]
+        self._save.store()
+        return opponents[index]
+
+    def _personalities(self, otherwise):
+        """A server's last, unless the ladder's version has changed since: the game may have other NPCs."""
+        served = self._state["served"]
+        holds = (
+            served and self._adapts() and (not self._ladder or served["version"] == self._ladder["version"])
+        )
+        return deepcopy((served if holds else otherwise).get("personalities", {}))
+
+
 # ---- server/uplink.py ----
 # The background thread that talks to the server.
 
@@ -2646,7 +2723,7 @@ class Uplink:
 # The game's calls.
 
 OUTCOMES = ("caught", "won", "timeout", "quit")
-PLAYED = ("knobs", "brains", "personalities", "mode", "version")  # what a result tells of its setup
+PLAYED = ("knobs", "brains", "personalities", "mode", "version", "group")  # what a result tells of its setup
 ROUNDING_ERROR = 0.001  # seconds by which a difference of two times may fall below 0
 MOST_PACERS = 16  # of the latest rounds that have not been reported
 
@@ -2691,8 +2768,7 @@ class Client:
         self._storage = Storage(Path(folder or Path.home() / ".sparring"), f"{name}.json", warn)
         self._lock, self._outbox = self._storage.lock, Outbox(self._storage, warn)
         self._save = Save(self._storage, self._outbox)
-        self._climber = ladder and Climber(ladder, self._save.state)
-        self._fallback = Fallback(ladder, self._climber, self._save)
+        self._fallback = Fallback(ladder, self._save, self._player)
         self._uplink = connection and Uplink(
             connection, self._save, self._outbox, warn, game, self._player, self._key, self._wait
         )
@@ -2718,7 +2794,7 @@ class Client:
         coming, context = Future(), None if context is None else str(context)
         first = threading.Lock()  # taken for good by the server's answer or by the end of patience
         with self._lock:
-            challenge = self._save.load()["challenge"]
+            challenge, group = self._save.load()["challenge"], self._save.state["group"]
 
         def settle(served=None, is_late=False):
             if not (first.acquire(blocking=False) and coming.set_running_or_notify_cancel()):
@@ -2736,7 +2812,9 @@ class Client:
                 coming.set_result(dict(setup, offline=not served, context=context, challenge=challenge))
 
         if self._uplink:
-            asked = without_none(context=context, challenge=challenge, party=party, tokens=tokens)
+            asked = without_none(
+                context=context, challenge=challenge, party=party, tokens=tokens, group=group
+            )
             question = to_json({"key": uuid.uuid4().hex, "wait": self._wait, **asked})
             countdown = Countdown(self._seconds_of_patience() + self._wait)
             in_background(countdown.wait_for, coming, lambda: settle(is_late=True))
@@ -2826,8 +2904,8 @@ class Client:
             setup: The result of what `next_round` gave.
             duration: In seconds.
             outcome: "caught", "won", "timeout" or "quit".
-            **more: Any of `margin`, `trace`, `measures`, `decisions`, `absent` and so on. NumPy's numbers and
-                arrays will do.
+            **more: Any of `margin`, `trace`, `measures`, `decisions`, `absent`, `rating` and so on. NumPy's
+                numbers and arrays will do.
 
         Returns:
             Whether the round is safely saved. If not, as on a full disk, it is kept in memory, still
@@ -2847,7 +2925,8 @@ class Client:
         body = {"duration": max(0.0, float(duration)), "outcome": outcome, "context": setup["context"]}
         body.update(without_none(setup=played, challenge=setup.get("challenge")))
         pacer = self._pacers.get(setup["id"])
-        more = {**without_none(pacing=pacer and pacer.played()), **more}
+        played_at = int(datetime.now(timezone.utc).timestamp()) if setup.get("offline") else None
+        more = {**without_none(pacing=pacer and pacer.played(), played_at=played_at), **more}
         entry = {"id": setup["id"], **pack_result(body, {**self._checkpoints.finish(setup), **more})}
         self._pacers.pop(setup["id"], None)
         if "mode" not in played:
@@ -2862,14 +2941,36 @@ class Client:
             state, name = self._save.load(), self._outbox.find(setup["id"])
             if not name and (state["last"] or {}).get("id") != setup["id"]:
                 name = self._uplink and self._outbox.add(entry)
-                if self._climber:
-                    self._climber.learn(setup, plain_copy({**more, **body, "decisions": None}))
+                self._fallback.learn(setup, plain_copy({**more, **body, "decisions": None}))
                 state["last"] = {**plain_copy(played), "id": setup["id"]}
                 self._fallback.remember_pacing(setup, more.get("pacing"))
                 self._save.store()
             self._storage.write_held()
             if not self._uplink:
                 return self._save.is_stored()
+            self._uplink.upload_soon()
+            return not self._storage.is_held(name)
+
+    def rate(self, rating: float) -> bool:
+        """Save how much the player liked the last round reported. It is uploaded in the background.
+
+        Args:
+            rating: From 0 to 1, such as 0 for a thumb down and 1 for a thumb up. A later one replaces it.
+
+        Returns:
+            Whether it is safely saved. With no `url`, or no round yet, there is nothing to save.
+
+        Raises:
+            ValueError: If it is not from 0 to 1.
+        """
+        if not 0 <= rating <= 1:
+            raise ValueError(f"rating must be a number from 0 to 1, not {rating!r}.")
+        with self._lock:
+            last = self._save.load()["last"]
+            if not (last and self._uplink):
+                return False
+            body = {"rates": last["id"], "rating": float(rating)}
+            name = self._outbox.add({"id": f"{last['id']}/rating", **pack_result(body, {})})
             self._uplink.upload_soon()
             return not self._storage.is_held(name)
 

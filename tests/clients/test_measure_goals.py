@@ -164,7 +164,7 @@ def test_a_ladder_of_format_1_needs_no_measures(drive, export):
 
 
 def test_a_newer_format_asks_for_a_newer_client(drive, export):
-    steps, message = [opening(ladder=export(RUNNER) | {"format": 3}), round()], "Update Sparring's client"
+    steps, message = [opening(ladder=export(RUNNER) | {"format": 4}), round()], "Update Sparring's client"
     if drive.language == "godot":  # which has no exceptions: it logs an error and lets the game decide
         assert (drive(steps)[1]["knobs"], message in drive.read_log()) == ({}, True)
     else:

@@ -50,8 +50,9 @@ def test_they_climb_a_ladder_exported_today(drive, ladder):
     assert rungs[-1] < rungs[0] < rungs[6]
 
 
-def test_they_refuse_a_ladder_of_format_2(drive, ladder):
-    steps = [opening(ladder=ladder | {"format": 2}), round()]
+@pytest.mark.parametrize("newer", [2, 3])
+def test_they_refuse_a_ladder_of_a_newer_format(drive, ladder, newer):
+    steps = [opening(ladder=ladder | {"format": newer}), round()]
     if drive.language == "godot":  # which has no exceptions: it logs an error and lets the game decide
         setup = drive(steps)[1]
         assert (setup["knobs"], "no ladder" in setup["reason"]) == ({}, True)

@@ -95,6 +95,7 @@ namespace Sparring
             var challenge = save.Read(state => state.Text("challenge"));
             if (uplink == null) return Task.FromResult(chooser.Choose(null, context, challenge));
             var next = new Map { ["context"] = context, ["challenge"] = challenge, ["party"] = party, ["tokens"] = tokens };
+            next["group"] = save.Read(state => state.Get("group"));
             return uplink.Open(next.WithoutNulls().Copy(), served => chooser.Choose(served, context, challenge));
         }
 
@@ -143,7 +144,7 @@ namespace Sparring
         /// <param name="duration">In seconds.</param>
         /// <param name="outcome">"caught", "won", "timeout" or "quit".</param>
         /// <param name="margin">From 0 to 1, how easily the player got through.</param>
-        /// <param name="more">"trace", "decisions", "absent" and so on, as dictionaries and lists.</param>
+        /// <param name="more">"trace", "decisions", "absent", "rating" and so on, as dictionaries and lists.</param>
         /// <param name="measures">The game's own numbers, such as a score.</param>
         /// <returns>Whether it is safely saved. One that is not, as on a full disk, is still uploaded while the game runs.</returns>
         /// <exception cref="ArgumentException">The outcome is unknown, or a value is not JSON. Nothing has changed.</exception>
@@ -154,12 +155,14 @@ namespace Sparring
             if (!(duration >= 0 && Maths.IsFinite(duration)))
                 throw new ArgumentException("duration must be a finite number from 0 up.");
             var played = Played.ToDictionary(name => name, setup.Fields.Get);
+            if (setup.Group != null) played["group"] = setup.Group;
             var body = new Map
             {
                 ["duration"] = duration, ["outcome"] = outcome, ["context"] = setup.Fields.Get("context"), ["setup"] = played,
             };
             if (setup.Fields.Get("challenge") != null) body["challenge"] = setup.Fields["challenge"];
             more = new Map { ["pacing"] = setup.Pacer?.Played(), ["changes"] = checkpoints?.TakenIn(setup.UnderWay) }.WithoutNulls().Under(more);
+            if (setup.Offline && !more.ContainsKey("played_at")) more["played_at"] = DateTimeOffset.UtcNow.ToUnixTimeSeconds();
             if (margin != null) more["margin"] = margin.Value;
             if (measures != null) more["measures"] = new Dictionary<string, double>(measures);
             var entry = Entry.Pack(setup.Id, body, more);
@@ -184,6 +187,20 @@ namespace Sparring
             if (uplink == null) return chooser.Learn(setup, played, result);
             var isSaved = outbox.Add(entry);
             chooser.Learn(setup, played, result);
+            uplink.FlushSoon();
+            return isSaved;
+        }
+
+        /// <summary>Saves how much the player liked the last round reported, and uploads it in the background.</summary>
+        /// <param name="rating">From 0 to 1, such as 0 for a thumb down and 1 for a thumb up. A later one replaces it.</param>
+        /// <returns>Whether it is safely saved. With no url, or no round yet, there is nothing to save.</returns>
+        /// <exception cref="ArgumentException">It is not from 0 to 1.</exception>
+        public bool Rate(double rating)
+        {
+            if (!(rating >= 0 && rating <= 1)) throw new ArgumentException("rating must be a number from 0 to 1.");
+            var id = save.Read(state => state.Part("last")?.Text("id"));
+            if (id == null || uplink == null) return false;
+            var isSaved = outbox.Add(Entry.Pack($"{id}/rating", new Map { ["rates"] = id, ["rating"] = rating }, new Map()));
             uplink.FlushSoon();
             return isSaved;
         }

@@ -82,6 +82,8 @@ export interface Setup<K = Knobs> extends Played<K> {
   challenge: Challenge | null;
   mode?: "adapt" | "watch" | "freeze" | "control" | "ladder";
   version?: string;
+  /** In an experiment: the player's, as EXPERIMENT/GROUP. */
+  group?: string;
   /** Only from a ladder: the rung, counted from 0. */
   rung?: number;
   /** Only from a server: the expected catch rate or median. */
@@ -125,6 +127,8 @@ export interface Result {
   /** In seconds. */
   duration: number;
   outcome: Outcome;
+  /** How much the player liked it, from 0 to 1. `rate` gives one later. */
+  rating?: number | null;
   /** How comfortably the player survived, from 0 to 1. */
   margin?: number | null;
   measures?: Readonly<Record<string, number>>;
@@ -191,6 +195,11 @@ export class Client<K = Knobs> {
   readonly challenge: Challenge | null;
   /** The player's choice, from the next round on. It is saved. */
   setChallenge(challenge: Challenge): void;
+  /**
+   * How much the player liked the last round reported, from 0 to 1. A later rating replaces it.
+   * Gives whether it is safely saved. With no `url`, or no round yet, there is nothing to save.
+   */
+  rate(rating: number): boolean;
   /** The setup for a round in this context, such as a level. It is made offline if no server answers in time. */
   nextRound(context?: string | number | null, party?: Party): Promise<Setup<K>>;
   /** The round's `Pacer.pace`. It needs no server, and `report` sends what was played. */

@@ -5,11 +5,13 @@ import { checkLadder } from "./ladder/check.js";
 import { Fallback } from "./ladder/fallback.js";
 import { warnOnce } from "./logs.js";
 import { Pacer } from "./pacing/pacer.js";
+import { now } from "./platform.js";
 import { OUTCOMES, pack } from "./results.js";
 import { openStorage } from "./save/open-storage.js";
 import { CHALLENGES, Save } from "./save/save.js";
 import { Checkpoints } from "./server/checkpoints.js";
 import { Uplink } from "./server/uplink.js";
+import { isShare } from "./shapes.js";
 import { keepLatest } from "./values.js";
 
 const MOST_PACERS = 16; // of the latest rounds that have not been reported
@@ -37,7 +39,7 @@ export class Client {
     if (url && !/^https?:\/\//.test(url)) throw new Error(`The url must start with http:// or https://, unlike ${url}.`);
     this.#player = String(player);
     this.#save = new Save(openStorage(`sparring/${game}/${player}`, storage, folder));
-    this.#fallback = new Fallback(ladder, this.#save);
+    this.#fallback = new Fallback(ladder, this.#save, this.#player);
     this.#uplink = url ? new Uplink(this.#save, { url: String(url), game, player: this.#player, key, patience, wait }) : null;
     this.#checkpoints = url ? new Checkpoints(this.#save, String(url), game) : null;
     this.#uplink?.uploadSoon();
@@ -92,7 +94,7 @@ export class Client {
   }
 
   /**
-   * The result may also hold `margin`, `trace`, `measures`, `decisions`, `absent` and so on.
+   * The result may also hold `margin`, `trace`, `measures`, `decisions`, `absent`, `rating` and so on.
    * Gives whether the round is safely saved. One that is not, as on a full disk, is still uploaded from memory.
    */
   report(setup, { duration, outcome, ...more }) {
@@ -101,11 +103,12 @@ export class Client {
     if (!(Number.isFinite(duration) && duration >= 0)) {
       throw new Error("duration must be a finite number from 0 up.");
     }
-    const { id, context, knobs, brains, personalities, mode, version } = setup;
-    const played = { knobs, brains, personalities, mode, version };
+    const { id, context, knobs, brains, personalities, mode, version, group } = setup;
+    const played = { knobs, brains, personalities, mode, version, group };
     const changes = this.#checkpoints?.finish(setup);
     more.changes ??= changes;
     more.pacing ??= this.#pacers.get(id)?.played() ?? undefined;
+    if (setup.offline) more.played_at ??= Math.floor(now());
     const packed = pack(id, { duration, outcome, context, challenge: setup.challenge ?? undefined, setup: played }, more);
     this.#pacers.delete(id);
     if (!mode) {
@@ -129,6 +132,15 @@ export class Client {
     });
     this.#uplink?.uploadSoon();
     return isQueued ?? isLearned;
+  }
+
+  /** How much the player liked the last round reported, from 0 to 1. Gives whether that is saved for a server. */
+  rate(rating) {
+    if (!isShare(rating)) throw new Error("rating must be a number from 0 to 1.");
+    const id = this.#save.load().last?.id;
+    if (!(id && this.#uplink)) return false;
+    this.#uplink.uploadSoon();
+    return this.#save.outbox.add(pack(`${id}/rating`, { rates: id, rating }, {}));
   }
 
   /** Try to upload now. Gives the number of results that still wait. */

@@ -84,6 +84,10 @@ static class Driver
                     catch (ArgumentException) { }
                     answer = client.Challenge;
                     break;
+                case "rate":
+                    try { answer = client.Rate(step.Number("rating")); }
+                    catch (ArgumentException) { answer = false; }
+                    break;
                 case "decide":
                     var inputs = new Dictionary<string, double>();
                     foreach (var input in step.Part("inputs")) inputs[input.Key] = (double)input.Value;

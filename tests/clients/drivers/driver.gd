@@ -110,6 +110,10 @@ func do_challenge(step):
 	return client.challenge()
 
 
+func do_rate(step):
+	return client.rate(step["rating"])
+
+
 func do_decide(step):
 	return Client.decide(step["brain"], step["inputs"], step["legal"])
 

@@ -73,6 +73,12 @@ export async function run(steps) {
         client.setChallenge(step.challenge);
       } catch {}
       answer = client.challenge;
+    } else if (step.do === "rate") {
+      try {
+        answer = client.rate(step.rating);
+      } catch {
+        answer = false;
+      }
     } else if (step.do === "decide") {
       answer = decide(step.brain, step.inputs, step.legal ?? undefined);
     } else if (step.do === "pick") {

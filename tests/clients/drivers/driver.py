@@ -87,6 +87,10 @@ for step in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
         with suppress(ValueError):
             client.set_challenge(step["challenge"])
         answer = client.challenge
+    elif step["do"] == "rate":
+        answer = False
+        with suppress(ValueError):
+            answer = client.rate(step["rating"])
     elif step["do"] == "decide":
         answer = decide(step["brain"], step["inputs"], step["legal"])
     elif step["do"] == "pick":

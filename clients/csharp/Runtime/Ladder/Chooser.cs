@@ -9,16 +9,16 @@ namespace Sparring.Internal
     sealed class Chooser
     {
         const string OneRung = "With no server, the game plays the one setup that it has.";
-        static readonly string[] Unadapted = { "watch", "freeze", "control" }; // modes that must not start to adapt offline
 
-        readonly Map ladder;
+        readonly Map shipped;
         readonly Save save;
         readonly Log log;
+        Map group, ladder; // in an experiment, the ladder is the group's own
         Climber climber;
 
         public Chooser(Map ladder, Save save, Log log)
         {
-            this.ladder = ladder;
+            this.ladder = shipped = ladder;
             this.save = save;
             this.log = log;
             save.Read(ClimberOf); // so that a broken ladder fails here, and not in the middle of a game
@@ -34,7 +34,8 @@ namespace Sparring.Internal
         // Whether what was learned is saved.
         public bool Learn(Setup setup, Map played, Map result) => save.Change(state =>
         {
-            ClimberOf(state)?.Learn(setup, result);
+            Follow(Experiment.FindGroup(shipped, setup.Group));
+            if (Adapts) ClimberOf(state)?.Learn(setup, result);
             state["last"] = new Map(played.Copy()) { ["id"] = setup.Id };
             if (setup.Fields.Part("pacing") != null) RememberPacing(state, setup, result);
         });
@@ -58,15 +59,46 @@ namespace Sparring.Internal
             return climber;
         }
 
-        void Remember(Map served) => save.Change(state => state["served"] = new Map
+        void Remember(Map served) => save.Change(state =>
         {
-            ["personalities"] = served.Part("personalities").Copy(), ["version"] = (ladder ?? served).Get("version"),
+            state["served"] = new Map
+            {
+                ["personalities"] = served.Part("personalities").Copy(), ["version"] = (shipped ?? served).Get("version"),
+            };
+            if (served.Get("group") is string label) state["group"] = label;
         });
+
+        // The server was not adapting, for a reason that the ladder does not know.
+        bool MustRepeat(Map last) => last.Text("mode") == "control"
+            ? Experiment.FindGroup(shipped, last.Get("group") as string) == null
+            : last.Text("mode") == "watch" || last.Text("mode") == "freeze";
+
+        // Once drawn it is saved, so that a later ladder's shares do not move them.
+        Map OwnGroup(Map state)
+        {
+            var own = Experiment.FindGroup(shipped, state.Text("group"));
+            if (own != null || shipped?.Part("experiment") == null) return own;
+            own = Experiment.DrawGroup(shipped, state.Part("account")?.Text("player") ?? save.Name);
+            save.Change(now => now["group"] = own["label"]);
+            return own;
+        }
+
+        void Follow(Map other)
+        {
+            if (other == group) return;
+            group = other;
+            ladder = other == null ? shipped : Experiment.LadderOf(shipped, other);
+            climber = null;
+        }
+
+        bool Adapts => group == null || (bool)group["adapts"];
 
         Map FallBack(Map state, string context, string challenge)
         {
             Map last = state.Part("last"), setup;
-            if (last != null && (ladder == null || Unadapted.Contains(last.Text("mode"))))
+            var repeats = last != null && (shipped == null || MustRepeat(last));
+            Follow(repeats ? null : OwnGroup(state));
+            if (repeats)
                 setup = new Map(last.Copy())
                 {
                     ["personalities"] = Personalities(state, last), ["reason"] = "With no server, the last setup is played again.",
@@ -95,6 +127,7 @@ namespace Sparring.Internal
                 ["version"] = ladder["version"],
                 ["rung"] = index,
             };
+            if (group != null) setup["group"] = group["label"];
             var pacing = climber.Pacing(context);
             if (pacing != null) setup["pacing"] = ForPlayer(pacing, state.Number("rounds"), state);
             if (!(ladder.List("repertoire")?.Count > 0)) return setup;
@@ -117,7 +150,7 @@ namespace Sparring.Internal
         Map Personalities(Map state, Map otherwise)
         {
             var served = state.Part("served");
-            var holds = served != null && (ladder == null || Equals(served.Get("version"), ladder["version"]));
+            var holds = served != null && Adapts && (ladder == null || Equals(served.Get("version"), ladder["version"]));
             return ((holds ? served : otherwise)?.Part("personalities")).Copy();
         }
     }

@@ -8,7 +8,7 @@ namespace Sparring.Internal
     // Reads the ladder that a game gives.
     static class LadderFile
     {
-        const double NewestFormat = 2;
+        const double NewestFormat = 3;
         const string Aim = "'catch_rate': 0, 'measure?': '', 'target?': 0";
 
         static readonly Shape Sound = new Shape(@"{
@@ -27,7 +27,9 @@ namespace Sparring.Internal
                     'spread': 0, 'strength': 0}]},
             'measures?': {'*': {'unit': 0, 'scale': 0, 'added': [0],
                 'hypotheses': [{'slope': 0, 'variance': 0, 'drift': 0, 'noise': [[0, 0, 0]]}]}},
-            'repertoire?': [[{}]], 'pacing?': PACING}".Replace("AIM", Aim).Replace("PACING", PacingJson.OfSetup));
+            'repertoire?': [[{}]], 'pacing?': PACING,
+            'experiment?': {'name': '', 'groups': [{'label': '', 'limit': 0, 'adapts': true, 'changes': {}}]}
+        }".Replace("AIM", Aim).Replace("PACING", PacingJson.OfSetup));
 
         // Throws unless the game can play on it.
         public static Map Read(string text, string game)
@@ -46,9 +48,15 @@ namespace Sparring.Internal
                 return "This ladder has a newer format. Update Sparring's client in your game.";
             if (ladder.Get("game") is string own && own.Normalize() != game.Normalize())
                 return $"{refusal}, but of {own}. Check the game's name.";
-            var field = Sound.Misfit(ladder) ?? Lacking(ladder);
+            var field = DamagedField(ladder);
             return field == null ? null : $"{refusal}: its `{field}` is missing or malformed. {advice}";
         }
+
+        static string DamagedField(Map ladder) => Sound.Misfit(ladder) ?? Lacking(ladder);
+
+        static bool CanSplit(Map ladder) =>
+            Experiment.GroupsOf(ladder).Any(group => group.Number("limit") >= Experiment.Tickets)
+            && Experiment.GroupsOf(ladder).All(group => DamagedField(Experiment.LadderOf(ladder, group)) == null);
 
         // The field that lacks what a ladder of the right shape still needs, or null.
         static string Lacking(Map ladder)
@@ -61,6 +69,7 @@ namespace Sparring.Internal
             }
             var owners = new Items { ladder }.Concat((ladder.Part("limits") ?? new Map()).Values);
             if (!owners.Cast<Map>().All(one => PacingJson.IsSound(one.Part("pacing")))) return "pacing";
+            if (ladder.Part("experiment") != null && !CanSplit(ladder)) return "experiment";
             return ladder.List("rungs").Count == 0 ? "rungs" : null;
         }
     }

@@ -28,6 +28,9 @@ namespace Sparring
         /// <summary>Whether it was chosen without a server.</summary>
         public bool Offline => Fields.Get("offline") as bool? ?? false;
 
+        /// <summary>In an experiment: the player's group, as EXPERIMENT/GROUP. Otherwise null.</summary>
+        public string Group => Fields.Get("group") as string;
+
         /// <summary>Each knob's value, by name.</summary>
         public Map Knobs => Fields.Part("knobs");
 

@@ -9,7 +9,7 @@ namespace Sparring.Internal
     {
         const string StateFile = "", AccountFile = ".account";
         static readonly Shape Saved = new Shape(@"{
-            'challenge?': '', 'rounds?': 0, 'opponent?': [0, 0], 'measures?': {'*': [[0, '', 0, 0]]},
+            'challenge?': '', 'group?': '', 'rounds?': 0, 'opponent?': [0, 0], 'measures?': {'*': [[0, '', 0, 0]]},
             'belief?': {'skill': 0, 'spacing': 0, 'rows': [[0], [0], [0], [0]]},
             'recent?': [{'context': '', 'position': 0, 'aim': 0, 'outcome': '', 'way': 0, 'loss': 0, 'early': 0}],
             'last?': {'id': '', 'mode': '', 'knobs': {}, 'brains?': {}, 'personalities?': {'*': {'*': 0}}, 'pacing?': PACING},

@@ -30,6 +30,7 @@ const Json = preload("common/json.gd")
 const Ladder = preload("ladder/ladder.gd")
 const LadderFile = preload("ladder/ladder_file.gd")
 const Log = preload("common/log.gd")
+const Maths = preload("common/maths.gd")
 const Npcs = preload("play/npcs.gd")
 const Outbox = preload("save/outbox.gd")
 const Random = preload("common/random.gd")
@@ -108,6 +109,7 @@ func next_round(context = null, party = null, tokens = null):
 		return
 	var wait = _options.get("wait", 0.0)
 	var opening = {"context": _name_of(context), "challenge": challenge(), "party": party, "tokens": tokens}
+	opening["group"] = _save.state["group"]
 	var next = Json.write(_given(opening, {"key": Random.hex(16), "wait": wait}))
 	var until = _clock.now() + _patience() + wait
 	var ask = {"opening": opening, "next": next, "wait": wait, "until": until, "setup": null, "is_over": false}
@@ -186,6 +188,8 @@ func report(setup, result):
 	var played = Entry.what_was_played(setup)
 	var tidied = Results.tidy(result)
 	_add_what_changed(setup, tidied)
+	if setup.get("offline") and not tidied.has("played_at"):
+		tidied["played_at"] = floor(Engines.current().unix_time())
 	var entry = Entry.pack(setup, played, tidied)
 	if entry == null:
 		return _refuse(Json.fault_in(tidied, "result") + Json.fault_in(setup, "setup"))
@@ -199,6 +203,18 @@ func report(setup, result):
 		Log.once("Sparring does not keep a round that was served to another account, such as one that has since been erased.")
 		return false
 	return _keep(setup, played, tidied, entry)
+
+
+## How much the player liked the last round reported, from 0 to 1, such as 0 for a thumb down and 1 for a thumb up.
+## A later one replaces it. True once it is saved. With no url, or no round yet, there is nothing to save.
+func rate(rating):
+	if not (Maths.is_number(rating) and rating >= 0 and rating <= 1):
+		return _refuse("rating must be a number from 0 to 1.")
+	if not (_refresh() and _has_url()) or _save.state["last"] == null:
+		return false
+	if _uplink != null:
+		_uplink.upload_soon()
+	return _outbox.add(Entry.pack_rating(_save.state["last"]["id"], rating))
 
 
 ## Try to upload now.

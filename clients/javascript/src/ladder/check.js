@@ -2,8 +2,9 @@
 
 import { isPacing } from "../pacing/check.js";
 import { having, isNumber, isObject, isText, listOf, mapOf, maybe, rowOf } from "../shapes.js";
+import { ladderOf, TICKET_DIGITS } from "./experiment.js";
 
-const [FORMATS, REMEDY] = [[1, 2], "Make one with `sparring export`."];
+const [FORMATS, REMEDY] = [[1, 2, 3], "Make one with `sparring export`."];
 
 const numbers = (...names) => Object.fromEntries(names.map((name) => [name, isNumber]));
 const someOf = (check) => (value) => listOf(check)(value) && value.length > 0;
@@ -21,6 +22,7 @@ const isTracking = having({
   sooner_in: mapOf(isNumber),
 });
 const isHypothesis = having({ ...numbers("slope", "variance", "drift"), noise: someOf(isTriple) });
+const hasGroupFields = having({ label: isText, limit: isNumber, adapts: (value) => typeof value === "boolean", changes: isObject });
 
 /** Throws, with the cause, unless it is a sound ladder of this game. */
 export function checkLadder(ladder, game) {
@@ -33,8 +35,12 @@ export function checkLadder(ladder, game) {
   if (ladder.game.normalize() !== String(game).normalize()) {
     throw new Error(`This is not a ladder of ${game}, but of ${ladder.game}. Check the game's name.`);
   }
-  const [name] = Object.entries(fieldsOf(ladder)).find(([name, check]) => !check(ladder[name])) ?? [];
+  const name = damagedField(ladder);
   if (name) throw new Error(`This is not a ladder of ${game}: its \`${name}\` is missing or malformed. ${REMEDY}`);
+}
+
+function damagedField(ladder) {
+  return Object.entries(fieldsOf(ladder)).find(([name, check]) => !check(ladder[name]))?.[0];
 }
 
 /** A check for each field. A later one may rely on those before it. */
@@ -45,6 +51,8 @@ function fieldsOf(ladder) {
   const hasNames = having({ measure: isNameIn("measures"), limits: isNameIn("limits") });
   const isAim = (one) => hasNames(one) && (one.ramp ? isLine(one.ramp) : isNumber(one.measure ? one.target : one.catch_rate));
   const hasTiers = (tiers) => !tiers.length || ladder.rungs.every(({ knobs }) => tiers[knobs.tier - 1]);
+  const isGroup = (one) => hasGroupFields(one) && !damagedField(ladderOf(ladder, one));
+  const takesAll = (groups) => groups.some((one) => one.limit >= 16 ** TICKET_DIGITS);
   return {
     format: (value) => FORMATS.includes(value),
     rungs: someOf(having({ difficulty: isNumber, reach: rowOf(isIndex, isIndex), knobs: isObject, brains: isObject })),
@@ -63,5 +71,6 @@ function fieldsOf(ladder) {
     patterns: maybe(listOf((one) => isAim(one) && someOf(isText)(one.parts))),
     unseen: maybe(mapOf(having({ ...numbers("difficulty", "variance"), families: mapOf(isLine) }))),
     repertoire: maybe((tiers) => listOf(someOf(isObject))(tiers) && hasTiers(tiers)),
+    experiment: maybe(having({ name: isText, groups: (groups) => listOf(isGroup)(groups) && takesAll(groups) })),
   };
 }

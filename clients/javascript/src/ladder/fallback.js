@@ -3,21 +3,27 @@
 import { isMemory } from "../pacing/check.js";
 import { randomHex } from "../platform.js";
 import { correctedKnobs } from "../results.js";
+import { isText } from "../shapes.js";
 import { Climber } from "./climber.js";
+import { drawGroup, findGroup, ladderOf } from "./experiment.js";
 
 const ONE_RUNG = "With no server, the game plays the one setup that it has.";
 
 /** Makes a setup from the ladder, or from what a server gave before. */
 export class Fallback {
-  #ladder; #save; #climber;
+  #shipped; #save; #player;
+  #group; #ladder; #climber; // in an experiment, the ladder is the group's own
 
-  constructor(ladder, save) {
-    [this.#ladder, this.#save, this.#climber] = [ladder, save, ladder && new Climber(ladder, save.state)];
+  constructor(ladder, save, player) {
+    [this.#shipped, this.#save, this.#player] = [ladder, save, player];
+    [this.#ladder, this.#climber] = [ladder, ladder && new Climber(ladder, save.state)];
   }
 
   setup(context, challenge) {
-    const [ladder, { last, rounds, memory }] = [this.#ladder, this.#save.load()];
-    const repeats = last && (!ladder || ["watch", "freeze", "control"].includes(last.mode));
+    const { last, rounds, memory } = this.#save.load();
+    const repeats = last && (!this.#shipped || this.#mustRepeat(last));
+    this.#follow(repeats ? undefined : this.#ownGroup());
+    const ladder = this.#ladder;
     const made = { id: randomHex(16), personalities: this.#personalities(repeats ? last : ladder) };
     if (repeats) {
       return { ...structuredClone(last), ...made, reason: "With no server, the last setup is played again." };
@@ -33,6 +39,7 @@ export class Fallback {
       version: ladder.version,
       rung: index,
     };
+    if (this.#group) setup.group = this.#group.label;
     const pacing = this.#climber.pacing(context ?? "");
     if (pacing) setup.pacing = structuredClone({ ...pacing, rounds, memory });
     if (ladder.repertoire?.length) {
@@ -42,15 +49,17 @@ export class Fallback {
     return setup;
   }
 
-  /** Keeps a server's personalities for when it is away. */
+  /** Keeps a server's personalities and group for when it is away. */
   remember(setup) {
     const served = { personalities: structuredClone(setup.personalities), version: (this.#ladder ?? setup).version };
     if (JSON.stringify(served) !== JSON.stringify(this.#save.load().served)) this.#save.change((state) => (state.served = served));
+    if (isText(setup.group) && setup.group !== this.#save.state.group) this.#save.change((state) => (state.group = setup.group));
   }
 
   /** Changes the state, and leaves it to be saved. */
   learn(setup, result) {
-    this.#climber?.learn(setup, result);
+    this.#follow(findGroup(this.#shipped, setup.group));
+    if (this.#adapts) this.#climber?.learn(setup, result);
   }
 
   /** In the state: for the ladder's next setup, and for `last`, which may be played again. A party's is not this player's. */
@@ -60,6 +69,31 @@ export class Fallback {
     if (isMemory(paced?.memory) && !party?.length) state.memory = structuredClone(paced.memory);
     state.last.knobs = { ...state.last.knobs, ...Object.fromEntries(correctedKnobs(paced)) };
     state.last.pacing = structuredClone({ ...pacing, rounds: pacing.rounds + 1, memory: state.memory });
+  }
+
+  /** The server was not adapting, for a reason that the ladder does not know. */
+  #mustRepeat({ mode, group }) {
+    return mode === "control" ? !findGroup(this.#shipped, group) : ["watch", "freeze"].includes(mode);
+  }
+
+  /** Once drawn it is saved, so that a later ladder's shares do not move them. */
+  #ownGroup() {
+    const experiment = this.#shipped?.experiment;
+    if (experiment && !findGroup(this.#shipped, this.#save.state.group)) {
+      const { label } = drawGroup(experiment, this.#save.account()?.player ?? this.#player);
+      this.#save.change((state) => (state.group = label));
+    }
+    return findGroup(this.#shipped, this.#save.state.group);
+  }
+
+  #follow(group) {
+    if (group === this.#group) return;
+    [this.#group, this.#ladder] = [group, group ? ladderOf(this.#shipped, group) : this.#shipped];
+    this.#climber = new Climber(this.#ladder, this.#save.state);
+  }
+
+  get #adapts() {
+    return this.#group?.adapts ?? true;
   }
 
   #pickOpponent(tier) {
@@ -73,7 +107,7 @@ export class Fallback {
   /** A server's last, unless the ladder's version has changed since: the game may have other NPCs. */
   #personalities(otherwise) {
     const { served } = this.#save.state;
-    const holds = served && (!this.#ladder || served.version === this.#ladder.version);
+    const holds = served && this.#adapts && (!this.#ladder || served.version === this.#ladder.version);
     return structuredClone((holds ? served : otherwise)?.personalities ?? {});
   }
 }

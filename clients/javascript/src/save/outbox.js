@@ -12,7 +12,7 @@ const [MOST_WAITING, MOST_WHOLE] = [500, 5]; // rounds kept for a server, and th
 const MOST_ADOPTED = 1_000_000; // far more than an older client kept
 const BATCH_BYTES = 200_000; // in one exchange
 
-const isRound = having({ id: isText, bare: having({ outcome: isText }), more: isObject });
+const isRound = having({ id: isText, bare: (bare) => isText(bare?.outcome ?? bare?.rates), more: isObject });
 const isBulk = (value) => "trace" in value && "decisions" in value;
 
 /**

@@ -13,6 +13,7 @@ const isAccount = having({ player: isText, token: isText, refused: maybe(isNumbe
 const isGrid = (rows) => listOf(listOf(isNumber))(rows) && rows.length === 4 && rows.every((row) => row.length === rows[0].length);
 const hasStateFields = having({
   challenge: maybe((value) => Object.hasOwn(CHALLENGES, value)),
+  group: maybe(isText),
   belief: maybe(having({ skill: isNumber, spacing: isNumber, rows: isGrid })),
   rounds: (value) => Number.isInteger(value) && value >= 0,
   recent: listOf(having({ context: isText, position: isShare, aim: isNumber, outcome: isText, way: isNumber, loss: isNumber, early: isNumber })),
@@ -137,7 +138,7 @@ export class Save {
 function newState() {
   return {
     challenge: null, belief: null, rounds: 0, recent: [], measures: {}, corrections: {}, memory: null,
-    last: null, served: null, opponent: null, account: null,
+    last: null, served: null, opponent: null, group: null, account: null,
   };
 }
 

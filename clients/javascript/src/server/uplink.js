@@ -33,6 +33,7 @@ export class Uplink {
   ask({ context, challenge, party, tokens }) {
     clearTimeout(this.#delay);
     const wanted = { context, challenge: challenge ?? undefined, party: party ?? undefined, tokens: tokens ?? undefined };
+    wanted.group = this.#save.state.group ?? undefined;
     const patience = this.#patience ?? (this.#url.startsWith("https:") && !this.#hasFailed ? PATIENCE.https : PATIENCE.http);
     const coming = new Promise((resolve) => {
       const request = {

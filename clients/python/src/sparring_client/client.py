@@ -8,11 +8,12 @@ import threading
 import uuid
 from concurrent.futures import Future
 from contextlib import suppress
+from datetime import datetime, timezone
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sparring_client.ladder.climber import CHALLENGES, Climber
+from sparring_client.ladder.climber import CHALLENGES
 from sparring_client.ladder.fallback import Fallback
 from sparring_client.ladder.reading import read_ladder
 from sparring_client.logs import Warnings
@@ -28,7 +29,7 @@ from sparring_client.timing import Countdown, in_background
 from sparring_client.values import plain_copy, to_json, without_none
 
 OUTCOMES = ("caught", "won", "timeout", "quit")
-PLAYED = ("knobs", "brains", "personalities", "mode", "version")  # what a result tells of its setup
+PLAYED = ("knobs", "brains", "personalities", "mode", "version", "group")  # what a result tells of its setup
 ROUNDING_ERROR = 0.001  # seconds by which a difference of two times may fall below 0
 MOST_PACERS = 16  # of the latest rounds that have not been reported
 
@@ -73,8 +74,7 @@ class Client:
         self._storage = Storage(Path(folder or Path.home() / ".sparring"), f"{name}.json", warn)
         self._lock, self._outbox = self._storage.lock, Outbox(self._storage, warn)
         self._save = Save(self._storage, self._outbox)
-        self._climber = ladder and Climber(ladder, self._save.state)
-        self._fallback = Fallback(ladder, self._climber, self._save)
+        self._fallback = Fallback(ladder, self._save, self._player)
         self._uplink = connection and Uplink(
             connection, self._save, self._outbox, warn, game, self._player, self._key, self._wait
         )
@@ -100,7 +100,7 @@ class Client:
         coming, context = Future(), None if context is None else str(context)
         first = threading.Lock()  # taken for good by the server's answer or by the end of patience
         with self._lock:
-            challenge = self._save.load()["challenge"]
+            challenge, group = self._save.load()["challenge"], self._save.state["group"]
 
         def settle(served=None, is_late=False):
             if not (first.acquire(blocking=False) and coming.set_running_or_notify_cancel()):
@@ -118,7 +118,9 @@ class Client:
                 coming.set_result(dict(setup, offline=not served, context=context, challenge=challenge))
 
         if self._uplink:
-            asked = without_none(context=context, challenge=challenge, party=party, tokens=tokens)
+            asked = without_none(
+                context=context, challenge=challenge, party=party, tokens=tokens, group=group
+            )
             question = to_json({"key": uuid.uuid4().hex, "wait": self._wait, **asked})
             countdown = Countdown(self._seconds_of_patience() + self._wait)
             in_background(countdown.wait_for, coming, lambda: settle(is_late=True))
@@ -208,8 +210,8 @@ class Client:
             setup: The result of what `next_round` gave.
             duration: In seconds.
             outcome: "caught", "won", "timeout" or "quit".
-            **more: Any of `margin`, `trace`, `measures`, `decisions`, `absent` and so on. NumPy's numbers and
-                arrays will do.
+            **more: Any of `margin`, `trace`, `measures`, `decisions`, `absent`, `rating` and so on. NumPy's
+                numbers and arrays will do.
 
         Returns:
             Whether the round is safely saved. If not, as on a full disk, it is kept in memory, still
@@ -229,7 +231,8 @@ class Client:
         body = {"duration": max(0.0, float(duration)), "outcome": outcome, "context": setup["context"]}
         body.update(without_none(setup=played, challenge=setup.get("challenge")))
         pacer = self._pacers.get(setup["id"])
-        more = {**without_none(pacing=pacer and pacer.played()), **more}
+        played_at = int(datetime.now(timezone.utc).timestamp()) if setup.get("offline") else None
+        more = {**without_none(pacing=pacer and pacer.played(), played_at=played_at), **more}
         entry = {"id": setup["id"], **pack_result(body, {**self._checkpoints.finish(setup), **more})}
         self._pacers.pop(setup["id"], None)
         if "mode" not in played:
@@ -244,14 +247,36 @@ class Client:
             state, name = self._save.load(), self._outbox.find(setup["id"])
             if not name and (state["last"] or {}).get("id") != setup["id"]:
                 name = self._uplink and self._outbox.add(entry)
-                if self._climber:
-                    self._climber.learn(setup, plain_copy({**more, **body, "decisions": None}))
+                self._fallback.learn(setup, plain_copy({**more, **body, "decisions": None}))
                 state["last"] = {**plain_copy(played), "id": setup["id"]}
                 self._fallback.remember_pacing(setup, more.get("pacing"))
                 self._save.store()
             self._storage.write_held()
             if not self._uplink:
                 return self._save.is_stored()
+            self._uplink.upload_soon()
+            return not self._storage.is_held(name)
+
+    def rate(self, rating: float) -> bool:
+        """Save how much the player liked the last round reported. It is uploaded in the background.
+
+        Args:
+            rating: From 0 to 1, such as 0 for a thumb down and 1 for a thumb up. A later one replaces it.
+
+        Returns:
+            Whether it is safely saved. With no `url`, or no round yet, there is nothing to save.
+
+        Raises:
+            ValueError: If it is not from 0 to 1.
+        """
+        if not 0 <= rating <= 1:
+            raise ValueError(f"rating must be a number from 0 to 1, not {rating!r}.")
+        with self._lock:
+            last = self._save.load()["last"]
+            if not (last and self._uplink):
+                return False
+            body = {"rates": last["id"], "rating": float(rating)}
+            name = self._outbox.add({"id": f"{last['id']}/rating", **pack_result(body, {})})
             self._uplink.upload_soon()
             return not self._storage.is_held(name)
 

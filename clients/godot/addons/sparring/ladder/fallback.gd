@@ -1,15 +1,18 @@
 # The setup for when no server gives one: from the ladder, or else the last again.
 
 const Climber = preload("climber.gd")
+const Experiment = preload("experiment.gd")
+const Ladder = preload("ladder.gd")
 const PacingSchema = preload("../pacing/pacing_schema.gd")
 const Random = preload("../common/random.gd")
 const Results = preload("../play/results.gd")
 const Schema = preload("../common/schema.gd")
 
-const FIXED_MODES = ["watch", "freeze", "control"]  # in which a server does not adapt either
 const ONE_RUNG = "With no server, the game plays the one setup that it has."
 
-var _ladder = null  # if there is one
+var _shipped = {}  # the ladder's file, if there is one
+var _group = null  # in its experiment
+var _ladder = null  # the group's own, or else the file's
 var _climber = null
 var _save = null
 var _state = {}
@@ -20,6 +23,7 @@ func _init(ladder, save):
 	_save = save
 	_state = save.state
 	if ladder != null:
+		_shipped = ladder.data
 		_climber = Climber.new(ladder, _state)
 
 
@@ -27,7 +31,9 @@ func _init(ladder, save):
 func make_setup(context, choice):
 	var last = _state["last"]
 	var setup = {"knobs": {}, "brains": {}, "reason": "With no server and no ladder, the game decides."}
-	if last != null and (_ladder == null or last["mode"] in FIXED_MODES):
+	var repeats = last != null and (_ladder == null or _must_repeat(last))
+	_follow(null if repeats else _own_group())
+	if repeats:
 		setup = last.duplicate()
 		setup["reason"] = "With no server, the last setup is played again."
 	elif _ladder != null:
@@ -48,17 +54,51 @@ func remember(setup):
 	var version = (setup if _ladder == null else _ladder.data).get("version")
 	var personalities = {} if setup.get("personalities") == null else setup["personalities"].duplicate(true)
 	_state["served"] = {"personalities": personalities, "version": version}
+	if setup.get("group") is String:
+		_state["group"] = setup["group"]
 	_save.write()
 
 
 # The caller saves the state.
 func learn(setup, played, result):
-	if _climber != null:
+	_follow(Experiment.find_group(_shipped, setup.get("group")))
+	if _climber != null and _adapts():
 		_climber.learn(setup, result)
 	_state["last"] = played.duplicate(true)
 	_state["last"]["id"] = setup["id"]
 	if PacingSchema.can_pace(setup.get("pacing")):
 		_remember_pacing(setup, result)
+
+
+# The server was not adapting, for a reason that the ladder does not know.
+func _must_repeat(last):
+	if last["mode"] == "control":
+		return Experiment.find_group(_shipped, last.get("group")) == null
+	return last["mode"] in ["watch", "freeze"]
+
+
+# Once drawn it is saved, so that a later ladder's shares do not move them.
+func _own_group():
+	if _shipped.has("experiment") and Experiment.find_group(_shipped, _state["group"]) == null:
+		var player = _save.account()["player"] if _save.has_account() else _save.player_name()
+		_state["group"] = Experiment.draw_group(_shipped, player)["label"]
+		_save.write()
+	return Experiment.find_group(_shipped, _state["group"])
+
+
+func _follow(group):
+	if _label_of(group) != _label_of(_group):
+		_group = group
+		_ladder = Ladder.new(_shipped if group == null else Experiment.ladder_of(_shipped, group))
+		_climber = Climber.new(_ladder, _state)
+
+
+static func _label_of(group):
+	return "" if group == null else group["label"]
+
+
+func _adapts():
+	return _group == null or _group["adapts"]
 
 
 # For the ladder's next setup, and for the last, which may be played again. A party's memory is not this player's.
@@ -92,6 +132,8 @@ func _from_ladder(context, choice):
 		"personalities": data.get("personalities"),
 		"rung": index,
 	}
+	if _group != null:
+		setup["group"] = _group["label"]
 	var pacing = _ladder.situation(context)["pacing"]
 	if pacing != null:
 		setup["pacing"] = _with_memory(pacing, _state["rounds"])
@@ -114,6 +156,6 @@ func _pick_opponent(tier):
 # A server's last, unless the ladder's version has changed since: the game may have other NPCs.
 func _personalities(otherwise):
 	var served = _state["served"]
-	var holds = served != null and (_ladder == null or served.get("version") == _ladder.data["version"])
+	var holds = served != null and _adapts() and (_ladder == null or served.get("version") == _ladder.data["version"])
 	var found = (served if holds else otherwise).get("personalities")
 	return {} if found == null else found

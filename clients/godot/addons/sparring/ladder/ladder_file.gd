@@ -6,7 +6,7 @@ const LadderSchema = preload("ladder_schema.gd")
 const Schema = preload("../common/schema.gd")
 const Storage = preload("../save/storage.gd")
 
-const NEWEST_FORMAT = 2
+const NEWEST_FORMAT = 3
 
 
 # From a path, JSON text or a Dictionary. Null, with an error in the log, if it cannot be used.

@@ -1,5 +1,6 @@
 # What a sound ladder holds.
 
+const Experiment = preload("experiment.gd")
 const PacingSchema = preload("../pacing/pacing_schema.gd")
 const Schema = preload("../common/schema.gd")
 
@@ -39,6 +40,7 @@ const LADDER = {
 	"tracking?": TRACKING,
 	"measures?": {"*": {"unit": NUMBER, "scale": NUMBER, "added": [NUMBER], "hypotheses": [HYPOTHESIS]}},
 	"repertoire?": [[{}]],
+	"experiment?": {"name": TYPE_STRING, "groups": [{"label": TYPE_STRING, "limit": NUMBER, "adapts": TYPE_BOOL, "changes": {}}]},
 }
 
 
@@ -55,4 +57,15 @@ static func damaged_field(ladder):
 	for holder in [ladder] + ladder.get("limits", {}).values():
 		if holder.has("pacing") and not PacingSchema.can_pace(holder["pacing"]):
 			return "pacing"
+	if ladder.has("experiment") and not _can_split(ladder):
+		return "experiment"
 	return "rungs" if ladder["rungs"].size() == 0 else ""
+
+
+static func _can_split(ladder):
+	var takes_all = false
+	for group in Experiment.groups_of(ladder):
+		if damaged_field(Experiment.ladder_of(ladder, group)) != "":
+			return false
+		takes_all = takes_all or group["limit"] >= Experiment.TICKETS
+	return takes_all

@@ -7,7 +7,7 @@ const Results = preload("../play/results.gd")
 
 const MOST_BYTES = 9999000  # that the service takes in a result
 const BULK = ["trace", "decisions"]
-const PLAYED = ["knobs", "brains", "personalities", "mode", "version"]
+const PLAYED = ["knobs", "brains", "personalities", "mode", "version", "group"]
 
 
 # What a result tells of its setup.
@@ -27,6 +27,13 @@ static func pack(setup, played, result):
 	var entry = pack_parts(body, result)
 	if entry != null:
 		entry["id"] = setup["id"]
+	return entry
+
+
+# It follows its round through the outbox.
+static func pack_rating(round_id, rating):
+	var entry = pack_parts({"rates": round_id, "rating": rating}, {})
+	entry["id"] = round_id + "/rating"
 	return entry
 
 

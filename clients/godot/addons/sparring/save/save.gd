@@ -14,6 +14,7 @@ const RECENT = {
 const PERSONALITIES = {"*": {"*": NUMBER}}
 const STATE = {
 	"challenge?": TYPE_STRING,
+	"group?": TYPE_STRING,
 	"belief?": {"skill": NUMBER, "spacing": NUMBER, "rows": [ROW, ROW, ROW, ROW]},
 	"rounds?": NUMBER,
 	"recent?": [RECENT],
@@ -32,7 +33,7 @@ const STATE = {
 }
 const BLANK = {
 	"challenge": null, "belief": null, "rounds": 0, "recent": [], "measures": {}, "corrections": {}, "memory": null,
-	"last": null, "served": null, "opponent": null, "account": null,
+	"last": null, "served": null, "opponent": null, "group": null, "account": null,
 }
 const COPY = ".copy"  # an older client wrote its state twice
 

@@ -4,6 +4,8 @@ import secrets
 import uuid
 from copy import deepcopy
 
+from sparring_client.ladder.climber import Climber
+from sparring_client.ladder.experiment import draw_group, find_group, ladder_of
 from sparring_client.results import corrected_knobs
 
 ONE_RUNG = "With no server, the game plays the one setup that it has."
@@ -12,12 +14,15 @@ ONE_RUNG = "With no server, the game plays the one setup that it has."
 class Fallback:
     """Makes the setups that no server gave: from the ladder, or else the last one again."""
 
-    def __init__(self, ladder, climber, save):
-        self._ladder, self._climber, self._save, self._state = ladder, climber, save, save.state
+    def __init__(self, ladder, save, player):
+        self._shipped, self._save, self._state, self._player = ladder, save, save.state, player
+        self._group, self._ladder, self._climber = None, ladder, ladder and Climber(ladder, save.state)
 
     def setup(self, context, challenge):
-        ladder, last = self._ladder, self._save.load()["last"]
-        repeats = last and (not ladder or last.get("mode") in ("watch", "freeze", "control"))
+        last = self._save.load()["last"]
+        repeats = last and (not self._shipped or self._must_repeat(last))
+        self._follow(None if repeats else self._own_group())
+        ladder = self._ladder
         made = {
             "id": uuid.uuid4().hex,
             "personalities": self._personalities(last if repeats else ladder or {}),
@@ -42,6 +47,8 @@ class Fallback:
             "version": ladder["version"],
             "rung": index,
         }
+        if self._group:
+            setup["group"] = self._group["label"]
         if pacing := self._climber.pacing(context or ""):
             setup["pacing"] = deepcopy(
                 {**pacing, "rounds": self._state["rounds"], "memory": self._state["memory"]}
@@ -56,7 +63,13 @@ class Fallback:
         version = (self._ladder or served).get("version")
         personalities = deepcopy(served.get("personalities", {}))
         self._save.load()["served"] = {"personalities": personalities, "version": version}
+        self._state["group"] = served.get("group") or self._state["group"]
         self._save.store()
+
+    def learn(self, setup, result):
+        self._follow(find_group(self._shipped, setup.get("group")))
+        if self._climber and self._adapts():
+            self._climber.learn(setup, result)
 
     def remember_pacing(self, setup, paced):
         """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
@@ -71,6 +84,30 @@ class Fallback:
         last["knobs"].update(corrected_knobs(paced))
         last["pacing"] = deepcopy({**setup["pacing"], **known})
 
+    def _must_repeat(self, last):
+        """The server was not adapting, for a reason that the ladder does not know."""
+        if last.get("mode") == "control":
+            return not find_group(self._shipped, last.get("group"))
+        return last.get("mode") in ("watch", "freeze")
+
+    def _own_group(self):
+        """Once drawn it is saved, so that a later ladder's shares do not move them."""
+        if not (self._shipped and self._shipped.get("experiment")):
+            return None
+        if not find_group(self._shipped, self._state["group"]):
+            name = (self._state["account"] or {}).get("player", self._player)
+            self._state["group"] = draw_group(self._shipped["experiment"], name)["label"]
+            self._save.store()
+        return find_group(self._shipped, self._state["group"])
+
+    def _follow(self, group):
+        if group is not self._group:
+            self._group, self._ladder = group, ladder_of(self._shipped, group) if group else self._shipped
+            self._climber = Climber(self._ladder, self._state)
+
+    def _adapts(self):
+        return not self._group or self._group["adapts"]
+
     def _pick_opponent(self, tier):
         opponents = self._ladder["repertoire"][tier - 1]
         others = [index for index in range(len(opponents)) if [tier, index] != self._state["opponent"]]
@@ -82,5 +119,7 @@ class Fallback:
     def _personalities(self, otherwise):
         """A server's last, unless the ladder's version has changed since: the game may have other NPCs."""
         served = self._state["served"]
-        holds = served and (not self._ladder or served["version"] == self._ladder["version"])
+        holds = (
+            served and self._adapts() and (not self._ladder or served["version"] == self._ladder["version"])
+        )
         return deepcopy((served if holds else otherwise).get("personalities", {}))

@@ -3,6 +3,7 @@
 from pathlib import Path
 from unicodedata import normalize
 
+from sparring_client.ladder.experiment import DIGITS, ladder_of
 from sparring_client.shapes import NUMBER, PACING_SHAPE, fits
 from sparring_client.values import parse_json, plain_copy
 
@@ -47,8 +48,12 @@ LADDER_SHAPE = {
     "measures?": {"*": {**_numeric("unit scale"), "added": [NUMBER], "hypotheses": [HYPOTHESIS_SHAPE]}},
     "repertoire?": [[dict]],
     "pacing?": PACING_SHAPE,
+    "experiment?": {
+        "name": str,
+        "groups": [{"label": str, "limit": NUMBER, "adapts": bool, "changes": dict}],
+    },
 }
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 
 
 def read_ladder(given, game):
@@ -84,7 +89,15 @@ def _damaged_field(ladder):
     for pacing in filter(None, [one.get("pacing") for one in [ladder, *ladder.get("limits", {}).values()]]):
         if not _can_pace(pacing):
             return "pacing"
+    if "experiment" in ladder and not _can_split(ladder):
+        return "experiment"
     return None if ladder["rungs"] else "rungs"
+
+
+def _can_split(ladder):
+    groups = ladder["experiment"]["groups"]
+    takes_all = any(group["limit"] >= 16**DIGITS for group in groups)
+    return takes_all and not any(_damaged_field(ladder_of(ladder, group)) for group in groups)
 
 
 def _can_pace(pacing):

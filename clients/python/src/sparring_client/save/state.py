@@ -6,7 +6,7 @@ from copy import deepcopy
 from sparring_client.shapes import MEMORY_SHAPE, NUMBER, PACING_SHAPE
 
 BLANK_STATE = {
-    **dict.fromkeys(["challenge", "belief", "last", "served", "opponent", "account", "memory"]),
+    **dict.fromkeys(["challenge", "belief", "last", "served", "opponent", "account", "memory", "group"]),
     "rounds": 0,
     "recent": [],
     "measures": {},
@@ -17,6 +17,7 @@ PLAYED_SHAPE = {"context": str, "outcome": str, "early": int}
 PLAYED_SHAPE.update(dict.fromkeys(["position", "aim", "way", "loss"], NUMBER))
 STATE_SHAPE = {
     "challenge?": (str, None),
+    "group?": (str, None),
     "belief?": ({"skill": NUMBER, "spacing": NUMBER, "rows": [[NUMBER]] * 4}, None),
     "rounds?": int,
     "recent?": [PLAYED_SHAPE],
