@@ -30,6 +30,7 @@ ROUNDS, PLAYERS, DAYS, LEVELS = 1_000_000, 50_000, 90, 2_000
 TRACED = 100  # one round in so many
 PLAYING, PERIOD, BLOCKS = 250, 5, 3  # players meanwhile; the seconds of their rounds; spells of each kind
 MEDIAN = 'goal = { measure = "duration", target = 30, harder = "down" }'
+GROUPS = 'control = 0.1\nexperiment = { name = "trial", groups = { a = {}, b = {} } }'
 PATH = f"/v1/games/{GAME.description.name}"
 # The calls that each page makes after those of every page.
 EVERY_PAGE = ["/loading", ""]
@@ -56,6 +57,8 @@ def made_up():
         "player": player,
         "second": dice.uniform(0, DAYS * 86_400, PLAYERS)[player],
         "gap": gaps,
+        "mode": np.where(player % 10, "adapt", "control"),
+        "group": np.where(player % 10, np.where(player % 20 < 10, "trial/a", "trial/b"), ""),
         "outcome": dice.choice(["caught", "won", "quit"], ROUNDS, p=[0.47, 0.47, 0.06]),
         "duration": dice.lognormal(3.4, 0.4, ROUNDS),
         "margin": dice.random(ROUNDS),
@@ -81,7 +84,10 @@ def made_up():
 
 def as_stored(played, usual):
     """With all the fields of a `usual` setup, so that they take as long to read as real ones."""
-    own = {"knobs": pl.struct(*GAME.knobs), "player": "player", "number": "number", "id": "id"}
+    own = {
+        "knobs": pl.struct(*GAME.knobs),
+        **{name: name for name in ("player", "number", "id", "mode", "group")},
+    }
     rest = json.dumps(usual.model_dump(exclude=set(own)), separators=(",", ":"))
     return played.with_columns(id=pl.col("turn").cast(str).str.zfill(32)).select(
         *("player", "number", "id", "context", "turn"),
@@ -205,7 +211,7 @@ async def play(_, port, seconds):
 
 async def main(options):
     fill(options.data)
-    keys = [MEDIAN] if options.median else []
+    keys = [GROUPS, MEDIAN] if options.median else [GROUPS]
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder), options.data, *keys) as (pid, port):
         report("reading every round after a start: s, processor s", np.round(await timed(pid, load(port)), 1))
         for part in options.parts:

@@ -2,15 +2,17 @@
 
 import json
 import tomllib
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import polars as pl
 import pytest
 
-from sparring import Description
+from sparring import Description, Director
 from sparring.report.experiments import compare
 from sparring.report.experiments.intervals import Confidence, difference
+from sparring.server.service import figures
 
 START = datetime(2026, 3, 1, 12, tzinfo=UTC)
 LATER = START + timedelta(60)
@@ -153,3 +155,13 @@ def test_an_interval_holds_over_all_looks_with_a_long_tail_and_unequal_groups():
         ]
         missed += any(one.sign for one in looks)
     assert missed <= 5
+
+
+@pytest.mark.parametrize(("gentle", "kinds"), [(20, []), (30, ["experiment"])])
+def test_a_winner_is_among_the_verdicts_findings(monkeypatch, gentle, kinds):
+    found = result(players("usual", lasting(20, 1000)), players("gentle", lasting(gentle, 1000)))
+    monkeypatch.setattr(figures, "compare", lambda *_: found)
+    with closing(Director.open(game(knobs={"speed": {"low": 1, "high": 6}}))) as director:
+        findings = figures.FIGURES["verdict"](director, []).findings
+    assert [one.kind for one in findings] == kinds
+    assert all(one.says.startswith("`gentle` keeps people playing") for one in findings)

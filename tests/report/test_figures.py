@@ -16,7 +16,7 @@ from sparring.report.dashboard.activity import of_activity
 from sparring.report.dashboard.contexts import of_context, of_contexts
 from sparring.report.dashboard.game import of_game
 from sparring.report.dashboard.goals import Goals
-from sparring.report.dashboard.players import all_players
+from sparring.report.dashboard.players import all_players, of_round
 from sparring.report.dashboard.skill import skill_among
 from sparring.report.dashboard.snapshot import Selection, Snapshot
 from sparring.report.table.columns import rows_of
@@ -313,3 +313,13 @@ def test_a_large_game_lags_behind_new_rounds_but_never_behind_an_erasure(directo
         assert (pages[0]["rounds"], pages[2]["sittings"]["count"]) == (1, 1)
         director.erase("ann")
         assert everything()[0]["stored"] == 0
+
+
+@pytest.mark.parametrize(("stay", "replayed"), [(4, 300), (1_200, 40)])
+def test_a_replay_keeps_more_actors_if_they_come_and_go(stay, replayed):
+    comings = [one * (1_200 - stay) // 300 for one in range(300)]
+    times = [*comings, *(time + stay for time in comings)]
+    trace = {"time": times, "actor": [*range(300)] * 2, "role": "opponent", "x": times, "y": 0}
+    with closing(sparring.Director.open(GAME)) as director:
+        play(director, "ann", duration=1_200, trace=trace)
+        assert len(of_round(director.store, GAME, "ann", 1)["actors"]) == replayed

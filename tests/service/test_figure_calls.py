@@ -18,6 +18,7 @@ def test_every_call_takes_a_range(service):
             service.ok("GET", f"{GAME}{call}?to={year}-01-01&offset=-300") for year in (2001, 2999)
         )
         assert (never != always) == (call not in ("/skill", "/heat")), call
+    assert service.ok("GET", f"{GAME}/experiment") is None
     header, row = service.ok("GET", f"{GAME}/export").splitlines()
     assert header.endswith("knob potions,knob arena") and row.startswith("ann,1,20")
 

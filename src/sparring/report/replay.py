@@ -15,7 +15,7 @@ from sparring.interest.visits import SLACK
 
 MOST_CELLS = 120  # across a map; more are merged
 FRAMES, ACTORS, EVENTS = 400, 40, 200  # in a replay
-ACTORS_IN_WAVES = 200  # few of whom are there at once
+MOST_ACTORS = 400  # in one round, if they come and go
 DECIMALS = 4
 
 
@@ -72,6 +72,17 @@ def actors_in(trace: pl.DataFrame, duration: float, most: int = ACTORS) -> dict[
     return {"times": times.round(3).tolist(), "actors": actors}
 
 
+def _room_for(trace: pl.DataFrame) -> int:
+    """The number of actors of whom about `ACTORS` are there at once."""
+    time = pl.col("time")
+    stay = trace.group_by("actor").agg(time.max() - time.min())["time"].to_numpy().mean()
+    return (
+        int(np.clip(ACTORS * np.ptp(trace["time"].to_numpy()) / stay, ACTORS, MOST_ACTORS))
+        if stay
+        else ACTORS
+    )
+
+
 def timeline(
     times: Floats, signals: dict[str, Floats], events: Sequence[Event], start: float, duration: float
 ) -> dict[str, Any]:
@@ -114,5 +125,5 @@ def replay_of(round: Round, game: Description) -> dict[str, Any]:
     ground = Ground(game.interest.cell or np.ptp(places, axis=0).max() / 30 or 1, [trace])
     floor = {**ground.frame, "isGrid": bool((places % 1 == 0).all()), "floor": ground.heat(ground.trodden)}
     from_zero = trace.sort("time").with_columns(pl.col("time") - result.start)
-    actors = actors_in(from_zero, result.duration, ACTORS_IN_WAVES if result.pacing else ACTORS)
+    actors = actors_in(from_zero, result.duration, _room_for(trace))
     return replay | actors | {"ground": floor}

@@ -70,7 +70,7 @@ def against_goal(figures: Figures, place: int) -> Figures:
     }
     if place == CATCH_RATE:
         return counts | {name: figures[name] for name in ("catch_rate", "goal")}
-    return counts | figures["medians"][0]
+    return {**counts, **figures["medians"][0]}
 
 
 def latest_of(rounds: pl.DataFrame, game: Description) -> Figures | None:

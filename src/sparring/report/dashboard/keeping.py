@@ -60,7 +60,8 @@ class Dashboard:
 
     def of_table(self, make: OfTable[Made]) -> Made:
         """What any other function makes of the whole table, such as an experiment's comparison."""
-        return self._select(ALWAYS).kept(_of_table, make)
+        made: Made = self._select(ALWAYS).kept(_of_table, make)
+        return made
 
     def activity(self, period: Period = ALWAYS) -> Figures:
         return self._select(period).kept(of_activity)

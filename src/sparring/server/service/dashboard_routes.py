@@ -63,6 +63,11 @@ def dashboard_routes(games: ServedGames) -> APIRouter:
         """Whether it is working and what to change, in words."""
         return await read("verdict", game, period)
 
+    @router.get("/experiment")
+    async def compare_the_experiments_groups(game: str) -> Response:
+        """Which keeps people playing, with intervals. Null if the game's file has no experiment."""
+        return await read("experiment", game)
+
     @router.get("/activity")
     async def tell_how_much_people_play(game: str, period: Days) -> Response:
         """Players and rounds per day, return after one and seven days, and rounds per sitting."""

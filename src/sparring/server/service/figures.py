@@ -10,6 +10,7 @@ from pydantic import validate_call
 from sparring import report
 from sparring.director import Director
 from sparring.report.dashboard import Bookmark, Dashboard, Period
+from sparring.report.experiments import compare
 from sparring.report.verdict import Finding, Verdict
 
 
@@ -27,12 +28,21 @@ def _game(director: Director[Any], period: Period) -> dict[str, Any]:
 
 
 def _verdict(director: Director[Any], period: Period) -> Verdict:
-    """With what learning and pacing have found."""
+    """With what learning, pacing and any experiment have found."""
     verdict = dashboard_of(director).verdict(period)
     faults = [Finding(kind="file", context=None, says=one, change="") for one in _findings(director)]
+    findings = [*verdict.findings, *faults]
     if faults and verdict.state != "attention":
         verdict = Verdict(state="attention", headline=faults[0].says)
-    return verdict.model_copy(update={"findings": [*verdict.findings, *faults]})
+    if (result := _experiment(director)) and result["winner"]:
+        findings.append(
+            Finding(kind="experiment", context=None, says=result["says"], change=result["change"] or "")
+        )
+    return verdict.model_copy(update={"findings": findings})
+
+
+def _experiment(director: Director[Any]) -> dict[str, Any] | None:
+    return dashboard_of(director).of_table(compare)
 
 
 def _rounds(director: Director[Any], period: Period, after: Bookmark | None) -> str:
@@ -53,5 +63,6 @@ FIGURES: dict[str, Callable[..., object]] = {
     **{name: _of_dashboard(_typed(getattr(Dashboard, name))) for name in _PLAIN},
     "game": _typed(_game),
     "verdict": _typed(_verdict),
+    "experiment": _experiment,
     "rounds": _typed(_rounds),
 }
