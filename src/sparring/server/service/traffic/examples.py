@@ -100,6 +100,6 @@ def examples(game: Description, address: str, *, has_keys: bool) -> dict[str, st
 def _made_up_result(game: Description) -> dict[str, object]:
     """With each measure that a goal names. It says that no person played it."""
     measures = dict(game.stated_targets)
-    own = {name: measures.pop(name) for name in ("duration", "margin") if name in measures}
+    own: dict[str, float] = {name: measures.pop(name) for name in ("duration", "margin") if name in measures}
     result: dict[str, object] = {"duration": 41.5, "outcome": "caught", **own, "origin": "bot"}
     return result | ({"measures": measures} if measures else {})
