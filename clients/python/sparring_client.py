@@ -391,10 +391,12 @@ def refusal(reply):
 # Checking that a file or a reply is sound.
 
 NUMBER = (int, float)
-MEMORY_SHAPE = {"ceiling": NUMBER, "trim": NUMBER, "seed": NUMBER, "sums": [NUMBER]}
+MEMORY_SHAPE = {"ceiling": NUMBER, "trim": NUMBER, "seed": NUMBER, "sums": [NUMBER], "scope": NUMBER}
 LIVE_KNOB_SHAPE = {
     "easy": NUMBER,
     "hard": NUMBER,
+    "easiest": NUMBER,
+    "hardest": NUMBER,
     "start": NUMBER,
     "whole": bool,
     "logarithmic": bool,
@@ -403,7 +405,9 @@ LIVE_KNOB_SHAPE = {
 PACING_SHAPE = {
     "waves": ({"peak": NUMBER, "rest": NUMBER, "cycle": NUMBER}, None),
     "knobs": {"*": LIVE_KNOB_SHAPE},
+    "scope": NUMBER,
     "arousal": NUMBER,
+    "shift": NUMBER,
     "rounds": NUMBER,
     "memory": (MEMORY_SHAPE, None),
 }
@@ -597,6 +601,55 @@ def decide(
     return brain["outputs"][max(allowed, key=totals.__getitem__)] if allowed else None
 
 
+# ---- results.py ----
+# A round's result, cut to what the service takes.
+
+MOST_DECISIONS, MOST_BYTES = 10_000, 9_999_000  # that the service takes in a result
+BULKY = ("trace", "decisions")  # in the order that they are left out
+
+
+def pack_result(body, more):
+    """A result's parts as JSON, cut to the service's size: first the trace, then the earliest decisions."""
+    more = dict(more)
+    trace, decisions = more.pop("trace", None), tidy_decisions(more.pop("decisions", None) or [])
+    if decisions and not any(one.get("inputs") for one in decisions):  # small enough to keep for long
+        more["decisions"], decisions = decisions, []
+    texts = {"body": to_json(body), "more": to_json(more)}
+    room, written = MOST_BYTES - sum(map(len, texts.values())), deque()
+    for text in map(to_json, reversed(decisions)):
+        if len(text) >= room:
+            break
+        room -= len(text) + 1
+        written.appendleft(text)
+    trace = to_json(trace) if trace else None
+    texts["trace"] = trace if trace and len(trace) <= room else None
+    return {**texts, "decisions": f"[{','.join(written)}]" if written else None}
+
+
+def corrected_knobs(result):
+    """Those that were moved to suit a stranger. One who quit may have walked away long before."""
+    return {} if result["outcome"] == "quit" else (result.get("pacing") or {}).get("corrected", {})
+
+
+def tidy_decisions(decisions):
+    """The latest that the service takes, with their inputs as a twin reads them."""
+    return [
+        {**one, "inputs": _numbers(one["inputs"] or {})} if "inputs" in one else one
+        for one in list(decisions)[-MOST_DECISIONS:]
+    ]
+
+
+def _numbers(inputs):
+    numbers = {}
+    for name, value in inputs.items():
+        try:
+            if math.isfinite(value):
+                numbers[name] = float(value) if abs(value) < LARGEST else math.copysign(LARGEST, value)
+        except TypeError:  # not a number
+            continue
+    return numbers
+
+
 # ---- pacing/knobs.py ----
 # Between a live knob's settings and its positions, which run from 0 at its easiest to 1 at its hardest.
 
@@ -611,6 +664,17 @@ class LiveKnobs:
             name: _position(knob, _number(knob, settings.get(name))) for name, knob in movable.items()
         }
 
+    @property
+    def heat(self) -> float:
+        """How far the goal has moved them from their start, from -1 to 1: over the game's whole ranges."""
+        whole = {
+            name: {**knob, "easy": knob["easiest"], "hard": knob["hardest"]}
+            for name, knob in self._ranges.items()
+        }
+        knobs = LiveKnobs(whole, self._settings)
+        start, given = mean_position(knobs.start), mean_position(knobs.given)
+        return 0 if abs(given - start) < 1e-9 else (given - start) / (1 - start if given > start else start)
+
     def at(self, position: float) -> dict[str, Any]:
         """All the setup's knobs, with every live one at this position."""
         return {**self._settings, **{name: _setting(self._ranges[name], position) for name in self.given}}
@@ -619,6 +683,10 @@ class LiveKnobs:
         """All the setup's knobs, with every live one this much harder than it was given."""
         moved = {name: _setting(self._ranges[name], given + offset) for name, given in self.given.items()}
         return {**self._settings, **(moved if offset else {})}
+
+    def changed_by(self, offset: float) -> dict[str, Any]:
+        """Only those that this moves."""
+        return {name: one for name, one in self.moved_by(offset).items() if one != self._settings.get(name)}
 
 
 def mean_position(positions: dict[str, float]) -> float:
@@ -665,8 +733,9 @@ SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD = 6, 35,
 NEW_LOW, SETTLED = 0.01, 16  # stress has stopped fading if it falls no further than this in so many ticks
 
 # A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
-FIRST_TRIM, LEAST_TRIM, MOST_TRIM = -0.03, -0.25, 0.08
+FIRST_TRIM, LEAST_TRIM, MOST_TRIM = -0.03, -0.25, 0.15
 TRIMMING, LARGEST_MISS = 0.3, 0.12
+LINGERING = 0.004  # less for each tick at the peak, when luck may take stress higher; but not at full heat
 
 # What the goal can do to a wave.
 LONGER_PEAK, LONGEST_PEAK = 70, 50  # ticks for a heat of 1, and at most
@@ -679,17 +748,18 @@ class WaveCycle:
     """Which phase it is, and what stress that calls for.
 
     `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by
-    its cube: the designer's peak should hold unless the goal cannot be met with it.
+    its square, or downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
     """
 
     def __init__(self, waves: dict[str, float], heat: float, trim: float, seed: float) -> None:
         room = 1 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
-        self.rest, self.peak = waves["rest"], waves["peak"] + room * abs(heat) ** 3
+        self.rest, self.peak = waves["rest"], waves["peak"] + room * abs(heat) ** (2 if heat > 0 else 3)
         self.trim, self.seed = clip(trim, LEAST_TRIM, MOST_TRIM), int(clip(seed, 1, SEED_MODULUS - 1))
         self.phase, self.is_held = RESTING, False
         self.highest = 0.0  # stress in this wave
         self.is_typical = False  # whether this wave is one to learn the trim from
         self._sustain, self._halfway = clip(LONGER_PEAK * heat, 0, LONGEST_PEAK), (self.peak + self.rest) / 2
+        self._allowance = LINGERING * self._sustain * (1 - heat * heat)
         self._now, self._due = 0, 0.0  # the next wave. The clock stops during a hold
         self._age = self._age_at_lowest = self._at_hardest = self._delay = 0
         self._lowest, self._rise, self._fade = 1.0, 0.0, USUAL_FADE
@@ -702,7 +772,7 @@ class WaveCycle:
 
     @property
     def cut_off(self) -> float:
-        return max(self.peak + self.trim, self._halfway)
+        return max(self.peak + self.trim - self._allowance, self._halfway)
 
     @property
     def lateness(self) -> float:
@@ -1154,10 +1224,12 @@ def _can_split(ladder):
 def _can_pace(pacing):
     """Or a mistake would show only in the middle of a round."""
     for knob in pacing["knobs"].values():
-        low, high = sorted([knob["easy"], knob["hard"]])
+        low, _, _, high = sorted(knob[end] for end in ("easy", "hard", "easiest", "hardest"))
         if (knob["logarithmic"] and low <= 0) or (
             knob["choices"] and not 0 <= low <= high <= len(knob["choices"]) - 1
         ):
+            return False
+        if knob["easiest"] == knob["hardest"]:
             return False
     return not pacing["waves"] or pacing["waves"]["cycle"] > 0
 
@@ -1484,708 +1556,6 @@ def excuse_for_quitting(model, outcomes):
     return anyway / (anyway + if_losing)
 
 
-# ---- pacing/correction.py ----
-# In a game with no waves: slowly helping a stranger who is plainly too weak or too strong.
-
-STEADY = "steady"
-STRANGER_FOR = 3  # rounds. After those, outcomes say more than stress does
-TOO_LOW, SUITABLE, TOO_HIGH = 0.35, 0.5, 0.65  # stress
-FULL_SPEED_AT, SLOWEST_SHARE = (
-    0.25,
-    0.2,
-)  # the distance from suitable stress, and the least speed short of that
-
-# Times are in ticks of half a second.
-FASTEST = 0.005  # of a knob's range
-SLOWER_BELOW, LEAST_SCALE = 0.5, 0.15  # near the easy end, the same step is a larger share of a knob's value
-OPENING = 24  # in which enemies are still arriving, so that calm says nothing
-QUICK, SLOW = 0.25, 0.1  # shares of the way that two averages of stress go
-FORGETTING = 0.005  # by which the highest stress sinks. Lulls between fights do not make a player too strong
-
-
-class Corrector:
-    """A correction starts when stress is plainly out of place, and goes on until it is suitable."""
-
-    tick, phase, target = 0.5, STEADY, SUITABLE
-
-    def __init__(self, knobs: LiveKnobs, rounds: int) -> None:
-        self._knobs, self._is_stranger, self._is_held = knobs, rounds < STRANGER_FOR, False
-        self._offset, self._way, self._ticks = 0.0, 0, 0
-        self._recent, self._usual, self._highest = 0.0, SUITABLE, 0.0
-
-    def knobs(self) -> dict[str, Any]:
-        return self._knobs.moved_by(self._offset)
-
-    def unguided_knobs(self) -> dict[str, Any]:
-        return self.knobs()
-
-    def memory(self) -> dict[str, Any] | None:
-        """Where the knobs ended says it all."""
-        return None
-
-    def hold(self, phase: str | None) -> None:
-        self._is_held = bool(phase)
-
-    def backs_off(self, recent_stress: float) -> bool:
-        """A sudden drop would be noticed."""
-        return False
-
-    def advance(self, stress: float) -> None:
-        if self._is_held or not self._is_stranger:
-            return
-        self._ticks += 1
-        self._recent += QUICK * (stress - self._recent)
-        self._usual += SLOW * (stress - self._usual)
-        self._highest = max(self._recent, self._highest - FORGETTING)
-        if self._usual > TOO_HIGH:
-            self._way = -1
-        elif self._highest < TOO_LOW and self._ticks > OPENING:
-            self._way = 1
-        distance = SUITABLE - self._highest if self._way > 0 else self._usual - SUITABLE
-        if distance <= 0:
-            self._way = 0
-        given = self._knobs.given
-        scale = clip((mean_position(given) + self._offset + LEAST_SCALE) / SLOWER_BELOW, LEAST_SCALE, 1)
-        step = self._way * FASTEST * scale * clip(distance / FULL_SPEED_AT, SLOWEST_SHARE, 1)
-        self._offset = clip(self._offset + step, -max(given.values()), 1 - min(given.values()))
-
-
-# ---- pacing/waves.py ----
-# Steering stress along the waves, by model predictive control.
-
-STRESS_SMOOTHING, HARDENING, EASING = 0.4, 0.3, 0.6  # shares of the way that are gone in a tick
-HORIZON = 12  # ticks in which to close the gap to the target. Half the delay is added
-PUSH = 0.05  # by which a build aims past its cut-off, so that it gets there
-IMPATIENCE = 0.002  # added to that for each tick that it is late
-CALM = 0.6  # of the position that would keep stress at rest
-OVERWHELMING = 0.6  # of the way from the peak to a stress of 1
-NEARLY_HARDEST = 0.95
-
-# The ceiling is the hardest position that has been found safe. It grows while more stress is wanted.
-FIRST_CEILING = 0.35  # of the start's position
-LOWEST_CEILING, GROWTH, FASTEST_FROM = 0.03, 0.03, 0.4
-
-# A wave that goes far astray may mean another player, or another kind of level.
-RETREAT = 0.04  # the share of the ceiling, and of the model, that is given up in an overwhelming tick
-MOST_RETREAT = 0.65  # of the wave's hardest position
-STALLED = 10  # ticks by which a build may be late with no stress yet
-DOUBT = 0.2  # the share of the model that is given up in each tick after that
-
-
-class WaveController:
-    """At each tick, it takes the position that would bring the forecast of stress to the phase's target."""
-
-    def __init__(self, waves: dict[str, float], knobs: LiveKnobs, memory: dict[str, Any] | None) -> None:
-        start = mean_position(knobs.start)
-        if not memory:
-            memory = {"ceiling": FIRST_CEILING * start, "trim": FIRST_TRIM, "seed": FIRST_SEED, "sums": []}
-        self.tick, self._knobs, heat = waves["cycle"] / CYCLE, knobs, _heat(start, mean_position(knobs.given))
-        self._cycle = WaveCycle(waves, heat, memory["trim"], memory["seed"])
-        self._response = Response(start, memory["sums"])
-        self._ceiling = clip(memory["ceiling"], LOWEST_CEILING, 1)
-        self._position = clip(self._response.position_for(self._cycle.rest, 0), 0, self._ceiling)
-        self._stress = self._smoothed_position = self._hardest = 0.0
-        self._is_overwhelmed = False
-        self._begin_wave()
-
-    @property
-    def phase(self) -> str:
-        return self._cycle.phase
-
-    @property
-    def target(self) -> float:
-        return self._cycle.target
-
-    def knobs(self) -> dict[str, Any]:
-        return self._knobs.at(self._position)
-
-    def unguided_knobs(self) -> dict[str, Any]:
-        return self._knobs.moved_by(0)
-
-    def memory(self) -> dict[str, Any] | None:
-        cycle = self._cycle
-        return {"ceiling": self._ceiling, "trim": cycle.trim, "seed": cycle.seed, "sums": self._response.sums}
-
-    def hold(self, phase: str | None) -> None:
-        self._cycle.hold(phase)
-
-    def backs_off(self, recent_stress: float) -> bool:
-        """Whether the knobs have just dropped, which does not wait for a tick."""
-        peak, was_overwhelmed = self._cycle.peak, self._is_overwhelmed
-        self._is_overwhelmed = recent_stress > peak + OVERWHELMING * (1 - peak)
-        if was_overwhelmed or not self._is_overwhelmed:
-            return False
-        self._position = 0.0
-        self._cycle.cut_short()
-        return True
-
-    def advance(self, stress: float) -> None:
-        self._stress += STRESS_SMOOTHING * (stress - self._stress)
-        self._smoothed_position += STRESS_SMOOTHING * (self._position - self._smoothed_position)
-        self._hardest = max(self._hardest, self._position)
-        self._response.observe(self._smoothed_position, self._stress)
-        self._doubt_if_astray()
-        forecast = self._response.forecast(self._stress)
-        if self._cycle.advance(self._stress, forecast, self._response.delay, self._position > NEARLY_HARDEST):
-            self._begin_wave()
-        wanted = 0 if self._is_overwhelmed or self._cycle.is_letting_go else self._wanted_position(forecast)
-        self._position += (wanted - self._position) * (HARDENING if wanted > self._position else EASING)
-
-    def _begin_wave(self) -> None:
-        self._cycle.begin_wave(self._response.delay, self._response.is_known)
-        self._hardest = 0.0
-
-    def _doubt_if_astray(self) -> None:
-        cycle = self._cycle
-        if self._is_overwhelmed:
-            lower = (1 - RETREAT) * min(self._ceiling, self._hardest)
-            self._ceiling = max(lower, (1 - MOST_RETREAT) * self._hardest, LOWEST_CEILING)
-            self._response.forget(RETREAT if cycle.is_typical else 0)
-        elif cycle.lateness > STALLED and cycle.highest < cycle.rest + PUSH:
-            self._response.forget(DOUBT)
-
-    def _wanted_position(self, forecast: float) -> float:
-        rise = (self._aim() - forecast) / (HORIZON + self._response.delay / 2)
-        wanted = self._response.position_for(forecast, rise)
-        if self.phase == RESTING:
-            return clip(CALM * wanted, 0, self._ceiling)
-        if wanted >= self._ceiling:
-            headroom = clip(self._cycle.cut_off + 2 * PUSH - max(self._stress, forecast), 0, 1)
-            growth = GROWTH * min(self._ceiling + LOWEST_CEILING, FASTEST_FROM) * headroom
-            self._ceiling = min(self._ceiling + growth, 1)
-        return clip(wanted, 0, self._ceiling)
-
-    def _aim(self) -> float:
-        cycle = self._cycle
-        if cycle.phase == RESTING or cycle.is_held:
-            return cycle.target
-        push = PUSH + IMPATIENCE * cycle.lateness if cycle.phase == BUILDING else 0
-        return cycle.target + cycle.cut_off - cycle.peak + push
-
-
-def _heat(start: float, given: float) -> float:
-    """How far the goal has moved the live knobs from their start: from -1 at their easiest to 1."""
-    if abs(given - start) < 1e-9:
-        return 0
-    return (given - start) / (1 - start if given > start else start)
-
-
-# ---- server/registrar.py ----
-# The player's account on the server.
-
-REFUSED_SECONDS = 24 * 3600  # after which a token that the server does not know is registered again
-
-
-class Registrar:
-    """Makes the player's account known to the server, and follows what the server says of it."""
-
-    def __init__(self, connection, save, warn, path, player, key):
-        self._connection, self._save, self._warn = connection, save, warn
-        self._path, self._player, self._key = path, player, key
-
-    def account(self):
-        """One that is registered. With no key there may be none."""
-        name = f"{self._player[:100]}-{secrets.token_hex(4)}"
-        fresh = {"player": name, "token": secrets.token_hex(24), "registered": False}
-        try:
-            account = self._save.account(fresh if self._key else None)
-        except OSError as error:
-            raise ServerError("Sparring plays offline until it can read its account.") from error
-        if not self._key:
-            return account if is_registered(account) else None
-        if not account:
-            raise ServerError("Sparring plays offline until it has somewhere to keep an account.")
-        if not is_registered(account):
-            self._register(account)
-        return account
-
-    def check(self, account, reply):
-        """Follow the reply to an exchange."""
-        if account and reply.status == 200 and account.get("refused"):
-            self._save.change_account(account, refused=None)
-        if "error" not in reply.body:  # a proxy's page is not the service's word
-            return
-        if reply.status == 401 and not account:
-            raise ServerError("Sparring plays offline, as its server needs the game's `key`.")
-        if reply.status == 410 and account:
-            self._start_afresh(account)
-        if reply.status == 401:
-            now = time.time()
-            since = min(account.get("refused") or now, now)
-            if since != account.get("refused"):
-                self._save.change_account(account, refused=since)
-            if self._key and now - since > REFUSED_SECONDS:
-                self._register(account)
-                raise AccountChangedError(
-                    "Sparring has registered this player again, after a day of refusals."
-                )
-            raise ServerError(
-                "Sparring's server does not know this player's token. Is it on the wrong data folder? Rounds "
-                "are kept and played offline, and after 24 hours of this the player is registered again. "
-                f"To start afresh, delete {self._save.place}"
-            )
-
-    def _register(self, account):
-        body = to_json({"player": account["player"], "token": account["token"]})
-        reply = self._connection.post(self._path, body, self._key)
-        if reply.status == 410 and "error" in reply.body:
-            self._start_afresh(account)
-        if reply.status == 409 and "error" in reply.body and not is_registered(account):
-            self._save.drop_account(account, is_erased=False)
-            raise AccountChangedError("Sparring's name for this player was taken, so it chooses another.")
-        if reply.status != 200 or reply.body.get("token") != account["token"]:
-            raise refusal(reply)
-        self._save.change_account(account, registered=True)
-
-    def _start_afresh(self, account):
-        self._save.drop_account(account, is_erased=True)
-        raise AccountChangedError("Sparring's server has erased this player, who starts afresh here too.")
-
-
-# ---- results.py ----
-# A round's result, cut to what the service takes.
-
-MOST_DECISIONS, MOST_BYTES = 10_000, 9_999_000  # that the service takes in a result
-BULKY = ("trace", "decisions")  # in the order that they are left out
-
-
-def pack_result(body, more):
-    """A result's parts as JSON, cut to the service's size: first the trace, then the earliest decisions."""
-    more = dict(more)
-    trace, decisions = more.pop("trace", None), tidy_decisions(more.pop("decisions", None) or [])
-    if decisions and not any(one.get("inputs") for one in decisions):  # small enough to keep for long
-        more["decisions"], decisions = decisions, []
-    texts = {"body": to_json(body), "more": to_json(more)}
-    room, written = MOST_BYTES - sum(map(len, texts.values())), deque()
-    for text in map(to_json, reversed(decisions)):
-        if len(text) >= room:
-            break
-        room -= len(text) + 1
-        written.appendleft(text)
-    trace = to_json(trace) if trace else None
-    texts["trace"] = trace if trace and len(trace) <= room else None
-    return {**texts, "decisions": f"[{','.join(written)}]" if written else None}
-
-
-def corrected_knobs(paced):
-    """From a result's `pacing`, if it had no waves: where the live knobs that moved ended."""
-    if not paced or paced["phases"][0] != STEADY:
-        return {}
-    return {name: column[-1] for name, column in paced["knobs"].items() if column[-1] != column[0]}
-
-
-def tidy_decisions(decisions):
-    """The latest that the service takes, with their inputs as a twin reads them."""
-    return [
-        {**one, "inputs": _numbers(one["inputs"] or {})} if "inputs" in one else one
-        for one in list(decisions)[-MOST_DECISIONS:]
-    ]
-
-
-def _numbers(inputs):
-    numbers = {}
-    for name, value in inputs.items():
-        try:
-            if math.isfinite(value):
-                numbers[name] = float(value) if abs(value) < LARGEST else math.copysign(LARGEST, value)
-        except TypeError:  # not a number
-            continue
-    return numbers
-
-
-# ---- pacing/pacer.py ----
-# From a game's calls, at any rate and on any clock, to even ticks.
-
-FIRST_GAP, LONGEST_GAP = 4, 30  # ticks between two calls that count as play. The rest is taken for a pause
-STALE = 10  # ticks for which the last stress stands in for a missing one
-REACTION = 0.4  # seconds over which stress is averaged to tell whether a player is overwhelmed
-ON_TIME = 1e-6  # of a tick, so that sums of frames' times do not just miss its end
-
-
-class Pacer:
-    """Paces one round. A director and a client each make their own; a headless build uses this directly.
-
-        pacer = Pacer(order["setup"])
-        knobs = pacer.pace(time, stress)  # in the game's loop
-        result["pacing"] = pacer.played()
-
-    Args:
-        setup: As a dict. If it has no `pacing`, its knobs never change.
-    """
-
-    def __init__(self, setup: dict[str, Any]) -> None:
-        pacing, self._knobs = setup.get("pacing"), dict(setup.get("knobs") or {})
-        self._controller: WaveController | Corrector | None = None
-        if pacing and (live := LiveKnobs(pacing["knobs"], self._knobs)).given:
-            self._names, self._arousal_weight = list(live.given), pacing["arousal"]
-            if pacing["waves"]:
-                self._controller = WaveController(pacing["waves"], live, pacing["memory"])
-            else:
-                self._controller = Corrector(live, pacing["rounds"])
-        self._recording, self._has_begun = Recording(), False
-        self._time, self._longest_gap = 0.0, float(FIRST_GAP)
-        self._ticks, self._progress = 0, 0.0  # whole ones, and the share of the next that has passed
-        self._stress, self._own_stress = 0.0, 0.0  # the last known, with arousal and without
-        self._area, self._recent, self._unknown_for = 0.0, 0.0, math.inf
-
-    @property
-    def phase(self) -> str:
-        """One of "building", "peak", "fading" and "resting", or "steady" if there are no waves."""
-        return self._controller.phase if self._controller else STEADY
-
-    @property
-    def target(self) -> float | None:
-        """The stress that is wanted now, or None if the round is not paced."""
-        return self._controller.target if self._controller else None
-
-    def pace(self, time: float, stress: Any, arousal: float | None = None) -> dict[str, Any]:
-        """All the knobs, with the live ones as they should be now. It never raises an error.
-
-        Args:
-            time: Seconds since the round began. A jump counts as a short gap, and a step back as none.
-            stress: From 0 to 1, or None if it is not known. Of a party's list or dict, the highest counts.
-            arousal: From 0 to 1. It adds to stress only if the game's file has `goal.emotion`.
-        """
-        controller = self._controller
-        if not controller:
-            return dict(self._knobs)
-        before, own = self._stress, highest_stress(stress)
-        if own is not None:
-            aroused = 0 if arousal is None else self._arousal_weight * (number_in(arousal, 0, 1) or 0)
-            self._stress, self._own_stress = own + aroused * (1 - own), own
-            if self._unknown_for > STALE:
-                before, self._knobs = self._stress, controller.knobs()
-        ticks = self._ticks_until(time, controller.tick)
-        self._unknown_for = self._unknown_for + ticks if own is None else 0
-        if not self._has_begun:
-            self._has_begun = True
-            self._recording.add(self._moment(controller))
-        self._advance(controller, ticks, before)
-        return dict(self._knobs)
-
-    def hold(self, phase: str | None) -> None:
-        """Go to this phase and stay in it, or with None go on. With no waves, any keeps the knobs still.
-
-        Raises:
-            ValueError: If there is no such phase.
-        """
-        if phase is not None and phase not in PHASES:
-            raise ValueError(f"phase must be one of {', '.join(PHASES)} or None, not {phase!r}.")
-        if self._controller:
-            self._controller.hold(phase)
-
-    def played(self) -> dict[str, Any] | None:
-        """The `pacing` of the round's result, or None if nothing was paced."""
-        if not (self._controller and self._has_begun):
-            return None
-        columns = self._recording.columns(self._moment(self._controller), self._names)
-        return {**columns, "memory": self._controller.memory()}
-
-    def _ticks_until(self, time: float, tick: float) -> float:
-        """A game that always calls seldom is soon believed."""
-        now = number_in(time, -ANY_AMOUNT, ANY_AMOUNT)
-        if now is None:
-            return 0
-        ticks, self._time = clip((now - self._time) / tick, 0, self._longest_gap), now
-        self._longest_gap = clip(2 * ticks, self._longest_gap, LONGEST_GAP)
-        return ticks
-
-    def _advance(self, controller: WaveController | Corrector, ticks: float, stress: float) -> None:
-        """Stress is taken to have run in a straight line, so that the rate of calls hardly matters."""
-        slope = (self._stress - stress) / ticks if ticks else 0
-        while ticks > 0:
-            span = min(ticks, 1 - self._progress)
-            mean = stress + slope * span / 2
-            ticks, stress = ticks - span, stress + slope * span
-            self._progress, self._area = self._progress + span, self._area + mean * span
-            self._recent = mean + (self._recent - mean) * math.exp(-span * controller.tick / REACTION)
-            if self._unknown_for <= STALE and controller.backs_off(self._recent):
-                self._knobs = controller.knobs()
-            if self._progress > 1 - ON_TIME:
-                self._end_tick(controller)
-
-    def _end_tick(self, controller: WaveController | Corrector) -> None:
-        if self._unknown_for > STALE:
-            self._knobs = controller.unguided_knobs()
-        else:
-            controller.advance(self._area)
-            self._knobs = controller.knobs()
-        self._ticks, self._progress, self._area = self._ticks + 1, self._progress - 1, 0.0
-        self._recording.add(self._moment(controller))
-
-    def _moment(self, controller: WaveController | Corrector) -> Moment:
-        """Without arousal, which must not outlast a player's erased readings."""
-        time = max(self._ticks + self._progress, 0) * controller.tick
-        stress = self._own_stress if self._unknown_for <= STALE else None
-        return Moment(time, stress, controller.target, controller.phase, self._knobs)
-
-
-# ---- ladder/climber.py ----
-# Choosing a rung for the player.
-
-CHALLENGES = {"easy": -1, "normal": 0, "hard": 1}
-MOST_MEASURED = 30  # rounds kept of each measure
-MOST_RECENT = 60  # rounds kept for steps, streaks and excuses
-MOST_NARROWED = 4  # times by which the rounds played on another grid of skills cut a newcomer's variance
-# For a ladder that has no numbers of its own to track skill with.
-TRACKING = json.loads("""{
-    "spacing": 0.5, "cells": 37, "anybody": 9, "unusual": 0.03, "handover": 0.005, "improving": 0.25,
-    "trend": 0.2, "practice": [0], "believed": 0.8, "loudest": 4, "most_pull": 1.5,
-    "hints": [{"name": "margin", "caught": false, "unit": 1, "usual": 0.39, "in_context": {}, "per_level": 0,
-        "tilt": -0.115, "spread": 0.23, "strength": 0.5}],
-    "quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
-    "loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
-    "thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5,
-    "new_habit": 0.005, "patience": 3, "most_patience": 20, "fading": 0.6, "hysteresis": 0
-}""")
-
-
-class Climber:
-    """Chooses rungs and learns from rounds, as Sparring's docs/ladder.md says. It keeps all in `state`."""
-
-    def __init__(self, ladder, state):
-        self._ladder, self._state, self._situations, self._warned = ladder, state, {}, set()
-        self._difficulties = [rung["difficulty"] for rung in ladder["rungs"]]
-        self._top = len(self._difficulties) - 1
-        self._tracking = ladder.get("tracking") or {**TRACKING, **ladder["skill"]}
-
-    def choose(self, context, challenge):
-        self._carry_over()
-        here = self._situation(context)
-        aim = self._aim(here, challenge)
-        low, high, steady = self._reach(context, aim)
-        if here["measure"]:
-            hypotheses = self._ladder["measures"][here["measure"]]["hypotheses"]
-            offset, slope = track_measure(hypotheses, self._seen(here["measure"], context), here["variance"])
-            wanted = (aim - here["difficulty"] - self._correction(here["measure"]) - offset) / slope
-        else:
-            wanted = aim - here["difficulty"] - self._practice() + self._belief()["skill"]
-            lag = self._tracking["hysteresis"] if steady >= 0 else 0
-            wanted += clamp(here["levels"][max(steady, 0)] - wanted, -lag, lag)
-        best = index_nearest(here["levels"], wanted, *here["rungs"])
-        return clamp(clamp(best, int(low), int(high)), *here["rungs"])
-
-    def knobs(self, context, index):
-        bounded = {name: column[index] for name, column in self._situation(context)["knobs"].items()}
-        return {**self._ladder["rungs"][index]["knobs"], **bounded}
-
-    def pacing(self, context):
-        return self._situation(context).get("pacing") or self._ladder.get("pacing")
-
-    def learn(self, setup, result):
-        """From a server's rounds too, so that the ladder takes over where the server left off."""
-        if setup.get("party") or result.get("origin") in ("bot", "pilot"):
-            return
-        if not ("rung" in setup or setup["knobs"]):
-            return
-        self._carry_over()
-        context, outcome, state = setup["context"] or "", result["outcome"], self._state
-        corrected, here = corrected_knobs(result.get("pacing")), self._situation(context)
-        is_a_rung = "rung" in setup and not corrected
-        index = setup["rung"] if is_a_rung else self._most_like(context, {**setup["knobs"], **corrected})
-        if corrected:
-            self._start_from(here, index)
-        played = {
-            "context": context,
-            "position": index / max(self._top, 1),
-            "aim": self._aim(here, setup.get("challenge")),
-            "outcome": outcome,
-            "way": 1,  # in which the next round may move
-            "loss": 0,  # the duration of an honest one
-            "early": 0,  # how many early losses in a row it ends
-        }
-        state["recent"] = [*state["recent"], played][-MOST_RECENT:]
-        if here["measure"]:
-            played["way"] = self._keep(here["measure"], played, result)
-        else:
-            self._rate(here, here["levels"][index], played, result)
-        if outcome == "quit" or (outcome == "caught" and not here["measure"]):
-            played["way"] = -1
-        state["rounds"] += 1
-
-    def _situation(self, context):
-        """A context's aim and difficulty, and the rungs' levels and knobs within its bounds."""
-        if context not in self._situations:
-            found = self._ladder["contexts"].get(context) or self._unseen(context)
-            measure = found.get("measure", "")
-            limited = self._ladder.get("limits", {}).get(found.get("limits"), {})
-            self._situations[context] = {
-                "measure": measure,
-                "aim": found["target" if measure else "catch_rate"],
-                "difficulty": found["difficulty"],
-                "variance": found.get("variance", 0),
-                "levels": self._ladder["measures"][measure]["added"] if measure else self._difficulties,
-                "knobs": {},
-                **limited,
-                "rungs": [int(end) for end in limited.get("rungs", (0, self._top))],  # JSON may say 2.0
-            }
-        return self._situations[context]
-
-    def _unseen(self, context):
-        patterns = self._ladder.get("patterns", []) if context else []
-        rule = next((one for one in patterns if matches(context, one["parts"])), None)
-        found = {**(rule or self._ladder), "limits": rule and rule["limits"], "difficulty": 0}
-        measure, (stem, number) = found.get("measure", ""), split_number(context)
-        if found.get("ramp"):
-            found["target" if measure else "catch_rate"] = along_ramp(found["ramp"], number)
-        usual = self._ladder.get("unseen", {}).get(measure)
-        if usual:
-            line = usual["families"].get(stem)
-            found["difficulty"] = usual["difficulty"] + (along_ramp(line, number) if line else 0)
-            found["variance"] = usual["variance"] if context or measure else 0
-        return found
-
-    def _aim(self, here, challenge):
-        """As a level, after the player's choice."""
-        measure, aim = here["measure"], here["aim"]
-        shift = CHALLENGES.get(challenge, 0) * self._ladder.get("challenge_step", 1)
-        if not measure:
-            return clamp(logit(clamp(aim, 0.001, 0.999)) + shift, logit(0.02), logit(0.98))
-        model = self._ladder["measures"][measure]
-        low = aim / 10 if measure in ("duration", "margin") else -LARGEST
-        high = 1 - (1 - aim) / 10 if measure == "margin" else LARGEST
-        return clamp(level_of(model, aim) + shift, *sorted([level_of(model, low), level_of(model, high)]))
-
-    def _reach(self, context, aim):
-        """The lowest and highest rung within a step of the last, and not against the player's streak; and the
-        last rung if such a streak holds, or else -1."""
-        recent, rungs = self._state["recent"], self._ladder["rungs"]
-        if not recent:  # the save of an older client has only the last rungs' difficulties
-            anchor = self._state.get("anchors", {}).get(context, self._state.get("anchor"))
-            whole = (0, self._top)
-            reach = (
-                whole if anchor is None else rungs[index_nearest(self._difficulties, anchor, *whole)]["reach"]
-            )
-            return (*reach, -1)
-        start, way = recent[-1], 0
-        for played in recent:
-            if played["context"] == context:
-                start, way = played, played["way"] if abs(played["aim"] - aim) < 1e-6 else 0
-            elif played["way"] != way:
-                way = 0
-        last = self._index(start["position"])
-        low, high = rungs[last]["reach"]
-        return last if way > 0 else low, last if way < 0 else high, last if way else -1
-
-    def _start_from(self, here, index):
-        """A stranger's knobs were corrected to this rung, so it is taken to suit them."""
-        short = self._aim(here, None) - here["difficulty"] - here["levels"][index]
-        if here["measure"]:
-            self._state["corrections"][here["measure"]] = short
-        else:
-            skill = self._practice() - short
-            self._state["belief"] = first_belief(self._tracking, skill, self._tracking["variance"])
-
-    def _index(self, position):
-        return int(position * self._top + 0.5)
-
-    def _most_like(self, context, knobs):
-        spans, (low, high) = self._ladder["spans"], self._situation(context)["rungs"]
-
-        def distance(index):
-            pairs = [(name, ours, knobs.get(name, ours)) for name, ours in self.knobs(context, index).items()]
-            return sum(
-                ((a - b) / spans[name]) ** 2 if name in spans and not isinstance(b, str) else a != b
-                for name, a, b in pairs
-            )
-
-        return min(range(low, high + 1), key=distance)
-
-    # A goal on a measure.
-
-    def _keep(self, measure, played, result):
-        """Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most"."""
-        model, outcome = self._ladder["measures"][measure], result["outcome"]
-        value, bound = value_of(measure, result), 0
-        if measure == "duration":
-            bound = int(outcome in ("timeout", "quit"))
-            if bound and value < model["unit"]:
-                return 0
-        elif outcome == "quit":
-            return 0
-        elif measure == "margin":
-            value = 0 if result.get("margin") is None and outcome == "caught" else value
-            bound = (value == 1) - (value == 0)
-        if value is None:
-            if measure not in self._warned:
-                self._warned.add(measure)
-                log.warning("Sparring's goal is on %s, but a result has no number for it.", measure)
-            return 0
-        kept = self._state["measures"].setdefault(measure, [])
-        kept.append([played["position"], played["context"], value, bound])
-        del kept[:-MOST_MEASURED]
-        short = played["aim"] - level_of(model, value)
-        return 0 if short * bound * model["scale"] > 0 else (short > 0) - (short < 0)
-
-    def _correction(self, measure):
-        return self._state["corrections"].get(measure, 0)
-
-    def _seen(self, measure, coming):
-        """The kept rounds, in the levels of this ladder."""
-        model, seen = self._ladder["measures"][measure], []
-        for position, context, value, bound in self._state["measures"].get(measure, []):
-            there, side = self._situation(context), bound if model["scale"] > 0 else -bound
-            if there["measure"] == measure:
-                added = there["levels"][self._index(position)]
-                level = level_of(model, value) - there["difficulty"] - self._correction(measure)
-                seen.append((level, side, added, int(context == coming)))
-        return seen
-
-    # A goal on the catch rate.
-
-    def _belief(self):
-        """An older client's save has a mean and a variance to start from."""
-        start = self._state.get("skill") or (0, self._tracking["variance"])
-        return self._state["belief"] or first_belief(self._tracking, *start)
-
-    def _carry_over(self):
-        """A belief on another grid is in other levels. Start from the skill that the last rung suits."""
-        model, belief = self._tracking, self._state["belief"]
-        if not belief or (belief["spacing"], len(belief["rows"][0])) == (model["spacing"], model["cells"]):
-            return
-        rated = [one for one in self._state["recent"] if not self._situation(one["context"])["measure"]]
-        skill = 0
-        if rated:
-            here, index = self._situation(rated[-1]["context"]), self._index(rated[-1]["position"])
-            skill = here["levels"][index] + here["difficulty"] + self._practice() - rated[-1]["aim"]
-        self._state["belief"] = first_belief(
-            model, skill, model["variance"] / min(1 + len(rated), MOST_NARROWED)
-        )
-
-    def _practice(self):
-        practice = self._tracking["practice"]
-        return practice[min(self._state["rounds"], len(practice) - 1)]
-
-    def _rate(self, here, difficulty, played, result):
-        model, outcome, excuse = self._tracking, result["outcome"], 0
-        if outcome == "quit":
-            excuse = excuse_for_quitting(model, [one["outcome"] for one in self._state["recent"]])
-        elif outcome == "caught" and 0 < result["duration"] < self._thrown_below(played["context"]):
-            excuse = self._excuse_for_throwing(played)
-        elif outcome == "caught":
-            played["loss"] = min(result["duration"], LARGEST)
-        level, lost = difficulty + here["difficulty"] + self._practice(), outcome in ("caught", "quit")
-        reading = (0, 0, 0) if excuse else read_hints(model, result, played["context"], difficulty)
-        before = self._belief()
-        after = believe(model, before, level, here["variance"], lost, excuse, reading)
-        after["skill"] = (min if lost else max)(before["skill"], median_skill(after))
-        self._state["belief"] = after
-
-    def _excuse_for_throwing(self, played):
-        model, earlier = self._tracking, self._state["recent"][:-1]
-        played["early"] = 1 + (earlier[-1]["early"] if earlier else 0)
-        patience = min(model["patience"] * sum(one["loss"] > 0 for one in earlier), model["most_patience"])
-        return model["thrown_excuse"] * model["fading"] ** clamp(played["early"] - patience, 0, MOST_RECENT)
-
-    def _thrown_below(self, context):
-        model, losses = self._tracking, [one["loss"] for one in self._state["recent"] if one["loss"]]
-        if model["thrown_below"]:
-            return model["sooner_in"].get(context, model["thrown_below"])
-        return (
-            model["thrown_share"] * statistics.median(losses) if len(losses) >= model["fewest_losses"] else 0
-        )
-
-
 # ---- play/simulator.py ----
 # Playing the rounds that Sparring orders.
 
@@ -2376,6 +1746,15 @@ CHECKPOINT_GAP, CHECKPOINT_WAIT = 1, 6  # seconds: of play between two, and that
 ANSWER_SHAPE = {"change": ({"time": NUMBER, "brains": dict, "personalities": dict}, None)}
 
 
+def _are_totals(given):
+    """Any that the server would refuse would cost the result all its other parts."""
+    numbers = [given["time"], given.get("margin", 0)]
+    for named in (given.get("fitness", {}), given.get("measures", {})):
+        numbers += named.values() if isinstance(named, dict) else [None]
+    is_sound = all(type(one) in NUMBER and abs(one) <= LARGEST for one in numbers)
+    return is_sound and 0 <= given.get("margin", 0) <= 1
+
+
 class RoundUnderWay:
     def __init__(self):
         self.taken, self.waiting, self.sent_at, self.is_over = [], None, math.inf, False
@@ -2414,7 +1793,8 @@ class Checkpoints:
                 return None
             change, under_way.waiting = under_way.waiting, None
             with suppress(TypeError, ValueError):  # or else the checkpoint's time and totals stand
-                change.update(plain_copy(without_none(time=max(time, change["time"]), **totals)))
+                given = plain_copy(without_none(time=max(time, change["time"]), **totals))
+                change.update(given if _are_totals(given) else {})
             under_way.taken.append(change)
             return plain_copy(change)
 
@@ -2467,124 +1847,682 @@ def _checkpoint_json(time, taken, parts):
     return f"{{{','.join(filter(None, [*fields, texts['more'][1:-1], texts['body'][1:-1]]))}}}"
 
 
-# ---- ladder/fallback.py ----
-# Setups for when no server answers.
+# ---- pacing/correction.py ----
+# In a game with no waves: slowly helping a stranger who is plainly too weak or too strong.
 
-ONE_RUNG = "With no server, the game plays the one setup that it has."
+STEADY = "steady"
+STRANGER_FOR = 3  # rounds. After those, outcomes say more than stress does
+SUITABLE, PER_LEVEL, MOST_SHIFT = 0.5, 0.08, 3.5  # stress for the game's goal, and for a harder or easier aim
+PLAINLY, ALARMING = 0.15, 0.25  # distances from that: to start a correction, and to take one back at once
+FULL_SPEED_AT, SLOWEST_SHARE = (
+    0.25,
+    0.2,
+)  # the distance from suitable stress, and the least speed short of that
+
+# Times are in ticks of half a second.
+FASTEST = 0.005  # of a knob's range
+SLOWER_BELOW, LEAST_SCALE = 0.5, 0.15  # near the easy end, the same step is a larger share of a knob's value
+UNDOING = 0.1  # the share of a hardening that is taken back in a tick
+OPENING = 24  # in which enemies are still arriving, so that calm says nothing
+QUICK, SLOW = 0.25, 0.1  # shares of the way that two averages of stress go
+AHEAD = 3  # times the gap between those two, which is where stress is heading
+FORGETTING = 0.005  # by which the highest stress sinks. Lulls between fights do not make a player too strong
 
 
-class Fallback:
-    """Makes the setups that no server gave: from the ladder, or else the last one again."""
+class Corrector:
+    """A correction starts when stress is plainly out of place, and goes on until it is at its target.
 
-    def __init__(self, ladder, save, player):
-        self._shipped, self._save, self._state, self._player = ladder, save, save.state, player
-        self._group, self._ladder, self._climber = None, ladder, ladder and Climber(ladder, save.state)
+    `shift` is the levels by which this round's aim is harder than the game's.
+    """
 
-    def setup(self, context, challenge):
-        last = self._save.load()["last"]
-        repeats = last and (not self._shipped or self._must_repeat(last))
-        self._follow(None if repeats else self._own_group())
-        ladder = self._ladder
-        made = {
-            "id": uuid.uuid4().hex,
-            "personalities": self._personalities(last if repeats else ladder or {}),
-        }
-        if repeats:
-            return {**deepcopy(last), **made, "reason": "With no server, the last setup is played again."}
-        if not ladder:
-            return {
-                **made,
-                "knobs": {},
-                "brains": {},
-                "reason": "With no server and no ladder, the game decides.",
-            }
-        rungs, index = ladder["rungs"], self._climber.choose(context or "", challenge)
-        reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
-        setup = {
-            **made,
-            "knobs": self._climber.knobs(context or "", index),
-            "brains": rungs[index]["brains"] or ladder["brains"],
-            "reason": reason if len(rungs) > 1 else ONE_RUNG,
-            "mode": "ladder",
-            "version": ladder["version"],
-            "rung": index,
-        }
-        if self._group:
-            setup["group"] = self._group["label"]
-        if pacing := self._climber.pacing(context or ""):
-            setup["pacing"] = deepcopy(
-                {**pacing, "rounds": self._state["rounds"], "memory": self._state["memory"]}
+    tick, phase = 0.5, STEADY
+
+    def __init__(self, knobs: LiveKnobs, rounds: int, shift: float) -> None:
+        self.target = SUITABLE + PER_LEVEL * clip(shift, -MOST_SHIFT, MOST_SHIFT)
+        self._knobs, self._is_stranger, self._is_held = knobs, rounds < STRANGER_FOR, False
+        self._offset, self._way, self._ticks = 0.0, 0, 0
+        self._recent = self._usual = self._highest = 0.0
+        self._settled = 0.0  # the mean offset, with weights that grow with time
+        self._was_stirred = False
+
+    def knobs(self) -> dict[str, Any]:
+        return self._knobs.moved_by(self._offset)
+
+    def unguided_knobs(self) -> dict[str, Any]:
+        return self.knobs()
+
+    def learned(self) -> dict[str, Any]:
+        """Stress that never stirred may be that of somebody who was not there."""
+        corrected = self._knobs.changed_by(self._settled) if self._was_stirred else {}
+        return {"corrected": corrected, "memory": None}
+
+    def hold(self, phase: str | None) -> None:
+        self._is_held = bool(phase)
+
+    def backs_off(self, recent_stress: float) -> bool:
+        """A sudden drop would be noticed."""
+        return False
+
+    def advance(self, stress: float) -> None:
+        if self._is_held or not self._is_stranger:
+            return
+        self._ticks, self._was_stirred = self._ticks + 1, self._was_stirred or stress > 0
+        self._recent += QUICK * (stress - self._recent)
+        self._usual += SLOW * (stress - self._usual)
+        self._highest = max(self._recent, self._highest - FORGETTING)
+        heading = self._recent + AHEAD * (self._recent - self._usual)
+        if self._offset > 0 and min(heading, self._recent + PLAINLY) > self.target + ALARMING:
+            self._offset, self._way = (1 - UNDOING) * self._offset, 0
+        self._choose_way()
+        self._move(
+            self.target - max(self._highest, heading)
+            if self._way > 0
+            else min(self._recent, heading) - self.target
+        )
+        self._settled += 2 / (self._ticks + 1) * (self._offset - self._settled)
+
+    def _choose_way(self) -> None:
+        if self._recent > self.target + PLAINLY and self._usual > self.target:
+            self._way = -1
+        elif self._highest < self.target - PLAINLY and self._ticks > OPENING:
+            self._way = 1
+        elif self._way * (self.target - (self._highest if self._way > 0 else self._usual)) <= 0:
+            self._way = 0
+
+    def _move(self, distance: float) -> None:
+        given = self._knobs.given
+        scale = clip((mean_position(given) + self._offset + LEAST_SCALE) / SLOWER_BELOW, LEAST_SCALE, 1)
+        step = self._way * FASTEST * scale * clip(distance / FULL_SPEED_AT, SLOWEST_SHARE, 1)
+        if distance > 0:
+            self._offset = clip(self._offset + step, -max(given.values()), 1 - min(given.values()))
+
+
+# ---- pacing/waves.py ----
+# Steering stress along the waves, by model predictive control.
+
+STRESS_SMOOTHING, HARDENING, EASING = 0.4, 0.3, 0.6  # shares of the way that are gone in a tick
+HORIZON = 12  # ticks in which to close the gap to the target. Half the delay is added
+PUSH = 0.05  # by which a build aims past its cut-off, so that it gets there
+IMPATIENCE = 0.002  # added to that for each tick that it is late
+CALM = 0.6  # of the position that would keep stress at rest
+OVERWHELMING = 0.6  # of the way from the peak to a stress of 1
+NEARLY_HARDEST = 0.95
+
+# The ceiling is the hardest position that has been found safe. It grows while more stress is wanted.
+FIRST_CEILING = 0.35  # of the start's position
+LOWEST_CEILING, GROWTH, FASTEST_FROM = 0.03, 0.03, 0.4
+
+# A wave that goes far astray may mean another player, or another kind of level.
+RETREAT = 0.04  # the share of the ceiling, and of the model, that is given up in an overwhelming tick
+MOST_RETREAT = 0.65  # of the wave's hardest position
+STALLED = 10  # ticks by which a build may be late with no stress yet
+DOUBT = 0.2  # the share of the model that is given up in each tick after that
+
+
+class WaveController:
+    """At each tick, it takes the position that would bring the forecast of stress to the phase's target."""
+
+    def __init__(self, pacing: dict[str, Any], knobs: LiveKnobs) -> None:
+        waves, memory, start = pacing["waves"], pacing["memory"], mean_position(knobs.start)
+        if not memory or memory["scope"] != pacing["scope"]:
+            seed = memory["seed"] if memory else FIRST_SEED
+            memory = {"ceiling": FIRST_CEILING * start, "trim": FIRST_TRIM, "seed": seed, "sums": []}
+        self.tick, self._knobs, self._scope = waves["cycle"] / CYCLE, knobs, pacing["scope"]
+        self._cycle = WaveCycle(waves, knobs.heat, memory["trim"], memory["seed"])
+        self._response = Response(start, memory["sums"])
+        self._ceiling = clip(memory["ceiling"], LOWEST_CEILING, 1)
+        self._position = clip(self._response.position_for(self._cycle.rest, 0), 0, self._ceiling)
+        self._stress = self._smoothed_position = self._hardest = 0.0
+        self._is_overwhelmed = False
+        self._begin_wave()
+
+    @property
+    def phase(self) -> str:
+        return self._cycle.phase
+
+    @property
+    def target(self) -> float:
+        return self._cycle.target
+
+    def knobs(self) -> dict[str, Any]:
+        return self._knobs.at(self._position)
+
+    def unguided_knobs(self) -> dict[str, Any]:
+        """The setup's would be no safer: with waves they say only how severe those are."""
+        return self._knobs.at(CALM * self._position)
+
+    def learned(self) -> dict[str, Any]:
+        memory = {"ceiling": self._ceiling, "trim": self._cycle.trim, "seed": self._cycle.seed}
+        return {"corrected": {}, "memory": {**memory, "sums": self._response.sums, "scope": self._scope}}
+
+    def hold(self, phase: str | None) -> None:
+        self._cycle.hold(phase)
+
+    def backs_off(self, recent_stress: float) -> bool:
+        """Whether the knobs have just dropped, which does not wait for a tick."""
+        peak, was_overwhelmed = self._cycle.peak, self._is_overwhelmed
+        self._is_overwhelmed = recent_stress > peak + OVERWHELMING * (1 - peak)
+        if was_overwhelmed or not self._is_overwhelmed:
+            return False
+        self._position = 0.0
+        self._cycle.cut_short()
+        return True
+
+    def advance(self, stress: float) -> None:
+        self._stress += STRESS_SMOOTHING * (stress - self._stress)
+        self._smoothed_position += STRESS_SMOOTHING * (self._position - self._smoothed_position)
+        self._hardest = max(self._hardest, self._position)
+        self._response.observe(self._smoothed_position, self._stress)
+        self._doubt_if_astray()
+        forecast = self._response.forecast(self._stress)
+        if self._cycle.advance(self._stress, forecast, self._response.delay, self._position > NEARLY_HARDEST):
+            self._begin_wave()
+        wanted = 0 if self._is_overwhelmed or self._cycle.is_letting_go else self._wanted_position(forecast)
+        self._position += (wanted - self._position) * (HARDENING if wanted > self._position else EASING)
+
+    def _begin_wave(self) -> None:
+        self._cycle.begin_wave(self._response.delay, self._response.is_known)
+        self._hardest = 0.0
+
+    def _doubt_if_astray(self) -> None:
+        cycle = self._cycle
+        if self._is_overwhelmed:
+            lower = (1 - RETREAT) * min(self._ceiling, self._hardest)
+            self._ceiling = max(lower, (1 - MOST_RETREAT) * self._hardest, LOWEST_CEILING)
+            self._response.forget(RETREAT if cycle.is_typical else 0)
+        elif cycle.lateness > STALLED and cycle.highest < cycle.rest + PUSH:
+            self._response.forget(DOUBT)
+
+    def _wanted_position(self, forecast: float) -> float:
+        rise = (self._aim() - forecast) / (HORIZON + self._response.delay / 2)
+        wanted = self._response.position_for(forecast, rise)
+        if self.phase == RESTING:
+            return clip(CALM * wanted, 0, self._ceiling)
+        if wanted >= self._ceiling:
+            headroom = clip(self._cycle.cut_off + 2 * PUSH - max(self._stress, forecast), 0, 1)
+            growth = GROWTH * min(self._ceiling + LOWEST_CEILING, FASTEST_FROM) * headroom
+            self._ceiling = min(self._ceiling + growth, 1)
+        return clip(wanted, 0, self._ceiling)
+
+    def _aim(self) -> float:
+        cycle = self._cycle
+        if cycle.phase == RESTING or cycle.is_held:
+            return cycle.target
+        push = PUSH + IMPATIENCE * cycle.lateness if cycle.phase == BUILDING else 0
+        return cycle.target + cycle.cut_off - cycle.peak + push
+
+
+# ---- server/registrar.py ----
+# The player's account on the server.
+
+REFUSED_SECONDS = 24 * 3600  # after which a token that the server does not know is registered again
+
+
+class Registrar:
+    """Makes the player's account known to the server, and follows what the server says of it."""
+
+    def __init__(self, connection, save, warn, path, player, key):
+        self._connection, self._save, self._warn = connection, save, warn
+        self._path, self._player, self._key = path, player, key
+
+    def account(self):
+        """One that is registered. With no key there may be none."""
+        name = f"{self._player[:100]}-{secrets.token_hex(4)}"
+        fresh = {"player": name, "token": secrets.token_hex(24), "registered": False}
+        try:
+            account = self._save.account(fresh if self._key else None)
+        except OSError as error:
+            raise ServerError("Sparring plays offline until it can read its account.") from error
+        if not self._key:
+            return account if is_registered(account) else None
+        if not account:
+            raise ServerError("Sparring plays offline until it has somewhere to keep an account.")
+        if not is_registered(account):
+            self._register(account)
+        return account
+
+    def check(self, account, reply):
+        """Follow the reply to an exchange."""
+        if account and reply.status == 200 and account.get("refused"):
+            self._save.change_account(account, refused=None)
+        if "error" not in reply.body:  # a proxy's page is not the service's word
+            return
+        if reply.status == 401 and not account:
+            raise ServerError("Sparring plays offline, as its server needs the game's `key`.")
+        if reply.status == 410 and account:
+            self._start_afresh(account)
+        if reply.status == 401:
+            now = time.time()
+            since = min(account.get("refused") or now, now)
+            if since != account.get("refused"):
+                self._save.change_account(account, refused=since)
+            if self._key and now - since > REFUSED_SECONDS:
+                self._register(account)
+                raise AccountChangedError(
+                    "Sparring has registered this player again, after a day of refusals."
+                )
+            raise ServerError(
+                "Sparring's server does not know this player's token. Is it on the wrong data folder? Rounds "
+                "are kept and played offline, and after 24 hours of this the player is registered again. "
+                f"To start afresh, delete {self._save.place}"
             )
-        if ladder.get("repertoire"):
-            opponent = self._pick_opponent(int(setup["knobs"]["tier"]))
-            for part in ("brains", "personalities"):
-                setup[part] = {**setup[part], **deepcopy(opponent.get(part, {}))}
-        return setup
 
-    def remember(self, served):
-        version = (self._ladder or served).get("version")
-        personalities = deepcopy(served.get("personalities", {}))
-        self._save.load()["served"] = {"personalities": personalities, "version": version}
-        self._state["group"] = served.get("group") or self._state["group"]
-        self._save.store()
+    def _register(self, account):
+        body = to_json({"player": account["player"], "token": account["token"]})
+        reply = self._connection.post(self._path, body, self._key)
+        if reply.status == 410 and "error" in reply.body:
+            self._start_afresh(account)
+        if reply.status == 409 and "error" in reply.body and not is_registered(account):
+            self._save.drop_account(account, is_erased=False)
+            raise AccountChangedError("Sparring's name for this player was taken, so it chooses another.")
+        if reply.status != 200 or reply.body.get("token") != account["token"]:
+            raise refusal(reply)
+        self._save.change_account(account, registered=True)
+
+    def _start_afresh(self, account):
+        self._save.drop_account(account, is_erased=True)
+        raise AccountChangedError("Sparring's server has erased this player, who starts afresh here too.")
+
+
+# ---- ladder/climber.py ----
+# Choosing a rung for the player.
+
+CHALLENGES = {"easy": -1, "normal": 0, "hard": 1}
+MOST_MEASURED = 30  # rounds kept of each measure
+MOST_RECENT = 60  # rounds kept for steps, streaks and excuses
+MOST_NARROWED = 4  # times by which the rounds played on another grid of skills cut a newcomer's variance
+# For a ladder that has no numbers of its own to track skill with.
+TRACKING = json.loads("""{
+    "spacing": 0.5, "cells": 37, "anybody": 9, "unusual": 0.03, "handover": 0.005, "improving": 0.25,
+    "trend": 0.2, "practice": [0], "believed": 0.8, "loudest": 4, "most_pull": 1.5,
+    "hints": [{"name": "margin", "caught": false, "unit": 1, "usual": 0.39, "in_context": {}, "per_level": 0,
+        "tilt": -0.115, "spread": 0.23, "strength": 0.5}],
+    "quitters": [[0.45, 0.02, 0.05], [0.2, 0.2, 0], [0.1, 0.02, 0.6], [0.25, 0.01, 0.99]],
+    "loss_rates": [0.1, 0.3, 0.5, 0.7, 0.9],
+    "thrown_excuse": 0.93, "thrown_below": 0, "sooner_in": {}, "thrown_share": 0.08, "fewest_losses": 5,
+    "new_habit": 0.005, "patience": 3, "most_patience": 20, "fading": 0.6, "hysteresis": 0
+}""")
+
+
+class Climber:
+    """Chooses rungs and learns from rounds, as Sparring's docs/ladder.md says. It keeps all in `state`."""
+
+    def __init__(self, ladder, state):
+        self._ladder, self._state, self._situations, self._warned = ladder, state, {}, set()
+        self._difficulties = [rung["difficulty"] for rung in ladder["rungs"]]
+        self._top = len(self._difficulties) - 1
+        self._tracking = ladder.get("tracking") or {**TRACKING, **ladder["skill"]}
+
+    def choose(self, context, challenge):
+        self._carry_over()
+        here = self._situation(context)
+        aim = self._aim(here, challenge)
+        low, high, steady = self._reach(context, aim)
+        if here["measure"]:
+            hypotheses = self._ladder["measures"][here["measure"]]["hypotheses"]
+            offset, slope = track_measure(hypotheses, self._seen(here["measure"], context), here["variance"])
+            wanted = (aim - here["difficulty"] - self._correction(here["measure"]) - offset) / slope
+        else:
+            wanted = aim - here["difficulty"] - self._practice() + self._belief()["skill"]
+            lag = self._tracking["hysteresis"] if steady >= 0 else 0
+            wanted += clamp(here["levels"][max(steady, 0)] - wanted, -lag, lag)
+        best = index_nearest(here["levels"], wanted, *here["rungs"])
+        return clamp(clamp(best, int(low), int(high)), *here["rungs"])
+
+    def knobs(self, context, index):
+        bounded = {name: column[index] for name, column in self._situation(context)["knobs"].items()}
+        return {**self._ladder["rungs"][index]["knobs"], **bounded}
+
+    def pacing(self, context, challenge):
+        """With the levels by which this round's aim is harder than the game's."""
+        here = self._situation(context)
+        pacing, game = here.get("pacing") or self._ladder.get("pacing"), self._situation("")
+        usual = self._aim(game if game["measure"] == here["measure"] else here, None)
+        return pacing and {**pacing, "shift": round(self._aim(here, challenge) - usual, 4)}
 
     def learn(self, setup, result):
-        self._follow(find_group(self._shipped, setup.get("group")))
-        if self._climber and self._adapts():
-            self._climber.learn(setup, result)
-
-    def remember_pacing(self, setup, paced):
-        """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
-        if not setup.get("pacing"):
+        """From a server's rounds too, so that the ladder takes over where the server left off."""
+        if setup.get("party") or result.get("origin") in ("bot", "pilot"):
             return
-        if paced and paced.get("memory") and not setup.get("party"):
-            self._state["memory"] = deepcopy(paced["memory"])
-        last, known = (
-            self._state["last"],
-            {"rounds": setup["pacing"]["rounds"] + 1, "memory": self._state["memory"]},
+        if not ("rung" in setup or setup["knobs"]):
+            return
+        self._carry_over()
+        context, outcome, state = setup["context"] or "", result["outcome"], self._state
+        corrected, here = corrected_knobs(result), self._situation(context)
+        is_a_rung = "rung" in setup and not corrected
+        index = setup["rung"] if is_a_rung else self._most_like(context, {**setup["knobs"], **corrected})
+        if corrected:
+            self._start_from(here, index, setup.get("challenge"))
+        played = {
+            "context": context,
+            "position": index / max(self._top, 1),
+            "aim": self._aim(here, setup.get("challenge")),
+            "outcome": outcome,
+            "way": 1,  # in which the next round may move
+            "loss": 0,  # the duration of an honest one
+            "early": 0,  # how many early losses in a row it ends
+        }
+        state["recent"] = [*state["recent"], played][-MOST_RECENT:]
+        if here["measure"]:
+            played["way"] = self._keep(here["measure"], played, result)
+        else:
+            self._rate(here, here["levels"][index], played, result)
+        if outcome == "quit" or (outcome == "caught" and not here["measure"]):
+            played["way"] = -1
+        state["rounds"] += 1
+
+    def _situation(self, context):
+        """A context's aim and difficulty, and the rungs' levels and knobs within its bounds."""
+        if context not in self._situations:
+            found = self._ladder["contexts"].get(context) or self._unseen(context)
+            measure = found.get("measure", "")
+            limited = self._ladder.get("limits", {}).get(found.get("limits"), {})
+            self._situations[context] = {
+                "measure": measure,
+                "aim": found["target" if measure else "catch_rate"],
+                "difficulty": found["difficulty"],
+                "variance": found.get("variance", 0),
+                "levels": self._ladder["measures"][measure]["added"] if measure else self._difficulties,
+                "knobs": {},
+                **limited,
+                "rungs": [int(end) for end in limited.get("rungs", (0, self._top))],  # JSON may say 2.0
+            }
+        return self._situations[context]
+
+    def _unseen(self, context):
+        patterns = self._ladder.get("patterns", []) if context else []
+        rule = next((one for one in patterns if matches(context, one["parts"])), None)
+        found = {**(rule or self._ladder), "limits": rule and rule["limits"], "difficulty": 0}
+        measure, (stem, number) = found.get("measure", ""), split_number(context)
+        if found.get("ramp"):
+            found["target" if measure else "catch_rate"] = along_ramp(found["ramp"], number)
+        usual = self._ladder.get("unseen", {}).get(measure)
+        if usual:
+            line = usual["families"].get(stem)
+            found["difficulty"] = usual["difficulty"] + (along_ramp(line, number) if line else 0)
+            found["variance"] = usual["variance"] if context or measure else 0
+        return found
+
+    def _aim(self, here, challenge):
+        """As a level, after the player's choice."""
+        measure, aim = here["measure"], here["aim"]
+        shift = CHALLENGES.get(challenge, 0) * self._ladder.get("challenge_step", 1)
+        if not measure:
+            return clamp(logit(clamp(aim, 0.001, 0.999)) + shift, logit(0.02), logit(0.98))
+        model = self._ladder["measures"][measure]
+        low = aim / 10 if measure in ("duration", "margin") else -LARGEST
+        high = 1 - (1 - aim) / 10 if measure == "margin" else LARGEST
+        return clamp(level_of(model, aim) + shift, *sorted([level_of(model, low), level_of(model, high)]))
+
+    def _reach(self, context, aim):
+        """The lowest and highest rung within a step of the last, and not against the player's streak; and the
+        last rung if such a streak holds, or else -1."""
+        recent, rungs = self._state["recent"], self._ladder["rungs"]
+        if not recent:  # the save of an older client has only the last rungs' difficulties
+            anchor = self._state.get("anchors", {}).get(context, self._state.get("anchor"))
+            whole = (0, self._top)
+            reach = (
+                whole if anchor is None else rungs[index_nearest(self._difficulties, anchor, *whole)]["reach"]
+            )
+            return (*reach, -1)
+        start, way = recent[-1], 0
+        for played in recent:
+            if played["context"] == context:
+                start, way = played, played["way"] if abs(played["aim"] - aim) < 1e-6 else 0
+            elif played["way"] != way:
+                way = 0
+        last = self._index(start["position"])
+        low, high = rungs[last]["reach"]
+        return last if way > 0 else low, last if way < 0 else high, last if way else -1
+
+    def _start_from(self, here, index, challenge):
+        """A stranger's knobs were corrected to this rung, so it is taken to meet their aim."""
+        short = self._aim(here, challenge) - here["difficulty"] - here["levels"][index]
+        if here["measure"]:
+            self._state["corrections"][here["measure"]] = short
+        else:
+            skill = self._practice() - short
+            self._state["belief"] = first_belief(self._tracking, skill, self._tracking["variance"])
+
+    def _index(self, position):
+        return int(position * self._top + 0.5)
+
+    def _most_like(self, context, knobs):
+        spans, (low, high) = self._ladder["spans"], self._situation(context)["rungs"]
+
+        def distance(index):
+            pairs = [(name, ours, knobs.get(name, ours)) for name, ours in self.knobs(context, index).items()]
+            return sum(
+                ((a - b) / spans[name]) ** 2 if name in spans and not isinstance(b, str) else a != b
+                for name, a, b in pairs
+            )
+
+        return min(range(low, high + 1), key=distance)
+
+    # A goal on a measure.
+
+    def _keep(self, measure, played, result):
+        """Gives the way in which the next round may move. A bound of 1 says "at least", and -1 "at most"."""
+        model, outcome = self._ladder["measures"][measure], result["outcome"]
+        value, bound = value_of(measure, result), 0
+        if measure == "duration":
+            bound = int(outcome in ("timeout", "quit"))
+            if bound and value < model["unit"]:
+                return 0
+        elif outcome == "quit":
+            return 0
+        elif measure == "margin":
+            value = 0 if result.get("margin") is None and outcome == "caught" else value
+            bound = (value == 1) - (value == 0)
+        if value is None:
+            if measure not in self._warned:
+                self._warned.add(measure)
+                log.warning("Sparring's goal is on %s, but a result has no number for it.", measure)
+            return 0
+        kept = self._state["measures"].setdefault(measure, [])
+        kept.append([played["position"], played["context"], value, bound])
+        del kept[:-MOST_MEASURED]
+        short = played["aim"] - level_of(model, value)
+        return 0 if short * bound * model["scale"] > 0 else (short > 0) - (short < 0)
+
+    def _correction(self, measure):
+        return self._state["corrections"].get(measure, 0)
+
+    def _seen(self, measure, coming):
+        """The kept rounds, in the levels of this ladder."""
+        model, seen = self._ladder["measures"][measure], []
+        for position, context, value, bound in self._state["measures"].get(measure, []):
+            there, side = self._situation(context), bound if model["scale"] > 0 else -bound
+            if there["measure"] == measure:
+                added = there["levels"][self._index(position)]
+                level = level_of(model, value) - there["difficulty"] - self._correction(measure)
+                seen.append((level, side, added, int(context == coming)))
+        return seen
+
+    # A goal on the catch rate.
+
+    def _belief(self):
+        """An older client's save has a mean and a variance to start from."""
+        start = self._state.get("skill") or (0, self._tracking["variance"])
+        return self._state["belief"] or first_belief(self._tracking, *start)
+
+    def _carry_over(self):
+        """A belief on another grid is in other levels. Start from the skill that the last rung suits."""
+        model, belief = self._tracking, self._state["belief"]
+        if not belief or (belief["spacing"], len(belief["rows"][0])) == (model["spacing"], model["cells"]):
+            return
+        rated = [one for one in self._state["recent"] if not self._situation(one["context"])["measure"]]
+        skill = 0
+        if rated:
+            here, index = self._situation(rated[-1]["context"]), self._index(rated[-1]["position"])
+            skill = here["levels"][index] + here["difficulty"] + self._practice() - rated[-1]["aim"]
+        self._state["belief"] = first_belief(
+            model, skill, model["variance"] / min(1 + len(rated), MOST_NARROWED)
         )
-        last["knobs"].update(corrected_knobs(paced))
-        last["pacing"] = deepcopy({**setup["pacing"], **known})
 
-    def _must_repeat(self, last):
-        """The server was not adapting, for a reason that the ladder does not know."""
-        if last.get("mode") == "control":
-            return not find_group(self._shipped, last.get("group"))
-        return last.get("mode") in ("watch", "freeze")
+    def _practice(self):
+        practice = self._tracking["practice"]
+        return practice[min(self._state["rounds"], len(practice) - 1)]
 
-    def _own_group(self):
-        """Once drawn it is saved, so that a later ladder's shares do not move them."""
-        if not (self._shipped and self._shipped.get("experiment")):
+    def _rate(self, here, difficulty, played, result):
+        model, outcome, excuse = self._tracking, result["outcome"], 0
+        if outcome == "quit":
+            excuse = excuse_for_quitting(model, [one["outcome"] for one in self._state["recent"]])
+        elif outcome == "caught" and 0 < result["duration"] < self._thrown_below(played["context"]):
+            excuse = self._excuse_for_throwing(played)
+        elif outcome == "caught":
+            played["loss"] = min(result["duration"], LARGEST)
+        level, lost = difficulty + here["difficulty"] + self._practice(), outcome in ("caught", "quit")
+        reading = (0, 0, 0) if excuse else read_hints(model, result, played["context"], difficulty)
+        before = self._belief()
+        after = believe(model, before, level, here["variance"], lost, excuse, reading)
+        after["skill"] = (min if lost else max)(before["skill"], median_skill(after))
+        self._state["belief"] = after
+
+    def _excuse_for_throwing(self, played):
+        model, earlier = self._tracking, self._state["recent"][:-1]
+        played["early"] = 1 + (earlier[-1]["early"] if earlier else 0)
+        patience = min(model["patience"] * sum(one["loss"] > 0 for one in earlier), model["most_patience"])
+        return model["thrown_excuse"] * model["fading"] ** clamp(played["early"] - patience, 0, MOST_RECENT)
+
+    def _thrown_below(self, context):
+        model, losses = self._tracking, [one["loss"] for one in self._state["recent"] if one["loss"]]
+        if model["thrown_below"]:
+            return model["sooner_in"].get(context, model["thrown_below"])
+        return (
+            model["thrown_share"] * statistics.median(losses) if len(losses) >= model["fewest_losses"] else 0
+        )
+
+
+# ---- pacing/pacer.py ----
+# From a game's calls, at any rate and on any clock, to even ticks.
+
+FIRST_GAP, LONGEST_GAP = 4, 30  # ticks between two calls that count as play. The rest is taken for a pause
+STALE = 10  # ticks for which the last stress stands in for a missing one
+REACTION = 0.4  # seconds over which stress is averaged to tell whether a player is overwhelmed
+ON_TIME = 1e-6  # of a tick, so that sums of frames' times do not just miss its end
+
+
+class Pacer:
+    """Paces one round. A director and a client each make their own; a headless build uses this directly.
+
+        pacer = Pacer(order["setup"])
+        knobs = pacer.pace(time, stress)  # in the game's loop
+        result["pacing"] = pacer.played()
+
+    Args:
+        setup: As a dict. If it has no `pacing`, its knobs never change.
+    """
+
+    def __init__(self, setup: dict[str, Any]) -> None:
+        pacing, self._knobs = setup.get("pacing"), dict(setup.get("knobs") or {})
+        self._controller: WaveController | Corrector | None = None
+        if pacing and (live := LiveKnobs(pacing["knobs"], self._knobs)).given:
+            self._names, self._arousal_weight = list(live.given), pacing["arousal"]
+            if pacing["waves"]:
+                self._controller = WaveController(pacing, live)
+            else:
+                self._controller = Corrector(live, pacing["rounds"], pacing["shift"])
+        self._recording, self._has_begun, self._was_aroused = Recording(), False, False
+        self._time, self._longest_gap = 0.0, float(FIRST_GAP)
+        self._ticks, self._progress = 0, 0.0  # whole ones, and the share of the next that has passed
+        self._stress, self._own_stress = 0.0, 0.0  # the last known, with arousal and without
+        self._area, self._recent, self._unknown_for = 0.0, 0.0, math.inf
+
+    @property
+    def phase(self) -> str:
+        """One of "building", "peak", "fading" and "resting", or "steady" if there are no waves."""
+        return self._controller.phase if self._controller else STEADY
+
+    @property
+    def target(self) -> float | None:
+        """The stress that is wanted now, or None if the round is not paced."""
+        return self._controller.target if self._controller else None
+
+    def pace(self, time: float, stress: Any, arousal: float | None = None) -> dict[str, Any]:
+        """All the knobs, with the live ones as they should be now. It never raises an error.
+
+        Args:
+            time: Seconds since the round began. A jump counts as a short gap, and a step back as none.
+            stress: From 0 to 1, or None if it is not known. Of a party's list or dict, the highest counts.
+            arousal: From 0 to 1. It adds to stress only if the game's file has `goal.emotion`.
+        """
+        controller = self._controller
+        if not controller:
+            return dict(self._knobs)
+        before, own = self._stress, highest_stress(stress)
+        if own is not None:
+            aroused = 0 if arousal is None else self._arousal_weight * (number_in(arousal, 0, 1) or 0)
+            self._stress, self._own_stress = own + aroused * (1 - own), own
+            self._was_aroused = self._was_aroused or aroused > 0
+            if self._unknown_for > STALE:
+                before, self._knobs = self._stress, controller.knobs()
+        ticks = self._ticks_until(time, controller.tick)
+        self._unknown_for = self._unknown_for + ticks if own is None else 0
+        if not self._has_begun:
+            self._has_begun = True
+            self._recording.add(self._moment(controller))
+        self._advance(controller, ticks, before)
+        return dict(self._knobs)
+
+    def hold(self, phase: str | None) -> None:
+        """Go to this phase and stay in it, or with None go on. With no waves, any keeps the knobs still.
+
+        Raises:
+            ValueError: If there is no such phase.
+        """
+        if phase is not None and phase not in PHASES:
+            raise ValueError(f"phase must be one of {', '.join(PHASES)} or None, not {phase!r}.")
+        if self._controller:
+            self._controller.hold(phase)
+
+    def played(self) -> dict[str, Any] | None:
+        """The `pacing` of the round's result, or None if nothing was paced."""
+        if not (self._controller and self._has_begun):
             return None
-        if not find_group(self._shipped, self._state["group"]):
-            name = (self._state["account"] or {}).get("player", self._player)
-            self._state["group"] = draw_group(self._shipped["experiment"], name)["label"]
-            self._save.store()
-        return find_group(self._shipped, self._state["group"])
+        columns = self._recording.columns(self._moment(self._controller), self._names)
+        learned = self._controller.learned()
+        if self._was_aroused and learned["memory"]:  # or it could be worked out from them
+            learned["memory"]["sums"] = []
+        return {**columns, **learned}
 
-    def _follow(self, group):
-        if group is not self._group:
-            self._group, self._ladder = group, ladder_of(self._shipped, group) if group else self._shipped
-            self._climber = Climber(self._ladder, self._state)
+    def _ticks_until(self, time: float, tick: float) -> float:
+        """A game that always calls seldom is soon believed."""
+        now = number_in(time, -ANY_AMOUNT, ANY_AMOUNT)
+        if now is None:
+            return 0
+        ticks, self._time = clip((now - self._time) / tick, 0, self._longest_gap), now
+        self._longest_gap = clip(2 * ticks, self._longest_gap, LONGEST_GAP)
+        return ticks
 
-    def _adapts(self):
-        return not self._group or self._group["adapts"]
+    def _advance(self, controller: WaveController | Corrector, ticks: float, stress: float) -> None:
+        """Stress is taken to have run in a straight line, so that the rate of calls hardly matters."""
+        slope = (self._stress - stress) / ticks if ticks else 0
+        while ticks > 0:
+            span = min(ticks, 1 - self._progress)
+            mean = stress + slope * span / 2
+            ticks, stress = ticks - span, stress + slope * span
+            self._progress, self._area = self._progress + span, self._area + mean * span
+            self._recent = mean + (self._recent - mean) * math.exp(-span * controller.tick / REACTION)
+            if self._unknown_for <= STALE and controller.backs_off(self._recent):
+                self._knobs = controller.knobs()
+            if self._progress > 1 - ON_TIME:
+                self._end_tick(controller)
 
-    def _pick_opponent(self, tier):
-        opponents = self._ladder["repertoire"][tier - 1]
-        others = [index for index in range(len(opponents)) if [tier, index] != self._state["opponent"]]
-        index = secrets.choice(others or [0])  # the game may have seeded `random`
-        self._state["opponent"] = [tier, index]
-        self._save.store()
-        return opponents[index]
+    def _end_tick(self, controller: WaveController | Corrector) -> None:
+        if self._unknown_for <= STALE:
+            controller.advance(self._area)
+            self._knobs = controller.knobs()
+        elif self._unknown_for < math.inf:  # a game that has never given stress plays its setup
+            self._knobs = controller.unguided_knobs()
+        self._ticks, self._progress, self._area = self._ticks + 1, self._progress - 1, 0.0
+        self._recording.add(self._moment(controller))
 
-    def _personalities(self, otherwise):
-        """A server's last, unless the ladder's version has changed since: the game may have other NPCs."""
-        served = self._state["served"]
-        holds = (
-            served and self._adapts() and (not self._ladder or served["version"] == self._ladder["version"])
-        )
-        return deepcopy((served if holds else otherwise).get("personalities", {}))
+    def _moment(self, controller: WaveController | Corrector) -> Moment:
+        """Without arousal, which must not outlast a player's erased readings."""
+        time = max(self._ticks + self._progress, 0) * controller.tick
+        stress = self._own_stress if self._unknown_for <= STALE else None
+        return Moment(time, stress, controller.target, controller.phase, self._knobs)
 
 
 # ---- server/uplink.py ----
@@ -2719,13 +2657,133 @@ class Uplink:
         call.settle(body.get("setup"))
 
 
+# ---- ladder/fallback.py ----
+# Setups for when no server answers.
+
+ONE_RUNG = "With no server, the game plays the one setup that it has."
+
+
+class Fallback:
+    """Makes the setups that no server gave: from the ladder, or else the last one again."""
+
+    def __init__(self, ladder, save, player):
+        self._shipped, self._save, self._state, self._player = ladder, save, save.state, player
+        self._group, self._ladder, self._climber = None, ladder, ladder and Climber(ladder, save.state)
+
+    def setup(self, context, challenge):
+        last = self._save.load()["last"]
+        repeats = last and (not self._shipped or self._must_repeat(last))
+        self._follow(None if repeats else self._own_group())
+        ladder = self._ladder
+        made = {
+            "id": uuid.uuid4().hex,
+            "personalities": self._personalities(last if repeats else ladder or {}),
+        }
+        if repeats:
+            return {**deepcopy(last), **made, "reason": "With no server, the last setup is played again."}
+        if not ladder:
+            return {
+                **made,
+                "knobs": {},
+                "brains": {},
+                "reason": "With no server and no ladder, the game decides.",
+            }
+        rungs, index = ladder["rungs"], self._climber.choose(context or "", challenge)
+        reason = f"Rung {index + 1} of {len(rungs)} suits how you have played so far."
+        setup = {
+            **made,
+            "knobs": self._climber.knobs(context or "", index),
+            "brains": rungs[index]["brains"] or ladder["brains"],
+            "reason": reason if len(rungs) > 1 else ONE_RUNG,
+            "mode": "ladder",
+            "version": ladder["version"],
+            "rung": index,
+        }
+        if self._group:
+            setup["group"] = self._group["label"]
+        if pacing := self._climber.pacing(context or "", challenge):
+            setup["pacing"] = deepcopy(
+                {**pacing, "rounds": self._state["rounds"], "memory": self._state["memory"]}
+            )
+        if ladder.get("repertoire"):
+            opponent = self._pick_opponent(int(setup["knobs"]["tier"]))
+            for part in ("brains", "personalities"):
+                setup[part] = {**setup[part], **deepcopy(opponent.get(part, {}))}
+        return setup
+
+    def remember(self, served):
+        version = (self._ladder or served).get("version")
+        personalities = deepcopy(served.get("personalities", {}))
+        self._save.load()["served"] = {"personalities": personalities, "version": version}
+        self._state["group"] = served.get("group") or self._state["group"]
+        self._save.store()
+
+    def learn(self, setup, result):
+        self._follow(find_group(self._shipped, setup.get("group")))
+        if self._climber and self._adapts():
+            self._climber.learn(setup, result)
+
+    def remember_pacing(self, setup, result):
+        """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
+        if not setup.get("pacing"):
+            return
+        if (memory := (result.get("pacing") or {}).get("memory")) and not setup.get("party"):
+            self._state["memory"] = deepcopy(memory)
+        last, known = (
+            self._state["last"],
+            {"rounds": setup["pacing"]["rounds"] + 1, "memory": self._state["memory"]},
+        )
+        last["knobs"].update(corrected_knobs(result))
+        last["pacing"] = deepcopy({**setup["pacing"], **known})
+
+    def _must_repeat(self, last):
+        """The server was not adapting, for a reason that the ladder does not know."""
+        if last.get("mode") == "control":
+            return not find_group(self._shipped, last.get("group"))
+        return last.get("mode") in ("watch", "freeze")
+
+    def _own_group(self):
+        """Once drawn it is saved, so that a later ladder's shares do not move them."""
+        if not (self._shipped and self._shipped.get("experiment")):
+            return None
+        if not find_group(self._shipped, self._state["group"]):
+            name = (self._state["account"] or {}).get("player", self._player)
+            self._state["group"] = draw_group(self._shipped["experiment"], name)["label"]
+            self._save.store()
+        return find_group(self._shipped, self._state["group"])
+
+    def _follow(self, group):
+        if group is not self._group:
+            self._group, self._ladder = group, ladder_of(self._shipped, group) if group else self._shipped
+            self._climber = Climber(self._ladder, self._state)
+
+    def _adapts(self):
+        return not self._group or self._group["adapts"]
+
+    def _pick_opponent(self, tier):
+        opponents = self._ladder["repertoire"][tier - 1]
+        others = [index for index in range(len(opponents)) if [tier, index] != self._state["opponent"]]
+        index = secrets.choice(others or [0])  # the game may have seeded `random`
+        self._state["opponent"] = [tier, index]
+        self._save.store()
+        return opponents[index]
+
+    def _personalities(self, otherwise):
+        """A server's last, unless the ladder's version has changed since: the game may have other NPCs."""
+        served = self._state["served"]
+        holds = (
+            served and self._adapts() and (not self._ladder or served["version"] == self._ladder["version"])
+        )
+        return deepcopy((served if holds else otherwise).get("personalities", {}))
+
+
 # ---- client.py ----
 # The game's calls.
 
 OUTCOMES = ("caught", "won", "timeout", "quit")
 PLAYED = ("knobs", "brains", "personalities", "mode", "version", "group")  # what a result tells of its setup
 ROUNDING_ERROR = 0.001  # seconds by which a difference of two times may fall below 0
-MOST_PACERS = 16  # of the latest rounds that have not been reported
+MOST_PACERS = 16  # of the latest rounds
 
 
 class Client:
@@ -2928,7 +2986,6 @@ class Client:
         played_at = int(datetime.now(timezone.utc).timestamp()) if setup.get("offline") else None
         more = {**without_none(pacing=pacer and pacer.played(), played_at=played_at), **more}
         entry = {"id": setup["id"], **pack_result(body, {**self._checkpoints.finish(setup), **more})}
-        self._pacers.pop(setup["id"], None)
         if "mode" not in played:
             self._warn("Sparring keeps no round that had neither a ladder nor a server's setup.")
             return False
@@ -2943,7 +3000,7 @@ class Client:
                 name = self._uplink and self._outbox.add(entry)
                 self._fallback.learn(setup, plain_copy({**more, **body, "decisions": None}))
                 state["last"] = {**plain_copy(played), "id": setup["id"]}
-                self._fallback.remember_pacing(setup, more.get("pacing"))
+                self._fallback.remember_pacing(setup, {**more, **body})
                 self._save.store()
             self._storage.write_held()
             if not self._uplink:

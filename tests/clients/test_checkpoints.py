@@ -130,6 +130,15 @@ def test_a_checkpoint_that_hangs_holds_up_nothing_and_its_answer_is_ignored(driv
     assert "changes" not in next(one["results"] for one in network.bodies("/exchange") if one["results"])[0]
 
 
+@pytest.mark.parametrize(
+    "totals", [{"measures": {"boss": True}}, {"fitness": {"wolf1": None}}, {"margin": 80}]
+)
+def test_totals_that_the_server_would_refuse_leave_the_checkpoints_own(drive, launch, service, totals):
+    *_, taken, _, _ = drive([launch(service.url), BEGIN, checkpoint(10), take(12, **totals), END, FLUSH])
+    assert (taken["time"], taken["fitness"], taken["measures"]) == (10, {"wolf1": 0, "wolf2": 10}, {})
+    assert taken["margin"] is None and warnings_of(drive) == []
+
+
 def test_an_answer_that_was_never_taken_is_not_reported(drive, launch, service):
     _, setup, *sent, _, _ = drive([launch(service.url), BEGIN, checkpoint(10), checkpoint(20), END, FLUSH])
     assert (sent, stored_changes(service, setup)) == ([True, True], [])

@@ -9,7 +9,7 @@ from paced_levels import Horde, Rapids, play
 from sparring import Director, Pacer, StressMeter
 from sparring.store import Store
 
-from fixtures.clients import FLUSH, opening
+from fixtures.clients import FLUSH, choosing, opening
 from fixtures.launchers import LAUNCHERS
 from fixtures.service import Service
 
@@ -179,9 +179,33 @@ def test_the_ladder_goes_on_from_where_a_stranger_was_corrected_to(drive, export
     first, later = pacing(calls, "caught" if goal else outcome), pacing(constant(0.5, 1), "caught")
     _, corrected, second, _, known = drive([opening(ladder=export(SPEED, goal)), first, later, later, first])
     assert_as_reference(first, corrected)
-    ended, then = column(corrected)[-1], second["setup"]["knobs"]["spawn"]
-    assert abs(ended - 2.5) > 1.4 and abs(then - ended) < (0.15 if goal else 0.7)
+    ended, then = corrected["played"]["corrected"]["spawn"], second["setup"]["knobs"]["spawn"]
+    assert abs(ended - 2.5) > 1.1 and abs(then - ended) < (0.15 if goal else 0.7)
     assert np.ptp(column(known)) == 0
+
+
+@pytest.mark.parametrize(("stress", "outcome"), [(0, "timeout"), (0.05, "quit")])
+def test_somebody_who_was_not_there_is_not_taken_for_a_strong_player(drive, export, stress, outcome):
+    step = pacing(constant(stress, 90), outcome)
+    _, idle, later = drive([opening(ladder=export(SPEED)), step, step])
+    assert_as_reference(step, idle)
+    assert column(idle)[-1] == 5 and later["setup"]["knobs"]["spawn"] < 3.2
+
+
+def test_a_correction_keeps_to_the_rounds_own_aim_and_takes_back_a_hardening(drive, export):
+    calls = constant(0.05, 50) + [[50 + time, 0.9] for time, _ in constant(0, 6)]
+    first, second = pacing(calls, context="tutorial"), pacing(constant(0.5, 1))
+    ladder = export(SPEED, "contexts.tutorial.catch_rate = 0.15")
+    _, _, easy, _, usual = drive(
+        [opening(ladder=ladder), choosing("easy"), first, choosing("normal"), second]
+    )
+    assert_as_reference(first, easy)
+    assert easy["setup"]["pacing"]["shift"] == pytest.approx(math.log(0.15 / 0.85) - 1, abs=1e-3)
+    assert usual["setup"]["pacing"]["shift"] == 0 and easy["seen"][0]["target"] == pytest.approx(
+        0.281, abs=1e-3
+    )
+    assert column(easy)[100] > column(easy)[0] + 0.5 > column(easy)[-1]
+    assert usual["setup"]["knobs"]["spawn"] > easy["played"]["corrected"]["spawn"] + 1
 
 
 def test_a_game_with_no_live_knobs_keeps_its_own(drive, ladder):

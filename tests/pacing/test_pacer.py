@@ -26,9 +26,9 @@ class Queue(Level):
         self.approach(1 - math.exp(-self.enemies / 8), 1)
 
 
-def setup_of(level=Queue, *, waves=True, keys="", memory=None, rounds=0, **knobs):
+def setup_of(level=Queue, *, waves=True, keys="", context=None, memory=None, rounds=0, **knobs):
     game = Description(**tomllib.loads(level.toml(waves=waves, keys=keys)))
-    pacing = game.pacing_in(None).model_dump() | {"memory": memory, "rounds": rounds}
+    pacing = game.pacing_in(context).model_dump() | {"memory": memory, "rounds": rounds}
     return {"knobs": {name: one.first for name, one in game.knobs.items()} | knobs, "pacing": pacing}
 
 
@@ -126,6 +126,22 @@ def test_a_harder_setup_lengthens_the_waves_before_it_raises_them():
     assert (rounds[3] > 0.65).mean() > 1.4 * (rounds[2] > 0.65).mean()
 
 
+def test_a_contexts_bounds_do_not_change_how_severe_a_setup_is():
+    def highest_target(context):
+        pacer = Pacer(setup_of(keys="contexts.garden.knobs.spawn.high = 2.0", context=context, spawn=2.0))
+        feed(pacer, 0.1, 60)
+        return max(pacer.played()["target"])
+
+    assert highest_target("garden") == highest_target(None) < PEAK + 0.01
+
+
+def test_what_was_learned_on_another_range_is_not_used():
+    keys = "contexts.garden.knobs.spawn.high = 1.0"
+    play(Queue(0.5, 0), (pacer := Pacer(setup_of(keys=keys, context="garden"))).pace)
+    stresses = play(Queue(0.5, 0), Pacer(setup_of(keys=keys, memory=pacer.played()["memory"])).pace, 40)
+    assert max(stresses) == pytest.approx(max(play(Queue(0.5, 0), Pacer(setup_of()).pace, 40)), abs=0.05)
+
+
 def test_ten_calls_a_second_pace_as_144_do():
     def spawns(rate):
         pacer, stress, spawn, sent = Pacer(setup_of()), 0.0, 0, []
@@ -165,10 +181,11 @@ def test_nothing_moves_in_a_pause():
 
 
 @pytest.mark.parametrize("missing", [None, math.nan, "high", [], [None], object(), 1j, [[0.5]], 10**400])
-def test_without_stress_the_setup_is_played(missing):
+def test_without_stress_the_setup_is_played_or_the_waves_ease_and_wait(missing):
     pacer = Pacer(setup_of())
     assert set(feed(pacer, missing, 60)) == {1.5}
-    assert feed(pacer, 0.1, 10, since=60)[-1] < 1 and feed(pacer, missing, 10, since=70)[-1] == 1.5
+    last, gap = feed(pacer, 0.1, 10, since=60)[-1], feed(pacer, missing, 60, since=70)
+    assert 0 < gap[-1] == gap[70] < last < 1
     assert pacer.pace(missing, 0.1) and Paced(**pacer.played()).stress[0] is None
 
 
@@ -177,7 +194,17 @@ def test_no_memory_pushes_a_knob_out_of_bounds(seed):
     """A client sends it, so it may be anything."""
     dice = np.random.default_rng(seed)
     ceiling, trim, first, *sums = (dice.choice([-1, 1, 1], 44) * 10 ** dice.uniform(-9, 15, 44)).tolist()
-    pacer = Pacer(setup_of(memory={"ceiling": ceiling, "trim": trim, "seed": first, "sums": sums}))
+    pacer = Pacer(
+        setup_of(
+            memory={
+                "ceiling": ceiling,
+                "trim": trim,
+                "seed": first,
+                "sums": sums,
+                "scope": setup_of()["pacing"]["scope"],
+            }
+        )
+    )
     assert all(0 <= pacer.pace(time / 2, dice.random())["spawn"] <= 5 for time in range(400))
     assert Paced(**pacer.played()).memory
 
@@ -187,10 +214,11 @@ def test_arousal_counts_only_where_expressions_are_enabled_and_is_never_recorded
         pacer = Pacer(setup_of(keys=keys))
         feed(pacer, 0.1, 10)
         spawn = [pacer.pace(10 + time / 10, 0.89, arousal=1)["spawn"] for time in range(20)][-1]
-        return spawn == 0, pacer.played()["stress"][-1]
+        played = pacer.played()
+        return spawn == 0, played["stress"][-1], len(played["memory"]["sums"])
 
-    assert last_moment("goal.emotion = { lowest = 0.3, highest = 0.7 }") == (True, 0.89)
-    assert last_moment("") == (False, 0.89)
+    assert last_moment("goal.emotion = { lowest = 0.3, highest = 0.7 }") == (True, 0.89, 0)
+    assert last_moment("") == (False, 0.89, 41)
 
 
 def test_an_hour_is_recorded_in_300_rows():
@@ -218,6 +246,11 @@ def test_a_stranger_is_corrected_slowly(level, skill):
     assert abs(np.mean(paced[1500:]) - 0.5) < 0.12 < abs(np.mean(unpaced[1500:]) - 0.5) / 2
     name, knob = next(iter(setup["pacing"]["knobs"].items()))
     assert np.abs(np.diff(pacer.played()["knobs"][name])).max() <= 0.01001 * abs(knob["hard"] - knob["easy"])
+
+
+def test_a_hardening_that_tips_a_player_over_is_taken_back():
+    stresses = np.array(play(Queue(2.5, 0), (pacer := Pacer(setup_of(waves=False))).pace))
+    assert (stresses > 0.9).mean() < 0.03 and 1.6 < pacer.played()["corrected"]["spawn"] < 2.8
 
 
 def test_nobody_else_is():

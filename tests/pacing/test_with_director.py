@@ -84,6 +84,7 @@ def test_a_refused_result_keeps_what_was_played(open_game):
         ({"knobs": {"damage": [1, 2]}}, "pacing.knobs.damage: the game has no such live knob"),
         ({"knobs": {"spawn": [1, 99]}}, "pacing.knobs.spawn: must be a number from 0.0 to 5.0, not 99"),
         ({"knobs": {"spawn": [1, "many"]}}, "pacing.knobs.spawn: must be a number"),
+        ({"corrected": {"spawn": -1}}, "pacing.knobs.spawn: must be a number"),
         ({"stress": [0.5]}, "stress has 1 values for 2 times"),
     ],
 )
@@ -117,10 +118,66 @@ def test_players_who_are_not_adapted_to_are_not_paced(open_game, keys):
 
 
 def test_a_player_who_freezes_keeps_their_correction(open_game):
-    setup, knobs = paced(director := open_game(SPAWN), "ann", 0.9, 20)
+    setup, _ = paced(director := open_game(SPAWN), "ann", 0.9, 20)
     director.report(setup, **WON)
     director.prefer("ann", frozen=True)
-    assert director.next_round("ann").knobs == pytest.approx(knobs[-1]) != setup.knobs
+    assert director.next_round("ann").knobs == director.rounds("ann")[0].corrected_knobs != setup.knobs
+
+
+def test_a_weak_player_who_freezes_waves_is_not_overwhelmed(open_game):
+    setup = (director := open_game(Siege.knobs, WAVES)).next_round("ann")
+    play(Siege(0.3, 0), director.pacer(setup).pace)
+    director.report(setup, **WON)
+    director.prefer("ann", frozen=True)
+    frozen = director.next_round("ann")
+    assert np.mean(play(Siege(0.3, 1), director.pacer(frozen).pace)) < 0.6
+    assert np.mean(play(Siege(0.3, 1), lambda *_: setup.knobs)) > 0.85
+
+
+def test_the_last_frames_after_a_report_change_nothing(open_game):
+    setup, knobs = paced(director := open_game(SPAWN, WAVES), "ann")
+    director.report(setup, **WON)
+    assert director.pace(setup, 61, 0.9) == knobs[-1]
+    director.report(setup, **WON)
+
+
+def play_fairly_at(director, spawn, player="ann", context=None):
+    """A round in which this spawn rate makes for a stress of 0.5. Gives the setup, and the last rate."""
+    setup, stress = director.next_round(player, context), 0
+    for time in range(400):
+        stress = expit(1.2 * ((last := director.pace(setup, time / 2, stress)["spawn"]) - spawn))
+    return setup, last
+
+
+@pytest.mark.parametrize("way", ["tutorial", "easy"])
+def test_a_correction_keeps_to_an_easier_aim(open_game, way):
+    director = open_game(SPAWN, "contexts.tutorial.catch_rate = 0.02")
+    director.prefer("ann", challenge="easy" if way == "easy" else None)
+    setup, last = play_fairly_at(director, 1.5, context=way)
+    assert last == setup.knobs["spawn"] < 1
+    director.report(setup, **WON)
+    director.prefer("bob", challenge="easy" if way == "easy" else None)
+    setup, last = play_fairly_at(director, 3.5, "bob", way)
+    director.report(setup, **WON)
+    director.prefer("bob", challenge=None)
+    assert 2 < last < 3.3 and last + 0.4 < director.next_round("bob").knobs["spawn"] < 4.4
+
+
+@pytest.mark.parametrize(("stress", "outcome"), [(0, "timeout"), (0.05, "quit")])
+def test_somebody_who_was_not_there_is_not_taken_for_a_strong_player(open_game, stress, outcome):
+    setup, knobs = paced(director := open_game(SPAWN), "ann", stress, 90)
+    director.report(setup, duration=90, outcome=outcome)
+    assert knobs[-1]["spawn"] > 4 and director.next_round("ann").knobs["spawn"] < 2.2
+
+
+def test_a_party_is_corrected_if_any_member_is_a_stranger_and_nobody_keeps_that(open_game):
+    director = open_game(SPAWN)
+    for _ in range(3):
+        director.report(director.next_round("ann"), **WON)
+    alone = director.preview("ann").knobs["spawn"]
+    setup, knobs = paced(director, ["ann", "bob"], [0.2, 0.8])
+    director.report(setup, **WON)
+    assert knobs[-1]["spawn"] < 1 and director.preview("ann").knobs["spawn"] > alone - 0.3
 
 
 @pytest.mark.parametrize("goal", ["", 'goal = { measure = "duration", target = 60, harder = "down" }'])
@@ -128,10 +185,9 @@ def test_learning_goes_on_from_where_a_stranger_was_corrected_to(open_game, goal
     """Even though the outcome points back to the start."""
     setup, knobs = paced(director := open_game(SPAWN, goal), "ann", 0.1)
     director.report(setup, duration=60, outcome="caught")
-    assert knobs[-1]["spawn"] > 3.5
-    assert director.next_round("ann").knobs["spawn"] == pytest.approx(
-        knobs[-1]["spawn"], abs=0.15 if goal else 0.6
-    )
+    corrected = director.rounds("ann")[0].corrected_knobs["spawn"]
+    assert 2.6 < corrected < knobs[-1]["spawn"]
+    assert director.next_round("ann").knobs["spawn"] == pytest.approx(corrected, abs=0.15 if goal else 0.6)
 
 
 def test_newcomers_start_where_strangers_were_corrected_to(open_game):

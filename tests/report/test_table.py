@@ -60,13 +60,14 @@ def test_a_row_has_what_its_round_has(director, followed):
     director.next_round("ann")
     events = [{"time": time, "name": "jump"} for time in range(500)]
     play(director, "ann", context="bonus", measures={"coins": 7, "other": 1}, margin=0.25, events=events)
-    for phases in (["steady", "steady"], ["building", "peak"]):
+    for outcome in ("timeout", "quit"):
         paced = {"times": [0, 1], "stress": [0, 1], "target": [0, 0], "knobs": {"speed": [2, 5.125]}}
-        play(director, "ann", outcome="quit", origin="bot", pacing=paced | {"phases": phases})
+        paced |= {"phases": ["steady", "steady"], "corrected": {"speed": 5.125}}
+        play(director, "ann", outcome=outcome, origin="bot", pacing=paced)
     rows, rounds, game = followed(), director.rounds("ann"), director.description
     assert rows.select("number", "context", "outcome", "origin", "margin", "measure coins").rows() == [
         (2, "bonus", "won", "person", 0.25, 7),
-        (3, "", "quit", "bot", None, None),
+        (3, "", "timeout", "bot", None, None),
         (4, "", "quit", "bot", None, None),
     ]
     for name, knob in game.knobs.items():

@@ -9,6 +9,7 @@ from sparring.core.arrays import Floats
 from sparring.core.description import Description
 from sparring.core.round import OUTCOMES, Result, Round
 from sparring.core.value import Value
+from sparring.pacing.correction import PER_LEVEL, SUITABLE
 from sparring.players.trace_features import trace_features
 
 REMEMBERED = 60  # rounds; also the most that one player can add to a pool
@@ -25,7 +26,9 @@ class History(Value):
     party: list[int] = []  # how many played
     support: list[float] = []
     is_bot: list[bool] = []  # or a pilot
-    is_corrected: list[bool] = []  # whether its knobs moved to suit a stranger
+    corrected_for: list[
+        float | None
+    ] = []  # if its knobs were moved to suit a stranger: at what shift of the goal
     outcome: list[int] = []
     duration: list[float] = []
     margin: list[float | None] = []
@@ -84,6 +87,16 @@ def measures_of(result: Result, game: Description, *, with_trace: bool) -> dict[
     return {name: values[name] for name in islice(dict.fromkeys([*aimed, *values]), MOST_MEASURES)}
 
 
+def _corrected_for(round: Round) -> float | None:
+    """What suited a party says little of each member."""
+    paced = round.result and round.result.pacing
+    return (
+        (paced.target[-1] - SUITABLE) / PER_LEVEL
+        if paced and round.corrected_knobs and not round.setup.party
+        else None
+    )
+
+
 def row_of(round: Round) -> dict[str, Any]:
     """A reported round's value in each column but its knobs and measures."""
     setup, result = round.setup, round.result
@@ -95,7 +108,7 @@ def row_of(round: Round) -> dict[str, Any]:
         "party": len(setup.party) or 1,
         "support": setup.support,
         "is_bot": result.origin != "person",
-        "is_corrected": bool(round.corrected_knobs),
+        "corrected_for": _corrected_for(round),
         "outcome": OUTCOMES.index(result.outcome),
         "duration": result.duration,
         "margin": result.margin,

@@ -24,7 +24,7 @@ class Rounds(NamedTuple):
     context: NDArray[np.object_]
     party: Ints
     is_bot: Bools
-    is_corrected: Bools
+    corrected_for: Floats  # see `History`
     offset: Floats  # levels that are known: what a simulator's brains added, less the partners' support
     coverage: Floats  # [round, column]
     endings: Endings
@@ -42,7 +42,7 @@ class Rounds(NamedTuple):
             context=joined("context", object),
             party=joined("party", int),
             is_bot=joined("is_bot", bool),
-            is_corrected=joined("is_corrected", bool),
+            corrected_for=joined("corrected_for"),
             offset=-joined("support"),
             coverage=np.reshape(covered, (-1, 3)),
             endings=endings_of(histories, measures),
@@ -67,9 +67,21 @@ class Rounds(NamedTuple):
 
     def anchors(self) -> Ints:
         """The row of each player's last corrected round, or -1 if they have none."""
-        anchors, rows = np.full(self.players, -1), np.flatnonzero(self.is_corrected)
+        anchors, rows = np.full(self.players, -1), np.flatnonzero(~np.isnan(self.corrected_for))
         np.maximum.at(anchors, self.player[rows], rows)
         return anchors
+
+    @property
+    def has_corrections(self) -> bool:
+        return not np.isnan(self.corrected_for).all()
+
+    @property
+    def known_levels(self) -> Floats:
+        """The `offset`, and the shift of the goal at which each round's player was corrected."""
+        if not self.has_corrections:
+            return self.offset
+        anchors = self.anchors()[self.player]
+        return self.offset + np.where(anchors >= 0, self.corrected_for[anchors], 0)
 
     def by_turns(self) -> list[Ints]:
         """The rows of everybody's first round, then of their second, and so on."""

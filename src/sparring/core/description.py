@@ -192,8 +192,13 @@ class Description(Value):
             for name, knob in self.knobs.items()
             if knob.live
         }
-        arousal = AROUSAL if self.goal.emotion else 0
-        return Pacing(waves=self.pacing, knobs=live, arousal=arousal) if live else None
+        if not live:
+            return None
+        ranges = sorted((name, one.easy, one.hard, one.logarithmic) for name, one in live.items())
+        scope = (
+            derive(repr(ranges), repr(self.pacing and float(self.pacing.cycle))) % 2**24
+        )  # exact in any engine
+        return Pacing(waves=self.pacing, knobs=live, scope=scope, arousal=AROUSAL if self.goal.emotion else 0)
 
     @property
     def play_version(self) -> str:

@@ -33,10 +33,12 @@ class Waves(Value):
 
 
 class LiveKnob(Value):
-    """A knob's range from easy to hard. With `choices`, its numbers are places in that list."""
+    """A knob's range in this context, and in the whole game. With `choices`, its numbers are their places."""
 
     easy: float
     hard: float
+    easiest: float
+    hardest: float
     start: float
     whole: bool
     logarithmic: bool
@@ -44,12 +46,14 @@ class LiveKnob(Value):
 
     @classmethod
     def of(cls, knob: Knob, bounds: tuple[float, float]) -> Self:
-        low, high = bounds
-        easy, hard = (low, high) if knob.harder == "up" else (high, low)
+        way = 1 if knob.harder == "up" else -1
+        (easy, hard), (easiest, hardest) = bounds[::way], knob.bounds[::way]
         return cls(
             easy=easy,
             hard=hard,
-            start=min(max(knob.number(knob.first), low), high),
+            easiest=easiest,
+            hardest=hardest,
+            start=knob.number(knob.first),
             whole=knob.is_whole,
             logarithmic=knob.is_logarithmic,
             choices=knob.choices,
@@ -63,6 +67,7 @@ class Memory(Bounded):
     trim: Number
     seed: Number
     sums: Annotated[list[Number], AtMost(100)]
+    scope: Number
 
 
 class Pacing(Value):
@@ -70,7 +75,9 @@ class Pacing(Value):
 
     waves: Waves | None
     knobs: dict[Name, LiveKnob]
+    scope: int  # a hash of the ranges and the cycle. What was learned in another does not hold here
     arousal: float = 0  # its weight
+    shift: float = 0  # the levels by which this round's aim is harder than the game's
     rounds: int = 0  # that the player has played before
     memory: Memory | None = None
 
@@ -86,6 +93,7 @@ class Paced(Bounded):
     target: Annotated[list[Share], AtMost(MOST_ROWS)]
     phases: Annotated[list[Phase], AtMost(MOST_ROWS)]
     knobs: Annotated[dict[Name, Annotated[list[Setting], AtMost(MOST_ROWS)]], AtMost(MOST_KNOBS)]
+    corrected: Annotated[dict[Name, Setting], AtMost(MOST_KNOBS)] = {}  # the settings that suited a stranger
     memory: Memory | None = None
 
     @model_validator(mode="after")
@@ -97,10 +105,3 @@ class Paced(Bounded):
             if len(column) != len(self.times):
                 raise ValueError(f"{name} has {len(column)} values for {len(self.times)} times")
         return self
-
-    @property
-    def corrected_knobs(self) -> dict[str, Setting]:
-        """With no waves: where the live knobs that moved ended."""
-        if set(self.phases) != {"steady"}:
-            return {}
-        return {name: column[-1] for name, column in self.knobs.items() if column[-1] != column[0]}

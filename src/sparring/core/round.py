@@ -175,8 +175,9 @@ class Round(Value):
 
     @property
     def corrected_knobs(self) -> dict[str, Setting]:
-        """Those that were moved to suit a stranger, where they ended."""
-        return self.result.pacing.corrected_knobs if self.result and self.result.pacing else {}
+        """Those that were moved to suit a stranger. One who quit may have walked away long before."""
+        result = self.result
+        return result.pacing.corrected if result and result.pacing and result.outcome != "quit" else {}
 
     @property
     def played_knobs(self) -> dict[str, Setting]:

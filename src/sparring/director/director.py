@@ -178,7 +178,7 @@ class Director(Generic[AnyGame]):
         }
         self.receive(self._recorder.holder_of(setup), setup.id, result.model_copy(update=played))
         self._under_way.finish(setup)
-        self._pacers.forget(setup)
+        self._pacers.finish(setup)
 
     def rate(self, player: str, rating: float, round_id: str | None = None) -> None:
         """Store how much a player liked a round that has been reported, in place of any earlier rating.

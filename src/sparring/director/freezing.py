@@ -1,8 +1,10 @@
 """Which setup a frozen player keeps."""
 
 from collections.abc import Collection
+from statistics import fmean
 
 from sparring.core.description import Description
+from sparring.core.knob import Setting
 from sparring.core.round import Round
 from sparring.core.setup import Setup
 from sparring.core.stretches import last_setup
@@ -27,4 +29,17 @@ def frozen_setup(
 
 
 def _as_it_ended(game: Description, round: Round) -> Setup:
-    return without_rounding_errors(game, last_setup(round).model_copy(update={"knobs": round.played_knobs}))
+    knobs = round.played_knobs | _means_of_waves(game, round)
+    return without_rounding_errors(game, last_setup(round).model_copy(update={"knobs": knobs}))
+
+
+def _means_of_waves(game: Description, round: Round) -> dict[str, Setting]:
+    """A setup's live knobs say how severe the waves are. As steady settings they may be far too hard."""
+    if not (game.pacing and round.result and round.result.pacing):
+        return {}
+    played = {
+        name: map(game.knobs[name].meant_by, column) for name, column in round.result.pacing.knobs.items()
+    }
+    return {
+        name: game.knobs[name].setting(fmean(game.knobs[name].numbers(one))) for name, one in played.items()
+    }

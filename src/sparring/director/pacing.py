@@ -1,41 +1,53 @@
 """A setup's pacing, and the pacers of the rounds that are being played."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Sequence
 from threading import Lock
 
+from sparring.adapt.objectives import objective_of
 from sparring.core.description import Description
-from sparring.core.pacing import Paced, Pacing
+from sparring.core.goal import Goal
+from sparring.core.pacing import Memory, Paced, Pacing
 from sparring.core.setup import Setup
 from sparring.pacing.pacer import Pacer
 from sparring.store import Records
-from sparring.store.parts import BULK
+from sparring.store.parts import BRAINS, DETAILS
 
 SEARCHED = 10  # rounds, for the last that was paced
 MOST_PACERS = 10_000  # beyond which those that have waited longest for a call are taken to be abandoned
 
 
 def pacing_for(
-    game: Description, party: Sequence[Records], context: str | None, rounds: int
+    game: Description, party: Sequence[Records], context: str | None, goal: Goal, rounds: int
 ) -> Pacing | None:
-    """With what was last learned of these players together, or else of the first of them."""
+    """For a round at this goal, after so many `rounds`."""
     if not (pacing := game.pacing_in(context)):
         return None
-    memory, names = None, {records.key.player for records in party}
-    for count in (1, SEARCHED) if pacing.waves and rounds else ():  # the last nearly always suits
+    usual = game.goal if goal.measure == game.goal.measure else game.goal_in(context)
+    objective = objective_of(goal, game)
+    shift = round(objective.target_level - objective.aimed_at(usual.aim).target_level, 4)
+    memory = _memory_of(party, pacing.scope) if pacing.waves else None
+    return pacing.model_copy(update={"rounds": rounds, "shift": shift, "memory": memory})
+
+
+def _memory_of(party: Sequence[Records], scope: int) -> Memory | None:
+    """What was last learned of these players together, or else of the first of them."""
+    names = frozenset(records.key.player for records in party)
+    for count in (1, SEARCHED):  # the last nearly always suits
         known = {
-            frozenset(round.setup.party or [round.setup.player]): round.result.pacing.memory
-            for round in party[0].reported(last=count, without=BULK)
-            if round.result and round.result.pacing
+            frozenset(round.setup.party or [round.setup.player]): memory
+            for round in party[0].reported(last=count, without=DETAILS + BRAINS)
+            if (memory := round.result and round.result.pacing and round.result.pacing.memory)
+            and memory.scope == scope
         }
-        if memory := known.get(frozenset(names)):
-            break
-        memory = known.get(frozenset([party[0].key.player]))
-    return pacing.model_copy(update={"rounds": rounds, "memory": memory})
+        if names in known:
+            return known[names]
+    return known.get(frozenset([party[0].key.player]))
 
 
 class Pacers:
-    """One for each round, from its first call until it is reported."""
+    """One for each round, from its first call."""
 
     def __init__(self) -> None:
         self._pacers: OrderedDict[str | int, tuple[Setup, Pacer]] = OrderedDict()
@@ -57,9 +69,12 @@ class Pacers:
         played = pacer and pacer.played()
         return Paced.model_validate(played) if played else None
 
-    def forget(self, setup: Setup) -> None:
+    def finish(self, setup: Setup) -> None:
+        """A game may go on calling during its last frames, and then gets the last knobs."""
         with self._lock:
-            self._pacers.pop(_key_of(setup), None)
+            if setup.id in self._pacers:
+                last = self._pacers[setup.id][1].pace(math.nan, None)
+                self._pacers[setup.id] = Setup(), Pacer({"knobs": last})
 
 
 def _key_of(setup: Setup) -> str | int:

@@ -64,7 +64,9 @@ class Proposer:
             setup = setup.model_copy(update={"personalities": self.game.start.personalities})
         pacing = None
         if not isinstance(method, Fixed):
-            pacing = pacing_for(description.in_group(groups[0]), party, context, learned[0].version)
+            pacing = pacing_for(
+                description.in_group(groups[0]), party, context, goal, min(one.version for one in learned)
+            )
             setup = description.with_opponents(setup, seed)
         elif description.repertoire and description.repertoire.is_wanting_in(setup):
             setup = description.with_opponents(setup, 0)

@@ -48,9 +48,9 @@ class OwnGame(Playable):
         check_team(self.description, round)
 
     def _check_live_knobs(self, paced: Paced) -> None:
-        for name, column in paced.knobs.items():
+        for name in paced.knobs | paced.corrected:
             if not ((knob := self.description.knobs.get(name)) and knob.live):
                 raise SparringError(f"pacing.knobs.{name}: the game has no such live knob.")
-            for setting in set(column):
+            for setting in {*paced.knobs.get(name, ()), paced.corrected.get(name, knob.first)}:
                 if not knob.allows(knob.meant_by(setting)):
                     raise SparringError(f"pacing.knobs.{name}: must be {knob.allowed}, not {setting!r}.")

@@ -17,8 +17,9 @@ SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD = 6, 35,
 NEW_LOW, SETTLED = 0.01, 16  # stress has stopped fading if it falls no further than this in so many ticks
 
 # A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
-FIRST_TRIM, LEAST_TRIM, MOST_TRIM = -0.03, -0.25, 0.08
+FIRST_TRIM, LEAST_TRIM, MOST_TRIM = -0.03, -0.25, 0.15
 TRIMMING, LARGEST_MISS = 0.3, 0.12
+LINGERING = 0.004  # less for each tick at the peak, when luck may take stress higher; but not at full heat
 
 # What the goal can do to a wave.
 LONGER_PEAK, LONGEST_PEAK = 70, 50  # ticks for a heat of 1, and at most
@@ -31,17 +32,18 @@ class WaveCycle:
     """Which phase it is, and what stress that calls for.
 
     `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by
-    its cube: the designer's peak should hold unless the goal cannot be met with it.
+    its square, or downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
     """
 
     def __init__(self, waves: dict[str, float], heat: float, trim: float, seed: float) -> None:
         room = 1 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
-        self.rest, self.peak = waves["rest"], waves["peak"] + room * abs(heat) ** 3
+        self.rest, self.peak = waves["rest"], waves["peak"] + room * abs(heat) ** (2 if heat > 0 else 3)
         self.trim, self.seed = clip(trim, LEAST_TRIM, MOST_TRIM), int(clip(seed, 1, SEED_MODULUS - 1))
         self.phase, self.is_held = RESTING, False
         self.highest = 0.0  # stress in this wave
         self.is_typical = False  # whether this wave is one to learn the trim from
         self._sustain, self._halfway = clip(LONGER_PEAK * heat, 0, LONGEST_PEAK), (self.peak + self.rest) / 2
+        self._allowance = LINGERING * self._sustain * (1 - heat * heat)
         self._now, self._due = 0, 0.0  # the next wave. The clock stops during a hold
         self._age = self._age_at_lowest = self._at_hardest = self._delay = 0
         self._lowest, self._rise, self._fade = 1.0, 0.0, USUAL_FADE
@@ -54,7 +56,7 @@ class WaveCycle:
 
     @property
     def cut_off(self) -> float:
-        return max(self.peak + self.trim, self._halfway)
+        return max(self.peak + self.trim - self._allowance, self._halfway)
 
     @property
     def lateness(self) -> float:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import polars as pl
 import sqlalchemy as sa
 
-from sparring.store.parts import BULK, rounds_without
+from sparring.store.parts import BRAINS, DETAILS, rounds_without
 from sparring.store.queries import matching
 from sparring.store.schema import HAS_TURN, revisions, rounds
 
@@ -29,7 +29,9 @@ SCHEMA = dict.fromkeys((*NUMBERS, "trace_bytes"), pl.Int64) | dict.fromkeys((*TE
 
 
 def _lean(name: str) -> sa.ColumnElement[str]:
-    whole, rest = (sa.cast(one[name], sa.Text) for one in (rounds.c, rounds_without(BULK).selected_columns))
+    whole, rest = (
+        sa.cast(one[name], sa.Text) for one in (rounds.c, rounds_without(DETAILS + BRAINS).selected_columns)
+    )
     return sa.case((sa.func.length(whole) <= LONG, whole), else_=rest)
 
 

@@ -17,7 +17,7 @@ TIMELINE: Parts = ("readings", "result.events", "result.series")
 RECORDING: Parts = (*TIMELINE, "trace", "decisions")  # a result keeps their tally
 DETAILS: Parts = (*RECORDING, "result.decisions", "result.fitness", "result.absent")
 BRAINS: Parts = ("setup.brains", "result.changes")
-BULK: Parts = (*DETAILS, *BRAINS)
+BULK: Parts = (*DETAILS, *BRAINS, "result.pacing")
 
 
 @cache

@@ -31,7 +31,7 @@ from sparring_client.values import plain_copy, to_json, without_none
 OUTCOMES = ("caught", "won", "timeout", "quit")
 PLAYED = ("knobs", "brains", "personalities", "mode", "version", "group")  # what a result tells of its setup
 ROUNDING_ERROR = 0.001  # seconds by which a difference of two times may fall below 0
-MOST_PACERS = 16  # of the latest rounds that have not been reported
+MOST_PACERS = 16  # of the latest rounds
 
 
 class Client:
@@ -234,7 +234,6 @@ class Client:
         played_at = int(datetime.now(timezone.utc).timestamp()) if setup.get("offline") else None
         more = {**without_none(pacing=pacer and pacer.played(), played_at=played_at), **more}
         entry = {"id": setup["id"], **pack_result(body, {**self._checkpoints.finish(setup), **more})}
-        self._pacers.pop(setup["id"], None)
         if "mode" not in played:
             self._warn("Sparring keeps no round that had neither a ladder nor a server's setup.")
             return False
@@ -249,7 +248,7 @@ class Client:
                 name = self._uplink and self._outbox.add(entry)
                 self._fallback.learn(setup, plain_copy({**more, **body, "decisions": None}))
                 state["last"] = {**plain_copy(played), "id": setup["id"]}
-                self._fallback.remember_pacing(setup, more.get("pacing"))
+                self._fallback.remember_pacing(setup, {**more, **body})
                 self._save.store()
             self._storage.write_held()
             if not self._uplink:

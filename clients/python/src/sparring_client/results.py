@@ -4,7 +4,6 @@ import math
 from collections import deque
 
 from sparring_client.maths import LARGEST
-from sparring_client.pacing.correction import STEADY
 from sparring_client.values import to_json
 
 MOST_DECISIONS, MOST_BYTES = 10_000, 9_999_000  # that the service takes in a result
@@ -29,11 +28,9 @@ def pack_result(body, more):
     return {**texts, "decisions": f"[{','.join(written)}]" if written else None}
 
 
-def corrected_knobs(paced):
-    """From a result's `pacing`, if it had no waves: where the live knobs that moved ended."""
-    if not paced or paced["phases"][0] != STEADY:
-        return {}
-    return {name: column[-1] for name, column in paced["knobs"].items() if column[-1] != column[0]}
+def corrected_knobs(result):
+    """Those that were moved to suit a stranger. One who quit may have walked away long before."""
+    return {} if result["outcome"] == "quit" else (result.get("pacing") or {}).get("corrected", {})
 
 
 def tidy_decisions(decisions):

@@ -3,10 +3,12 @@
 from sparring_client.values import parse_json
 
 NUMBER = (int, float)
-MEMORY_SHAPE = {"ceiling": NUMBER, "trim": NUMBER, "seed": NUMBER, "sums": [NUMBER]}
+MEMORY_SHAPE = {"ceiling": NUMBER, "trim": NUMBER, "seed": NUMBER, "sums": [NUMBER], "scope": NUMBER}
 LIVE_KNOB_SHAPE = {
     "easy": NUMBER,
     "hard": NUMBER,
+    "easiest": NUMBER,
+    "hardest": NUMBER,
     "start": NUMBER,
     "whole": bool,
     "logarithmic": bool,
@@ -15,7 +17,9 @@ LIVE_KNOB_SHAPE = {
 PACING_SHAPE = {
     "waves": ({"peak": NUMBER, "rest": NUMBER, "cycle": NUMBER}, None),
     "knobs": {"*": LIVE_KNOB_SHAPE},
+    "scope": NUMBER,
     "arousal": NUMBER,
+    "shift": NUMBER,
     "rounds": NUMBER,
     "memory": (MEMORY_SHAPE, None),
 }

@@ -72,7 +72,7 @@ class Simulated(NamedTuple):
             context=self.context.astype(object),
             party=nothing + 1,
             is_bot=nothing == 0,
-            is_corrected=nothing == 1,
+            corrected_for=np.full(self.size, np.nan),
             offset=np.zeros(self.size),
             coverage=np.full((self.size, 3), np.nan),
             endings=self.endings._replace(measures=measures),

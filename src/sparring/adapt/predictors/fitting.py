@@ -42,7 +42,7 @@ def posterior(prior: Rating[Any], rounds: Rounds, *, is_wary: bool = True) -> Po
     mean, widths = prior.mean, np.array(prior.fit.error)
     contexts, known = (
         ContextFit(rounds.context, prior.fit.contexts),
-        prior.objective.start_level + rounds.offset,
+        prior.objective.start_level + rounds.known_levels,
     )
     by_player: Any = csr_array((np.ones(count), (rounds.player, np.arange(count))))
     restraint, nudges = np.ones(rounds.players), np.vstack([0 * mean, NUDGE * np.eye(len(mean))])

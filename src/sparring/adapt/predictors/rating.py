@@ -211,11 +211,11 @@ class Rating(ABC, Generic[AnyObjective]):
         return effects
 
     def design(self, rounds: Rounds) -> Floats:
-        """For a player whose knobs were corrected during a round, the start is where those ended."""
+        """For a player whose knobs were corrected during a round, the start is where those settled."""
         design = np.column_stack(
             [_columns(rounds.earlier, rounds.party, rounds.is_bot), self.encoder.features(rounds.points)]
         )
-        if rounds.is_corrected.any():
+        if rounds.has_corrections:
             rows = np.flatnonzero((anchors := rounds.anchors()[rounds.player]) >= 0)
             design[rows, INTERCEPT] = 0
             design[rows, FIRST_KNOB:] -= design[anchors[rows], FIRST_KNOB:]
@@ -223,8 +223,10 @@ class Rating(ABC, Generic[AnyObjective]):
 
     def corrections(self, rounds: Rounds) -> Floats:
         """For each player who has such a start of their own: its level for a typical player."""
-        anchors = rounds.anchors()
-        return np.asarray(self.mean[INTERCEPT] + self.added_by(rounds.points[anchors[anchors >= 0]]))
+        rows = (anchors := rounds.anchors())[anchors >= 0]
+        return np.asarray(
+            self.mean[INTERCEPT] + self.added_by(rounds.points[rows]) - rounds.corrected_for[rows]
+        )
 
     def with_corrections(self, rounds: Rounds, trust: Floats) -> Self:
         """Their rounds say nothing of the intercept, so newcomers would never gain from what those found."""
@@ -239,7 +241,7 @@ class Rating(ABC, Generic[AnyObjective]):
     def levels(self, rounds: Rounds) -> tuple[Floats, Floats]:
         """Each round's for a typical player, and its variance."""
         of_contexts, variances = self.fit.contexts.columns(rounds.context)
-        known = self.objective.start_level + rounds.offset + of_contexts
+        known = self.objective.start_level + rounds.known_levels + of_contexts
         return known + self.design(rounds) @ self.effects(self.mean), variances
 
     def base(self, coming: Next) -> float:

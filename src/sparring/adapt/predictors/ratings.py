@@ -59,7 +59,7 @@ class Ratings:
         are_theirs = self.are_relevant(rounds, rating) & (rounds.is_bot == history.has_only_bots)
         rounds = rounds if are_theirs.all() else rounds.take(are_theirs)
         outlook = rating.outlook(rounds, Next(context, history.count, party, history.has_only_bots))
-        if rounds.is_corrected.any():
+        if rounds.has_corrections:
             return outlook._replace(base=outlook.base - float(rating.corrections(rounds)[0]))
         return outlook
 

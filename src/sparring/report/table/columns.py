@@ -83,7 +83,7 @@ def _decoded(stored: pl.DataFrame, game: Description) -> pl.DataFrame:
         **all_of(("outcome", "origin"), pl.String).to_schema(),
         **all_of(("duration", "margin", "rating"), pl.Float64).to_schema(),
         "measures": all_of(measures_of(game), pl.Float64),
-        "pacing": pl.Struct({"phases": texts, "knobs": all_of(game.knobs, texts)}),
+        "pacing": pl.Struct({"corrected": all_of(game.knobs, pl.String)}),
     }
     return stored.with_columns(
         pl.col("setup").str.json_decode(pl.Struct(setup)),
@@ -101,11 +101,10 @@ def _field(fields: pl.Expr, name: str, names: Iterable[str]) -> pl.Expr:
 
 def _played(name: str, game: Description) -> pl.Expr:
     """As `Round.played_knobs`."""
-    pacing = pl.col("result").struct["pacing"].struct
-    course, phases = _field(pacing["knobs"], name, game.knobs).list, pacing["phases"].list
-    is_corrected = (phases.count_matches("steady") == phases.len()) & (course.last() != course.first())
+    result = pl.col("result").struct
+    corrected = _field(result["pacing"].struct["corrected"], name, game.knobs)
     handed_out = _field(pl.col("setup").struct["knobs"], name, game.knobs)
-    return pl.when(is_corrected).then(course.last()).otherwise(handed_out)
+    return pl.coalesce(pl.when(result["outcome"] != "quit").then(corrected), handed_out)
 
 
 def _number(knob: Knob, setting: pl.Expr) -> pl.Expr:

@@ -57,8 +57,12 @@ class Climber:
         bounded = {name: column[index] for name, column in self._situation(context)["knobs"].items()}
         return {**self._ladder["rungs"][index]["knobs"], **bounded}
 
-    def pacing(self, context):
-        return self._situation(context).get("pacing") or self._ladder.get("pacing")
+    def pacing(self, context, challenge):
+        """With the levels by which this round's aim is harder than the game's."""
+        here = self._situation(context)
+        pacing, game = here.get("pacing") or self._ladder.get("pacing"), self._situation("")
+        usual = self._aim(game if game["measure"] == here["measure"] else here, None)
+        return pacing and {**pacing, "shift": round(self._aim(here, challenge) - usual, 4)}
 
     def learn(self, setup, result):
         """From a server's rounds too, so that the ladder takes over where the server left off."""
@@ -68,11 +72,11 @@ class Climber:
             return
         self._carry_over()
         context, outcome, state = setup["context"] or "", result["outcome"], self._state
-        corrected, here = corrected_knobs(result.get("pacing")), self._situation(context)
+        corrected, here = corrected_knobs(result), self._situation(context)
         is_a_rung = "rung" in setup and not corrected
         index = setup["rung"] if is_a_rung else self._most_like(context, {**setup["knobs"], **corrected})
         if corrected:
-            self._start_from(here, index)
+            self._start_from(here, index, setup.get("challenge"))
         played = {
             "context": context,
             "position": index / max(self._top, 1),
@@ -155,9 +159,9 @@ class Climber:
         low, high = rungs[last]["reach"]
         return last if way > 0 else low, last if way < 0 else high, last if way else -1
 
-    def _start_from(self, here, index):
-        """A stranger's knobs were corrected to this rung, so it is taken to suit them."""
-        short = self._aim(here, None) - here["difficulty"] - here["levels"][index]
+    def _start_from(self, here, index, challenge):
+        """A stranger's knobs were corrected to this rung, so it is taken to meet their aim."""
+        short = self._aim(here, challenge) - here["difficulty"] - here["levels"][index]
         if here["measure"]:
             self._state["corrections"][here["measure"]] = short
         else:

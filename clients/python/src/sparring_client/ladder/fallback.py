@@ -49,7 +49,7 @@ class Fallback:
         }
         if self._group:
             setup["group"] = self._group["label"]
-        if pacing := self._climber.pacing(context or ""):
+        if pacing := self._climber.pacing(context or "", challenge):
             setup["pacing"] = deepcopy(
                 {**pacing, "rounds": self._state["rounds"], "memory": self._state["memory"]}
             )
@@ -71,17 +71,17 @@ class Fallback:
         if self._climber and self._adapts():
             self._climber.learn(setup, result)
 
-    def remember_pacing(self, setup, paced):
+    def remember_pacing(self, setup, result):
         """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
         if not setup.get("pacing"):
             return
-        if paced and paced.get("memory") and not setup.get("party"):
-            self._state["memory"] = deepcopy(paced["memory"])
+        if (memory := (result.get("pacing") or {}).get("memory")) and not setup.get("party"):
+            self._state["memory"] = deepcopy(memory)
         last, known = (
             self._state["last"],
             {"rounds": setup["pacing"]["rounds"] + 1, "memory": self._state["memory"]},
         )
-        last["knobs"].update(corrected_knobs(paced))
+        last["knobs"].update(corrected_knobs(result))
         last["pacing"] = deepcopy({**setup["pacing"], **known})
 
     def _must_repeat(self, last):

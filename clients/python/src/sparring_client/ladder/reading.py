@@ -103,9 +103,11 @@ def _can_split(ladder):
 def _can_pace(pacing):
     """Or a mistake would show only in the middle of a round."""
     for knob in pacing["knobs"].values():
-        low, high = sorted([knob["easy"], knob["hard"]])
+        low, _, _, high = sorted(knob[end] for end in ("easy", "hard", "easiest", "hardest"))
         if (knob["logarithmic"] and low <= 0) or (
             knob["choices"] and not 0 <= low <= high <= len(knob["choices"]) - 1
         ):
+            return False
+        if knob["easiest"] == knob["hardest"]:
             return False
     return not pacing["waves"] or pacing["waves"]["cycle"] > 0

@@ -20,6 +20,17 @@ class LiveKnobs:
             name: _position(knob, _number(knob, settings.get(name))) for name, knob in movable.items()
         }
 
+    @property
+    def heat(self) -> float:
+        """How far the goal has moved them from their start, from -1 to 1: over the game's whole ranges."""
+        whole = {
+            name: {**knob, "easy": knob["easiest"], "hard": knob["hardest"]}
+            for name, knob in self._ranges.items()
+        }
+        knobs = LiveKnobs(whole, self._settings)
+        start, given = mean_position(knobs.start), mean_position(knobs.given)
+        return 0 if abs(given - start) < 1e-9 else (given - start) / (1 - start if given > start else start)
+
     def at(self, position: float) -> dict[str, Any]:
         """All the setup's knobs, with every live one at this position."""
         return {**self._settings, **{name: _setting(self._ranges[name], position) for name in self.given}}
@@ -28,6 +39,10 @@ class LiveKnobs:
         """All the setup's knobs, with every live one this much harder than it was given."""
         moved = {name: _setting(self._ranges[name], given + offset) for name, given in self.given.items()}
         return {**self._settings, **(moved if offset else {})}
+
+    def changed_by(self, offset: float) -> dict[str, Any]:
+        """Only those that this moves."""
+        return {name: one for name, one in self.moved_by(offset).items() if one != self._settings.get(name)}
 
 
 def mean_position(positions: dict[str, float]) -> float:

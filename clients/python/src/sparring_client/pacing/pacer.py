@@ -37,10 +37,10 @@ class Pacer:
         if pacing and (live := LiveKnobs(pacing["knobs"], self._knobs)).given:
             self._names, self._arousal_weight = list(live.given), pacing["arousal"]
             if pacing["waves"]:
-                self._controller = WaveController(pacing["waves"], live, pacing["memory"])
+                self._controller = WaveController(pacing, live)
             else:
-                self._controller = Corrector(live, pacing["rounds"])
-        self._recording, self._has_begun = Recording(), False
+                self._controller = Corrector(live, pacing["rounds"], pacing["shift"])
+        self._recording, self._has_begun, self._was_aroused = Recording(), False, False
         self._time, self._longest_gap = 0.0, float(FIRST_GAP)
         self._ticks, self._progress = 0, 0.0  # whole ones, and the share of the next that has passed
         self._stress, self._own_stress = 0.0, 0.0  # the last known, with arousal and without
@@ -71,6 +71,7 @@ class Pacer:
         if own is not None:
             aroused = 0 if arousal is None else self._arousal_weight * (number_in(arousal, 0, 1) or 0)
             self._stress, self._own_stress = own + aroused * (1 - own), own
+            self._was_aroused = self._was_aroused or aroused > 0
             if self._unknown_for > STALE:
                 before, self._knobs = self._stress, controller.knobs()
         ticks = self._ticks_until(time, controller.tick)
@@ -97,7 +98,10 @@ class Pacer:
         if not (self._controller and self._has_begun):
             return None
         columns = self._recording.columns(self._moment(self._controller), self._names)
-        return {**columns, "memory": self._controller.memory()}
+        learned = self._controller.learned()
+        if self._was_aroused and learned["memory"]:  # or it could be worked out from them
+            learned["memory"]["sums"] = []
+        return {**columns, **learned}
 
     def _ticks_until(self, time: float, tick: float) -> float:
         """A game that always calls seldom is soon believed."""
@@ -123,11 +127,11 @@ class Pacer:
                 self._end_tick(controller)
 
     def _end_tick(self, controller: WaveController | Corrector) -> None:
-        if self._unknown_for > STALE:
-            self._knobs = controller.unguided_knobs()
-        else:
+        if self._unknown_for <= STALE:
             controller.advance(self._area)
             self._knobs = controller.knobs()
+        elif self._unknown_for < math.inf:  # a game that has never given stress plays its setup
+            self._knobs = controller.unguided_knobs()
         self._ticks, self._progress, self._area = self._ticks + 1, self._progress - 1, 0.0
         self._recording.add(self._moment(controller))
 

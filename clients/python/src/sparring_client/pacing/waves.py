@@ -32,12 +32,13 @@ DOUBT = 0.2  # the share of the model that is given up in each tick after that
 class WaveController:
     """At each tick, it takes the position that would bring the forecast of stress to the phase's target."""
 
-    def __init__(self, waves: dict[str, float], knobs: LiveKnobs, memory: dict[str, Any] | None) -> None:
-        start = mean_position(knobs.start)
-        if not memory:
-            memory = {"ceiling": FIRST_CEILING * start, "trim": FIRST_TRIM, "seed": FIRST_SEED, "sums": []}
-        self.tick, self._knobs, heat = waves["cycle"] / CYCLE, knobs, _heat(start, mean_position(knobs.given))
-        self._cycle = WaveCycle(waves, heat, memory["trim"], memory["seed"])
+    def __init__(self, pacing: dict[str, Any], knobs: LiveKnobs) -> None:
+        waves, memory, start = pacing["waves"], pacing["memory"], mean_position(knobs.start)
+        if not memory or memory["scope"] != pacing["scope"]:
+            seed = memory["seed"] if memory else FIRST_SEED
+            memory = {"ceiling": FIRST_CEILING * start, "trim": FIRST_TRIM, "seed": seed, "sums": []}
+        self.tick, self._knobs, self._scope = waves["cycle"] / CYCLE, knobs, pacing["scope"]
+        self._cycle = WaveCycle(waves, knobs.heat, memory["trim"], memory["seed"])
         self._response = Response(start, memory["sums"])
         self._ceiling = clip(memory["ceiling"], LOWEST_CEILING, 1)
         self._position = clip(self._response.position_for(self._cycle.rest, 0), 0, self._ceiling)
@@ -57,11 +58,12 @@ class WaveController:
         return self._knobs.at(self._position)
 
     def unguided_knobs(self) -> dict[str, Any]:
-        return self._knobs.moved_by(0)
+        """The setup's would be no safer: with waves they say only how severe those are."""
+        return self._knobs.at(CALM * self._position)
 
-    def memory(self) -> dict[str, Any] | None:
-        cycle = self._cycle
-        return {"ceiling": self._ceiling, "trim": cycle.trim, "seed": cycle.seed, "sums": self._response.sums}
+    def learned(self) -> dict[str, Any]:
+        memory = {"ceiling": self._ceiling, "trim": self._cycle.trim, "seed": self._cycle.seed}
+        return {"corrected": {}, "memory": {**memory, "sums": self._response.sums, "scope": self._scope}}
 
     def hold(self, phase: str | None) -> None:
         self._cycle.hold(phase)
@@ -118,10 +120,3 @@ class WaveController:
             return cycle.target
         push = PUSH + IMPATIENCE * cycle.lateness if cycle.phase == BUILDING else 0
         return cycle.target + cycle.cut_off - cycle.peak + push
-
-
-def _heat(start: float, given: float) -> float:
-    """How far the goal has moved the live knobs from their start: from -1 at their easiest to 1."""
-    if abs(given - start) < 1e-9:
-        return 0
-    return (given - start) / (1 - start if given > start else start)

@@ -5,6 +5,7 @@ import threading
 from contextlib import suppress
 from urllib.parse import quote
 
+from sparring_client.maths import LARGEST
 from sparring_client.results import BULKY, pack_result
 from sparring_client.server.errors import ServerError
 from sparring_client.shapes import NUMBER, fits
@@ -14,6 +15,15 @@ from sparring_client.values import plain_copy, without_none
 FOLLOWED_ROUNDS = 16  # the latest that had a checkpoint or a report
 CHECKPOINT_GAP, CHECKPOINT_WAIT = 1, 6  # seconds: of play between two, and that the server may think
 ANSWER_SHAPE = {"change": ({"time": NUMBER, "brains": dict, "personalities": dict}, None)}
+
+
+def _are_totals(given):
+    """Any that the server would refuse would cost the result all its other parts."""
+    numbers = [given["time"], given.get("margin", 0)]
+    for named in (given.get("fitness", {}), given.get("measures", {})):
+        numbers += named.values() if isinstance(named, dict) else [None]
+    is_sound = all(type(one) in NUMBER and abs(one) <= LARGEST for one in numbers)
+    return is_sound and 0 <= given.get("margin", 0) <= 1
 
 
 class RoundUnderWay:
@@ -54,7 +64,8 @@ class Checkpoints:
                 return None
             change, under_way.waiting = under_way.waiting, None
             with suppress(TypeError, ValueError):  # or else the checkpoint's time and totals stand
-                change.update(plain_copy(without_none(time=max(time, change["time"]), **totals)))
+                given = plain_copy(without_none(time=max(time, change["time"]), **totals))
+                change.update(given if _are_totals(given) else {})
             under_way.taken.append(change)
             return plain_copy(change)
 
