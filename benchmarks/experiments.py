@@ -12,7 +12,10 @@ import polars as pl
 from figures import report, share_of
 
 from sparring import Description
-from sparring.report.experiments import compare, compare_with_control
+from sparring.report.dashboard.control import compare_with_control
+from sparring.report.dashboard.goals import Goals
+from sparring.report.dashboard.snapshot import Snapshot
+from sparring.report.experiments import compare
 
 FIRST_DAY, DAYS, DAY = datetime(2026, 3, 1, tzinfo=UTC), 30, 86_400
 LONGER = 1.2
@@ -87,7 +90,9 @@ def measure_speed():
         party=1,
     )
     game = Description(name="dungeon", control=0.5)
-    report("compare_with_control, the same", timed(compare_with_control, table, game, end))
+    snapshot = Snapshot(table, game, Goals(game), end)
+    report("what the dashboard's pages share, the same", timed(lambda: snapshot.rounds))
+    report("compare_with_control, the same", timed(compare_with_control, snapshot))
 
 
 if __name__ == "__main__":
@@ -99,10 +104,13 @@ if __name__ == "__main__":
         "a launch, long tail, shares 9 to 1": {"shares": (9, 1), "tail": 1, "launch": True},
         "shares edited after a week": {"shares": (3, 1), "later_shares": (1, 3)},
     }
+    ever = []
     for place, (name, how) in enumerate(nothing.items()):
         groups, seeds = len(how.get("shares", (1, 1))), range(10_000 * place, 10_000 * place + runs)
         named = [first_winner(month(seed, 2_000, **how), groups) is not None for seed in seeds]
         report(f"nothing planted, {name}: ever a winner", share_of(named))
+        ever += named
+    report("nothing planted, all four: ever a winner", share_of(ever))
     for players, groups, tail in ((2_000, 2, 0), (3_000, 2, 0), (5_000, 2, 1), (5_000, 3, 0)):
         months = (
             month(seed, players, (1,) * groups, LONGER, tail) for seed in range(50_000, 50_000 + runs // 2)

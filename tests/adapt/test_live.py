@@ -9,7 +9,7 @@ from sparring_client import decide
 import sparring
 from sparring import Director
 from sparring.core.description import Description
-from sparring.report import of_groups
+from sparring.report.dashboard import Dashboard
 from sparring.store import Store
 
 LINE = {"low": 0.0, "high": 1.0, "start": 0.5, "harder": "up"}
@@ -232,7 +232,7 @@ def test_the_control_group_keeps_the_start_and_is_compared():
     ]
     control = [rounds for rounds in setups if rounds[0].mode == "control"]
     assert {(one.mode, one.knobs["x"]) for rounds in control for one in rounds} == {("control", 0.5)}
-    compared = of_groups(director.store, director.game.description)
+    compared = Dashboard(director.store, director.game.description).comparison()
     measures = {one["measure"]: one for one in compared["measures"]}
     assert 10 < compared["control"] == len(control) == 40 - compared["adapted"] < 22
     assert measures["distance from the goal"]["high"] < 0

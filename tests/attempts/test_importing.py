@@ -11,7 +11,6 @@ from sparring import Director, SparringError, export_ladder, import_attempts
 from sparring.adapt.methods.live import Live
 from sparring.attempts import importing
 from sparring.cli.serve import export
-from sparring.report import groups
 from sparring.report.dashboard import Dashboard
 
 from fixtures.attempts import simulated
@@ -62,7 +61,7 @@ def test_imported_rounds_follow_those_played_and_are_like_any_other(game, table,
         assert [(one["player"], one["rounds"]) for one in listed] == [("ann", 5), ("bob", 1)]
         assert Dashboard(store, described).game()["rounds"] == 6
         assert Dashboard(store, described).player("bob")["trend"][0]["outcome"] == "caught"
-        assert groups.of_groups(store, described)["adapted"] == 0
+        assert Dashboard(store, described).comparison()["adapted"] == 1  # bob has only imported rounds
         assert director.dump("bob")["rounds"][0]["result"]["outcome"] == "caught"
         assert director.erase("bob") == 1
         assert Dashboard(store, described).game()["players"] == 1

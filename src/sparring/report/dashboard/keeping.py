@@ -9,6 +9,7 @@ import polars as pl
 from sparring.core.description import Description
 from sparring.report.dashboard.activity import of_activity
 from sparring.report.dashboard.contexts import of_context, of_contexts
+from sparring.report.dashboard.control import compare_with_control
 from sparring.report.dashboard.download import Bookmark, csv_part
 from sparring.report.dashboard.figures import Figures
 from sparring.report.dashboard.game import of_game
@@ -63,6 +64,9 @@ class Dashboard:
         made: Made = self._select(ALWAYS).kept(_of_table, make)
         return made
 
+    def comparison(self) -> Figures:
+        return self._select(ALWAYS).kept(_comparison_in)
+
     def activity(self, period: Period = ALWAYS) -> Figures:
         return self._select(period).kept(of_activity)
 
@@ -115,6 +119,10 @@ class Dashboard:
 
 def _of_table(selection: Selection, make: OfTable[Made]) -> Made:
     return make(selection.snapshot.table, selection.snapshot.game, selection.snapshot.now)
+
+
+def _comparison_in(selection: Selection) -> Figures:
+    return compare_with_control(selection.snapshot)
 
 
 def _verdict_in(selection: Selection) -> Verdict:

@@ -39,10 +39,15 @@ class Confidence(NamedTuple):
 
 
 class Difference(NamedTuple):
-    value: float
+    ours: float  # the two means, with their strata weighted alike
+    theirs: float
     error: float  # the standard one
     players: float  # in equal groups
     margin: float | None  # None with too few players, or if all are alike
+
+    @property
+    def value(self) -> float:
+        return self.ours - self.theirs
 
     @property
     def sign(self) -> int:
@@ -69,6 +74,7 @@ def difference(values: pl.DataFrame, ours: str, theirs: str, confidence: Confide
         values.filter(pl.col("group").is_in([ours, theirs]), value.is_not_null())
         .select(
             "player",
+            "value",
             is_ours=is_ours,
             share=is_ours.mean().over("stratum"),
             residual=value - value.mean().over("stratum"),
@@ -88,4 +94,6 @@ def difference(values: pl.DataFrame, ours: str, theirs: str, confidence: Confide
     equal = 4 * total * len(players) / len(rows)
     is_enough = min(many, len(players) - many) >= FEWEST_PLAYERS and error > 1e-12
     margin = error * confidence.deviations(equal) if is_enough else None
-    return Difference(float(scores.sum() / total), error, equal, margin)
+    sums = rows.group_by("is_ours").agg((value * (pl.col("is_ours") - share).abs()).sum())
+    means = {side: float(f"{weighted / total:.12g}") for side, weighted in sums.rows()}
+    return Difference(means[True], means[False], error, equal, margin)

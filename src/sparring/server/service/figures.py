@@ -57,7 +57,7 @@ def _of_dashboard(method: Callable[..., object]) -> Callable[..., object]:
 
 # Arguments come as JSON, from which `validate_call` makes what their annotations say.
 _typed = validate_call(config={"arbitrary_types_allowed": True})
-_PLAIN = ("loading", "activity", "contexts", "context", "heat", "skill", "players", "player")
+_PLAIN = ("loading", "activity", "contexts", "context", "heat", "skill", "players", "player", "comparison")
 
 FIGURES: dict[str, Callable[..., object]] = {
     **{name: _of_dashboard(_typed(getattr(Dashboard, name))) for name in _PLAIN},

@@ -30,7 +30,6 @@ JOBS: dict[str, Callable[..., object]] = {
     "csv": lambda director, player: to_csv(
         report.table_of_rounds(director.privacy.dump(player, BULK)["rounds"])
     ),
-    "comparison": lambda director: report.of_groups(director.store, director.description),
     "replay": lambda director, *which: report.of_round(director.store, director.description, *which),
     **FIGURES,
 }
