@@ -105,6 +105,14 @@ def test_a_row_per_round_whatever_else_it_has(tmp_path, others):
         assert figures(log, **options) == expected
 
 
+def test_a_row_of_totals_is_no_round():
+    named = ROUNDS.select(pl.lit("new").alias("variant"), pl.all())
+    table = pl.concat([named, pl.DataFrame({"variant": ["Total"], "duration": [191]})], how="diagonal")
+    with pytest.raises(SparringError, match="line 7, column variant: expected a round"):
+        figures(table)
+    assert figures(table, skip_spoiled=True) == alike(ROUNDS)
+
+
 def test_a_trail_that_states_its_duration_is_still_a_trail():
     stated = LOG.with_columns(duration=pl.col("time").max().over("round"))
     assert figures(stated) == alike(LOG)

@@ -68,8 +68,8 @@ def test_real_durations(book):
 
 
 def test_a_numbers_cell_is_in_no_doubt_whatever_the_decimal_mark(book):
-    path = book(Log=[["duration"], [1.234], ["2,5"], ["3,5"], [10.5]])
-    assert durations(path) == [1.234, 2.5, 3.5, 10.5]
+    path = book(Log=[["duration"], [1.234], ["2,5"], ["3,5"], [10.5], ["1.234"]])
+    assert durations(path) == [1.234, 2.5, 3.5, 10.5, 1_234]
 
 
 def test_a_failed_formula_is_named_by_its_sheet_and_row(book):

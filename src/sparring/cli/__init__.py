@@ -61,3 +61,5 @@ def main() -> None:
         app(prog_name="sparring")
     except SparringError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: this ran out of memory. Give it less at a time, or allow more.")

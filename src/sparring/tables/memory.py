@@ -13,7 +13,7 @@ import psutil
 
 from sparring.core.errors import SparringError, reported_as
 
-HELD = 100_000_000  # bytes that a spool keeps in memory
+HELD = 40_000_000  # bytes that a spool keeps in memory
 CGROUP = Path("/sys/fs/cgroup")  # a container's own limits
 
 

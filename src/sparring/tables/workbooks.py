@@ -1,5 +1,6 @@
 """Excel's workbooks, read as the text that a CSV file of one sheet would hold."""
 
+import re
 import warnings
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from zipfile import BadZipFile
 import polars as pl
 
 from sparring.core.errors import SparringError
-from sparring.tables.cells import LINE, Notation, matched, plain_name
+from sparring.tables.cells import GROUPED, LINE, Notation, matched, plain_name
 from sparring.tables.header import HEADER_LINES, merit, under_titles
 
 BATCH_ROWS = 50_000
@@ -94,6 +95,8 @@ def _text(cell: object) -> str:
             return ""
         case float():
             return f"{cell:.15g}" if abs(cell) < 1e15 else f"{cell:.0f}"  # all the digits that Excel keeps
+        case str() if re.fullmatch(GROUPED.format("."), cell):
+            return f"{cell} "  # so that the text 1.200 does not pass for a real number's cell
         case datetime():
             return str(cell).removesuffix(" 00:00:00")
         case timedelta() if cell >= timedelta(0):

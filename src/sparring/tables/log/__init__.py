@@ -1,7 +1,7 @@
 """The log: one row per actor per moment. docs/logs.md describes it, and the other shapes that are read.
 
-`reading` turns each batch of a table into such rows, as the user's `Layout` says, and `assembling` makes them
-into rounds.
+`reading` turns each batch of a table into such rows, as the user's `Layout` says; `gathering` takes them from
+all the files, and `assembling` makes them into rounds.
 """
 
 from sparring.tables.log.assembling import Log, read_logs

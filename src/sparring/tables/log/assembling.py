@@ -9,15 +9,15 @@ import polars as pl
 
 from sparring.core.errors import SparringError
 from sparring.core.layout import Layout
-from sparring.tables import Faults, Source, expand, read_batches, require_memory
+from sparring.tables import Faults, Source, expand, require_memory
 from sparring.tables.log import checks
-from sparring.tables.log.reading import KEY, ROLE, SETTINGS, Batch, Reader
+from sparring.tables.log.gathering import ROUND, gather
+from sparring.tables.log.reading import KEY, ROLE, SETTINGS
 from sparring.tables.log.splitting import split
-from sparring.tables.log.timing import clock_of, ends_of
 from sparring.tables.memory import Spool
 
 PART = 1_000_000  # rows that are worked on at once, unless one round has more
-ROW, ROUND = 300, 500  # bytes of memory for each row that is worked on, and for each round in the log
+ROW = 500  # bytes of memory that sorting and scoring take for each of those
 
 
 @dataclass(frozen=True)
@@ -66,46 +66,13 @@ def read_logs(
     layout, faults = layout or Layout(), Faults()
     if not (sources := expand(sources)):
         raise SparringError("Name at least one log.")
-    reader, has_clock = Reader(layout), False
-    files: list[str] = []
-    batches: list[Batch] = []
-    rows, spare, ends = Spool(), Spool(), []
-    for number, source in enumerate(sources):
-        options = layout.model_dump(include={"decimal", "encoding", "sheet"})
-        first, done = len(files), 0.0
-        for table, share in read_batches(source, reader.is_wanted, faults, **options):
-            if table.name not in files[first:]:
-                files.append(table.name)
-            batch = reader.read(table, len(files) - 1)
-            rows.append(batch.rows)
-            spare.append(batch.spare)
-            ends.append(ends_of(batch.rows))
-            batches.append(batch._replace(rows=batch.rows.clear(), spare=batch.spare.clear()))
-            has_clock |= table.notation.has_clock
-            if share < 1:  # every round so far, and those that the rest of this file seems to hold
-                count = sum(map(len, ends)) + len(ends[-1]) * (1 - share) / max(share - done, 1e-3)
-                require_memory(table.name, ROUND * count + ROW * len(batch.rows))
-            progress((number + (done := share)) / len(sources))
-    if not layout.skip_spoiled:
-        faults.refuse(", or pass --skip-spoiled")
-    placed = pl.concat(ends)["key"].implode()
-    for moments in filter(len, spare):  # a round whose actors are all ignored still has its length
-        rows.append(moments := moments.filter(~pl.col("key").is_in(placed)))
-        ends.append(ends_of(moments))
-    whole = (
-        pl.concat(ends)
-        .group_by("key", maintain_order=True)
-        .agg(pl.min("low"), pl.max("high"), pl.sum("size"))
-    )
-    if whole.is_empty():
-        raise SparringError(f"{files[0]}: the log has a header but no {'sound ' * bool(faults.count)}rows.")
-    largest = min(int(whole["size"].sum()), PART + whole["size"].to_numpy().max())
-    require_memory(files[0], ROUND * len(whole) + ROW * largest)
-    clock = clock_of(whole, reader.calendar, has_clock, files[0])
+    files, batches, rows, ends, clock = gather(sources, layout, faults, progress)
+    largest = min(int(ends["size"].sum()), PART + ends["size"].to_numpy().max())
+    require_memory(files[0], ROUND * len(ends) + ROW * largest)
     checks.refuse_upright(np.max([batch.heights for batch in batches], axis=0), files[0])
     names = pl.concat(batch.names for batch in batches).unique("key", keep="first", maintain_order=True)
     checks.refuse_half_named(names, files)
-    names = names.join(whole.select("key", "size"), on="key", maintain_order="left")
+    names = names.join(ends.select("key", "size"), on="key", maintain_order="left")
     facts = clock(pl.concat(batch.facts for batch in batches))
     timed = facts.drop_nulls("lasted")["key"].implode()
     is_untimed = pl.col("key").is_in(pl.concat(batch.untimed for batch in batches).implode())
@@ -113,11 +80,12 @@ def read_logs(
         name: sorted({value for one in batches for value in one.settings.get(name, ())}) for name in SETTINGS
     }
     marks = clock(pl.concat(batch.marks for batch in batches)).join(names.select("key", *KEY), on="key")
-    del batches, batch, table
+    by_round = _by_round(rows, names)
+    del batches, rows
 
     parts, clashes = Spool(), 0
     rounds: list[pl.DataFrame] = []
-    for unsorted, theirs in _by_round(rows, names):
+    for unsorted, theirs in by_round:
         part = checks.without_clashes(_sorted(clock(unsorted)), names, files, skips=layout.skip_spoiled)
         clashes += len(unsorted) - len(part)
         checks.refuse_two_files(part, names, files)
@@ -165,6 +133,7 @@ def _by_round(
         for (part,), piece in batch.partition_by("part", as_dict=True, include_key=False).items():
             theirs.setdefault(part, []).append(len(pieces))
             pieces.append(piece)
+    del rows
     for part in sorted(theirs):
         yield pl.concat(pieces[place] for place in theirs[part]), names.filter(part_of == part)
 

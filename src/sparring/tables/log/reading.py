@@ -21,6 +21,7 @@ KEY = ("variant", "player", "round")
 ROLE = pl.Enum(ROLES)
 PAIRED = ("{}{axis}", "{axis}{}")  # how a wide table may name an actor's columns
 ABSENT = "no such column"  # no plain name has a space
+TOTALS = r"(?i)^(grand total|totals?|sum|average|mean|median):?$"  # begins a spreadsheet's last rows
 NOT_A_PLACE = r"(vel|velocity|speed|dir|direction|rot|rotation|accel|acceleration|scale)$"
 
 
@@ -88,6 +89,8 @@ class Reader:
             return True
         ended = self._outcome_words(table, column).is_in([*OUTCOMES, "?"]).fill_null(False)
         told = ended | table.text(column["duration"]).is_not_null()
+        if told.is_empty():
+            return column["duration"] in table
         if told.sum() <= len(told) / 2:
             return False
         if column["round"] in table or "round" in self._layout.columns:
@@ -108,7 +111,7 @@ class Reader:
         lasted = lasted.set(is_negative, None)
         shared, names = self._shared(table, file, column, lasted.fill_null(0), is_by_round=True)
         facts = shared.with_columns(outcome=outcome, eaten=table.numbers(column["eaten"]), lasted=lasted)
-        is_told = lasted.is_not_null() | outcome.is_not_null()
+        is_told = (lasted.is_not_null() | outcome.is_not_null()) & ~self._totals(table, column)
         ends = shared.filter(is_told).drop_nulls("key")
         rows = _unplaced(pl.concat([ends.with_columns(time=0.0), ends]))
         return Batch(
@@ -121,6 +124,16 @@ class Reader:
             settings={name: table.different_numbers(theirs) for name, theirs in settings.items()},
             heights=(0, 0),
         )
+
+    def _totals(self, table: Table, column: Mapping[str, str]) -> pl.Series:
+        """Rows that sum up the others would pass for rounds. A name that comes up again is just a name."""
+        name, title = next(reversed(table.titles.items()))
+        first = table.rows[title]
+        words = first if first.dtype == pl.String else pl.repeat("", len(first), eager=True)
+        is_total = words.str.contains(TOTALS).fill_null(False) & table.is_blank(column["outcome"])
+        if is_total.any():
+            table.spoil(is_total := is_total & words.is_unique(), name, "a round, not a summary of others")
+        return is_total
 
     def _moments(
         self, table: Table, file: int, column: Mapping[str, str], pairs: Mapping[str, list[str]]

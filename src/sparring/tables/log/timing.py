@@ -10,6 +10,7 @@ from sparring.core.errors import SparringError
 from sparring.tables import Calendar
 from sparring.tables.dates import DAY
 
+SERIALS, SERIAL_1970 = (36_526, 73_050), 25_569  # a spreadsheet's numbers for the days of this century
 Clock = Callable[[pl.DataFrame], pl.DataFrame]  # puts right the `time` of rows that have a `key`
 
 
@@ -21,6 +22,8 @@ def ends_of(rows: pl.DataFrame) -> pl.DataFrame:
 
 def clock_of(ends: pl.DataFrame, calendar: Calendar, has_clock: bool, file: str) -> Clock:
     """`ends` are in the order of the files."""
+    if ends["low"].is_between(*SERIALS).all() and 0 < np.median(ends["high"] - ends["low"]) < 1 / 24:
+        return lambda rows: rows.with_columns(((pl.col("time") - SERIAL_1970) * DAY).round(3))
     if not (calendar or has_clock):
         return lambda rows: rows
     days = _days(ends, calendar, file) if calendar else np.zeros(0)
