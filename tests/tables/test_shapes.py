@@ -113,6 +113,11 @@ def test_a_row_of_totals_is_no_round():
     assert figures(table, skip_spoiled=True) == alike(ROUNDS)
 
 
+def test_a_row_for_each_start_and_end_still_gives_durations():
+    log = {"round": [1, 1, 2, 2, 3], "time": [0, 30, 40, 52, 60], "outcome": ["won"] * 5}
+    assert read_logs([log]).rounds["duration"].to_list() == [30, 12, 0]
+
+
 def test_a_trail_that_states_its_duration_is_still_a_trail():
     stated = LOG.with_columns(duration=pl.col("time").max().over("round"))
     assert figures(stated) == alike(LOG)

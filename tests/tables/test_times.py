@@ -109,6 +109,7 @@ def test_a_long_duration_is_no_time_of_day():
 def test_rounds_after_midnight_come_after_those_before_it():
     rounds = rounds_of("00:10:00", "00:11:00", "23:50:00", "23:51:00", "23:59:30", "00:00:30")
     assert (rounds["start"].arg_sort().to_list(), set(rounds["duration"])) == ([1, 2, 0], {60})
+    assert rounds_of("08:00:00", "08:01:00", "21:00:00", "21:01:00")["start"].is_sorted()
 
 
 def test_a_date_and_a_time_in_two_columns():

@@ -38,6 +38,8 @@ def test_the_table_is_found_among_sheets_and_under_titles(book, monkeypatch):
     placed = [["Our playtest"], [], *([None, *row] for row in ROUNDS)]
     path = book(Notes=NOTES, Hidden=ROUNDS, Data=placed)
     assert durations(path) == durations(path.parent) == [30, 12.5, 41]
+    path.with_suffix(".csv").write_text("duration\n7")
+    assert durations(path.parent) == [7]
 
 
 def test_sheets_that_are_alike_are_asked_about(book):

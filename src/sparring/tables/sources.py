@@ -37,7 +37,9 @@ def expand(sources: Sequence[Source]) -> list[Source]:
             path for path in Path(source).rglob("*") if path.suffix.lower() in SUFFIXES and path.is_file()
         )
         tables = sorted(path for path in inside if not path.name.startswith((".", "~$")))
-        if not tables:
+        # A workbook beside a table of the same name is that table, saved again.
+        copies = {path.with_suffix(".xlsx") for path in tables if path.suffix != ".xlsx"}
+        if not (tables := [path for path in tables if path not in copies]):
             raise SparringError(f"{source}: the folder has no {', '.join(SUFFIXES)} files.")
         found += tables
     return found

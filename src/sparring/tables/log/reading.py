@@ -95,7 +95,8 @@ class Reader:
             return False
         if column["round"] in table or "round" in self._layout.columns:
             names = pl.DataFrame({name: self._joined(table, name) for name in KEY})
-            return names.n_unique() > len(names) / 2
+            # With no durations, two rows of a round may be its start and its end.
+            return names.n_unique() > len(names) * (0.5 if column["duration"] in table else 0.95)
         # With no names to go by: a trail's rows would all tell of the same end.
         end = table.text(column["duration" if column["duration"] in table else "outcome"])
         return not has_places or not has_time or end.rle_id().n_unique() > len(end) / 5

@@ -31,7 +31,8 @@ def clock_of(ends: pl.DataFrame, calendar: Calendar, has_clock: bool, file: str)
     # A round that seems to last most of a day ran into the next, and so did an evening that seems to.
     is_torn = pl.col("high") - pl.col("low") > DAY / 2
     times = np.sort(of_day.select("low", "high").to_numpy(), axis=None)
-    dawn = next(iter(times[1:][np.diff(times) > DAY / 2]), 0)
+    is_late = len(times) > 0 and np.ptp(times) > 0.75 * DAY
+    dawn = next(iter(times[1:][np.diff(times) > DAY / 2]), 0) if is_late else 0
     dawns = of_day.select("key", dawn=pl.when(is_torn).then(pl.col("high") - DAY / 2).otherwise(dawn))
 
     def clock(rows: pl.DataFrame) -> pl.DataFrame:
