@@ -67,6 +67,12 @@ def test_an_unknown_duration_costs_its_round_only_that(tmp_path, cell, skipped):
     assert score.interest == pytest.approx(figures(ROUNDS)[0][2])
 
 
+def test_a_players_catch_rate_in_the_report_counts_those_losses(tmp_path):
+    log = pl.read_csv(CASES / "losses-have-no-duration.csv").filter(variant="easy")
+    sparring.report_logs(log.with_columns(player=pl.lit("ann")), out=tmp_path / "report.html")
+    assert (tmp_path / "report.html").read_text("utf-8").count("<td>25%</td>") == 2
+
+
 def test_attempts_with_no_durations_have_a_catch_rate(tmp_path):
     options = {"columns": {"outcome": "result"}, "outcomes": {"lost": "caught"}}
     (score,) = sparring.report_logs(

@@ -105,9 +105,8 @@ def print_scores(scores: Sequence[Score]) -> None:
             ["rounds under t_min", *(f"{score.short_rounds:,}" for score in shown)],
         ]
         results.print(table(["variant", *(score.variant for score in shown)], rows), "")
-    results.print(
-        "Settings:", ", ".join(f"{name} {value:g}" for name, value in scores[0].scale if value is not None)
-    )
+    if settings := [f"{name} {value:g}" for name, value in scores[0].scale if value is not None]:
+        results.print("Settings:", ", ".join(settings))
 
 
 def print_log_scores(scores: Sequence[LogScore]) -> None:

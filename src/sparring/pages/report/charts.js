@@ -57,9 +57,12 @@ function drawSensitivity() {
   });
 }
 
-drawScores();
-drawLengthsAndTrend();
-drawSensitivity();
+// A log with no durations has no scale, and nothing to chart.
+if (data.scores[0].scale.t_max) {
+  drawScores();
+  drawLengthsAndTrend();
+  drawSensitivity();
+}
 for (const map of data.ground ? ["opponents", "deaths"] : []) {
   // One scale for all variants, so that a colour means the same share in each.
   const most = data.variants.flatMap((variant) => variant[map].flat()).reduce((one, other) => Math.max(one, other), 0);

@@ -27,7 +27,8 @@ class Figures:
 
     def __init__(self, measured: Measured, rounds: pl.DataFrame, ground: Ground | None) -> None:
         self._measured, self._ground, self.name = measured, ground, rounds["variant"][0]
-        counted = rounds.filter(reason=COUNTED).drop_nulls("duration")
+        self._played = rounds.filter(reason=COUNTED)  # a round with no duration still has an outcome
+        counted = self._played.drop_nulls("duration")
         self.rounds, self.order = _in_order_played(counted if len(counted) else rounds)
         self.visits = measured.heat.filter(pl.col("variant") == self.name)
         self.knows_deaths = bool(rounds["outcome"].is_not_null().any())
@@ -69,10 +70,10 @@ class Figures:
     def players(self) -> list[Score]:
         """Of those with the most rounds, each named as a variant."""
         keenest = (
-            self.rounds["player"].value_counts().filter(pl.col("player") != "", pl.col("count") >= FEWEST)
+            self._played["player"].value_counts().filter(pl.col("player") != "", pl.col("count") >= FEWEST)
         )
         names = keenest.sort("count", "player", descending=[True, False])["player"][:PLAYERS]
-        return [self._score(self.rounds.filter(pl.col("player") == name), name) for name in names]
+        return [self._score(self._played.filter(pl.col("player") == name), name) for name in names]
 
     def change(self) -> Difference | None:
         """The later half of the rounds, less the earlier."""
