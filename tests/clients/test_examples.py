@@ -23,6 +23,7 @@ from sparring.store import Store
 from sparring.training.trials import trial_orders
 
 from fixtures.programs import program
+from fixtures.service import Service
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 DUNGEON, DODGE = EXAMPLES / "dungeon", EXAMPLES / "dodge"
@@ -35,7 +36,7 @@ def example(name):
 
 
 def test_each_clients_example_plays_ten_rounds(serve, site, run_program, compile_csharp, open_page):
-    service = serve(f'origins = ["{site}"]\n' + (DUNGEON / "dungeon.toml").read_text())
+    service = serve((DUNGEON / "dungeon.toml").read_text().replace("http://127.0.0.1:8000", site))
     last_line = "0 results wait for a server."
     for printed in (
         run_program(sys.executable, DUNGEON / "play.py", service.url),
@@ -46,6 +47,28 @@ def test_each_clients_example_plays_ten_rounds(serve, site, run_program, compile
     page = open_page(f"{site}/examples/dungeon/?url={service.url}", also=[service.url])
     expect(page.locator("#rounds")).to_contain_text(f"\n{last_line}")
     assert sum(one["outcome"] is not None for one in service.rounds("ann")) == 40
+
+
+@pytest.fixture(scope="module")
+def shipped_service(tmp_path_factory, site):
+    """The site's port stands for 8000, which may be in use."""
+    toml = (DUNGEON / "dungeon.toml").read_text().replace("http://127.0.0.1:8000", site)
+    yield (service := Service(tmp_path_factory.mktemp("shipped"), toml).start())
+    service.finish()
+
+
+@pytest.mark.parametrize("folder", ["examples/dungeon", "clients/javascript/sample"])
+def test_a_web_sample_plays_the_shipped_game_or_says_what_to_add(folder, shipped_service, site, open_page):
+    url, source = shipped_service.url, (EXAMPLES.parent / folder / "index.html").read_text()
+    assert re.search(r"http://[\d.:]+", source)[0] in open_game(DUNGEON / "dungeon.toml").description.origins
+    elsewhere = site.replace("127.0.0.1", "localhost")
+    page = open_page(f"{elsewhere}/{folder}/?url={url}", also=[url])
+    expect(page.locator("#trouble")).to_contain_text(f'put origins = ["{elsewhere}"] at the top')
+    assert shipped_service.ok("GET", "/v1/games/dungeon/traffic")["origins"][0]["origin"] == elsewhere
+    page = open_page(f"{site}/{folder}/", also=[url])
+    with page.expect_response(lambda reply: reply.request.method == "POST") as exchanged:
+        page.goto(f"{site}/{folder}/?url={url}")
+    assert exchanged.value.status == 200
 
 
 @pytest.mark.parametrize("name", ["dungeon", "runner"])

@@ -40,19 +40,6 @@ def game_routes(games: ServedGames, policy: ServicePolicy) -> APIRouter:
 
     call = partial(PlayerCall, games, policy)
 
-    @router.post("/{player}/exchange")
-    async def report_and_open(request: Request, game: str, player: PathName, body: Exchange) -> Exchanged:
-        """Reports results and then opens the next round, in one round trip. It is safe to repeat.
-
-        Each result is taken or refused by itself. An erased player's token gets 410.
-        """
-        theirs = call(request, game, player)
-        answer = await exchange(body, theirs.report, theirs.rate, theirs.open)
-        for status, error in [*((one.status, one.error) for one in answer.results), (422, answer.error)]:
-            if error:  # the guard sees only the 200 of the whole
-                policy.note_refusal(request, status, error)
-        return answer
-
     @router.post("/{player}/rounds")
     async def open_a_round(
         request: Request,
@@ -87,6 +74,19 @@ def game_routes(games: ServedGames, policy: ServicePolicy) -> APIRouter:
         """Stores how much this player liked a reported round, in place of any earlier rating."""
         await call(request, game, player).rate(id, body.rating)
         return Receipt(id=id)
+
+    @router.post("/{player}/exchange")
+    async def report_and_open(request: Request, game: str, player: PathName, body: Exchange) -> Exchanged:
+        """Reports results and then opens the next round, in one round trip. It is safe to repeat.
+
+        Each result is taken or refused by itself. An erased player's token gets 410.
+        """
+        theirs = call(request, game, player)
+        answer = await exchange(body, theirs.report, theirs.rate, theirs.open)
+        for status, error in [*((one.status, one.error) for one in answer.results), (422, answer.error)]:
+            if error:  # the guard sees only the 200 of the whole
+                policy.note_refusal(request, status, error)
+        return answer
 
     @router.post("/{player}/rounds/{id}/checkpoint", response_model=Adjustment)
     async def send_a_checkpoint(

@@ -1,8 +1,9 @@
 // The OpenAPI description as a page, with nothing from a CDN.
 
 import { card, make, note, table } from "../shared/elements.js";
+import { example, isOf } from "./example.js";
 
-const api = await (await fetch("../openapi.json")).json();
+const [api, examples] = await Promise.all(["../openapi.json", "examples.json"].map(async (file) => (await fetch(file)).json()));
 
 function typeOf(schema) {
   if (schema.$ref) return schema.$ref.split("/").at(-1);
@@ -24,7 +25,8 @@ function operation(path, method, { summary, description, parameters = [], reques
     ...(requestBody ? [["body", typeOf(bodyOf(requestBody)), requestBody.required ? "required" : "", ""]] : []),
     ["reply", typeOf(bodyOf(responses[200]) ?? {}), "", ""],
   ];
-  return card(summary, make("code", {}, `${method.toUpperCase()} ${path}`), prose(description), fields(rows));
+  const shown = examples.filter((one) => isOf(one, method.toUpperCase(), path)).map(example);
+  return card(summary, make("code", {}, `${method.toUpperCase()} ${path}`), prose(description), fields(rows), shown);
 }
 
 function shape([name, { description = "", properties = {}, required = [] }]) {
@@ -36,6 +38,7 @@ function shape([name, { description = "", properties = {}, required = [] }]) {
 
 document.querySelector("main").append(
   prose(api.info.description),
+  prose("The examples call the game in `examples/dungeon`, so put your game's name in their paths. Without keys, leave out their `-H` line."),
   ...Object.entries(api.paths).flatMap(([path, methods]) => Object.entries(methods).map((one) => operation(path, ...one))),
   card("Shapes", Object.entries(api.components.schemas).map(shape)),
 );
