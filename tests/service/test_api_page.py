@@ -57,5 +57,3 @@ def test_each_call_of_a_game_has_an_example_whose_answer_is_the_services(serve, 
         answer = json.loads(body)
         assert (int(status), gist(answer)) == (example["status"], gist(example["answer"]))
         secrets["TOKEN"], opened = answer.get("token", secrets.get("TOKEN")), answer.get("id", opened)
-    for width in (360, 1280):
-        page.set_viewport_size({"width": width, "height": 900}); page.screenshot(path=f"/tmp/live_api{width}.png", full_page=True, clip={"x":0,"y":0,"width":width,"height":2300})  # SHOT

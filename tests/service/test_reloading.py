@@ -7,6 +7,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -139,6 +140,24 @@ def test_a_rehearsal_under_way_is_ended_and_done_again_on_the_new_simulator(serv
     eventually(lambda: service.ok("GET", "/v1/games/dungeon/rehearsal")["rehearsals"])
     assert service.ok("GET", "/v1/games/dungeon/rehearsal")["failures"] == 0
     assert not hung.is_running() or hung.status() == psutil.STATUS_ZOMBIE
+
+
+def test_checkpoints_are_answered_from_the_edited_file(serve):
+    wolves = 'name = "dungeon"\nbrains.wolf = { count = 2, inputs = ["dx"], outputs = ["left", "right"] }'
+    service = serve(wolves)
+
+    def checkpoint(setup):
+        so_far = {"time": 10, "fitness": {"wolf1": 1, "wolf2": 2}}
+        send = partial(service.call, "POST", f"ann/rounds/{setup['id']}/checkpoint", so_far)
+        return eventually(lambda: (reply := send()).status != 503 and reply).body["change"]
+
+    old = service.ok("POST", "ann/rounds")
+    assert checkpoint(old)["brains"]["wolf1"]["inputs"] == ["dx"]
+    edit(service, wolves.replace('"dx"', '"dx", "dy"'))
+    assert checkpoint(old) is None
+    assert checkpoint(service.ok("POST", "ann/rounds"))["brains"]["wolf1"]["inputs"] == ["dx", "dy"]
+    service.ok("PUT", f"ann/rounds/{old['id']}/result", WON | {"fitness": {"wolf1": 1, "wolf2": 2}})
+    service.ok("POST", "ann/rounds")
 
 
 class Script:

@@ -42,6 +42,7 @@ def refused(service):
             ADMIN_KEY,
             (422, "POST exchange", "level: there is"),
         ),
+        ("POST", "ann/exchange", {"results": [WON | {"id": 7}]}, ADMIN_KEY, (404, "POST exchange", "never")),
         ("POST", "", None, "wrong-key-{}", (401, "POST players", "Send the game key")),
         ("POST", "ann{}/rounds", None, GAME_KEY, (403, "POST rounds", "this player's token")),
         ("POST", "/v1/games/dungon/players", None, GAME_KEY, (404, "POST players", "'dungon'")),

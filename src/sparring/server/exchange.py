@@ -21,19 +21,27 @@ OF_THE_WHOLE = (StoreError, SimulatorError, ErasedError)  # any other error is a
 Reporter = Callable[[str, Report], Awaitable[None]]  # takes a round's id and its result
 Rater = Callable[[str, float], Awaitable[None]]  # and its rating
 Opener = Callable[[NextRound], Awaitable[Setup]]
+Listener = Callable[[int, str], None]  # hears the status and the error of each part that is refused
 
 
-async def exchange(body: Exchange, report: Reporter, rate: Rater, open_round: Opener) -> Exchanged:
+async def exchange(
+    body: Exchange, report: Reporter, rate: Rater, open_round: Opener, refused: Listener = lambda *_: None
+) -> Exchanged:
     verdicts = [await _judge(result, report, rate) for result in body.results]
+    for verdict in verdicts:
+        if verdict.error:
+            refused(verdict.status, verdict.error)
     if not body.next:
         return Exchanged(results=verdicts)
     if isinstance(body.next, Invalid):
+        refused(422, body.next.error)
         return Exchanged(results=verdicts, error=body.next.error)
     try:
         return Exchanged(results=verdicts, setup=await open_round(body.next))
     except OF_THE_WHOLE:
         raise
     except SparringError as error:
+        refused(status_of(error), str(error))
         return Exchanged(results=verdicts, error=str(error))
 
 

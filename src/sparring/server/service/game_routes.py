@@ -82,11 +82,8 @@ def game_routes(games: ServedGames, policy: ServicePolicy) -> APIRouter:
         Each result is taken or refused by itself. An erased player's token gets 410.
         """
         theirs = call(request, game, player)
-        answer = await exchange(body, theirs.report, theirs.rate, theirs.open)
-        for status, error in [*((one.status, one.error) for one in answer.results), (422, answer.error)]:
-            if error:  # the guard sees only the 200 of the whole
-                policy.note_refusal(request, status, error)
-        return answer
+        refused = partial(policy.note_refusal, request)  # the guard sees only the 200 of the whole
+        return await exchange(body, theirs.report, theirs.rate, theirs.open, refused)
 
     @router.post("/{player}/rounds/{id}/checkpoint", response_model=Adjustment)
     async def send_a_checkpoint(

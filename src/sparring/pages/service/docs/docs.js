@@ -26,7 +26,7 @@ function operation(path, method, { summary, description, parameters = [], reques
     ["reply", typeOf(bodyOf(responses[200]) ?? {}), "", ""],
   ];
   const shown = examples.filter((one) => isOf(one, method.toUpperCase(), path)).map(example);
-  return card(summary, make("code", {}, `${method.toUpperCase()} ${path}`), prose(description), fields(rows), shown);
+  return card(summary[0] + summary.slice(1).toLowerCase(), make("code", {}, `${method.toUpperCase()} ${path}`), prose(description), fields(rows), shown);
 }
 
 function shape([name, { description = "", properties = {}, required = [] }]) {
@@ -38,7 +38,7 @@ function shape([name, { description = "", properties = {}, required = [] }]) {
 
 document.querySelector("main").append(
   prose(api.info.description),
-  prose("The examples call the game in `examples/dungeon`, so put your game's name in their paths. Without keys, leave out their `-H` line."),
+  prose("The examples call the game in `examples/dungeon`, so put your game's name in their paths. `TOKEN` comes from creating a player. Without keys you need none, and that header is ignored."),
   ...Object.entries(api.paths).flatMap(([path, methods]) => Object.entries(methods).map((one) => operation(path, ...one))),
   card("Shapes", Object.entries(api.components.schemas).map(shape)),
 );

@@ -13,7 +13,8 @@ LONGEST = 500  # characters of an error
 MOST_SEGMENTS = 10  # of a path
 VALUES = {*OUTCOMES, *ROLES, *get_args(Challenge), *get_args(Origin), *get_args(Mode)}
 PATH_WORDS = re.compile(
-    r"|api|v\d|(game|player|round|result|checkpoint|preference|reading)s?|exchange|health|ladder|traffic|export"
+    r"|api|v\d|(game|player|round|result|rating|checkpoint|preference|reading)s?"
+    r"|exchange|health|ladder|traffic|export"
 )
 QUOTED = re.compile(r"""(?<!\w)(['"])((?:\\.|(?!\1).)*)(?:\1|$)""")  # its end may have been cut off
 UNQUOTED = re.compile(
