@@ -28,6 +28,7 @@ from sparring.store.schema import rounds
 
 ROUNDS, PLAYERS, DAYS, LEVELS = 1_000_000, 50_000, 90, 2_000
 TRACED = 100  # one round in so many
+TRIES = 3  # of each page
 PLAYING, PERIOD, BLOCKS = 250, 5, 3  # players meanwhile; the seconds of their rounds; spells of each kind
 MEDIAN = 'goal = { measure = "duration", target = 30, harder = "down" }'
 GROUPS = 'control = 0.1\nexperiment = { name = "trial", groups = { a = {}, b = {} } }'
@@ -155,7 +156,7 @@ async def pages(pid, port, _):
     """An erasure makes the service forget every figure, which is the worst case."""
     for page in PAGES:
         seconds = []
-        for _ in range(3):
+        for _ in range(TRIES):
             await (passer := await connected(port, "passer")).round()
             await passer.call("DELETE", passer.path.removesuffix("/rounds"))
             seconds.append([*await timed(pid, show(port, page)), *await timed(pid, show(port, page))])

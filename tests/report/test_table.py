@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -9,7 +10,7 @@ from polars.testing import assert_frame_equal
 
 from sparring import Director, import_attempts
 from sparring.report.table import RoundsTable, following, rounds_table
-from sparring.store import Key, Store
+from sparring.store import Key, Store, history
 from sparring.store.history import History
 
 FILE = """
@@ -28,7 +29,8 @@ def file(tmp_path):
 
 
 @pytest.fixture
-def director(file, database):
+def director(file, database, monkeypatch):
+    monkeypatch.setenv("PGTZ", "Asia/Tokyo")
     with closing(Director.open(file, data=database)) as director:
         yield director
 
@@ -124,6 +126,16 @@ def test_readings_come_and_go(director, followed):
     assert followed()["valence"].count() == 2
     director.readings.erase("ann")
     assert followed()["valence"].count() == 0
+
+
+def test_a_late_rating_is_no_erasure_and_is_seen_whatever_the_clock(director, followed, monkeypatch):
+    monkeypatch.setattr(history, "SHUFFLED", 0)
+    play(director, "ann", "bo")
+    for player, second, ratings in (("ann", 9, [1, None]), ("bo", 5, [1, 1])):
+        followed()
+        monkeypatch.setattr(history, "time", SimpleNamespace(time=lambda second=second: second))
+        director.rate(player, 1)
+        assert (followed()["rating"].to_list(), followed.table.erasures) == (ratings, 0)
 
 
 @pytest.mark.parametrize("late", [following.LATE, 2])

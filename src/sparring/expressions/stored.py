@@ -1,5 +1,6 @@
 """Stored rounds and their readings: reporting on them, importing a video's, and erasing them."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
@@ -20,8 +21,9 @@ from sparring.expressions.signals.openface import Video
 from sparring.expressions.signals.reactions import changes_in
 from sparring.expressions.signals.relations import Emotion
 from sparring.expressions.signals.style import style_in
+from sparring.interest import Sample
+from sparring.interest.derive import usual_scale
 from sparring.report.replay import replay_of
-from sparring.report.rounds import Scorer, finished
 from sparring.report.sections import write_sections
 from sparring.store import Key, Store
 from sparring.studies.running import Runner
@@ -55,17 +57,16 @@ def analyse_emotion(
             check_destination(Path(html), game, director.store.name)
         described, sets, changes, latest = director.description, [], [], list[Round]()
         with director.store.population(described.name, described.variant) as population:
-            players, scorer = (
-                population.players_with_readings(PLAYERS),
-                Scorer(described, population.rounds(1_000)),
-            )
+            players = population.players_with_readings(PLAYERS)
+            scale = usual_scale(population.rounds(1_000), described.interest)
         if not players:
             name = f"{described.name} {described.variant}".strip()
             raise SparringError(
                 f"{director.store.name} has no readings in {name}. Check --data and the game's options."
             )
         for player in players:
-            read = [one for one in finished(director.rounds(player, last=ROUNDS)) if one.expression]
+            played = director.rounds(player, last=ROUNDS)
+            read = [one for one in played if one.expression and one.result and one.result.outcome != "quit"]
             latest = (latest + read[::-1])[:REPLAYS]
             for one in read:
                 assert one.result
@@ -75,10 +76,11 @@ def analyse_emotion(
                 ]
             for end in range(SET, len(read) + 1, SET):
                 own = read[end - SET : end]
+                interest = Sample.of_rounds(own).counted(scale).terms(scale, described.goal.formula).interest
                 sets.append(
                     {
                         "player": player,
-                        "interest": scorer.figures(own)["interest"],
+                        "interest": None if math.isnan(interest) else float(interest),
                         **expressed_in(own),
                         **style_in(director.game, own),
                     }

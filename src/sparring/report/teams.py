@@ -7,17 +7,11 @@ from typing import Any
 import polars as pl
 
 from sparring.core.description import Description
-from sparring.core.personality import by_people, error_of
+from sparring.core.personality import by_people
 from sparring.core.round import Round
 from sparring.players.personality import estimate_personality
 
 PEOPLE = 16  # at most, of those who shared one player's rounds
-
-
-def mean_error(game: Description, rounds: Sequence[Round]) -> float | None:
-    errors = [error_of(game.attributes, round.result.measures) for round in rounds if round.result]
-    known = [error for error in errors if error is not None]
-    return fmean(known) if known else None
 
 
 def error_in(game: Description) -> pl.Expr:

@@ -10,6 +10,7 @@ from sparring.report.dashboard.snapshot import Selection
 MOST_DAYS, RETURNS = 1_000, (1, 7)
 PAUSE = timedelta(minutes=30)  # between rounds, which ends a sitting
 LONGEST_ROUND = 3_600  # seconds, at most, that a duration is taken for: it may be in other units
+AGE = 2**36  # seconds
 BARS = 20
 
 
@@ -31,7 +32,7 @@ def of_activity(selection: Selection) -> Figures:
     return {
         "days": _days(visits.filter(period.includes(day))),
         "returns": [_returns(visits, after, selection) for after in RETURNS],
-        "sittings": _sittings(period.of(selection.snapshot.people).drop_nulls("played_at")),
+        "sittings": _sittings(period.of(dated.select("player", "played_at", "duration").collect())),
     }
 
 
@@ -62,13 +63,11 @@ def _returns(visits: pl.DataFrame, after: int, selection: Selection) -> Figures:
 
 
 def _sittings(copies: pl.DataFrame) -> Figures:
-    player, started = pl.col("player"), pl.col("played_at")
-    ordered = copies.select(player.to_physical(), started.dt.epoch("ms") / 1_000, "duration").sort(
-        player, started
-    )
-    ended = started + pl.col("duration").clip(0, LONGEST_ROUND)
-    is_first = (player != player.shift()) | (started - ended.shift() > PAUSE.total_seconds())
-    lengths = ordered.select(is_first.fill_null(True).cum_sum().rle().struct["len"]).to_series()
+    """On one line of time, where each player has an age to themselves, so that one quick sort serves all."""
+    started = pl.col("player").to_physical().cast(pl.Int64) * AGE + pl.col("played_at").dt.epoch("s")
+    ended = started + pl.col("duration").clip(0, LONGEST_ROUND).cast(pl.Int64)
+    is_first = started.sort() - ended.sort().shift() > PAUSE.total_seconds()
+    lengths = copies.select(is_first.fill_null(True).cum_sum().rle().struct["len"]).to_series()
     counts = dict(lengths.clip(1, BARS).value_counts().rows())
     return {
         "count": len(lengths),

@@ -21,8 +21,8 @@ WAS_QUIT = pl.col("ending") == QUIT
 AIMS_AT_RATE = pl.col("is_aimed") & (pl.col("goal_place") == CATCH_RATE)
 
 
-def totals_by(rounds: pl.DataFrame | pl.LazyFrame, key: str, **more: pl.Expr) -> pl.DataFrame:
-    """All the figures but the medians. Masking first is much quicker than filtering each group."""
+def totals_by(rounds: pl.DataFrame | pl.LazyFrame, key: str | None, **more: pl.Expr) -> pl.DataFrame:
+    """All the figures but the medians, by a column or in one row. Masking is quicker than filtering."""
     masked = rounds.lazy().with_columns(
         quits=WAS_QUIT,
         caught=pl.when(AIMS_AT_RATE).then("value"),
@@ -34,7 +34,8 @@ def totals_by(rounds: pl.DataFrame | pl.LazyFrame, key: str, **more: pl.Expr) ->
     def mean_of_enough(name: str) -> pl.Expr:
         return pl.when(pl.col(name).count() >= FEWEST).then(pl.col(name).mean())
 
-    totals = masked.group_by(key).agg(
+    summarise = masked.group_by(key).agg if key else masked.select
+    totals = summarise(
         rounds=pl.len(),
         quits=pl.col("quits").sum(),
         quit_rate=pl.col("quits").mean(),
@@ -48,7 +49,9 @@ def totals_by(rounds: pl.DataFrame | pl.LazyFrame, key: str, **more: pl.Expr) ->
     return totals.collect()
 
 
-def figures_by(rounds: pl.DataFrame, key: str, goals: Goals, **more: pl.Expr) -> dict[Any, Figures]:
+def figures_by(
+    rounds: pl.DataFrame | pl.LazyFrame, key: str, goals: Goals, **more: pl.Expr
+) -> dict[Any, Figures]:
     """For each value of the column `key`, in their order."""
     medians = _medians_by(rounds, key, goals)
     return {
@@ -58,9 +61,8 @@ def figures_by(rounds: pl.DataFrame, key: str, goals: Goals, **more: pl.Expr) ->
 
 
 def figures_of(rounds: pl.DataFrame, goals: Goals) -> Figures:
-    unknown = dict.fromkeys(("quit_rate", "catch_rate", "goal", "interest", "error", "valence", "arousal"))
-    found = figures_by(rounds.with_columns(everything=0), "everything", goals)
-    return found[0] if found else {"rounds": 0, "quits": 0, **unknown, "medians": []}
+    medians = _medians_by(rounds.with_columns(everything=0), "everything", goals)
+    return totals_by(rounds, None).row(0, named=True) | {"medians": medians.get(0, [])}
 
 
 def against_goal(figures: Figures, place: int) -> Figures:
@@ -104,12 +106,13 @@ def typical_knobs(game: Description) -> dict[str, pl.Expr]:
     }
 
 
-def _medians_by(rounds: pl.DataFrame, key: str, goals: Goals) -> dict[Any, list[Figures]]:
+def _medians_by(rounds: pl.DataFrame | pl.LazyFrame, key: str, goals: Goals) -> dict[Any, list[Figures]]:
     if not goals.medians:
         return {}
     groups = (
         rounds.lazy()
-        .filter(pl.col("is_aimed") & (pl.col("goal_place") != CATCH_RATE))
+        .filter(pl.col("goal_place") != CATCH_RATE)
+        .with_columns(value=pl.when("is_aimed").then("value"))
         .group_by(key, "goal_place")
         .agg(pl.col("goal").mean(), "value", "bound")
         .filter(pl.col("value").list.len().rank("ordinal", descending=True).over(key) <= MOST_MEDIANS)

@@ -42,7 +42,7 @@ def _contexts(selection: Selection) -> list[Figures]:
         rows = members.group_by("name").agg(pl.col("count").sum(), "context")
         rows = rows.sort("count", "name", descending=[True, False]).head(CONTEXTS).with_row_index("row")
         if len(rows):
-            own = rounds.join(rows["row", "context"].explode("context"), "context")
+            own = rounds.lazy().join(rows["row", "context"].explode("context").lazy(), "context")
             figures = figures_by(own, "row", selection.snapshot.goals)
             listed += [
                 {"name": name or None, "contexts": len(contexts), **figures[row]}

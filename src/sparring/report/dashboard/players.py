@@ -41,7 +41,7 @@ def of_players(
     listing = listing._replace(sort="played") if listing.sort == "rounds" else listing
     page, paging = listing.page(players.filter(flag=flag) if flag else players, "player", PAGE)
     copies = selection.copies.filter(pl.col("player").is_in(page["player"].implode()))
-    figures = figures_by(recent_rounds(copies).collect(), "player", selection.snapshot.goals)
+    figures = figures_by(recent_rounds(copies), "player", selection.snapshot.goals)
     for one in page.iter_rows(named=True):
         with store.records(Key(game.name, game.variant, one["player"]), writing=False) as records:
             last, preferences = records.page(one["number"] - 1, 1), records.preferences()

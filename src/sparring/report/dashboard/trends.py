@@ -29,10 +29,12 @@ def with_trends(rounds: pl.DataFrame, selection: Selection) -> Figures:
     """The figures of some of a selection's rounds, over time too, and the same for each of their goals."""
     game, goals, step = selection.snapshot.game, selection.snapshot.goals, _step_for(rounds)
     figures, trend = figures_of(rounds, goals), _trend(rounds, step, selection)
-    aimed, each = rounds.filter("is_aimed"), []
-    places = aimed["goal_place"].value_counts().sort("count", "goal_place", descending=[True, False])
+    places, each = (
+        rounds["goal_place"].value_counts().sort("count", "goal_place", descending=[True, False]),
+        [],
+    )
     for place in places["goal_place"].head(MOST_MEDIANS).sort():
-        own = aimed.filter(goal_place=place)
+        own = rounds.filter(goal_place=place)
         is_all = len(own) == len(rounds)
         now, points = (figures, trend) if is_all else (figures_of(own, goals), _trend(own, step, selection))
         each.append(against_goal(now, place) | {"trend": [against_goal(point, place) for point in points]})
