@@ -159,7 +159,7 @@ def test_among_equally_hard_setups_the_more_interesting_win(source):
         fields, flair = ending(dice, 8 * (setup.knobs["x"] - 0.5)), setup.knobs["flair"]
         fields["duration"] = 30 + dice.uniform(-30, 30) * (flair if source == "durations" else 0.3)
         if source == "idling":
-            is_idle = dice.random() < 0.25 * flair
+            is_idle = flair > 0.36 and dice.random() < 0.3
             fields["duration"] = 3_600 if is_idle else fields["duration"] / 5
         if source == "traces":
             cells = np.arange(21) % (1 + round(19 * flair))

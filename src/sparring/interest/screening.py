@@ -56,23 +56,22 @@ def far_from_the_rest(duration: Floats) -> Bools:
 
 
 def _too_long(duration: Floats, outcome: Ints) -> Bools:
-    wild = duration > (WILD * np.quantile(duration, 0.75, method="lower") or np.inf)
-    found = wild | _too_many_for_a_tail(duration)
+    found = duration > (WILD * np.quantile(duration, 0.75, method="lower") or np.inf)
     rest, is_survived = duration[~found], np.isin(outcome[~found], (WON, TIMEOUT))
     longest = np.where(is_survived, SURVIVED, LONG) * _bulk(rest)[1]
     found[~found] = (rest > longest) & _beyond_a_gap(rest, side=1)
+    found[~found] = _too_many_for_a_tail(duration[~found])
     return np.asarray(found)
 
 
 def _too_many_for_a_tail(duration: Floats) -> Bools:
     """Very long rounds, if the rest's tail would give far fewer. That tail may fill any gap below them."""
-    limit = SURVIVED * _bulk(duration)[1]
-    is_far = duration > limit
-    inner, outer = np.quantile(duration[~is_far], [1 - 4 * FEW, 1 - FEW])
-    if not is_far.any() or not 0 < inner < outer:
+    near = duration[duration <= SURVIVED * _bulk(duration)[1]]
+    inner, outer = np.quantile(near, [1 - 4 * FEW, 1 - FEW])
+    if not (is_far := duration > SURVIVED * _bulk(near)[1]).any() or not 0 < inner < outer:
         return np.zeros(len(duration), bool)
-    expected = FEW * len(duration) * (outer / limit) ** (np.log(4) / np.log(outer / inner))
-    return np.asarray(is_far & (pdtrc(is_far.sum() - 1, expected) < CROWDED))
+    expected = FEW * len(duration) * SURVIVED ** -(np.log(4) / np.log(outer / inner))
+    return _if_few(is_far & (pdtrc(is_far.sum() - 1, expected) < CROWDED))
 
 
 def _motionless(duration: Floats, still: Floats) -> Bools:
