@@ -23,7 +23,7 @@ from sparring.report.pacing.stored import PacedRounds
 from sparring.simulators.headless.paced import WithPacing
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from fixtures.paced_level import GAME, SCRIPTS, WAVES, Level
+from fixtures.paced_level import CLOCKS, GAME, SCRIPTS, WAVES, Level
 
 DELAYS, NOISES, ROUNDS = (1, 4, 8), (0.01, 0.1), 3
 FILES = {"cycle 60": WAVES, "cycle 30": WAVES.replace("60", "30"), "no waves": ""}
@@ -33,13 +33,27 @@ KINDS = {
     "knobs unused": {"obeys": False, "spawn": 0.5},
     "only a script": {"scripted": 0.8, "spawn": 0, "potions": 0},
     "reversed": {"spawn": -0.5, "potions": -0.1, "floor": 0.6},
+    "healthy, duration in ms": {"unit": 1000},
+    "healthy, duration in frames": {"unit": 60},
+    "healthy, duration in minutes": {"unit": 1 / 60},
+    "healthy, duration in turns": {"unit": 4},
     "narrow": {"spawn": 0.15, "potions": 0.05},
+    "stress to 100": {"scale": 100, "floor": 0},
+    "stress reversed": {"is_reversed": True},
+    **{f"time: {clock}": {"clock": clock} for clock in CLOCKS if clock != "seconds"},
 }
 VERDICTS = {
     "No live knob affects": "no effect",
     "No live knob seems": "doubted",
     "`harder`": "reversed",
     "The live knobs' range": "narrow",
+    "Stress seems to run": "past 1",
+    "Stress is stuck": "stuck",
+    "Stress seems reversed": "stress reversed",
+    "The clock runs": "fast",
+    "The clock stands": "stopped",
+    "The clock seems": "slow",
+    "Rounds are too short": "short",
 }
 
 
@@ -64,10 +78,11 @@ def stored(game, level, seed):
     for _ in range(ROUNDS):
         pacer = Pacer(setup.model_dump())
         level.play(setup.model_dump(), pacer.pace, dice.random(), skill=0.4 * 6 ** dice.random())
-        result = Result(duration=level.length, outcome="won", pacing=pacer.played())
+        result = Result(duration=level.length * level.unit, outcome="won", pacing=pacer.played())
         rounds.append(Round(setup=setup, game="", variant="", version="", result=result))
     found = PacedRounds(game.description, rounds)
-    fault = found.stress_fault or found.knob_fault or found.knob_doubt or "".join(found.range_faults)
+    fault = found.clock.fault or found.stress_fault or found.knob_fault or found.clock.doubt
+    fault = fault or found.knob_doubt or "".join(found.range_faults) or found.clock.shortness
     return fault or ("kept" if found.do_knobs_work else "cannot tell")
 
 

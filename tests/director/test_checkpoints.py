@@ -200,6 +200,16 @@ def test_mistakes_are_refused_by_name():
     assert isinstance(director.checkpoint(setup, 10).exception(), NotFoundError)
 
 
+def test_fitness_for_no_npc_of_the_round_is_refused():
+    director = directing(brains=PACK)
+    setup = director.next_round("ann")
+    with pytest.raises(
+        SparringError, match=r"no NPC called Wolf_1, Wolf_2\. .* wolf1, wolf2, wolf3, wolf4\."
+    ):
+        answer(director, setup, 10, fitness={"Wolf_1": 3, "Wolf_2": 1})
+    assert answer(director, setup, 20, fitness=ranked(1, 2, 3, 4) | {"bear": 9}).brains
+
+
 def test_a_slow_answer_holds_up_no_call_and_is_ignored_once_the_npcs_have_changed():
     may_answer = threading.Event()
 

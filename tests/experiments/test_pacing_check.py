@@ -28,6 +28,12 @@ IN_BOTH = {
     "negative": ({"scale": -1}, "never moves: it stayed at 0, as any stress below 0 does"),
     "knobs unused": ({"obeys": False, "spawn": 0.5}, "No live knob affects stress.*spawn and potions"),
     "only a script": (ONLY_A_SCRIPT, "No live knob affects stress"),
+    "a percentage that eases off": ({"scale": 100, "floor": -0.05}, "run past 1.*Divide yours"),
+    "reversed stress": ({"is_reversed": True}, "^Stress seems reversed"),
+    "milliseconds": ({"clock": "milliseconds"}, "^The clock runs fast.*not milliseconds or frames"),
+    "frames": ({"clock": "frames"}, "^The clock runs fast"),
+    "a frame's delta": ({"clock": "delta"}, "^The clock stands still.*since the last frame"),
+    "no time": ({"clock": "not a number"}, "^The clock stands still"),
 }
 NARROW = {
     "too easy": ({"spawn": 0.35, "potions": 0.1}, r"rose only to 0\.[2-6].*lower pacing\.peak\.$"),
@@ -50,7 +56,7 @@ def of_pacing(clauses):
 @pytest.fixture
 def simulated(tmp_path):
     def check(waves=WAVES, **keys):
-        return sparring.check_contract(Level(length=90, **keys).write_game(tmp_path, waves), "fixed")
+        return sparring.check_contract(Level(**{"length": 90} | keys).write_game(tmp_path, waves), "fixed")
 
     return check
 
@@ -158,6 +164,51 @@ def test_players_who_differ_do_not_hide_the_knobs_effect(tmp_path):
     assert effect.rise == pytest.approx(
         2 * (1 - math.exp(-7 / 4)), rel=0.35
     )  # for skill 1, 7 s after the delay
+
+
+def test_a_clock_that_only_creeps_is_warned_of_and_the_knobs_are_not_blamed(stored):
+    clauses = stored(clock="uneven delta")
+    assert re.fullmatch("The clock seems slow.*not in seconds.", said(clauses, "warning"))
+    assert not said(clauses, "fault")
+
+
+@pytest.mark.parametrize("waves", [WAVES, ""], ids=["waves", "no waves"])
+@pytest.mark.parametrize("unit", [1000, 60, 4, 1 / 60])
+def test_a_duration_in_another_unit_is_no_fault_of_the_clock(stored, waves, unit):
+    clauses = stored(waves, unit=unit, length=300)
+    assert not said(clauses, "fault") + said(clauses, "warning")
+
+
+def test_reversed_stress_is_named_although_it_empties_every_round(tmp_path):
+    """The pacer keeps the knobs at their easiest, so that the seeds seem not to matter."""
+    game = Level(length=90, is_reversed=True, noise=0, has_luck=False).write_game(tmp_path)
+    assert said(sparring.check_contract(game, "fixed"), "fault").startswith("Stress seems reversed")
+    Level(length=90, noise=0, has_luck=False).write_game(tmp_path)
+    assert sparring.check_contract(game, "fixed")[-1].promise == "Different seeds give different rounds."
+
+
+@pytest.mark.parametrize("source", ["simulated", "stored"])
+def test_short_rounds_are_told_a_cycle_that_fits(request, source):
+    clauses = request.getfixturevalue(source)(length=20, delay=1)
+    assert re.fullmatch(r"Rounds are too short.*Set pacing\.cycle = 10,.*", said(clauses, "warning"))
+    clauses = request.getfixturevalue(source)(WAVES.replace("60", "10"), length=20, delay=1)
+    assert "too short" not in said(clauses, "warning") and not said(clauses, "fault")
+
+
+@pytest.mark.parametrize(("waves", "warned"), [(WAVES, ["potions"]), ("", [])])
+def test_waves_need_a_start_above_the_easiest(tmp_path, waves, warned):
+    (game := tmp_path / "game.toml").write_text(GAME.replace("start = 2", "start = 4") + waves)
+    warning = said(sparring.check_contract(game, "fixed", data=tmp_path), "warning")
+    assert re.findall(r"knobs\.(\w+) starts at its easiest, 4,", warning) == warned
+
+
+def test_the_command_sums_up_a_method_that_nobody_asked_about(command):
+    (game := command.folder / "game.toml").write_text(GAME + WAVES)
+    brief, full = (
+        command.output("check", game, "--data", "saves", *more) for more in ([], ["--method", "live"])
+    )
+    assert "method" not in brief and brief.count("kept    Sparring can adapt the game") == 1
+    assert "The method's snapshots" in full
 
 
 def test_too_little_play_is_neither_kept_nor_broken(stored):

@@ -1,6 +1,7 @@
 """The one writer of reasons: a plain sentence on what changed, and why."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from sparring.adapt.rounds import endings_of
 from sparring.adapt.space import Axes
 from sparring.adapt.teams.roster import Roster
 from sparring.core.arrays import Floats
+from sparring.core.axis import Axis
 from sparring.core.description import Description
 from sparring.core.knob import Knob, Setting
 from sparring.core.round import QUIT
@@ -20,6 +22,7 @@ OUT_OF_REACH, ON_TARGET = 0.08, 0.04  # misses of the share of hard rounds
 NOTICEABLE = 0.05  # a change of level, or of a share of an axis's range
 LARGE = 0.5  # a change of level that is explained even where the share hardly moves, as near 0
 NOTICEABLE_MIX, LEANING = 0.03, 1.25  # a change of share; and times an even share, for a player's favourite
+DIGITS = 3  # of a setting
 AT_START = "Nobody has played yet, so every knob is at its start."
 CALIBRATE_AGAIN = (
     "The game's file has changed, so its calibration is not used. Run `sparring calibrate` again."
@@ -43,6 +46,8 @@ class Move:
     knobs: Mapping[str, Setting]  # at the next point
     bounds: Floats | tuple[float, float] = (0, 1)  # the context's
     streak: int = 0  # the one way that it was allowed to go, if only one
+    paced: Collection[str] = ()  # knobs whose settings say how severe the waves are, and are not played
+    corrected: Collection[str] = ()  # knobs whose last point is where a round ended, and not its setup
 
 
 def explain(
@@ -127,10 +132,32 @@ def _changes(move: Move, opponents: str, indices: Sequence[int]) -> str:
         axis, rises = move.space.axes[index], move.point[index] > move.last[index]
         if axis.raised:
             weights.append(axis.raised if rises else axis.lowered)
+        elif axis.name in move.paced:
+            knobs.append(_change_of_waves(move, is_harder=rises == (axis.harder > 0)))
         elif axis.name in move.knobs:
             verb = "changes" if axis.is_choice else "rises" if rises else "falls"
-            knobs.append(f"{axis.name} {verb} to {move.knobs[axis.name]}")
-    return " and ".join([*knobs, *([f"the {opponents} now {' and '.join(weights)}"] if weights else [])])
+            knobs.append(f"{axis.name} {verb} to {_shown(axis, move.knobs[axis.name])}")
+    said = " and ".join(filter(None, dict.fromkeys(knobs)))
+    if any(move.space.axes[index].name in move.corrected for index in indices):
+        said += " from where the last round ended"
+    return " and ".join(filter(None, [said, f"the {opponents} now {' and '.join(weights)}" * bool(weights)]))
+
+
+def _change_of_waves(move: Move, is_harder: bool) -> str:
+    """Live knobs act together, so nothing is said of one that went against the others."""
+    assert move.last is not None
+    ways = np.array([axis.harder * (axis.name in move.paced) for axis in move.space.axes])
+    if (ways @ (move.point - move.last) > 0) != is_harder:
+        return ""
+    return f"the waves get {'fiercer' if is_harder else 'gentler'}"
+
+
+def _shown(axis: Axis, setting: Setting) -> Setting:
+    """To three digits, or as many as a narrow range needs."""
+    if axis.is_choice or not isinstance(setting, float) or not setting:
+        return setting
+    decimals = max(DIGITS - 1 - math.floor(math.log10(min(abs(setting), 10 * (axis.high - axis.low)))), 0)
+    return np.format_float_positional(setting, decimals, trim="-")
 
 
 def _variety(move: Move, opponents: str, context: str | None) -> str:

@@ -30,8 +30,9 @@ def check(
         clauses = sparring.check_contract(game, method, data=data)
     if as_json:
         print_json([clause.model_dump() for clause in clauses])
-    for clause in () if as_json else clauses:
-        results.print(f"{clause.verdict:8}{clause.promise}", soft_wrap=True)
+    lines = {} if as_json else {clause.summary or clause.promise: clause for clause in clauses}
+    for line, clause in lines.items():
+        results.print(f"{clause.verdict:8}{line}", soft_wrap=True)
         if cause := clause.fault or clause.absent or clause.warning:
             results.print(indent(cause, " " * 8), soft_wrap=True)
     if any(clause.fault for clause in clauses):

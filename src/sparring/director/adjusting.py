@@ -1,5 +1,6 @@
 """Answering a checkpoint: a round in progress. It stores nothing."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sparring.core.change import MOST_CHANGES, Change
@@ -8,6 +9,7 @@ from sparring.core.game import Described
 from sparring.core.method import Adjusting, Method, Occasion, Rehearsing
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
+from sparring.core.setup import Setup
 from sparring.core.stretches import last_setup, stretches_of
 from sparring.director.goals import resolve_goal
 from sparring.director.learner import Learner
@@ -17,6 +19,7 @@ from sparring.director.players import Players, require_name
 # a round's changes last for hours.
 SHORTEST, SHORTEST_SHARE = 1, 0.01
 LARGEST_RECORD = 200_000  # numbers in all of a round's changes, so that its result can still be sent
+MOST_NAMED = 8  # NPCs, in an error
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Adjuster:
             return None
         self.game.check(round)
         check_changes(self.game, round)
+        _check_fitness(round.setup, so_far)
         members = list(filter(None, round.setup.party)) or [player]
         with self.players.party(members, writing=False) as party:
             goal = resolve_goal(game, party, round.context).adapted
@@ -75,6 +79,21 @@ def check_changes(game: Described, round: Round) -> None:
                 raise SparringError(f"changes.{index}.{field}.{min(unknown)}: the setup has no such NPC.")
         with at(f"changes.{index}"):
             game.check(round.model_copy(update={"setup": setup, "result": None}))
+
+
+def _check_fitness(setup: Setup, so_far: Result) -> None:
+    """Some names may be of NPCs that Sparring does not drive. If all are, they are probably misspelt."""
+    npcs = setup.brains.keys() | setup.personalities.keys()
+    if npcs and so_far.fitness and npcs.isdisjoint(so_far.fitness):
+        raise SparringError(
+            f"fitness: the round has no NPC called {_some(so_far.fitness)}. "
+            f"Use the setup's names: {_some(npcs)}."
+        )
+
+
+def _some(names: Collection[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(sorted(names)[:MOST_NAMED]) + more
 
 
 def _is_due(so_far: Result) -> bool:

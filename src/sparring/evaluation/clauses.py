@@ -4,6 +4,8 @@ import re
 import traceback
 from collections.abc import Callable
 
+from pydantic import Field
+
 from sparring.core.errors import SparringError
 from sparring.core.value import Value
 
@@ -11,13 +13,15 @@ from sparring.core.value import Value
 class Clause(Value):
     """`fault` is None if the promise is kept. `absent` says what is lost, if a game does not make it.
 
-    `warning` says what to change, if it is kept only in part.
+    `warning` says what to change, if it is kept only in part. Clauses with the same `summary` are printed as
+    that one line.
     """
 
     promise: str
     fault: str | None
     absent: str | None = None
     warning: str | None = None
+    summary: str | None = Field(default=None, exclude=True)
 
     @property
     def verdict(self) -> str:

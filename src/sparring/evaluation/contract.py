@@ -24,6 +24,7 @@ from sparring.core.simulator import NO_MOVE, Bot
 from sparring.director import Director
 from sparring.director.opening import Source, open_game
 from sparring.evaluation.clauses import Clause, are_kept, clauses_of
+from sparring.evaluation.described_pacing import DescribedWaves
 from sparring.evaluation.headless_bot import running
 from sparring.evaluation.rounds import bots_round
 from sparring.evaluation.simulated_pacing import SimulatedPacing
@@ -33,6 +34,8 @@ from sparring.games.headless import releasing
 from sparring.store import Store
 
 ROUNDS, STREAK = 3, 40  # really played; made up, of each of winning and losing
+BASICS = 2  # the first clauses on whatever plays a game: it gives results, and they repeat
+OUR_METHOD = "Sparring can adapt the game, whatever the outcomes of its rounds."
 Given = TypeVar("Given")
 
 
@@ -50,28 +53,54 @@ def check_contract(
     opened = open_game(game)
     with closing(Store(None)) as store, releasing(opened):
         clauses = clauses_of(_AnyGame(opened))
-        if are_kept(clauses) and opened.description.simulator:
-            with running(opened, None) as headless:
-                clauses += clauses_of(SimulatorContract(opened, headless))
-        elif are_kept(clauses) and bots_of(opened):
-            clauses += clauses_of(_Bots(opened, store))
+        if are_kept(clauses):
+            clauses += _clauses_of_play(opened, store)
         if are_kept(clauses) and is_simulated(opened):
             clauses += clauses_of(_Simulator(opened))
         if are_kept(clauses) and opened.description.pacing_in(None):
             clauses += _pacing_clauses(opened, data)
         if are_kept(clauses):
-            clauses += clauses_of(_Method(opened, method or opened.method, store))
+            clauses += _method_clauses(opened, method, store)
         return clauses
 
 
-def _pacing_clauses(game: Described, data: str | Path | None) -> list[Clause]:
-    clauses: list[Clause] = []
-    if game.description.simulator or (bots_of(game) and not is_simulated(game)):
+def _clauses_of_play(game: Described, store: Store) -> list[Clause]:
+    if game.description.simulator:
         with running(game, None) as headless:
-            clauses = clauses_of(SimulatedPacing(game, headless))
+            clauses = clauses_of(SimulatorContract(game, headless))
+    else:
+        clauses = clauses_of(_Bots(game, store)) if bots_of(game) else []
+    # A misled pacer can empty every round, so that neither seeds nor bots seem to matter.
+    if not are_kept(clauses) and are_kept(clauses[:BASICS]):
+        pacing = _simulated_pacing(game)
+        return clauses if are_kept(pacing) else clauses[:-1] + pacing
+    return clauses
+
+
+def _simulated_pacing(game: Described) -> list[Clause]:
+    has_bots = game.description.simulator or (bots_of(game) and not is_simulated(game))
+    if not (has_bots and game.description.pacing_in(None)):
+        return []
+    with running(game, None) as headless:
+        return clauses_of(SimulatedPacing(game, headless))
+
+
+def _pacing_clauses(game: Described, data: str | Path | None) -> list[Clause]:
+    clauses = _simulated_pacing(game)
     if are_kept(clauses) and (data or not clauses):
         with closing(Store(data or data_place())) as store:
             clauses += clauses_of(StoredPacing(game.description, store))
+    if are_kept(clauses) and game.description.pacing:
+        clauses += clauses_of(DescribedWaves(game.description))
+    return clauses
+
+
+def _method_clauses(game: Described, name: str | None, store: Store) -> list[Clause]:
+    """Their words are for a method's author, so for anybody else they are summed up."""
+    contract = _Method(game, name or game.method, store)
+    clauses = clauses_of(contract)
+    if not name and are_kept(clauses) and type(contract.method).__module__.startswith("sparring."):
+        return [one.model_copy(update={"summary": OUR_METHOD}) for one in clauses]
     return clauses
 
 

@@ -19,8 +19,17 @@ from sparring.core.round import Result
 from sparring.core.seeds import round_seeds
 from sparring.core.setup import Setup
 from sparring.evaluation.clauses import AbsentError, PartlyKeptError
+from sparring.evaluation.pacing_clock import judge_clock, judge_length
 from sparring.report.pacing import advice
-from sparring.report.pacing.stress import SERIES, Stress, fault_of_stress, stress_in
+from sparring.report.pacing.clock import Clock
+from sparring.report.pacing.stress import (
+    SERIES,
+    Stress,
+    begins_high,
+    fault_of_scale,
+    fault_of_stress,
+    stress_in,
+)
 from sparring.simulators.headless.bots import USUAL_BOT, named_bots
 
 End = Literal["easy", "hard"]
@@ -47,6 +56,10 @@ class SimulatedPacing:
     @cached_property
     def usual(self) -> list[Result]:
         return self.play(self.game.start, USUAL_BOT)
+
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock(self.pacing.waves, self.usual)
 
     def pinned(self, ends: Mapping[str, End], bot: str = USUAL_BOT) -> list[Stress]:
         """With these live knobs at an end, and the others at their start."""
@@ -79,10 +92,20 @@ class SimulatedPacing:
             )
         return True
 
+    def check_clock(self) -> bool:
+        """`pace` is given the seconds since the round began."""
+        if not any(one.pacing for one in self.usual):
+            raise AbsentError("The results have no `pacing` to show it.")
+        return judge_clock(self.clock)
+
     def check_stress_moves(self) -> bool:
         """Stress is given, and moves between 0 and 1."""
-        rounds = [*map(stress_in, self.usual), *self.all_at("easy"), *self.all_at("hard")]
-        if fault := fault_of_stress([np.concatenate([one.values for one in rounds])]):
+        usual = [stress_in(one).values for one in self.usual]
+        easy, hard = self.all_at("easy"), self.all_at("hard")
+        if begins_high(usual) and _sign_of_change(easy, hard) == -1:
+            raise SparringError(advice.REVERSED)
+        values = np.concatenate([*usual, *(one.values for one in (*easy, *hard))])
+        if fault := fault_of_stress([values]) or fault_of_scale(usual):
             raise SparringError(fault)
         return True
 
@@ -110,6 +133,8 @@ class SimulatedPacing:
         """For every bot, the live knobs can bring stress up to the peak and down to the rest."""
         if not (waves := self.pacing.waves):
             raise AbsentError("The game's file has no `pacing`, so there are no waves.")
+        if self.clock.doubt or self.clock.shortness:
+            raise AbsentError("The rounds are too short to tell, as far as `pace` has counted.")
         highest = {bot: _typical(self.all_at("hard", bot), 0.98) for bot in self.bots}
         lowest = {bot: _typical(self.all_at("easy", bot), 0.05) for bot in self.bots}
         strong, weak = min(highest, key=highest.__getitem__), max(lowest, key=lowest.__getitem__)
@@ -121,6 +146,10 @@ class SimulatedPacing:
         if warnings:
             raise PartlyKeptError("\n".join(warnings))
         return True
+
+    def check_length(self) -> bool:
+        """The middle bot's rounds are long enough for the waves."""
+        return judge_length(self.clock, self.pacing.waves)
 
 
 def _sign_of_change(easy: list[Stress], hard: list[Stress]) -> int | None:

@@ -3,6 +3,7 @@
 from sparring.core.description import Description
 from sparring.core.errors import SparringError
 from sparring.evaluation.clauses import AbsentError, PartlyKeptError
+from sparring.evaluation.pacing_clock import judge_clock, judge_length
 from sparring.report.pacing.stored import FEWEST_SECONDS, PacedRounds
 from sparring.store import Store
 
@@ -10,6 +11,12 @@ from sparring.store import Store
 class StoredPacing:
     def __init__(self, game: Description, store: Store) -> None:
         self.game, self.place, self.rounds = game, store.name, PacedRounds.latest(store, game)
+
+    def check_clock(self) -> bool:
+        """In stored rounds, `pace` is given the seconds since the round began."""
+        if not self.rounds.paced:
+            raise AbsentError("No round has been paced with today's knobs.")
+        return judge_clock(self.rounds.clock)
 
     def check_stress_moves(self) -> bool:
         """In stored rounds, stress is given, and moves between 0 and 1."""
@@ -44,3 +51,7 @@ class StoredPacing:
         if faults := self.rounds.range_faults:
             raise PartlyKeptError("\n".join(faults))
         return True
+
+    def check_length(self) -> bool:
+        """Stored rounds are long enough for the waves."""
+        return judge_length(self.rounds.clock, self.game.pacing)

@@ -130,7 +130,15 @@ class Live:
             player.brains, pool.brains, player.history, objective, occasion
         )
 
-        move = reason.Move(space, predictor, before, point, goal.max_step, setup.knobs, bounds, streak.way)
+        live, row = (
+            [name for name, knob in game.knobs.items() if knob.live],
+            player.history.last_row(context, len(party)),
+        )
+        paced = live if game.pacing else []
+        corrected = live if row is not None and player.history.is_corrected[row] else []
+        move = reason.Move(
+            space, predictor, before, point, goal.max_step, setup.knobs, bounds, streak.way, paced, corrected
+        )
         why = self._explain(move if parts else None, player, objective, context) or of_breeding
         forecast = objective.rounded(float(objective.value(predictor.level_at(point)))) if parts else None
         given = self._rehearser.given_brains(player) if self._rehearser and not parts else {}

@@ -8,11 +8,12 @@ import numpy as np
 
 from sparring.core.description import Description
 from sparring.core.pacing import Paced, Pacing, Waves
-from sparring.core.round import Round
+from sparring.core.round import Result, Round
 from sparring.report.pacing import advice
+from sparring.report.pacing.clock import Clock
 from sparring.report.pacing.effect import Course, Effect, effect_in
 from sparring.report.pacing.hardness import hardness
-from sparring.report.pacing.stress import fault_of_stress
+from sparring.report.pacing.stress import HIGH, begins_high, fault_of_scale, fault_of_stress
 from sparring.store import Store
 from sparring.store.parts import BRAINS, RECORDING
 
@@ -30,6 +31,7 @@ class PacedRounds:
 
     def __init__(self, game: Description, rounds: Sequence[Round]) -> None:
         self.game, self.paced, self.unpaced = game, list[tuple[Pacing, Paced]](), 0
+        results: list[Result] = []
         for round in rounds:
             pacing, result = game.pacing_in(round.context), round.result
             if (
@@ -40,9 +42,11 @@ class PacedRounds:
             ):
                 if result.pacing:
                     self.paced.append((pacing, result.pacing))
+                    results.append(result)
                 elif round.setup.pacing and result.outcome != "quit":
                     self.unpaced += 1
         self.seconds = sum(np.ptp(played.times) for _, played in self.paced)
+        self.clock = Clock(game.pacing, results)
 
     @classmethod
     def latest(cls, store: Store, game: Description) -> Self:
@@ -56,10 +60,19 @@ class PacedRounds:
         if self.seconds < FEWEST_SECONDS:
             return None
         rounds = [np.array(played.stress, float) for _, played in self.paced]
-        return fault_of_stress([stress[~np.isnan(stress)] for stress in rounds])
+        rounds = [stress[~np.isnan(stress)] for stress in rounds]
+        fault = fault_of_stress(rounds) or fault_of_scale(rounds)
+        if not begins_high(rounds) or self.do_knobs_work:
+            return fault
+        # The pacer answers reversed stress with its easiest knobs, so their effect can seldom be seen.
+        is_reversed = np.median(np.concatenate(rounds)) >= HIGH or self.knob_fault
+        return advice.reversed_or(fault or self.knob_fault) if is_reversed else fault
 
     @cached_property
     def courses(self) -> list[Course]:
+        """There are none if their times are in doubt."""
+        if self.clock.fault or self.clock.doubt:
+            return []
         return [course for one in self.paced if (course := self._course_of(*one))]
 
     @cached_property
@@ -139,5 +152,7 @@ def pacing_findings(store: Store, game: Description) -> list[str]:
     if not game.pacing_in(None):
         return []
     rounds = PacedRounds.latest(store, game)
-    fault = rounds.stress_fault or rounds.knob_fault
-    return [fault] if fault else [*filter(None, [rounds.knob_doubt]), *rounds.range_faults]
+    if fault := rounds.clock.fault or rounds.stress_fault or rounds.knob_fault:
+        return [fault]
+    warnings = [rounds.clock.doubt, rounds.knob_doubt, *rounds.range_faults, rounds.clock.shortness]
+    return [*filter(None, warnings), *advice.on_starts(game)]

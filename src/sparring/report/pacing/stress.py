@@ -12,6 +12,8 @@ from sparring.report.pacing import advice
 SERIES = "stress"  # which a simulator may give in place of `pacing`
 STILL = 0.02  # stress that varies by less has not moved
 NEARLY_ALL = 0.95
+CALM, HIGH = 0.5, 0.8  # stress
+FEWEST_LEAPS = 5
 
 
 class Stress(NamedTuple):
@@ -45,3 +47,19 @@ def fault_of_stress(groups: Sequence[Floats]) -> str | None:
     if all(np.ptp(np.quantile(one, [0.01, 0.99])) < STILL for one in groups):
         return advice.never_moves(float(np.median(values)))
     return None
+
+
+def fault_of_scale(rounds: Sequence[Floats]) -> str | None:
+    """A pacer keeps stress that runs to 100 from sticking at 1, but not from leaping there at a touch."""
+    before = np.concatenate([[], *(one[:-1][(one[1:] >= 1) & (one[:-1] < 1)] for one in rounds)])
+    if np.sum(before < CALM) < max(FEWEST_LEAPS, len(before) / 2):
+        return None
+    values = np.concatenate(rounds)
+    at_top, on_the_way = np.mean(values >= 1), np.mean((values > CALM) & (values < 1))
+    return advice.leaps(float(at_top)) if at_top > on_the_way else None
+
+
+def begins_high(rounds: Sequence[Floats]) -> bool:
+    """Before anything can have pressed the player, as stress does if it is reversed."""
+    firsts = [one[0] for one in rounds if len(one)]
+    return bool(firsts and np.median(firsts) >= HIGH)
