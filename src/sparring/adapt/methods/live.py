@@ -130,12 +130,10 @@ class Live:
             player.brains, pool.brains, player.history, objective, occasion
         )
 
-        live, row = (
-            [name for name, knob in game.knobs.items() if knob.live],
-            player.history.last_row(context, len(party)),
-        )
+        live = [name for name, knob in game.knobs.items() if knob.live]
+        row = player.history.last_row(context, len(party))
         paced = live if game.pacing else []
-        corrected = live if row is not None and player.history.is_corrected[row] else []
+        corrected = live if row is not None and player.history.corrected_for[row] is not None else []
         move = reason.Move(
             space, predictor, before, point, goal.max_step, setup.knobs, bounds, streak.way, paced, corrected
         )

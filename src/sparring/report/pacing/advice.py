@@ -92,7 +92,7 @@ def on_starts(game: Description) -> list[str]:
         f"knobs.{name} starts at its easiest, {game.knobs[name].first}, so the goal cannot use it to make "
         "the waves gentler. Start it at what would press a typical player."
         for name, knob in (pacing.knobs.items() if pacing and pacing.waves else ())
-        if knob.start == knob.easy
+        if knob.start == knob.easiest
     ]
 
 

@@ -1,8 +1,8 @@
 """The time that a pacer counted, beside its rounds' `duration` and beside the cycle.
 
 A duration may be in any unit, so a mismatch alone proves nothing. It is excused if stress makes its waves
-in the pacer's time, or if it is the ratio of a usual unit and stress moves as it would in seconds. A slow clock
-that still counts a whole cycle needs no usual unit.
+in the pacer's time, or if it is the ratio of a usual unit and stress moves as it would in seconds.
+A slow clock that still counts a whole cycle needs no usual unit.
 """
 
 from collections.abc import Sequence
