@@ -28,7 +28,7 @@ IN_BOTH = {
     "negative": ({"scale": -1}, "never moves: it stayed at 0, as any stress below 0 does"),
     "knobs unused": ({"obeys": False, "spawn": 0.5}, "No live knob affects stress.*spawn and potions"),
     "only a script": (ONLY_A_SCRIPT, "No live knob affects stress"),
-    "a percentage that eases off": ({"scale": 100, "floor": -0.05}, "run past 1.*Divide yours"),
+    "a percentage that eases off": ({"scale": 100, "floor": 0, "noise": 0.01}, "run past 1.*Divide yours"),
     "reversed stress": ({"is_reversed": True}, "^Stress seems reversed"),
     "milliseconds": ({"clock": "milliseconds"}, "^The clock runs fast.*not milliseconds or frames"),
     "frames": ({"clock": "frames"}, "^The clock runs fast"),
