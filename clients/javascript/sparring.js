@@ -292,17 +292,22 @@ const bytesIn = (text) => new TextEncoder().encode(text).length;
 // Checks of what a ladder or a save says of pacing. Without them, a mistake would show only in the middle of a round.
 
 const isFlag = (value) => typeof value === "boolean";
-const hasRangeFields = having({ easy: isNumber, hard: isNumber, start: isNumber, whole: isFlag, logarithmic: isFlag, choices: Array.isArray });
+const hasRangeFields = having({
+  easy: isNumber, hard: isNumber, easiest: isNumber, hardest: isNumber, start: isNumber, whole: isFlag, logarithmic: isFlag, choices: Array.isArray,
+});
 const isWaves = having({ peak: isNumber, rest: isNumber, cycle: (value) => isNumber(value) && value > 0 });
 
 function isRange(knob) {
-  if (!hasRangeFields(knob)) return false;
-  const [low, high] = [Math.min(knob.easy, knob.hard), Math.max(knob.easy, knob.hard)];
+  if (!hasRangeFields(knob) || knob.easiest === knob.hardest) return false;
+  const ends = [knob.easy, knob.hard, knob.easiest, knob.hardest];
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
   return (!knob.logarithmic || low > 0) && (!knob.choices.length || (low >= 0 && high <= knob.choices.length - 1));
 }
 
-const isMemory = having({ ceiling: isNumber, trim: isNumber, seed: isNumber, sums: listOf(isNumber) });
-const isPacing = having({ waves: maybe(isWaves), knobs: mapOf(isRange), arousal: isNumber, rounds: isNumber, memory: maybe(isMemory) });
+const isMemory = having({ ceiling: isNumber, trim: isNumber, seed: isNumber, sums: listOf(isNumber), scope: isNumber });
+const isPacing = having({
+  waves: maybe(isWaves), knobs: mapOf(isRange), scope: isNumber, arousal: isNumber, shift: isNumber, rounds: isNumber, memory: maybe(isMemory),
+});
 
 // ---- play/personalities.js ----
 // Choosing by an NPC's personality.
@@ -435,13 +440,23 @@ function medianSkill({ spacing, rows }) {
 
 /** The `names` of those that can move, the positions of their `start`, and those `given` by the setup. */
 class LiveKnobs {
-  #ranges; #settings;
+  #ranges; #settings; #unmoved;
 
   constructor(ranges, settings) {
+    [this.#ranges, this.#settings] = [ranges, settings];
     this.names = Object.keys(ranges).filter((name) => ranges[name].easy !== ranges[name].hard);
-    [this.#ranges, this.#settings] = [this.names.map((name) => ranges[name]), settings];
-    this.start = this.#ranges.map((knob) => positionOf(knob, knob.start));
-    this.given = this.#ranges.map((knob, index) => positionOf(knob, numberOf(knob, own(settings, this.names[index]))));
+    this.start = this.names.map((name) => positionOf(ranges[name], ranges[name].start));
+    this.given = this.names.map((name) => positionOf(ranges[name], numberOf(ranges[name], own(settings, name))));
+    const live = this.names.map((name, index) => [name, own(settings, name) ?? settingAt(ranges[name], this.start[index])]);
+    this.#unmoved = Object.freeze({ ...settings, ...Object.fromEntries(live) });
+  }
+
+  /** How far the goal has moved them from their start, from -1 to 1: over the game's whole ranges. */
+  get heat() {
+    const whole = Object.entries(this.#ranges).map(([name, knob]) => [name, { ...knob, easy: knob.easiest, hard: knob.hardest }]);
+    const knobs = new LiveKnobs(Object.fromEntries(whole), this.#settings);
+    const [start, given] = [meanPosition(knobs.start), meanPosition(knobs.given)];
+    return Math.abs(given - start) < 1e-9 ? 0 : (given - start) / (given > start ? 1 - start : start);
   }
 
   /** All the setup's knobs, with every live one at this position. */
@@ -449,14 +464,20 @@ class LiveKnobs {
     return this.#placed(() => position);
   }
 
-  /** All the setup's knobs, with every live one this much harder than it was given. */
+  /** All the setup's knobs, with every live one this much harder. One that it lacks is at its start. */
   movedBy(offset) {
-    return offset ? this.#placed((given) => given + offset) : this.#settings;
+    return offset ? this.#placed((given) => given + offset) : this.#unmoved;
+  }
+
+  /** Only those that this moves. */
+  changedBy(offset) {
+    const moved = this.movedBy(offset);
+    return Object.fromEntries(this.names.filter((name) => moved[name] !== this.#unmoved[name]).map((name) => [name, moved[name]]));
   }
 
   #placed(positionFor) {
-    const knobs = { ...this.#settings };
-    this.names.forEach((name, index) => (knobs[name] = settingAt(this.#ranges[index], positionFor(this.given[index]))));
+    const knobs = { ...this.#unmoved };
+    this.names.forEach((name, index) => (knobs[name] = settingAt(this.#ranges[name], positionFor(this.given[index]))));
     return knobs;
   }
 }
@@ -508,8 +529,9 @@ const [SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD] 
 const [NEW_LOW, SETTLED] = [0.01, 16]; // stress has stopped fading if it falls no further than this in so many ticks
 
 // A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
-const [FIRST_TRIM, LEAST_TRIM, MOST_TRIM] = [-0.03, -0.25, 0.08];
+const [FIRST_TRIM, LEAST_TRIM, MOST_TRIM] = [-0.03, -0.25, 0.15];
 const [TRIMMING, LARGEST_MISS] = [0.3, 0.12];
+const LINGERING = 0.004; // less for each tick at the peak, when luck may take stress higher; but not at full heat
 
 // What the goal can do to a wave.
 const [LONGER_PEAK, LONGEST_PEAK] = [70, 50]; // ticks for a heat of 1, and at most
@@ -519,23 +541,24 @@ const FIRST_SEED = 1234567890;
 
 /**
  * Which phase it is, and what stress that calls for.
- * `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its cube:
- * the designer's peak should hold unless the goal cannot be met with it.
+ * `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its square, or
+ * downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
  */
 class WaveCycle {
   phase = RESTING; isHeld = false;
   highest = 0; // stress in this wave
   isTypical = false; // whether this wave is one to learn the trim from
-  #sustain; #halfway;
+  #sustain; #halfway; #allowance;
   #now = 0; #due = 0; // the next wave. The clock stops during a hold
   #age = 0; #ageAtLowest = 0; #atHardest = 0; #delay = 0;
   #lowest = 1; #rise = 0; #fade = USUAL_FADE;
 
   constructor({ peak, rest }, heat, trim, seed) {
     const room = heat > 0 ? 1 - peak : LOWER_PEAK * (rest - peak);
-    [this.rest, this.peak] = [rest, peak + room * Math.abs(heat) ** 3];
+    [this.rest, this.peak] = [rest, peak + room * Math.abs(heat) ** (heat > 0 ? 2 : 3)];
     [this.trim, this.seed] = [clamp(trim, LEAST_TRIM, MOST_TRIM), Math.floor(clamp(seed, 1, MODULUS - 1))];
     [this.#sustain, this.#halfway] = [clamp(LONGER_PEAK * heat, 0, LONGEST_PEAK), (this.peak + rest) / 2];
+    this.#allowance = LINGERING * this.#sustain * (1 - heat * heat);
   }
 
   get target() {
@@ -544,7 +567,7 @@ class WaveCycle {
   }
 
   get cutOff() {
-    return Math.max(this.peak + this.trim, this.#halfway);
+    return Math.max(this.peak + this.trim - this.#allowance, this.#halfway);
   }
 
   /** Of stress that should be at its peak by now. */
@@ -825,6 +848,62 @@ function drawGroup({ name, groups }, player) {
 
 const ladderOf = (ladder, group) => ({ ...ladder, ...group.changes, experiment: null });
 
+// ---- results.js ----
+// A round's result: reading it, and cutting it to what the service takes.
+
+const OUTCOMES = ["caught", "won", "timeout", "quit"];
+const [MOST_DECISIONS, MOST_BYTES] = [10_000, 9_999_000]; // that the service takes in a result
+const LARGEST = 1e15; // the size at which a value is cut off
+
+const isInput = (value) => Number.isFinite(value) || typeof value === "boolean";
+
+/** Null unless the result has a number for it. */
+function valueOf(name, result) {
+  const value = own(["duration", "margin"].includes(name) ? result : (result.measures ?? {}), name);
+  return typeof value === "number" ? clamp(value, -LARGEST, LARGEST) : null;
+}
+
+/** The name and setting of each that was moved to suit a stranger. One who quit may have walked away long before. */
+function correctedKnobs({ outcome, pacing }) {
+  return outcome !== "quit" && isObject(pacing?.corrected) ? Object.entries(pacing.corrected) : [];
+}
+
+/** The latest that the service takes, with their inputs as a twin reads them. */
+function tidy(decisions) {
+  const numbers = (inputs) =>
+    Object.entries(inputs ?? {}).filter(([, value]) => isInput(value)).map(([name, value]) => [name, clamp(value, -LARGEST, LARGEST)]);
+  return [...decisions].slice(-MOST_DECISIONS).map((one) => ("inputs" in one ? { ...one, inputs: Object.fromEntries(numbers(one.inputs)) } : one));
+}
+
+/** A result as the outbox saves it. */
+function pack(id, result, parts) {
+  const { bare, more, trace, decisions } = cutToSize(result, parts);
+  return toTexts(id, bare, more, trace, decisions);
+}
+
+/** Four parts as JSON, cut to the service's size: first the trace, then the earliest decisions. */
+function cutToSize(result, { trace, decisions, ...rest }) {
+  decisions = tidy(decisions ?? []);
+  if (decisions.length && !decisions.some((one) => Object.keys(one.inputs ?? {}).length)) {
+    [rest.decisions, decisions] = [decisions, []]; // small enough to keep for long
+  }
+  const [bare, more, written] = [toJson(result), toJson(rest), []];
+  let room = MOST_BYTES - bytesIn(bare + more);
+  for (const text of decisions.reverse().map(toJson)) {
+    if (bytesIn(text) >= room) break;
+    room -= bytesIn(text) + 1;
+    written.push(text);
+  }
+  trace &&= toJson(trace);
+  return { bare, more, trace: trace && bytesIn(trace) <= room ? trace : null, decisions: written.length ? `[${written.reverse()}]` : null };
+}
+
+/** From parts that are JSON already. */
+function toTexts(id, bare, more, trace, decisions) {
+  const bulk = trace || decisions ? `{"trace":${trace ?? null},"decisions":${decisions ?? null}}` : null;
+  return { round: `{"id":${JSON.stringify(id)},"bare":${bare},"more":${more}}`, bulk };
+}
+
 // ---- save/storage.js ----
 // What every kind of storage does.
 
@@ -897,25 +976,31 @@ class Storage {
 
 const STEADY = "steady";
 const STRANGER_FOR = 3; // rounds. After those, outcomes say more than stress does
-const [TOO_LOW, SUITABLE, TOO_HIGH] = [0.35, 0.5, 0.65]; // stress
+const [SUITABLE, PER_LEVEL, MOST_SHIFT] = [0.5, 0.08, 3.5]; // stress for the game's goal, and for a harder or easier aim
+const [PLAINLY, ALARMING] = [0.15, 0.25]; // distances from that: to start a correction, and to take one back at once
 const [FULL_SPEED_AT, SLOWEST_SHARE] = [0.25, 0.2]; // the distance from suitable stress, and the least speed short of that
 
 // Times are in ticks of half a second.
 const FASTEST = 0.005; // of a knob's range
 const [SLOWER_BELOW, LEAST_SCALE] = [0.5, 0.15]; // near the easy end, the same step is a larger share of a knob's value
+const UNDOING = 0.1; // the share of a hardening that is taken back in a tick
 const OPENING = 24; // in which enemies are still arriving, so that calm says nothing
 const [QUICK, SLOW] = [0.25, 0.1]; // shares of the way that two averages of stress go
+const AHEAD = 3; // times the gap between those two, which is where stress is heading
 const FORGETTING = 0.005; // by which the highest stress sinks. Lulls between fights do not make a player too strong
 
-/** A correction starts when stress is plainly out of place, and goes on until it is suitable. */
+/** A correction starts when stress is plainly out of place, and goes on until it is at its target. */
 class Corrector {
-  tick = 0.5; phase = STEADY; target = SUITABLE;
+  tick = 0.5; phase = STEADY;
   #knobs; #isStranger;
-  #isHeld = false;
+  #isHeld = false; #wasStirred = false;
   #offset = 0; #way = 0; #ticks = 0;
-  #recent = 0; #usual = SUITABLE; #highest = 0;
+  #recent = 0; #usual = 0; #highest = 0;
+  #settled = 0; // the mean offset, with weights that grow with time
 
-  constructor(knobs, rounds) {
+  /** shift: the levels by which this round's aim is harder than the game's. */
+  constructor(knobs, rounds, shift) {
+    this.target = SUITABLE + PER_LEVEL * clamp(shift, -MOST_SHIFT, MOST_SHIFT);
     [this.#knobs, this.#isStranger] = [knobs, rounds < STRANGER_FOR];
   }
 
@@ -927,9 +1012,9 @@ class Corrector {
     return this.knobs();
   }
 
-  /** Where the knobs ended says it all. */
-  memory() {
-    return null;
+  /** Stress that never stirred may be that of somebody who was not there. */
+  learned() {
+    return { corrected: this.#wasStirred ? this.#knobs.changedBy(this.#settled) : {}, memory: null };
   }
 
   hold(phase) {
@@ -944,13 +1029,29 @@ class Corrector {
   advance(stress) {
     if (this.#isHeld || !this.#isStranger) return;
     this.#ticks++;
+    this.#wasStirred ||= stress > 0;
     this.#recent += QUICK * (stress - this.#recent);
     this.#usual += SLOW * (stress - this.#usual);
     this.#highest = Math.max(this.#recent, this.#highest - FORGETTING);
-    if (this.#usual > TOO_HIGH) this.#way = -1;
-    else if (this.#highest < TOO_LOW && this.#ticks > OPENING) this.#way = 1;
-    const distance = this.#way > 0 ? SUITABLE - this.#highest : this.#usual - SUITABLE;
-    if (distance <= 0) this.#way = 0;
+    const heading = this.#recent + AHEAD * (this.#recent - this.#usual);
+    if (this.#offset > 0 && Math.min(heading, this.#recent + PLAINLY) > this.target + ALARMING) {
+      this.#offset *= 1 - UNDOING;
+      this.#way = 0;
+    }
+    this.#chooseWay();
+    this.#move(this.#way > 0 ? this.target - Math.max(this.#highest, heading) : Math.min(this.#recent, heading) - this.target);
+    this.#settled += (2 / (this.#ticks + 1)) * (this.#offset - this.#settled);
+  }
+
+  #chooseWay() {
+    const { target } = this;
+    if (this.#recent > target + PLAINLY && this.#usual > target) this.#way = -1;
+    else if (this.#highest < target - PLAINLY && this.#ticks > OPENING) this.#way = 1;
+    else if (this.#way * (target - (this.#way > 0 ? this.#highest : this.#usual)) <= 0) this.#way = 0;
+  }
+
+  #move(distance) {
+    if (distance <= 0) return;
     const { given } = this.#knobs;
     const scale = clamp((meanPosition(given) + this.#offset + LEAST_SCALE) / SLOWER_BELOW, LEAST_SCALE, 1);
     const step = this.#way * FASTEST * scale * clamp(distance / FULL_SPEED_AT, SLOWEST_SHARE, 1);
@@ -1025,16 +1126,16 @@ const DOUBT = 0.2; // the share of the model that is given up in each tick after
 
 /** At each tick, it takes the position that would bring the forecast of stress to the phase's target. */
 class WaveController {
-  #knobs; #cycle; #response;
+  #knobs; #cycle; #response; #scope;
   #ceiling = 0; #position = 0;
   #stress = 0; #smoothedPosition = 0; #hardest = 0;
   #isOverwhelmed = false;
 
-  constructor(waves, knobs, memory) {
+  constructor({ waves, scope, memory }, knobs) {
     const start = meanPosition(knobs.start);
-    memory ??= { ceiling: FIRST_CEILING * start, trim: FIRST_TRIM, seed: FIRST_SEED, sums: [] };
-    [this.tick, this.#knobs] = [waves.cycle / CYCLE, knobs];
-    this.#cycle = new WaveCycle(waves, heatOf(start, meanPosition(knobs.given)), memory.trim, memory.seed);
+    if (!memory || memory.scope !== scope) memory = { ceiling: FIRST_CEILING * start, trim: FIRST_TRIM, seed: memory?.seed ?? FIRST_SEED, sums: [] };
+    [this.tick, this.#knobs, this.#scope] = [waves.cycle / CYCLE, knobs, scope];
+    this.#cycle = new WaveCycle(waves, knobs.heat, memory.trim, memory.seed);
     this.#response = new Response(start, memory.sums);
     this.#ceiling = clamp(memory.ceiling, LOWEST_CEILING, 1);
     this.#position = clamp(this.#response.positionFor(this.#cycle.rest, 0), 0, this.#ceiling);
@@ -1053,12 +1154,14 @@ class WaveController {
     return this.#knobs.at(this.#position);
   }
 
+  /** The setup's would be no safer: with waves they say only how severe those are. */
   unguidedKnobs() {
-    return this.#knobs.movedBy(0);
+    return this.#knobs.at(CALM * this.#position);
   }
 
-  memory() {
-    return { ceiling: this.#ceiling, trim: this.#cycle.trim, seed: this.#cycle.seed, sums: [...this.#response.sums] };
+  learned() {
+    const { trim, seed } = this.#cycle;
+    return { corrected: {}, memory: { ceiling: this.#ceiling, trim, seed, sums: [...this.#response.sums], scope: this.#scope } };
   }
 
   hold(phase) {
@@ -1120,11 +1223,6 @@ class WaveController {
     const push = cycle.phase === BUILDING ? PUSH + IMPATIENCE * cycle.lateness : 0;
     return cycle.target + cycle.cutOff - cycle.peak + push;
   }
-}
-
-/** How far the goal has moved the live knobs from their start: from -1 at their easiest to 1. */
-function heatOf(start, given) {
-  return Math.abs(given - start) < 1e-9 ? 0 : (given - start) / (given > start ? 1 - start : start);
 }
 
 // ---- server/connection.js ----
@@ -1266,440 +1364,6 @@ function fieldsOf(ladder) {
   };
 }
 
-// ---- save/folder-storage.js ----
-// Saving in files.
-
-const SPARE_BYTES = 65_536; // for the state, and for new rounds
-
-/** Files in a folder, in Node. */
-class FolderStorage extends Storage {
-  #fs = builtin("fs");
-  #folder; #stem; #prefix;
-
-  constructor(key, folder) {
-    super();
-    const path = builtin("path");
-    this.#folder = folder ? path.resolve(folder) : path.join(builtin("os").homedir(), ".sparring");
-    this.#stem = builtin("crypto").createHash("sha256").update(key).digest("hex").slice(0, 24);
-    this.#prefix = path.join(this.#folder, this.#stem);
-    this.place = `${this.#prefix}.*`;
-    for (const name of this.list().filter((one) => one.endsWith(".draft"))) {
-      if (this.attempt("read", false, () => this.#age(name) > STALE_SECONDS)) this.remove(name);
-    }
-  }
-
-  get(name) {
-    return unlessMissing(() => this.#fs.readFileSync(this.#prefix + name, "utf8"), null);
-  }
-
-  put(name, text) {
-    this.#publish(name, text, this.#fs.renameSync);
-  }
-
-  putNew(name, text) {
-    this.#publish(name, text, (draft, file) => {
-      try {
-        this.#fs.linkSync(draft, file); // fails if the file exists, and on disks such as FAT that have no links
-      } catch {
-        if (!this.#fs.existsSync(file)) this.#fs.renameSync(draft, file);
-      }
-    });
-  }
-
-  delete(name) {
-    unlessMissing(() => this.#fs.unlinkSync(this.#prefix + name));
-  }
-
-  rename(name, other) {
-    unlessMissing(() => this.#fs.renameSync(this.#prefix + name, this.#prefix + other));
-  }
-
-  names() {
-    const files = unlessMissing(() => this.#fs.readdirSync(this.#folder), []);
-    return files.filter((file) => file.startsWith(this.#stem)).map((file) => file.slice(this.#stem.length));
-  }
-
-  hasRoomFor(texts) {
-    return this.attempt("read", false, () => {
-      const { bavail, bsize } = this.#fs.statfsSync(this.#folder);
-      return sum(texts.map((text) => bytesIn(text) + bsize)) + SPARE_BYTES <= bavail * bsize;
-    });
-  }
-
-  #age(name) {
-    return unlessMissing(() => now() - this.#fs.statSync(this.#prefix + name).mtimeMs / 1000, 0);
-  }
-
-  /** By way of a draft that is whole and on the disk. */
-  #publish(name, text, move) {
-    const [fs, draft] = [this.#fs, `${name}.${randomHex(8)}.draft`];
-    fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    try {
-      fs.writeFileSync(this.#prefix + draft, text, { mode: 0o600, flush: true }); // throws unless all is written
-      move(this.#prefix + draft, this.#prefix + name);
-    } finally {
-      this.delete(draft);
-    }
-    this.#flushFolder();
-  }
-
-  /** Or a power cut could undo the renaming. */
-  #flushFolder() {
-    let folder;
-    try {
-      folder = this.#fs.openSync(this.#folder);
-      this.#fs.fsyncSync(folder);
-    } catch {
-      // Windows and some disks cannot.
-    }
-    if (folder !== undefined) this.#fs.closeSync(folder);
-  }
-}
-
-function unlessMissing(action, otherwise) {
-  try {
-    return action();
-  } catch (error) {
-    if (error.code !== "ENOENT") throw error;
-    return otherwise;
-  }
-}
-
-// ---- save/web-storage.js ----
-// Saving in a browser's localStorage.
-
-/** Keys in localStorage, or in anything that has all its methods. */
-class WebStorage extends Storage {
-  #key; #items;
-
-  constructor(key, items) {
-    super();
-    [this.#key, this.#items, this.place] = [key, items, `the storage's keys that begin with "${key}"`];
-  }
-
-  get(name) {
-    return this.#items.getItem(keyOf(this.#key, name)) ?? null;
-  }
-
-  put(name, text) {
-    this.#items.setItem(keyOf(this.#key, name), text);
-  }
-
-  delete(name) {
-    this.#items.removeItem(keyOf(this.#key, name));
-  }
-
-  names() {
-    const items = this.#items;
-    const keys = Array.from({ length: items.length }, (_, index) => items.key(index));
-    return keys.filter((key) => key?.startsWith(this.#key)).map((key) => key.slice(this.#key.length));
-  }
-}
-
-/** In place of a localStorage that is missing or blocked. It keeps only the account, so that the game can play online. */
-class BlockedStorage extends Storage {
-  static #accounts = new Map();
-  place = "localStorage";
-  #key;
-
-  constructor(key) {
-    super();
-    this.#key = key;
-  }
-
-  get(name) {
-    return BlockedStorage.#accounts.get(this.#key + name) ?? null;
-  }
-
-  put(name, text) {
-    if (name !== ACCOUNT) throw new Error("it is missing or blocked, so each visit is a new player's.");
-    BlockedStorage.#accounts.set(this.#key + name, text);
-  }
-
-  delete() {}
-
-  names() {
-    return [];
-  }
-}
-
-const keyOf = (key, name) => (name === STATE ? key : key + name);
-
-// ---- results.js ----
-// A round's result: reading it, and cutting it to what the service takes.
-
-const OUTCOMES = ["caught", "won", "timeout", "quit"];
-const [MOST_DECISIONS, MOST_BYTES] = [10_000, 9_999_000]; // that the service takes in a result
-const LARGEST = 1e15; // the size at which a value is cut off
-
-const isInput = (value) => Number.isFinite(value) || typeof value === "boolean";
-
-/** Null unless the result has a number for it. */
-function valueOf(name, result) {
-  const value = own(["duration", "margin"].includes(name) ? result : (result.measures ?? {}), name);
-  return typeof value === "number" ? clamp(value, -LARGEST, LARGEST) : null;
-}
-
-/** From a result's `pacing`, if it had no waves: the name and last setting of each live knob that moved. */
-function correctedKnobs(paced) {
-  if (paced?.phases?.[0] !== STEADY) return [];
-  return Object.entries(paced.knobs).flatMap(([name, column]) => (column.at(-1) === column[0] ? [] : [[name, column.at(-1)]]));
-}
-
-/** The latest that the service takes, with their inputs as a twin reads them. */
-function tidy(decisions) {
-  const numbers = (inputs) =>
-    Object.entries(inputs ?? {}).filter(([, value]) => isInput(value)).map(([name, value]) => [name, clamp(value, -LARGEST, LARGEST)]);
-  return [...decisions].slice(-MOST_DECISIONS).map((one) => ("inputs" in one ? { ...one, inputs: Object.fromEntries(numbers(one.inputs)) } : one));
-}
-
-/** A result as the outbox saves it. */
-function pack(id, result, parts) {
-  const { bare, more, trace, decisions } = cutToSize(result, parts);
-  return toTexts(id, bare, more, trace, decisions);
-}
-
-/** Four parts as JSON, cut to the service's size: first the trace, then the earliest decisions. */
-function cutToSize(result, { trace, decisions, ...rest }) {
-  decisions = tidy(decisions ?? []);
-  if (decisions.length && !decisions.some((one) => Object.keys(one.inputs ?? {}).length)) {
-    [rest.decisions, decisions] = [decisions, []]; // small enough to keep for long
-  }
-  const [bare, more, written] = [toJson(result), toJson(rest), []];
-  let room = MOST_BYTES - bytesIn(bare + more);
-  for (const text of decisions.reverse().map(toJson)) {
-    if (bytesIn(text) >= room) break;
-    room -= bytesIn(text) + 1;
-    written.push(text);
-  }
-  trace &&= toJson(trace);
-  return { bare, more, trace: trace && bytesIn(trace) <= room ? trace : null, decisions: written.length ? `[${written.reverse()}]` : null };
-}
-
-/** From parts that are JSON already. */
-function toTexts(id, bare, more, trace, decisions) {
-  const bulk = trace || decisions ? `{"trace":${trace ?? null},"decisions":${decisions ?? null}}` : null;
-  return { round: `{"id":${JSON.stringify(id)},"bare":${bare},"more":${more}}`, bulk };
-}
-
-// ---- pacing/pacer.js ----
-// From a game's calls, at any rate and on any clock, to even ticks.
-//
-// At each tick a controller picks one position for all the live knobs. A WaveController does that, with a model of the
-// player's Response and a WaveCycle of phases. With no waves, a Corrector only helps a stranger.
-// What runs in every frame makes no array, object or closure.
-
-const [FIRST_GAP, LONGEST_GAP] = [4, 30]; // ticks between two calls that count as play. The rest is taken for a pause
-const STALE = 10; // ticks for which the last stress stands in for a missing one
-const REACTION = 0.4; // seconds over which stress is averaged to tell whether a player is overwhelmed
-const ON_TIME = 1e-6; // of a tick, so that sums of frames' times do not just miss its end
-
-/** Paces one round. A client makes its own; a headless build uses this directly, with its order's setup. */
-class Pacer {
-  #knobs; #names; #arousalWeight;
-  #controller = null;
-  #recording = new Recording(); #hasBegun = false;
-  #time = 0; #longestGap = FIRST_GAP;
-  #ticks = 0; #progress = 0; // whole ones, and the share of the next that has passed
-  #stress = 0; #ownStress = 0; // the last known, with arousal and without
-  #area = 0; #recent = 0; #unknownFor = Infinity;
-
-  /** If the setup has no `pacing`, its knobs never change. */
-  constructor(setup) {
-    if (setup.then) throw new TypeError("Pacing needs the setup, not a promise of it. Write `await client.nextRound()`.");
-    const { pacing } = setup;
-    this.#knobs = Object.freeze({ ...setup.knobs });
-    const live = pacing && new LiveKnobs(pacing.knobs, this.#knobs);
-    if (!live?.names.length) return;
-    [this.#names, this.#arousalWeight] = [live.names, pacing.arousal];
-    this.#controller = pacing.waves ? new WaveController(pacing.waves, live, pacing.memory) : new Corrector(live, pacing.rounds);
-  }
-
-  /** "building", "peak", "fading" or "resting", or "steady" if there are no waves. */
-  get phase() {
-    return this.#controller?.phase ?? STEADY;
-  }
-
-  /** The stress that is wanted now, or null if the round is not paced. */
-  get target() {
-    return this.#controller?.target ?? null;
-  }
-
-  /** All the knobs, with the live ones as they should be now. It is the same frozen object until one changes. */
-  pace(time, stress, arousal) {
-    if (!this.#controller) return this.#knobs;
-    const ownStress = highestStress(stress);
-    const isKnown = !Number.isNaN(ownStress);
-    let before = this.#stress;
-    if (isKnown) {
-      this.#ownStress = ownStress;
-      this.#stress = ownStress + this.#arousalWeight * (numberIn(arousal, 0, 1) || 0) * (1 - ownStress);
-      if (this.#unknownFor > STALE) {
-        before = this.#stress;
-        this.#turnTo(this.#controller.knobs());
-      }
-    }
-    const ticks = this.#ticksUntil(time);
-    this.#unknownFor = isKnown ? 0 : this.#unknownFor + ticks;
-    if (!this.#hasBegun) this.#recording.add(this.#moment());
-    this.#hasBegun = true;
-    this.#advance(ticks, before);
-    return this.#knobs;
-  }
-
-  /** Goes to this phase and stays in it, or with null goes on. With no waves, any keeps the knobs still. */
-  hold(phase = null) {
-    if (phase !== null && !PHASES.includes(phase)) throw new Error(`phase must be one of ${PHASES.join(", ")} or null, not ${phase}.`);
-    this.#controller?.hold(phase);
-  }
-
-  /** The `pacing` of the round's result, or null if nothing was paced. */
-  played() {
-    return this.#hasBegun ? { ...this.#recording.columns(this.#moment(), this.#names), memory: this.#controller.memory() } : null;
-  }
-
-  /** A game that always calls seldom is soon believed. */
-  #ticksUntil(time) {
-    const seconds = numberIn(time, -ANY_AMOUNT, ANY_AMOUNT);
-    if (Number.isNaN(seconds)) return 0;
-    const ticks = clamp((seconds - this.#time) / this.#controller.tick, 0, this.#longestGap);
-    this.#time = seconds;
-    this.#longestGap = clamp(2 * ticks, this.#longestGap, LONGEST_GAP);
-    return ticks;
-  }
-
-  /** Stress is taken to have run in a straight line, so that the rate of calls hardly matters. */
-  #advance(ticks, stress) {
-    const controller = this.#controller;
-    const slope = (this.#stress - stress) / ticks;
-    while (ticks > 0) {
-      const span = Math.min(ticks, 1 - this.#progress);
-      const mean = stress + (slope * span) / 2;
-      ticks -= span;
-      stress += slope * span;
-      this.#progress += span;
-      this.#area += mean * span;
-      this.#recent = mean + (this.#recent - mean) * Math.exp((-span * controller.tick) / REACTION);
-      if (this.#unknownFor <= STALE && controller.backsOff(this.#recent)) this.#turnTo(controller.knobs());
-      if (this.#progress > 1 - ON_TIME) this.#endTick();
-    }
-  }
-
-  #endTick() {
-    const isGuided = this.#unknownFor <= STALE;
-    if (isGuided) this.#controller.advance(this.#area);
-    this.#turnTo(isGuided ? this.#controller.knobs() : this.#controller.unguidedKnobs());
-    this.#ticks++;
-    this.#progress--;
-    this.#area = 0;
-    this.#recording.add(this.#moment());
-  }
-
-  #turnTo(knobs) {
-    if (this.#names.some((name) => knobs[name] !== this.#knobs[name])) this.#knobs = Object.freeze(knobs);
-  }
-
-  /** Without arousal, which must not outlast a player's erased readings. */
-  #moment() {
-    const { tick, target, phase } = this.#controller;
-    const stress = this.#unknownFor <= STALE ? this.#ownStress : null;
-    return { time: Math.max(this.#ticks + this.#progress, 0) * tick, stress, target, phase, knobs: this.#knobs };
-  }
-}
-
-// ---- save/plain-storage.js ----
-// Saving in a game's own storage.
-
-/**
- * Keys in something that has only getItem and setItem, and so can neither list nor delete. Rounds go in numbered slots,
- * which are emptied and used again. An index has a line for each slot, with the name of what it holds.
- */
-class PlainStorage extends Storage {
-  #key; #items;
-
-  constructor(key, items) {
-    super();
-    [this.#key, this.#items, this.place] = [key, new Items(key, items), `the storage's keys that begin with "${key}"`];
-  }
-
-  get(name) {
-    const key = this.#find(name);
-    return (key && this.#items.getItem(key)) || null;
-  }
-
-  put(name, text) {
-    const key = this.#find(name);
-    if (key) return void this.#items.setItem(key, text);
-    const names = this.names();
-    const slot = [...names, ""].indexOf("");
-    this.#items.setItem(`${this.#key}.slot${slot}`, text);
-    names[slot] = name;
-    this.#items.setItem(`${this.#key}.index`, names.join("\n"));
-  }
-
-  delete(name) {
-    const key = this.#find(name);
-    if (!key) return;
-    this.#items.setItem(`${this.#key}.index`, this.names().map((one) => (one === name ? "" : one)).join("\n"));
-    this.#items.setItem(key, "");
-  }
-
-  names() {
-    return (this.#items.getItem(`${this.#key}.index`) ?? "").split("\n");
-  }
-
-  #find(name) {
-    if ([STATE, ACCOUNT].includes(name)) return keyOf(this.#key, name);
-    const slot = this.names().indexOf(name);
-    return slot < 0 ? null : `${this.#key}.slot${slot}`;
-  }
-}
-
-/**
- * The game's getItem and setItem, which may ignore the key, since older clients used only one.
- * The other keys' texts then go inside the state's, under `others`.
- */
-class Items {
-  #key; #given;
-
-  constructor(key, given) {
-    [this.#key, this.#given] = [key, given];
-  }
-
-  getItem(key) {
-    const [text, whole] = [this.#given.getItem(key), this.#onlyText()];
-    if (!whole) return text === BLANK ? null : text;
-    const { state, others } = split(whole);
-    return key === this.#key ? state : others[key];
-  }
-
-  setItem(key, text) {
-    if (key !== this.#key && !this.#given.getItem(this.#key)) this.#given.setItem(this.#key, BLANK); // or it would seem to heed keys
-    const whole = this.#onlyText();
-    if (whole) {
-      const { state, others } = split(whole);
-      const changed = key === this.#key ? { ...parseObject(text), others } : { ...parseObject(state), others: { ...others, [key]: text } };
-      this.#given.setItem(this.#key, JSON.stringify(changed));
-    } else this.#given.setItem(key, text);
-    if ((this.getItem(key) ?? "") !== text) throw new Error("getItem does not give back what setItem was given.");
-  }
-
-  /** What a key that is never set holds. */
-  #onlyText() {
-    return this.#given.getItem(`${this.#key}.unused`);
-  }
-}
-
-const BLANK = "{}";
-
-/** A damaged text is all the state's, to be set aside as that. */
-function split(whole) {
-  const parsed = parseObject(whole);
-  if (!parsed) return { state: whole, others: {} };
-  const { others, ...state } = parsed;
-  return { state: Object.keys(state).length ? JSON.stringify(state) : null, others: others ?? {} };
-}
-
 // ---- ladder/hints.js ----
 // What a round says of skill, beyond who won.
 
@@ -1836,6 +1500,105 @@ function sumTerms(terms, inputs) {
     if (isInput(value)) total += value <= low ? atLow : value >= high ? atHigh : atLow + ((atHigh - atLow) * (value - low)) / (high - low);
   }
   return total;
+}
+
+// ---- save/folder-storage.js ----
+// Saving in files.
+
+const SPARE_BYTES = 65_536; // for the state, and for new rounds
+
+/** Files in a folder, in Node. */
+class FolderStorage extends Storage {
+  #fs = builtin("fs");
+  #folder; #stem; #prefix;
+
+  constructor(key, folder) {
+    super();
+    const path = builtin("path");
+    this.#folder = folder ? path.resolve(folder) : path.join(builtin("os").homedir(), ".sparring");
+    this.#stem = builtin("crypto").createHash("sha256").update(key).digest("hex").slice(0, 24);
+    this.#prefix = path.join(this.#folder, this.#stem);
+    this.place = `${this.#prefix}.*`;
+    for (const name of this.list().filter((one) => one.endsWith(".draft"))) {
+      if (this.attempt("read", false, () => this.#age(name) > STALE_SECONDS)) this.remove(name);
+    }
+  }
+
+  get(name) {
+    return unlessMissing(() => this.#fs.readFileSync(this.#prefix + name, "utf8"), null);
+  }
+
+  put(name, text) {
+    this.#publish(name, text, this.#fs.renameSync);
+  }
+
+  putNew(name, text) {
+    this.#publish(name, text, (draft, file) => {
+      try {
+        this.#fs.linkSync(draft, file); // fails if the file exists, and on disks such as FAT that have no links
+      } catch {
+        if (!this.#fs.existsSync(file)) this.#fs.renameSync(draft, file);
+      }
+    });
+  }
+
+  delete(name) {
+    unlessMissing(() => this.#fs.unlinkSync(this.#prefix + name));
+  }
+
+  rename(name, other) {
+    unlessMissing(() => this.#fs.renameSync(this.#prefix + name, this.#prefix + other));
+  }
+
+  names() {
+    const files = unlessMissing(() => this.#fs.readdirSync(this.#folder), []);
+    return files.filter((file) => file.startsWith(this.#stem)).map((file) => file.slice(this.#stem.length));
+  }
+
+  hasRoomFor(texts) {
+    return this.attempt("read", false, () => {
+      const { bavail, bsize } = this.#fs.statfsSync(this.#folder);
+      return sum(texts.map((text) => bytesIn(text) + bsize)) + SPARE_BYTES <= bavail * bsize;
+    });
+  }
+
+  #age(name) {
+    return unlessMissing(() => now() - this.#fs.statSync(this.#prefix + name).mtimeMs / 1000, 0);
+  }
+
+  /** By way of a draft that is whole and on the disk. */
+  #publish(name, text, move) {
+    const [fs, draft] = [this.#fs, `${name}.${randomHex(8)}.draft`];
+    fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    try {
+      fs.writeFileSync(this.#prefix + draft, text, { mode: 0o600, flush: true }); // throws unless all is written
+      move(this.#prefix + draft, this.#prefix + name);
+    } finally {
+      this.delete(draft);
+    }
+    this.#flushFolder();
+  }
+
+  /** Or a power cut could undo the renaming. */
+  #flushFolder() {
+    let folder;
+    try {
+      folder = this.#fs.openSync(this.#folder);
+      this.#fs.fsyncSync(folder);
+    } catch {
+      // Windows and some disks cannot.
+    }
+    if (folder !== undefined) this.#fs.closeSync(folder);
+  }
+}
+
+function unlessMissing(action, otherwise) {
+  try {
+    return action();
+  } catch (error) {
+    if (error.code !== "ENOENT") throw error;
+    return otherwise;
+  }
 }
 
 // ---- save/outbox.js ----
@@ -2001,6 +1764,197 @@ function namesEnding(end, names) {
   return stems.filter((stem) => /^\.\d{15}-[0-9a-f]+$/.test(stem)).sort();
 }
 
+// ---- save/web-storage.js ----
+// Saving in a browser's localStorage.
+
+/** Keys in localStorage, or in anything that has all its methods. */
+class WebStorage extends Storage {
+  #key; #items;
+
+  constructor(key, items) {
+    super();
+    [this.#key, this.#items, this.place] = [key, items, `the storage's keys that begin with "${key}"`];
+  }
+
+  get(name) {
+    return this.#items.getItem(keyOf(this.#key, name)) ?? null;
+  }
+
+  put(name, text) {
+    this.#items.setItem(keyOf(this.#key, name), text);
+  }
+
+  delete(name) {
+    this.#items.removeItem(keyOf(this.#key, name));
+  }
+
+  names() {
+    const items = this.#items;
+    const keys = Array.from({ length: items.length }, (_, index) => items.key(index));
+    return keys.filter((key) => key?.startsWith(this.#key)).map((key) => key.slice(this.#key.length));
+  }
+}
+
+/** In place of a localStorage that is missing or blocked. It keeps only the account, so that the game can play online. */
+class BlockedStorage extends Storage {
+  static #accounts = new Map();
+  place = "localStorage";
+  #key;
+
+  constructor(key) {
+    super();
+    this.#key = key;
+  }
+
+  get(name) {
+    return BlockedStorage.#accounts.get(this.#key + name) ?? null;
+  }
+
+  put(name, text) {
+    if (name !== ACCOUNT) throw new Error("it is missing or blocked, so each visit is a new player's.");
+    BlockedStorage.#accounts.set(this.#key + name, text);
+  }
+
+  delete() {}
+
+  names() {
+    return [];
+  }
+}
+
+const keyOf = (key, name) => (name === STATE ? key : key + name);
+
+// ---- pacing/pacer.js ----
+// From a game's calls, at any rate and on any clock, to even ticks.
+//
+// At each tick a controller picks one position for all the live knobs. A WaveController does that, with a model of the
+// player's Response and a WaveCycle of phases. With no waves, a Corrector only helps a stranger.
+// What runs in every frame makes no array, object or closure.
+
+const [FIRST_GAP, LONGEST_GAP] = [4, 30]; // ticks between two calls that count as play. The rest is taken for a pause
+const STALE = 10; // ticks for which the last stress stands in for a missing one
+const REACTION = 0.4; // seconds over which stress is averaged to tell whether a player is overwhelmed
+const ON_TIME = 1e-6; // of a tick, so that sums of frames' times do not just miss its end
+
+/** Paces one round. A client makes its own; a headless build uses this directly, with its order's setup. */
+class Pacer {
+  #knobs; #names; #arousalWeight;
+  #controller = null;
+  #recording = new Recording(); #hasBegun = false; #wasAroused = false;
+  #time = 0; #longestGap = FIRST_GAP;
+  #ticks = 0; #progress = 0; // whole ones, and the share of the next that has passed
+  #stress = 0; #ownStress = 0; // the last known, with arousal and without
+  #area = 0; #recent = 0; #unknownFor = Infinity;
+
+  /** If the setup has no `pacing`, its knobs never change. */
+  constructor(setup) {
+    if (setup.then) throw new TypeError("Pacing needs the setup, not a promise of it. Write `await client.nextRound()`.");
+    const { pacing } = setup;
+    this.#knobs = Object.freeze({ ...setup.knobs });
+    const live = pacing && new LiveKnobs(pacing.knobs, this.#knobs);
+    if (!live?.names.length) return;
+    [this.#knobs, this.#names, this.#arousalWeight] = [live.movedBy(0), live.names, pacing.arousal];
+    this.#controller = pacing.waves ? new WaveController(pacing, live) : new Corrector(live, pacing.rounds, pacing.shift);
+  }
+
+  /** "building", "peak", "fading" or "resting", or "steady" if there are no waves. */
+  get phase() {
+    return this.#controller?.phase ?? STEADY;
+  }
+
+  /** The stress that is wanted now, or null if the round is not paced. */
+  get target() {
+    return this.#controller?.target ?? null;
+  }
+
+  /** All the knobs, with the live ones as they should be now. It is the same frozen object until one changes. */
+  pace(time, stress, arousal) {
+    if (!this.#controller) return this.#knobs;
+    const ownStress = highestStress(stress);
+    const isKnown = !Number.isNaN(ownStress);
+    let before = this.#stress;
+    if (isKnown) {
+      const aroused = this.#arousalWeight * (numberIn(arousal, 0, 1) || 0);
+      this.#ownStress = ownStress;
+      this.#stress = ownStress + aroused * (1 - ownStress);
+      this.#wasAroused ||= aroused > 0;
+      if (this.#unknownFor > STALE) {
+        before = this.#stress;
+        this.#turnTo(this.#controller.knobs());
+      }
+    }
+    const ticks = this.#ticksUntil(time);
+    this.#unknownFor = isKnown ? 0 : this.#unknownFor + ticks;
+    if (!this.#hasBegun) this.#recording.add(this.#moment());
+    this.#hasBegun = true;
+    this.#advance(ticks, before);
+    return this.#knobs;
+  }
+
+  /** Goes to this phase and stays in it, or with null goes on. With no waves, any keeps the knobs still. */
+  hold(phase = null) {
+    if (phase !== null && !PHASES.includes(phase)) throw new Error(`phase must be one of ${PHASES.join(", ")} or null, not ${phase}.`);
+    this.#controller?.hold(phase);
+  }
+
+  /** The `pacing` of the round's result, or null if nothing was paced. */
+  played() {
+    if (!this.#hasBegun) return null;
+    const learned = this.#controller.learned();
+    if (this.#wasAroused && learned.memory) learned.memory.sums = []; // or it could be worked out from them
+    return { ...this.#recording.columns(this.#moment(), this.#names), ...learned };
+  }
+
+  /** A game that always calls seldom is soon believed. */
+  #ticksUntil(time) {
+    const seconds = numberIn(time, -ANY_AMOUNT, ANY_AMOUNT);
+    if (Number.isNaN(seconds)) return 0;
+    const ticks = clamp((seconds - this.#time) / this.#controller.tick, 0, this.#longestGap);
+    this.#time = seconds;
+    this.#longestGap = clamp(2 * ticks, this.#longestGap, LONGEST_GAP);
+    return ticks;
+  }
+
+  /** Stress is taken to have run in a straight line, so that the rate of calls hardly matters. */
+  #advance(ticks, stress) {
+    const controller = this.#controller;
+    const slope = (this.#stress - stress) / ticks;
+    while (ticks > 0) {
+      const span = Math.min(ticks, 1 - this.#progress);
+      const mean = stress + (slope * span) / 2;
+      ticks -= span;
+      stress += slope * span;
+      this.#progress += span;
+      this.#area += mean * span;
+      this.#recent = mean + (this.#recent - mean) * Math.exp((-span * controller.tick) / REACTION);
+      if (this.#unknownFor <= STALE && controller.backsOff(this.#recent)) this.#turnTo(controller.knobs());
+      if (this.#progress > 1 - ON_TIME) this.#endTick();
+    }
+  }
+
+  #endTick() {
+    if (this.#unknownFor <= STALE) {
+      this.#controller.advance(this.#area);
+      this.#turnTo(this.#controller.knobs());
+    } else if (this.#unknownFor < Infinity) this.#turnTo(this.#controller.unguidedKnobs()); // a game that has never given stress plays its setup
+    this.#ticks++;
+    this.#progress--;
+    this.#area = 0;
+    this.#recording.add(this.#moment());
+  }
+
+  #turnTo(knobs) {
+    if (this.#names.some((name) => knobs[name] !== this.#knobs[name])) this.#knobs = Object.freeze(knobs);
+  }
+
+  /** Without arousal, which must not outlast a player's erased readings. */
+  #moment() {
+    const { tick, target, phase } = this.#controller;
+    const stress = this.#unknownFor <= STALE ? this.#ownStress : null;
+    return { time: Math.max(this.#ticks + this.#progress, 0) * tick, stress, target, phase, knobs: this.#knobs };
+  }
+}
+
 // ---- server/checkpoints.js ----
 // Checkpoints of rounds in progress, and the changes that answer them.
 
@@ -2008,6 +1962,9 @@ const FOLLOWED_ROUNDS = 16; // the latest that had a checkpoint or a report
 const [CHECKPOINT_GAP, CHECKPOINT_WAIT] = [1, 6]; // seconds: of play between two, and that the server may think
 
 const isChange = having({ time: isNumber, brains: isObject, personalities: isObject });
+const isTotal = (value) => isNumber(value) && Math.abs(value) <= LARGEST;
+// Any that the server would refuse would cost the result all its other parts.
+const areTotals = having({ time: isTotal, fitness: maybe(mapOf(isTotal)), measures: maybe(mapOf(isTotal)), margin: maybe(isShare) });
 
 /** Sends one at a time, on a connection of its own, so that no other call waits. Nothing is saved. */
 class Checkpoints {
@@ -2072,11 +2029,12 @@ function checkpointJson(time, changes, parts) {
   return `{${fields.filter(Boolean)}}`;
 }
 
-/** Copies of those that the game gave, or none if any cannot be written: then the checkpoint's stand. */
+/** Copies of those that the game gave, or none if any is unsound: then the checkpoint's stand. */
 function totalsAt(time, change, totals) {
   try {
     const given = ["fitness", "measures", "margin"].map((name) => [name, totals?.[name] ?? undefined]);
-    return JSON.parse(toJson({ time: Math.max(time, change.time), ...Object.fromEntries(given) }));
+    const copy = JSON.parse(toJson({ time: Math.max(time, change.time), ...Object.fromEntries(given) }));
+    return areTotals(copy) ? copy : {};
   } catch {
     return {};
   }
@@ -2090,7 +2048,7 @@ const SMALL_BODY = 1000; // bytes that no proxy refuses
 const MOST_REGISTRATIONS = 3; // in one upload, lest a server that refuses every account be asked for ever
 const PATIENCE = { http: 1, https: 3 }; // seconds; handshakes take further round trips
 const UPLOAD_DELAY = 0.05; // seconds, so that a result and the request for the next round share an exchange
-const LINGERING = 3; // seconds for which an upload that nobody awaits keeps Node running
+const UPLOAD_GRACE = 3; // seconds for which an upload that nobody awaits keeps Node running
 const LONGEST_REFUSAL = 24 * 3600; // seconds, after which the server is taken to have lost the account
 
 /** Uploads the outbox and asks for rounds, one exchange at a time, as the player's account. */
@@ -2138,7 +2096,7 @@ class Uplink {
 
   uploadSoon() {
     clearTimeout(this.#delay);
-    this.#delay = setTimeout(() => keepAlive(this.#queueUpload(), LINGERING), 1000 * UPLOAD_DELAY);
+    this.#delay = setTimeout(() => keepAlive(this.#queueUpload(), UPLOAD_GRACE), 1000 * UPLOAD_DELAY);
   }
 
   #queueUpload() {
@@ -2245,21 +2203,6 @@ class Uplink {
     warnOnce("Sparring's server has erased this player. Their save is deleted too, and they start afresh under a new name.");
     this.#save.forget(account);
     return this.#save.replaceAccount(account, this.#player);
-  }
-}
-
-// ---- save/open-storage.js ----
-// Choosing where to save.
-
-function openStorage(key, given, folder) {
-  const isFull = ["key", "removeItem"].every((name) => typeof given?.[name] === "function");
-  if (given) return isFull ? new WebStorage(key, given) : new PlainStorage(key, given);
-  if (isNode() || (folder && builtin("fs"))) return new FolderStorage(key, folder);
-  try {
-    localStorage.getItem(key); // where it is blocked, merely naming it throws
-    return new WebStorage(key, localStorage);
-  } catch {
-    return new BlockedStorage(key);
   }
 }
 
@@ -2405,6 +2348,99 @@ function newAccount(player) {
   return JSON.stringify({ player: `${[...player].slice(0, 100).join("")}-${randomHex(4)}`, token: randomHex(16), registered: false });
 }
 
+// ---- save/plain-storage.js ----
+// Saving in a game's own storage.
+
+/**
+ * Keys in something that has only getItem and setItem, and so can neither list nor delete. Rounds go in numbered slots,
+ * which are emptied and used again. An index has a line for each slot, with the name of what it holds.
+ */
+class PlainStorage extends Storage {
+  #key; #items;
+
+  constructor(key, items) {
+    super();
+    [this.#key, this.#items, this.place] = [key, new Items(key, items), `the storage's keys that begin with "${key}"`];
+  }
+
+  get(name) {
+    const key = this.#find(name);
+    return (key && this.#items.getItem(key)) || null;
+  }
+
+  put(name, text) {
+    const key = this.#find(name);
+    if (key) return void this.#items.setItem(key, text);
+    const names = this.names();
+    const slot = [...names, ""].indexOf("");
+    this.#items.setItem(`${this.#key}.slot${slot}`, text);
+    names[slot] = name;
+    this.#items.setItem(`${this.#key}.index`, names.join("\n"));
+  }
+
+  delete(name) {
+    const key = this.#find(name);
+    if (!key) return;
+    this.#items.setItem(`${this.#key}.index`, this.names().map((one) => (one === name ? "" : one)).join("\n"));
+    this.#items.setItem(key, "");
+  }
+
+  names() {
+    return (this.#items.getItem(`${this.#key}.index`) ?? "").split("\n");
+  }
+
+  #find(name) {
+    if ([STATE, ACCOUNT].includes(name)) return keyOf(this.#key, name);
+    const slot = this.names().indexOf(name);
+    return slot < 0 ? null : `${this.#key}.slot${slot}`;
+  }
+}
+
+/**
+ * The game's getItem and setItem, which may ignore the key, since older clients used only one.
+ * The other keys' texts then go inside the state's, under `others`.
+ */
+class Items {
+  #key; #given;
+
+  constructor(key, given) {
+    [this.#key, this.#given] = [key, given];
+  }
+
+  getItem(key) {
+    const [text, whole] = [this.#given.getItem(key), this.#onlyText()];
+    if (!whole) return text === BLANK ? null : text;
+    const { state, others } = split(whole);
+    return key === this.#key ? state : others[key];
+  }
+
+  setItem(key, text) {
+    if (key !== this.#key && !this.#given.getItem(this.#key)) this.#given.setItem(this.#key, BLANK); // or it would seem to heed keys
+    const whole = this.#onlyText();
+    if (whole) {
+      const { state, others } = split(whole);
+      const changed = key === this.#key ? { ...parseObject(text), others } : { ...parseObject(state), others: { ...others, [key]: text } };
+      this.#given.setItem(this.#key, JSON.stringify(changed));
+    } else this.#given.setItem(key, text);
+    if ((this.getItem(key) ?? "") !== text) throw new Error("getItem does not give back what setItem was given.");
+  }
+
+  /** What a key that is never set holds. */
+  #onlyText() {
+    return this.#given.getItem(`${this.#key}.unused`);
+  }
+}
+
+const BLANK = "{}";
+
+/** A damaged text is all the state's, to be set aside as that. */
+function split(whole) {
+  const parsed = parseObject(whole);
+  if (!parsed) return { state: whole, others: {} };
+  const { others, ...state } = parsed;
+  return { state: Object.keys(state).length ? JSON.stringify(state) : null, others: others ?? {} };
+}
+
 // ---- ladder/climber.js ----
 // Playing a ladder.
 
@@ -2457,8 +2493,12 @@ class Climber {
     return { ...this.#ladder.rungs[index].knobs, ...Object.fromEntries(bounded) };
   }
 
-  pacing(context) {
-    return this.#situation(context).pacing ?? this.#ladder.pacing;
+  /** With the levels by which this round's aim is harder than the game's. */
+  pacing(context, challenge) {
+    const [here, game] = [this.#situation(context), this.#situation("")];
+    const pacing = here.pacing ?? this.#ladder.pacing;
+    const shift = this.#aim(here, challenge) - this.#aim(game.measure === here.measure ? game : here, null);
+    return pacing && { ...pacing, shift: Number(shift.toFixed(4)) };
   }
 
   /** From a server's rounds too, so that the ladder takes over where the server left off. */
@@ -2467,10 +2507,10 @@ class Climber {
     if (!("rung" in setup || Object.keys(setup.knobs).length)) return;
     this.#carryOver();
     const [context, { outcome }] = [setup.context ?? "", result];
-    const [here, corrected] = [this.#situation(context), correctedKnobs(result.pacing)];
+    const [here, corrected] = [this.#situation(context), correctedKnobs(result)];
     const rung = corrected.length ? null : setup.rung;
     const index = rung ?? this.#mostLike(context, { ...setup.knobs, ...Object.fromEntries(corrected) });
-    if (corrected.length) this.#startFrom(here, index);
+    if (corrected.length) this.#startFrom(here, index, setup.challenge);
     const [position, aim] = [index / Math.max(this.#top, 1), this.#aim(here, setup.challenge)];
     // The way in which the next round may move, the duration of an honest loss, and the run of early losses.
     const played = { context, position, aim, outcome, way: 1, loss: 0, early: 0 };
@@ -2532,9 +2572,9 @@ class Climber {
     return holds && way ? [way > 0 ? last : low, way < 0 ? last : high, last] : [low, high];
   }
 
-  /** A stranger's knobs were corrected to this rung, so it is taken to suit them. */
-  #startFrom(here, index) {
-    const short = this.#aim(here, null) - here.difficulty - here.levels[index];
+  /** A stranger's knobs were corrected to this rung, so it is taken to meet their aim. */
+  #startFrom(here, index, challenge) {
+    const short = this.#aim(here, challenge) - here.difficulty - here.levels[index];
     if (here.measure) this.#state.corrections[`:${here.measure}`] = short;
     else this.#state.belief = firstBelief(this.#tracking, this.#practice() - short, this.#tracking.variance);
   }
@@ -2647,6 +2687,21 @@ class Climber {
   }
 }
 
+// ---- save/open-storage.js ----
+// Choosing where to save.
+
+function openStorage(key, given, folder) {
+  const isFull = ["key", "removeItem"].every((name) => typeof given?.[name] === "function");
+  if (given) return isFull ? new WebStorage(key, given) : new PlainStorage(key, given);
+  if (isNode() || (folder && builtin("fs"))) return new FolderStorage(key, folder);
+  try {
+    localStorage.getItem(key); // where it is blocked, merely naming it throws
+    return new WebStorage(key, localStorage);
+  } catch {
+    return new BlockedStorage(key);
+  }
+}
+
 // ---- ladder/fallback.js ----
 // Setups for when no server answers.
 
@@ -2683,7 +2738,7 @@ class Fallback {
       rung: index,
     };
     if (this.#group) setup.group = this.#group.label;
-    const pacing = this.#climber.pacing(context ?? "");
+    const pacing = this.#climber.pacing(context ?? "", challenge);
     if (pacing) setup.pacing = structuredClone({ ...pacing, rounds, memory });
     if (ladder.repertoire?.length) {
       const opponent = structuredClone(this.#pickOpponent(setup.knobs.tier));
@@ -2706,11 +2761,11 @@ class Fallback {
   }
 
   /** In the state: for the ladder's next setup, and for `last`, which may be played again. A party's is not this player's. */
-  rememberPacing({ pacing, party }, paced) {
+  rememberPacing({ pacing, party }, result) {
     if (!pacing) return;
     const { state } = this.#save;
-    if (isMemory(paced?.memory) && !party?.length) state.memory = structuredClone(paced.memory);
-    state.last.knobs = { ...state.last.knobs, ...Object.fromEntries(correctedKnobs(paced)) };
+    if (isMemory(result.pacing?.memory) && !party?.length) state.memory = structuredClone(result.pacing.memory);
+    state.last.knobs = { ...state.last.knobs, ...Object.fromEntries(correctedKnobs(result)) };
     state.last.pacing = structuredClone({ ...pacing, rounds: pacing.rounds + 1, memory: state.memory });
   }
 
@@ -2758,7 +2813,7 @@ class Fallback {
 // ---- client.js ----
 // The calls that a game makes.
 
-const MOST_PACERS = 16; // of the latest rounds that have not been reported
+const MOST_PACERS = 16; // of the latest rounds
 
 /** One player of one game. */
 class Client {
@@ -2854,7 +2909,6 @@ class Client {
     more.pacing ??= this.#pacers.get(id)?.played() ?? undefined;
     if (setup.offline) more.played_at ??= Math.floor(now());
     const packed = pack(id, { duration, outcome, context, challenge: setup.challenge ?? undefined, setup: played }, more);
-    this.#pacers.delete(id);
     if (!mode) {
       warnOnce("Sparring keeps no round whose setup came from neither a ladder nor a server.");
       return false;
@@ -2872,7 +2926,7 @@ class Client {
     const isLearned = this.#save.change((state) => {
       this.#fallback.learn(setup, { ...more, duration, outcome });
       state.last = { ...JSON.parse(toJson(played)), id }; // a copy, since the game may change its own
-      this.#fallback.rememberPacing(setup, more.pacing);
+      this.#fallback.rememberPacing(setup, { ...more, outcome });
     });
     this.#uplink?.uploadSoon();
     return isQueued ?? isLearned;

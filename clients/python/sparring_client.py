@@ -680,13 +680,18 @@ class LiveKnobs:
         return {**self._settings, **{name: _setting(self._ranges[name], position) for name in self.given}}
 
     def moved_by(self, offset: float) -> dict[str, Any]:
-        """All the setup's knobs, with every live one this much harder than it was given."""
-        moved = {name: _setting(self._ranges[name], given + offset) for name, given in self.given.items()}
-        return {**self._settings, **(moved if offset else {})}
+        """All the setup's knobs, with every live one this much harder. One that it lacks is at its start."""
+        moved = {
+            name: _setting(self._ranges[name], given + offset)
+            for name, given in self.given.items()
+            if offset or self._settings.get(name) is None
+        }
+        return {**self._settings, **moved}
 
     def changed_by(self, offset: float) -> dict[str, Any]:
         """Only those that this moves."""
-        return {name: one for name, one in self.moved_by(offset).items() if one != self._settings.get(name)}
+        before, after = self.moved_by(0), self.moved_by(offset)
+        return {name: after[name] for name in self.given if after[name] != before[name]}
 
 
 def mean_position(positions: dict[str, float]) -> float:
@@ -1842,6 +1847,8 @@ class Checkpoints:
 
 
 def _checkpoint_json(time, taken, parts):
+    if not math.isfinite(time):
+        raise ValueError(f"time must be a finite number, not {time}.")
     texts = pack_result({"time": max(time, 0), "changes": taken}, parts)
     fields = [f'"{part}":{texts[part]}' for part in BULKY if texts[part]]
     return f"{{{','.join(filter(None, [*fields, texts['more'][1:-1], texts['body'][1:-1]]))}}}"
@@ -2419,6 +2426,7 @@ class Pacer:
         self._controller: WaveController | Corrector | None = None
         if pacing and (live := LiveKnobs(pacing["knobs"], self._knobs)).given:
             self._names, self._arousal_weight = list(live.given), pacing["arousal"]
+            self._knobs = live.moved_by(0)
             if pacing["waves"]:
                 self._controller = WaveController(pacing, live)
             else:

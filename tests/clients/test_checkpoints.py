@@ -131,7 +131,13 @@ def test_a_checkpoint_that_hangs_holds_up_nothing_and_its_answer_is_ignored(driv
 
 
 @pytest.mark.parametrize(
-    "totals", [{"measures": {"boss": True}}, {"fitness": {"wolf1": None}}, {"margin": 80}]
+    "totals",
+    [
+        {"measures": {"boss": True}},
+        {"fitness": {"wolf1": None}},
+        {"margin": 80},
+        {"measures": {"gold": 1e16}},
+    ],
 )
 def test_totals_that_the_server_would_refuse_leave_the_checkpoints_own(drive, launch, service, totals):
     *_, taken, _, _ = drive([launch(service.url), BEGIN, checkpoint(10), take(12, **totals), END, FLUSH])

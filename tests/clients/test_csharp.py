@@ -15,7 +15,9 @@ from fixtures.service import GAME_KEY
 pytestmark = pytest.mark.slow
 
 LIVE = {"easy": 1, "hard": 6, "start": 3, "whole": False, "logarithmic": False, "choices": []}
+LIVE |= {"easiest": 1, "hardest": 6}
 PACING = {"waves": None, "knobs": {"enemy_speed": LIVE}, "arousal": 0, "rounds": 0, "memory": None}
+PACING |= {"scope": 1, "shift": 0}
 
 
 @pytest.fixture
@@ -142,6 +144,8 @@ def test_only_stale_leftovers_are_cleared_away(drive, ladder):
         {"waves": {"peak": 0.75, "rest": 0.2, "cycle": 0}},
         {"memory": {"ceiling": "high"}},
         {"knobs": {"enemy_speed": LIVE | {"easy": 0, "logarithmic": True}}},
+        {"knobs": {"enemy_speed": LIVE | {"easiest": 0, "logarithmic": True}}},
+        {"knobs": {"enemy_speed": LIVE | {"hardest": 1}}},
         {"knobs": {"enemy_speed": LIVE | {"choices": ["slow", "fast"]}}},
     ],
 )

@@ -301,7 +301,13 @@ def test_a_knob_that_fades_to_almost_nothing_can_be_reported(drive, paced_ladder
 
 @pytest.mark.parametrize(
     ("sound", "damaged"),
-    [('"cycle": 60', '"cycle": 0'), ('"hard": 0.1', '"hard": 0'), ('"whole": true', '"whole": 1')],
+    [
+        ('"cycle": 60', '"cycle": 0'),
+        ('"hard": 0.1', '"hard": 0'),
+        ('"whole": true', '"whole": 1'),
+        ('"hardest": 0.1', '"hardest": 0'),
+        ('"hardest": 5.0', '"hardest": 0.0'),
+    ],
 )
 def test_a_ladder_that_cannot_pace_is_refused(drive, paced_ladder, sound, damaged):
     ladder = json.loads(json.dumps(paced_ladder).replace(sound, damaged))

@@ -19,10 +19,13 @@ in_node = pytest.mark.parametrize("language", ["node"])
 
 KEPT = json.loads((Path(__file__).parents[1] / "kept/0.1.0/saves/javascript.json").read_text("utf-8"))
 SPAWN = {"easy": 0, "hard": 5, "start": 2, "whole": False, "logarithmic": False, "choices": []}
+SPAWN |= {"easiest": 0, "hardest": 5}
 PACING = {
     "waves": {"peak": 0.75, "rest": 0.2, "cycle": 60},
     "knobs": {"spawn": SPAWN},
+    "scope": 1,
     "arousal": 0.25,
+    "shift": 0,
     "rounds": 0,
     "memory": None,
 }
@@ -377,11 +380,12 @@ def test_mistakes_in_pacing_are_named(run_script, ladder):
     return mistakes.map((mistake) => { try { mistake(); } catch (error) { return error.message; } });
     """
     knobs = [{**SPAWN, "logarithmic": True}, {**SPAWN, "choices": ["few"]}, {**SPAWN, "easy": "0"}]
+    knobs += [{**SPAWN, "easy": 1, "logarithmic": True}, {**SPAWN, "hardest": 0}]
     damaged = [{**PACING, "knobs": {"spawn": one}} for one in knobs]
     damaged += [{**PACING, "waves": {**PACING["waves"], "cycle": 0}}, {**PACING, "memory": {}}]
     ladders = [{**ladder, "pacing": one} for one in damaged]
     said = run_script(PLAIN_STORAGE + script, player="ann", ladder=ladder, damaged=ladders)
-    causes = ["phase must be", "await", "crowd", *["`pacing`"] * 5]
+    causes = ["phase must be", "await", "crowd", *["`pacing`"] * 7]
     assert all(cause in str(message) for cause, message in zip(causes, said, strict=True)), said
 
 

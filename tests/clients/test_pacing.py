@@ -1,5 +1,6 @@
 """Every client paces a round as the director does."""
 
+import json
 import math
 
 import numpy as np
@@ -9,7 +10,7 @@ from paced_levels import Horde, Rapids, play
 from sparring import Director, Pacer, StressMeter
 from sparring.store import Store
 
-from fixtures.clients import FLUSH, choosing, opening
+from fixtures.clients import FLUSH, choosing, opening, state_name, warnings_of
 from fixtures.launchers import LAUNCHERS
 from fixtures.service import Service
 
@@ -131,6 +132,20 @@ def test_it_gives_the_same_knobs_and_remembers_the_player_over_a_restart(drive, 
     assert after["setup"]["pacing"]["rounds"] == 1 and after["setup"]["pacing"]["knobs"]["spawn"]["hard"] == 2
 
 
+@pytest.mark.parametrize("damage", [{"sums": ["spoilt"]}, {"scope": "spoilt"}], ids=["sums", "scope"])
+def test_a_save_with_a_damaged_memory_is_set_aside_and_pacing_starts_afresh(drive, export, damage):
+    steps = [opening(ladder=export(SPEED, WAVES)), pacing(swell(2, 60))]
+    _, first = drive(steps)
+    save = drive.read_save()
+    state = json.loads(save[state_name(save)])
+    state["memory"] |= damage
+    drive.write_save(save | {state_name(save): json.dumps(state)})
+    _, again = drive(steps)
+    assert again["setup"]["pacing"] == first["setup"]["pacing"] and again["seen"] == first["seen"]
+    assert again["accepted"] and len(warnings_of(drive, "damaged")) == 1
+    assert ["damaged" in name for name, text in drive.read_save().items() if "spoilt" in text] == [True]
+
+
 def test_ten_calls_a_second_give_the_knobs_of_144_within_a_hundredth_of_their_range(drive, export):
     ladder = export(SPEED, WAVES)
     slow, fast = pacing(swell(10), every=5), pacing(swell(144), every=72)
@@ -206,6 +221,17 @@ def test_a_correction_keeps_to_the_rounds_own_aim_and_takes_back_a_hardening(dri
     )
     assert column(easy)[100] > column(easy)[0] + 0.5 > column(easy)[-1]
     assert usual["setup"]["knobs"]["spawn"] > easy["played"]["corrected"]["spawn"] + 1
+
+
+@pytest.mark.parametrize("waves", [WAVES, ""], ids=["waves", "steady"])
+def test_until_stress_comes_it_plays_the_setup_with_any_missing_knob_at_its_start(drive, export, waves):
+    ladder = export(KNOBS, waves)
+    ladder["pacing"]["knobs"]["traps"] = ladder["pacing"]["knobs"]["packs"]
+    step = pacing(constant(None, 10) + [[10 + time, 0.9] for time, _ in constant(0, 30)])
+    _, answer = drive([opening(ladder=ladder), step])
+    assert_as_reference(step, answer)
+    assert answer["seen"][20]["knobs"] == answer["setup"]["knobs"] | {"traps": 3}
+    assert answer["played"]["knobs"]["traps"][0] == 3 and answer["accepted"]
 
 
 def test_a_game_with_no_live_knobs_keeps_its_own(drive, ladder):

@@ -74,6 +74,13 @@ def test_a_bad_result_is_refused_and_changes_nothing(open_client, saves, result,
     assert not saves.exists()
 
 
+def test_a_checkpoint_at_no_finite_time_is_not_sent(open_client, dead_url):
+    client = open_client(url=dead_url)
+    setup = {"id": "1", "player": "ann", "offline": False, "mode": "adapt"}
+    sent = [client.checkpoint(setup, time) for time in (-np.inf, np.inf, np.nan, -1)]
+    assert sent == [False, False, False, True]
+
+
 def test_a_round_reported_twice_counts_once(open_client, dead_url):
     client = open_client(url=dead_url)
     setups = [play(client), play(client)]

@@ -57,6 +57,8 @@ export interface Paced {
   phases: Phase[];
   /** The settings of each live knob. */
   knobs: Record<string, (number | string)[]>;
+  /** With no waves: the settings that suited a stranger, of the live knobs that moved. */
+  corrected: Record<string, number | string>;
   /** What it has learned of the player. */
   memory: object | null;
 }

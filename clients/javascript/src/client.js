@@ -14,7 +14,7 @@ import { Uplink } from "./server/uplink.js";
 import { isShare } from "./shapes.js";
 import { keepLatest } from "./values.js";
 
-const MOST_PACERS = 16; // of the latest rounds that have not been reported
+const MOST_PACERS = 16; // of the latest rounds
 
 /** One player of one game. */
 export class Client {
@@ -110,7 +110,6 @@ export class Client {
     more.pacing ??= this.#pacers.get(id)?.played() ?? undefined;
     if (setup.offline) more.played_at ??= Math.floor(now());
     const packed = pack(id, { duration, outcome, context, challenge: setup.challenge ?? undefined, setup: played }, more);
-    this.#pacers.delete(id);
     if (!mode) {
       warnOnce("Sparring keeps no round whose setup came from neither a ladder nor a server.");
       return false;
@@ -128,7 +127,7 @@ export class Client {
     const isLearned = this.#save.change((state) => {
       this.#fallback.learn(setup, { ...more, duration, outcome });
       state.last = { ...JSON.parse(toJson(played)), id }; // a copy, since the game may change its own
-      this.#fallback.rememberPacing(setup, more.pacing);
+      this.#fallback.rememberPacing(setup, { ...more, outcome });
     });
     this.#uplink?.uploadSoon();
     return isQueued ?? isLearned;

@@ -2,7 +2,7 @@
 
 import { bytesIn, toJson } from "./json.js";
 import { clamp } from "./maths.js";
-import { STEADY } from "./pacing/correction.js";
+import { isObject } from "./shapes.js";
 import { own } from "./values.js";
 
 export const OUTCOMES = ["caught", "won", "timeout", "quit"];
@@ -17,10 +17,9 @@ export function valueOf(name, result) {
   return typeof value === "number" ? clamp(value, -LARGEST, LARGEST) : null;
 }
 
-/** From a result's `pacing`, if it had no waves: the name and last setting of each live knob that moved. */
-export function correctedKnobs(paced) {
-  if (paced?.phases?.[0] !== STEADY) return [];
-  return Object.entries(paced.knobs).flatMap(([name, column]) => (column.at(-1) === column[0] ? [] : [[name, column.at(-1)]]));
+/** The name and setting of each that was moved to suit a stranger. One who quit may have walked away long before. */
+export function correctedKnobs({ outcome, pacing }) {
+  return outcome !== "quit" && isObject(pacing?.corrected) ? Object.entries(pacing.corrected) : [];
 }
 
 /** The latest that the service takes, with their inputs as a twin reads them. */

@@ -35,6 +35,7 @@ class Pacer:
         self._controller: WaveController | Corrector | None = None
         if pacing and (live := LiveKnobs(pacing["knobs"], self._knobs)).given:
             self._names, self._arousal_weight = list(live.given), pacing["arousal"]
+            self._knobs = live.moved_by(0)
             if pacing["waves"]:
                 self._controller = WaveController(pacing, live)
             else:

@@ -53,9 +53,9 @@ static class Calls
 
     static Setup Paced() => new Setup(Json.ObjectOrEmpty(@"{
         'knobs': {'packs': 3, 'sky': 'rain', 'speed': 2.5},
-        'pacing': {'waves': {'peak': 0.75, 'rest': 0.2, 'cycle': 60}, 'arousal': 0, 'rounds': 0, 'knobs': {
-            'packs': {'easy': 1, 'hard': 90, 'start': 30, 'whole': true, 'logarithmic': false, 'choices': []},
-            'sky': {'easy': 0, 'hard': 1, 'start': 1, 'whole': true, 'logarithmic': false, 'choices': ['sun', 'rain']}}}
+        'pacing': {'waves': {'peak': 0.75, 'rest': 0.2, 'cycle': 60}, 'scope': 1, 'arousal': 0, 'shift': 0, 'rounds': 0, 'knobs': {
+            'packs': {'easy': 1, 'hard': 90, 'easiest': 1, 'hardest': 90, 'start': 30, 'whole': true, 'logarithmic': false, 'choices': []},
+            'sky': {'easy': 0, 'hard': 1, 'easiest': 0, 'hardest': 1, 'start': 1, 'whole': true, 'logarithmic': false, 'choices': ['sun', 'rain']}}}
     }".Replace('\'', '"')));
 
     // The stress that is recorded for each.

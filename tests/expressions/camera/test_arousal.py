@@ -29,7 +29,8 @@ window.face = new Face(document.querySelector("section"), { onErase() {} });
 window.Pacer = Pacer;
 </script>"""
 SPAWN = {"easy": 0, "hard": 5, "start": 2, "whole": False, "logarithmic": False, "choices": []}
-PACING = {"waves": None, "knobs": {"spawn": SPAWN}, "arousal": 0.25, "rounds": 0}
+SPAWN |= {"easiest": 0, "hardest": 5}
+PACING = {"waves": None, "knobs": {"spawn": SPAWN}, "scope": 1, "arousal": 0.25, "shift": 0, "rounds": 0}
 SPAWN_AFTER_A_WHILE = """(pacing) => {
   const pacer = new Pacer({ knobs: { spawn: 2 }, pacing });
   for (let time = 0; time < 30; time++) pacer.pace(time, 0.64, face.arousal());

@@ -128,7 +128,7 @@ namespace Sparring.Internal
                 ["rung"] = index,
             };
             if (group != null) setup["group"] = group["label"];
-            var pacing = climber.Pacing(context);
+            var pacing = climber.Pacing(context, challenge);
             if (pacing != null) setup["pacing"] = ForPlayer(pacing, state.Number("rounds"), state);
             if (!(ladder.List("repertoire")?.Count > 0)) return setup;
             var opponent = PickOpponent(Maps.Numbers(state.Get("opponent")), setup.Part("knobs").Number("tier")).Copy();

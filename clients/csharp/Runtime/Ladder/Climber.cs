@@ -83,8 +83,14 @@ namespace Sparring.Internal
             return knobs;
         }
 
-        // Null if the game has no live knobs.
-        public Map Pacing(string context) => SituationOf(context).Pacing;
+        // With the levels by which this round's aim is harder than the game's. Null if the game has no live knobs.
+        public Map Pacing(string context, string challenge)
+        {
+            Situation here = SituationOf(context), game = SituationOf("");
+            if (here.Pacing == null) return null;
+            var shift = Aim(here, challenge) - Aim(game.Measure == here.Measure ? game : here, null);
+            return new Map(here.Pacing) { ["shift"] = Math.Round(shift, 4) };
+        }
 
         // From a server's rounds too, so that the ladder takes over where the server left off.
         public void Learn(Setup setup, Map result)
@@ -96,7 +102,7 @@ namespace Sparring.Internal
             Map corrected = PacingJson.CorrectedKnobs(result), ended = setup.Knobs.Under(corrected);
             var rung = corrected.Count == 0 ? (int?)setup.Fields.Get("rung") : null;
             var index = rung ?? Least(one => Distance(Knobs(context, one), ended), here.Rungs);
-            if (corrected.Count > 0) StartFrom(here, index);
+            if (corrected.Count > 0) StartFrom(here, index, (string)setup.Fields["challenge"]);
             var played = new Map
             {
                 ["context"] = context,
@@ -115,10 +121,10 @@ namespace Sparring.Internal
             state["rounds"] = state.Number("rounds") + 1;
         }
 
-        // A stranger's knobs were corrected to this rung, so it is taken to suit them.
-        void StartFrom(Situation here, int index)
+        // A stranger's knobs were corrected to this rung, so it is taken to meet their aim.
+        void StartFrom(Situation here, int index, string challenge)
         {
-            var lacking = Aim(here, null) - here.Difficulty - here.Levels[index];
+            var lacking = Aim(here, challenge) - here.Difficulty - here.Levels[index];
             if (here.Measure != "") state.Part("corrections")[here.Measure] = lacking;
             else filter.Restart(filter.Practice - lacking, 0);
         }

@@ -14,8 +14,8 @@ namespace Sparring.Internal
         // For when stress has long been unknown.
         PacedKnobs UnguidedKnobs();
 
-        // A copy of what the player's next round should know, or null.
-        Map Memory();
+        // A copy of what the player's next round should know: the "corrected" knobs, and a "memory" or null.
+        Map Learned();
 
         void Hold(string phase);
 

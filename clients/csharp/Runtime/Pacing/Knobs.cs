@@ -37,6 +37,8 @@ namespace Sparring.Internal
             return choices.Count > 0 ? choices[(int)whole] : whole;
         }
 
+        public object MovedBy(double offset) => offset == 0 ? Setting : SettingAt(Given + offset);
+
         double? NumberOf(object setting)
         {
             if (choices.Count == 0) return Numbers.In(Maps.ToNumber(setting), -Maths.Largest, Maths.Largest);
@@ -54,15 +56,25 @@ namespace Sparring.Internal
     {
         public readonly LiveKnob[] Movable;
 
-        readonly Map settings;
+        readonly Map ranges, setups, settings; // the setup's settings, and the latest
         bool hasChanged = true;
         PacedKnobs latest;
 
         public LiveKnobs(Map ranges, Map settings)
         {
+            this.ranges = ranges;
+            setups = settings;
             this.settings = new Map(settings);
             Movable = ranges.Keys.Where(name => ranges.Part(name).Number("easy") != ranges.Part(name).Number("hard"))
                 .Select(name => new LiveKnob(name, ranges.Part(name), settings.Get(name))).ToArray();
+        }
+
+        // How far the goal has moved them from their start, from -1 to 1: over the game's whole ranges.
+        public double Heat()
+        {
+            var whole = ranges.Keys.Select(name => new LiveKnob(name, Widened(ranges.Part(name)), setups.Get(name))).ToArray();
+            double start = whole.Average(knob => knob.Start), given = whole.Average(knob => knob.Given);
+            return Math.Abs(given - start) < 1e-9 ? 0 : (given - start) / (given > start ? 1 - start : start);
         }
 
         // With every live one at this position.
@@ -75,9 +87,15 @@ namespace Sparring.Internal
         // With every live one this much harder than it was given.
         public PacedKnobs MovedBy(double offset)
         {
-            foreach (var knob in Movable) Set(knob.Name, offset == 0 ? knob.Setting : knob.SettingAt(knob.Given + offset));
+            foreach (var knob in Movable) Set(knob.Name, knob.MovedBy(offset));
             return Latest();
         }
+
+        // Only those that this moves.
+        public Map ChangedBy(double offset) =>
+            Movable.Where(knob => !Equals(knob.MovedBy(offset), knob.Setting)).ToDictionary(knob => knob.Name, knob => knob.MovedBy(offset));
+
+        static Map Widened(Map range) => new Map(range) { ["easy"] = range["easiest"], ["hard"] = range["hardest"] };
 
         void Set(string name, object setting)
         {

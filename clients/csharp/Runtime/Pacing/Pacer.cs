@@ -24,7 +24,7 @@ namespace Sparring
         readonly Recording recording;
         readonly double arousalWeight;
         PacedKnobs knobs;
-        bool hasBegun;
+        bool hasBegun, wasAroused;
         double lastTime, longestGap = FirstGap;
         double wholeTicks, progress; // and the share of the next that has passed
         double lastStress, ownStress; // the last known, with arousal and without
@@ -39,8 +39,8 @@ namespace Sparring
             if (live.Movable.Length == 0) return;
             arousalWeight = pacing.Number("arousal");
             recording = new Recording(live.Movable.Select(knob => knob.Name));
-            if (pacing.Part("waves") == null) controller = new Corrector(live, pacing.Number("rounds"));
-            else controller = new WaveController(pacing.Part("waves"), live, pacing.Part("memory"));
+            if (pacing.Part("waves") == null) controller = new Corrector(live, pacing.Number("rounds"), pacing.Number("shift"));
+            else controller = new WaveController(pacing, live);
         }
 
         /// <summary>One of "building", "peak", "fading" and "resting", or "steady" if there are no waves.</summary>
@@ -61,7 +61,9 @@ namespace Sparring
             if (own != null)
             {
                 ownStress = own.Value;
-                lastStress = ownStress + arousalWeight * (Numbers.In(arousal, 0, 1) ?? 0) * (1 - ownStress);
+                var aroused = arousalWeight * (Numbers.In(arousal, 0, 1) ?? 0);
+                lastStress = ownStress + aroused * (1 - ownStress);
+                wasAroused |= aroused > 0;
                 if (unknownFor > Stale)
                 {
                     before = lastStress;
@@ -89,7 +91,13 @@ namespace Sparring
         }
 
         /// <summary>The "pacing" of the round's result, or null if nothing was paced.</summary>
-        public Map Played() => hasBegun ? new Map(recording.Columns(Now())) { ["memory"] = controller.Memory() } : null;
+        public Map Played()
+        {
+            if (!hasBegun) return null;
+            var learned = controller.Learned();
+            if (wasAroused) learned.Part("memory")?.List("sums").Clear(); // or it could be worked out from them
+            return recording.Columns(Now()).Under(learned);
+        }
 
         // Null if nobody's is a number. The usual kinds are read by index, since an enumerator would be allocated.
         static double? Highest(IEnumerable party)
@@ -136,12 +144,12 @@ namespace Sparring
 
         void EndTick()
         {
-            if (unknownFor > Stale) knobs = controller.UnguidedKnobs();
-            else
+            if (unknownFor <= Stale)
             {
                 controller.Advance(area);
                 knobs = controller.Knobs();
             }
+            else if (!double.IsInfinity(unknownFor)) knobs = controller.UnguidedKnobs(); // a game that has never given stress plays its setup
             wholeTicks++;
             progress--;
             area = 0;

@@ -21,7 +21,8 @@ namespace Sparring.Internal
 
         // A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
         public const double FirstTrim = -0.03;
-        const double LeastTrim = -0.25, MostTrim = 0.08, Trimming = 0.3, LargestMiss = 0.12;
+        const double LeastTrim = -0.25, MostTrim = 0.15, Trimming = 0.3, LargestMiss = 0.12;
+        const double Lingering = 0.004; // less for each tick at the peak, when luck may take stress higher; but not at full heat
 
         // What the goal can do to a wave.
         const int LongerPeak = 70, LongestPeak = 50; // ticks for a heat of 1, and at most
@@ -32,21 +33,22 @@ namespace Sparring.Internal
 
         public readonly double Rest, Peak;
 
-        readonly double sustain, halfway;
+        readonly double sustain, halfway, allowance;
         int now, age, ageAtLowest, atHardest, delay, fade = UsualFade; // the clock stops during a hold
         double due, lowest = 1, rise;
 
-        // `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its cube:
-        // the designer's peak should hold unless the goal cannot be met with it.
+        // `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its square, or
+        // downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
         public WaveCycle(Map waves, double heat, double trim, double seed)
         {
             Rest = waves.Number("rest");
             var room = heat > 0 ? 1 - waves.Number("peak") : LowerPeak * (Rest - waves.Number("peak"));
-            Peak = waves.Number("peak") + room * Math.Pow(Math.Abs(heat), 3);
+            Peak = waves.Number("peak") + room * Math.Pow(Math.Abs(heat), heat > 0 ? 2 : 3);
             Trim = Maths.Clamp(trim, LeastTrim, MostTrim);
             Seed = (long)Maths.Clamp(seed, 1, SeedModulus - 1);
             sustain = Maths.Clamp(LongerPeak * heat, 0, LongestPeak);
             halfway = (Peak + Rest) / 2;
+            allowance = Lingering * sustain * (1 - heat * heat);
         }
 
         public string Phase { get; private set; } = Resting;
@@ -58,7 +60,7 @@ namespace Sparring.Internal
 
         public double Target => Phase == Building ? Rest + (Peak - Rest) * Math.Min(age / rise, 1) : Phase == AtPeak ? Peak : Rest;
 
-        public double CutOff => Math.Max(Peak + Trim, halfway);
+        public double CutOff => Math.Max(Peak + Trim - allowance, halfway);
 
         // Of stress that should be at its peak by now.
         public double Lateness => Phase == Building || (Phase == AtPeak && IsHeld) ? Math.Max(age - rise - delay, 0) : 0;

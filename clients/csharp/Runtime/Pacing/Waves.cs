@@ -29,16 +29,23 @@ namespace Sparring.Internal
         readonly LiveKnobs knobs;
         readonly WaveCycle cycle;
         readonly Response response;
+        readonly double scope;
         double ceiling, position, smoothedPosition, smoothedStress, hardest;
         bool isOverwhelmed;
 
-        public WaveController(Map waves, LiveKnobs knobs, Map memory)
+        public WaveController(Map pacing, LiveKnobs knobs)
         {
             this.knobs = knobs;
-            double start = knobs.Movable.Average(knob => knob.Start), given = knobs.Movable.Average(knob => knob.Given);
-            memory = memory ?? new Map { ["ceiling"] = FirstCeiling * start, ["trim"] = WaveCycle.FirstTrim, ["seed"] = WaveCycle.FirstSeed };
+            scope = pacing.Number("scope");
+            Map waves = pacing.Part("waves"), memory = pacing.Part("memory");
+            var start = knobs.Movable.Average(knob => knob.Start);
+            if (memory?.Number("scope") != scope)
+                memory = new Map
+                {
+                    ["ceiling"] = FirstCeiling * start, ["trim"] = WaveCycle.FirstTrim, ["seed"] = memory?["seed"] ?? WaveCycle.FirstSeed,
+                };
             Tick = waves.Number("cycle") / WaveCycle.Cycle;
-            cycle = new WaveCycle(waves, Heat(start, given), memory.Number("trim"), memory.Number("seed"));
+            cycle = new WaveCycle(waves, knobs.Heat(), memory.Number("trim"), memory.Number("seed"));
             response = new Response(start, Maps.Numbers(memory.Get("sums")));
             ceiling = Maths.Clamp(memory.Number("ceiling"), LowestCeiling, 1);
             position = Maths.Clamp(response.PositionFor(cycle.Rest, 0), 0, ceiling);
@@ -50,12 +57,19 @@ namespace Sparring.Internal
         public double Target => cycle.Target;
 
         public PacedKnobs Knobs() => knobs.At(position);
-        public PacedKnobs UnguidedKnobs() => knobs.MovedBy(0);
         public void Hold(string phase) => cycle.Hold(phase);
 
-        public Map Memory() => new Map
+        // The setup's would be no safer: with waves they say only how severe those are.
+        public PacedKnobs UnguidedKnobs() => knobs.At(Calm * position);
+
+        public Map Learned() => new Map
         {
-            ["ceiling"] = ceiling, ["trim"] = cycle.Trim, ["seed"] = (double)cycle.Seed, ["sums"] = response.Sums.Cast<object>().ToList(),
+            ["corrected"] = new Map(),
+            ["memory"] = new Map
+            {
+                ["ceiling"] = ceiling, ["trim"] = cycle.Trim, ["seed"] = (double)cycle.Seed,
+                ["sums"] = response.Sums.Cast<object>().ToList(), ["scope"] = scope,
+            },
         };
 
         public bool BacksOff(double recentStress)
@@ -117,9 +131,5 @@ namespace Sparring.Internal
             var push = Phase == WaveCycle.Building ? Push + Impatience * cycle.Lateness : 0;
             return cycle.Target + cycle.CutOff - cycle.Peak + push;
         }
-
-        // How far the goal has moved the live knobs from their start: from -1 at their easiest to 1.
-        static double Heat(double start, double given) =>
-            Math.Abs(given - start) < 1e-9 ? 0 : (given - start) / (given > start ? 1 - start : start);
     }
 }

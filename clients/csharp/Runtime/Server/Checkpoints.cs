@@ -22,6 +22,7 @@ namespace Sparring.Internal
         const double Gap = 1; // seconds of play between two
         const string Cause = "checkpoint"; // of all its warnings, so that only one is told
         static readonly string[] Totals = { "fitness", "measures", "margin" };
+        static readonly Shape Moment = new Shape("{'time': 0, 'fitness?': {'*': 0}, 'measures?': {'*': 0}, 'margin?': 0}");
         static readonly Shape Answer = new Shape("{'change?': {'time': 0, 'brains': {'*': {}}, 'personalities': {'*': {'*': 0}}}}");
 
         sealed class Request
@@ -108,12 +109,23 @@ namespace Sparring.Internal
             }
         }
 
+        // If the game's time or totals are unsound, the checkpoint's stand.
         static Map AsOf(Map change, double time, Map totals)
         {
             var now = Totals.ToDictionary(name => name, totals.Get).WithoutNulls();
             now["time"] = Math.Max(time, change.Number("time"));
-            try { return change.Under(now.Copy()); }
-            catch (ArgumentException) { return change; } // so the checkpoint's time and totals stand
+            try { now = now.Copy(); }
+            catch (ArgumentException) { return change; }
+            return AreTotals(now) ? change.Under(now) : change;
+        }
+
+        // Any that the server would refuse would cost the result all its other parts.
+        static bool AreTotals(Map given)
+        {
+            if (!Moment.Fits(given)) return false;
+            var numbers = given.Values.SelectMany(total => (total as Map)?.Values.ToArray() ?? new[] { total }).Cast<double>();
+            var margin = (double?)given.Get("margin") ?? 0;
+            return numbers.All(number => Math.Abs(number) <= Maths.Largest) && margin >= 0 && margin <= 1;
         }
 
         void Start(Request made) => pump.Post(() => request = made);

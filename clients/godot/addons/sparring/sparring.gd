@@ -43,7 +43,7 @@ const Uplink = preload("server/uplink.gd")
 const OPTIONS = ["ladder", "url", "key", "folder", "patience", "wait"]
 const PATIENCE = 1.0  # seconds
 const SECURE_PATIENCE = 3.0  # since a handshake takes further round trips
-const MOST_PACERS = 16  # of the latest rounds that have not been reported
+const MOST_PACERS = 16  # of the latest rounds
 
 var _clock = Clock.new()
 var _options = {}
@@ -193,7 +193,6 @@ func report(setup, result):
 	var entry = Entry.pack(setup, played, tidied)
 	if entry == null:
 		return _refuse(Json.fault_in(tidied, "result") + Json.fault_in(setup, "setup"))
-	_pacers.erase(setup["id"])
 	if not played.has("mode"):
 		Log.once("With no server's setup and no ladder, Sparring has nothing to keep of a round. Ship a ladder.")
 		return false

@@ -59,8 +59,12 @@ export class Climber {
     return { ...this.#ladder.rungs[index].knobs, ...Object.fromEntries(bounded) };
   }
 
-  pacing(context) {
-    return this.#situation(context).pacing ?? this.#ladder.pacing;
+  /** With the levels by which this round's aim is harder than the game's. */
+  pacing(context, challenge) {
+    const [here, game] = [this.#situation(context), this.#situation("")];
+    const pacing = here.pacing ?? this.#ladder.pacing;
+    const shift = this.#aim(here, challenge) - this.#aim(game.measure === here.measure ? game : here, null);
+    return pacing && { ...pacing, shift: Number(shift.toFixed(4)) };
   }
 
   /** From a server's rounds too, so that the ladder takes over where the server left off. */
@@ -69,10 +73,10 @@ export class Climber {
     if (!("rung" in setup || Object.keys(setup.knobs).length)) return;
     this.#carryOver();
     const [context, { outcome }] = [setup.context ?? "", result];
-    const [here, corrected] = [this.#situation(context), correctedKnobs(result.pacing)];
+    const [here, corrected] = [this.#situation(context), correctedKnobs(result)];
     const rung = corrected.length ? null : setup.rung;
     const index = rung ?? this.#mostLike(context, { ...setup.knobs, ...Object.fromEntries(corrected) });
-    if (corrected.length) this.#startFrom(here, index);
+    if (corrected.length) this.#startFrom(here, index, setup.challenge);
     const [position, aim] = [index / Math.max(this.#top, 1), this.#aim(here, setup.challenge)];
     // The way in which the next round may move, the duration of an honest loss, and the run of early losses.
     const played = { context, position, aim, outcome, way: 1, loss: 0, early: 0 };
@@ -134,9 +138,9 @@ export class Climber {
     return holds && way ? [way > 0 ? last : low, way < 0 ? last : high, last] : [low, high];
   }
 
-  /** A stranger's knobs were corrected to this rung, so it is taken to suit them. */
-  #startFrom(here, index) {
-    const short = this.#aim(here, null) - here.difficulty - here.levels[index];
+  /** A stranger's knobs were corrected to this rung, so it is taken to meet their aim. */
+  #startFrom(here, index, challenge) {
+    const short = this.#aim(here, challenge) - here.difficulty - here.levels[index];
     if (here.measure) this.#state.corrections[`:${here.measure}`] = short;
     else this.#state.belief = firstBelief(this.#tracking, this.#practice() - short, this.#tracking.variance);
   }

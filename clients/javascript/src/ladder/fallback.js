@@ -40,7 +40,7 @@ export class Fallback {
       rung: index,
     };
     if (this.#group) setup.group = this.#group.label;
-    const pacing = this.#climber.pacing(context ?? "");
+    const pacing = this.#climber.pacing(context ?? "", challenge);
     if (pacing) setup.pacing = structuredClone({ ...pacing, rounds, memory });
     if (ladder.repertoire?.length) {
       const opponent = structuredClone(this.#pickOpponent(setup.knobs.tier));
@@ -63,11 +63,11 @@ export class Fallback {
   }
 
   /** In the state: for the ladder's next setup, and for `last`, which may be played again. A party's is not this player's. */
-  rememberPacing({ pacing, party }, paced) {
+  rememberPacing({ pacing, party }, result) {
     if (!pacing) return;
     const { state } = this.#save;
-    if (isMemory(paced?.memory) && !party?.length) state.memory = structuredClone(paced.memory);
-    state.last.knobs = { ...state.last.knobs, ...Object.fromEntries(correctedKnobs(paced)) };
+    if (isMemory(result.pacing?.memory) && !party?.length) state.memory = structuredClone(result.pacing.memory);
+    state.last.knobs = { ...state.last.knobs, ...Object.fromEntries(correctedKnobs(result)) };
     state.last.pacing = structuredClone({ ...pacing, rounds: pacing.rounds + 1, memory: state.memory });
   }
 

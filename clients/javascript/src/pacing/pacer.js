@@ -22,7 +22,7 @@ const ON_TIME = 1e-6; // of a tick, so that sums of frames' times do not just mi
 export class Pacer {
   #knobs; #names; #arousalWeight;
   #controller = null;
-  #recording = new Recording(); #hasBegun = false;
+  #recording = new Recording(); #hasBegun = false; #wasAroused = false;
   #time = 0; #longestGap = FIRST_GAP;
   #ticks = 0; #progress = 0; // whole ones, and the share of the next that has passed
   #stress = 0; #ownStress = 0; // the last known, with arousal and without
@@ -35,8 +35,8 @@ export class Pacer {
     this.#knobs = Object.freeze({ ...setup.knobs });
     const live = pacing && new LiveKnobs(pacing.knobs, this.#knobs);
     if (!live?.names.length) return;
-    [this.#names, this.#arousalWeight] = [live.names, pacing.arousal];
-    this.#controller = pacing.waves ? new WaveController(pacing.waves, live, pacing.memory) : new Corrector(live, pacing.rounds);
+    [this.#knobs, this.#names, this.#arousalWeight] = [live.movedBy(0), live.names, pacing.arousal];
+    this.#controller = pacing.waves ? new WaveController(pacing, live) : new Corrector(live, pacing.rounds, pacing.shift);
   }
 
   /** "building", "peak", "fading" or "resting", or "steady" if there are no waves. */
@@ -56,8 +56,10 @@ export class Pacer {
     const isKnown = !Number.isNaN(ownStress);
     let before = this.#stress;
     if (isKnown) {
+      const aroused = this.#arousalWeight * (numberIn(arousal, 0, 1) || 0);
       this.#ownStress = ownStress;
-      this.#stress = ownStress + this.#arousalWeight * (numberIn(arousal, 0, 1) || 0) * (1 - ownStress);
+      this.#stress = ownStress + aroused * (1 - ownStress);
+      this.#wasAroused ||= aroused > 0;
       if (this.#unknownFor > STALE) {
         before = this.#stress;
         this.#turnTo(this.#controller.knobs());
@@ -79,7 +81,10 @@ export class Pacer {
 
   /** The `pacing` of the round's result, or null if nothing was paced. */
   played() {
-    return this.#hasBegun ? { ...this.#recording.columns(this.#moment(), this.#names), memory: this.#controller.memory() } : null;
+    if (!this.#hasBegun) return null;
+    const learned = this.#controller.learned();
+    if (this.#wasAroused && learned.memory) learned.memory.sums = []; // or it could be worked out from them
+    return { ...this.#recording.columns(this.#moment(), this.#names), ...learned };
   }
 
   /** A game that always calls seldom is soon believed. */
@@ -110,9 +115,10 @@ export class Pacer {
   }
 
   #endTick() {
-    const isGuided = this.#unknownFor <= STALE;
-    if (isGuided) this.#controller.advance(this.#area);
-    this.#turnTo(isGuided ? this.#controller.knobs() : this.#controller.unguidedKnobs());
+    if (this.#unknownFor <= STALE) {
+      this.#controller.advance(this.#area);
+      this.#turnTo(this.#controller.knobs());
+    } else if (this.#unknownFor < Infinity) this.#turnTo(this.#controller.unguidedKnobs()); // a game that has never given stress plays its setup
     this.#ticks++;
     this.#progress--;
     this.#area = 0;

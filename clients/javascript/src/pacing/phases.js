@@ -16,8 +16,9 @@ const [SHORTEST_PEAK, USUAL_FADE, LONGEST_FADE, SHORTEST_REST, REST_AFTER_HOLD] 
 const [NEW_LOW, SETTLED] = [0.01, 16]; // stress has stopped fading if it falls no further than this in so many ticks
 
 // A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
-export const [FIRST_TRIM, LEAST_TRIM, MOST_TRIM] = [-0.03, -0.25, 0.08];
+export const [FIRST_TRIM, LEAST_TRIM, MOST_TRIM] = [-0.03, -0.25, 0.15];
 const [TRIMMING, LARGEST_MISS] = [0.3, 0.12];
+const LINGERING = 0.004; // less for each tick at the peak, when luck may take stress higher; but not at full heat
 
 // What the goal can do to a wave.
 const [LONGER_PEAK, LONGEST_PEAK] = [70, 50]; // ticks for a heat of 1, and at most
@@ -27,23 +28,24 @@ export const FIRST_SEED = 1234567890;
 
 /**
  * Which phase it is, and what stress that calls for.
- * `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its cube:
- * the designer's peak should hold unless the goal cannot be met with it.
+ * `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its square, or
+ * downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
  */
 export class WaveCycle {
   phase = RESTING; isHeld = false;
   highest = 0; // stress in this wave
   isTypical = false; // whether this wave is one to learn the trim from
-  #sustain; #halfway;
+  #sustain; #halfway; #allowance;
   #now = 0; #due = 0; // the next wave. The clock stops during a hold
   #age = 0; #ageAtLowest = 0; #atHardest = 0; #delay = 0;
   #lowest = 1; #rise = 0; #fade = USUAL_FADE;
 
   constructor({ peak, rest }, heat, trim, seed) {
     const room = heat > 0 ? 1 - peak : LOWER_PEAK * (rest - peak);
-    [this.rest, this.peak] = [rest, peak + room * Math.abs(heat) ** 3];
+    [this.rest, this.peak] = [rest, peak + room * Math.abs(heat) ** (heat > 0 ? 2 : 3)];
     [this.trim, this.seed] = [clamp(trim, LEAST_TRIM, MOST_TRIM), Math.floor(clamp(seed, 1, MODULUS - 1))];
     [this.#sustain, this.#halfway] = [clamp(LONGER_PEAK * heat, 0, LONGEST_PEAK), (this.peak + rest) / 2];
+    this.#allowance = LINGERING * this.#sustain * (1 - heat * heat);
   }
 
   get target() {
@@ -52,7 +54,7 @@ export class WaveCycle {
   }
 
   get cutOff() {
-    return Math.max(this.peak + this.trim, this.#halfway);
+    return Math.max(this.peak + this.trim - this.#allowance, this.#halfway);
   }
 
   /** Of stress that should be at its peak by now. */

@@ -25,16 +25,16 @@ const DOUBT = 0.2; // the share of the model that is given up in each tick after
 
 /** At each tick, it takes the position that would bring the forecast of stress to the phase's target. */
 export class WaveController {
-  #knobs; #cycle; #response;
+  #knobs; #cycle; #response; #scope;
   #ceiling = 0; #position = 0;
   #stress = 0; #smoothedPosition = 0; #hardest = 0;
   #isOverwhelmed = false;
 
-  constructor(waves, knobs, memory) {
+  constructor({ waves, scope, memory }, knobs) {
     const start = meanPosition(knobs.start);
-    memory ??= { ceiling: FIRST_CEILING * start, trim: FIRST_TRIM, seed: FIRST_SEED, sums: [] };
-    [this.tick, this.#knobs] = [waves.cycle / CYCLE, knobs];
-    this.#cycle = new WaveCycle(waves, heatOf(start, meanPosition(knobs.given)), memory.trim, memory.seed);
+    if (!memory || memory.scope !== scope) memory = { ceiling: FIRST_CEILING * start, trim: FIRST_TRIM, seed: memory?.seed ?? FIRST_SEED, sums: [] };
+    [this.tick, this.#knobs, this.#scope] = [waves.cycle / CYCLE, knobs, scope];
+    this.#cycle = new WaveCycle(waves, knobs.heat, memory.trim, memory.seed);
     this.#response = new Response(start, memory.sums);
     this.#ceiling = clamp(memory.ceiling, LOWEST_CEILING, 1);
     this.#position = clamp(this.#response.positionFor(this.#cycle.rest, 0), 0, this.#ceiling);
@@ -53,12 +53,14 @@ export class WaveController {
     return this.#knobs.at(this.#position);
   }
 
+  /** The setup's would be no safer: with waves they say only how severe those are. */
   unguidedKnobs() {
-    return this.#knobs.movedBy(0);
+    return this.#knobs.at(CALM * this.#position);
   }
 
-  memory() {
-    return { ceiling: this.#ceiling, trim: this.#cycle.trim, seed: this.#cycle.seed, sums: [...this.#response.sums] };
+  learned() {
+    const { trim, seed } = this.#cycle;
+    return { corrected: {}, memory: { ceiling: this.#ceiling, trim, seed, sums: [...this.#response.sums], scope: this.#scope } };
   }
 
   hold(phase) {
@@ -120,9 +122,4 @@ export class WaveController {
     const push = cycle.phase === BUILDING ? PUSH + IMPATIENCE * cycle.lateness : 0;
     return cycle.target + cycle.cutOff - cycle.peak + push;
   }
-}
-
-/** How far the goal has moved the live knobs from their start: from -1 at their easiest to 1. */
-function heatOf(start, given) {
-  return Math.abs(given - start) < 1e-9 ? 0 : (given - start) / (given > start ? 1 - start : start);
 }

@@ -2,8 +2,8 @@
 
 import { toJson } from "../json.js";
 import { warnOnce } from "../logs.js";
-import { cutToSize } from "../results.js";
-import { having, isNumber, isObject } from "../shapes.js";
+import { cutToSize, LARGEST } from "../results.js";
+import { having, isNumber, isObject, isShare, mapOf, maybe } from "../shapes.js";
 import { keepLatest } from "../values.js";
 import { Connection } from "./connection.js";
 
@@ -11,6 +11,9 @@ const FOLLOWED_ROUNDS = 16; // the latest that had a checkpoint or a report
 const [CHECKPOINT_GAP, CHECKPOINT_WAIT] = [1, 6]; // seconds: of play between two, and that the server may think
 
 const isChange = having({ time: isNumber, brains: isObject, personalities: isObject });
+const isTotal = (value) => isNumber(value) && Math.abs(value) <= LARGEST;
+// Any that the server would refuse would cost the result all its other parts.
+const areTotals = having({ time: isTotal, fitness: maybe(mapOf(isTotal)), measures: maybe(mapOf(isTotal)), margin: maybe(isShare) });
 
 /** Sends one at a time, on a connection of its own, so that no other call waits. Nothing is saved. */
 export class Checkpoints {
@@ -75,11 +78,12 @@ function checkpointJson(time, changes, parts) {
   return `{${fields.filter(Boolean)}}`;
 }
 
-/** Copies of those that the game gave, or none if any cannot be written: then the checkpoint's stand. */
+/** Copies of those that the game gave, or none if any is unsound: then the checkpoint's stand. */
 function totalsAt(time, change, totals) {
   try {
     const given = ["fitness", "measures", "margin"].map((name) => [name, totals?.[name] ?? undefined]);
-    return JSON.parse(toJson({ time: Math.max(time, change.time), ...Object.fromEntries(given) }));
+    const copy = JSON.parse(toJson({ time: Math.max(time, change.time), ...Object.fromEntries(given) }));
+    return areTotals(copy) ? copy : {};
   } catch {
     return {};
   }

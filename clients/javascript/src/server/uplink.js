@@ -13,7 +13,7 @@ const SMALL_BODY = 1000; // bytes that no proxy refuses
 const MOST_REGISTRATIONS = 3; // in one upload, lest a server that refuses every account be asked for ever
 const PATIENCE = { http: 1, https: 3 }; // seconds; handshakes take further round trips
 const UPLOAD_DELAY = 0.05; // seconds, so that a result and the request for the next round share an exchange
-const LINGERING = 3; // seconds for which an upload that nobody awaits keeps Node running
+const UPLOAD_GRACE = 3; // seconds for which an upload that nobody awaits keeps Node running
 const LONGEST_REFUSAL = 24 * 3600; // seconds, after which the server is taken to have lost the account
 
 /** Uploads the outbox and asks for rounds, one exchange at a time, as the player's account. */
@@ -61,7 +61,7 @@ export class Uplink {
 
   uploadSoon() {
     clearTimeout(this.#delay);
-    this.#delay = setTimeout(() => keepAlive(this.#queueUpload(), LINGERING), 1000 * UPLOAD_DELAY);
+    this.#delay = setTimeout(() => keepAlive(this.#queueUpload(), UPLOAD_GRACE), 1000 * UPLOAD_DELAY);
   }
 
   #queueUpload() {

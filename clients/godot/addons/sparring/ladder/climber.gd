@@ -49,7 +49,7 @@ func learn(setup, result):
 	var index = _rung_played(context, setup, corrected)
 	var here = _ladder.situation(context)
 	if corrected.size() > 0:
-		_start_from(here, index)
+		_start_from(here, index, setup.get("challenge"))
 	var played = {
 		"context": context,
 		"position": float(index) / max(_ladder.difficulties.size() - 1, 1),
@@ -80,9 +80,9 @@ func _rung_played(context, setup, corrected):
 	return _ladder.most_like(context, knobs)
 
 
-# A stranger's knobs were corrected to this rung, so it is taken to suit them.
-func _start_from(here, index):
-	var short = _ladder.aim_of(here, null) - here["difficulty"] - here["levels"][index]
+# A stranger's knobs were corrected to this rung, so it is taken to meet their aim.
+func _start_from(here, index, choice):
+	var short = _ladder.aim_of(here, choice) - here["difficulty"] - here["levels"][index]
 	if here["measure"] != "":
 		_measure_goal.start_from(here["measure"], short)
 	else:

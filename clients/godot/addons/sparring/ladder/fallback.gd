@@ -134,7 +134,7 @@ func _from_ladder(context, choice):
 	}
 	if _group != null:
 		setup["group"] = _group["label"]
-	var pacing = _ladder.situation(context)["pacing"]
+	var pacing = _ladder.pacing_of(context, choice)
 	if pacing != null:
 		setup["pacing"] = _with_memory(pacing, _state["rounds"])
 	return setup

@@ -62,6 +62,18 @@ func knobs_of(context, index):
 	return knobs
 
 
+# With the levels by which this round's aim is harder than the game's. Null if the game has no live knobs.
+func pacing_of(context, choice):
+	var here = situation(context)
+	if here["pacing"] == null:
+		return null
+	var game = situation("")
+	var shift = aim_of(here, choice) - aim_of(game if game["measure"] == here["measure"] else here, null)
+	var pacing = here["pacing"].duplicate()
+	pacing["shift"] = round(shift * 1e4) / 1e4
+	return pacing
+
+
 # As a level, after the player's choice.
 func aim_of(here, choice):
 	var aim = here["aim"]

@@ -1,5 +1,6 @@
 # Between a live knob's settings and its positions, which run from 0 at its easiest to 1 at its hardest.
 
+const Json = preload("../common/json.gd")
 const Maths = preload("../common/maths.gd")
 
 var start = {}  # the position of each one's `start`
@@ -7,16 +8,35 @@ var given = {}  # and of its setting in the setup
 
 var _ranges = {}
 var _settings = {}
+var _unmoved = {}
 
 
 func _init(ranges, settings):
 	_ranges = ranges
 	_settings = settings
+	_unmoved = settings.duplicate()
 	for name in ranges:
 		var knob = ranges[name]
 		if knob["easy"] != knob["hard"]:
 			start[name] = _position(knob, knob["start"])
 			given[name] = _position(knob, _number(knob, settings.get(name)))
+			if settings.get(name) == null:
+				_unmoved[name] = _setting(knob, start[name])
+
+
+# How far the goal has moved them from their start, from -1 to 1: over the game's whole ranges.
+func heat():
+	var starts = {}
+	var positions = {}
+	for name in _ranges:
+		var whole = _ranges[name].duplicate()
+		whole["easy"] = whole["easiest"]
+		whole["hard"] = whole["hardest"]
+		starts[name] = _position(whole, whole["start"])
+		positions[name] = _position(whole, _number(whole, _settings.get(name)))
+	var from = mean_position(starts)
+	var moved = mean_position(positions) - from
+	return 0.0 if abs(moved) < 1e-9 else moved / (1.0 - from if moved > 0 else from)
 
 
 # All the setup's knobs, with every live one at this position.
@@ -27,14 +47,24 @@ func at(position):
 	return knobs
 
 
-# All the setup's knobs, with every live one this much harder than it was given.
+# All the setup's knobs, with every live one this much harder. One that it lacks is at its start.
 func moved_by(offset):
 	if offset == 0:
-		return _settings
+		return _unmoved
 	var knobs = _settings.duplicate()
 	for name in given:
 		knobs[name] = _setting(_ranges[name], given[name] + offset)
 	return knobs
+
+
+# Only those that this moves.
+func changed_by(offset):
+	var moved = moved_by(offset)
+	var changed = {}
+	for name in given:
+		if Json.write(moved[name]) != Json.write(_unmoved[name]):  # choices may differ in type
+			changed[name] = moved[name]
+	return changed
 
 
 static func mean_position(positions):

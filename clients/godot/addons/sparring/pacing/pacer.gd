@@ -27,6 +27,7 @@ var _names = []  # of the live knobs
 var _arousal_weight = 0.0
 var _recording = Recording.new()
 var _has_begun = false
+var _was_aroused = false
 var _time = 0.0
 var _longest_gap = FIRST_GAP
 var _ticks = 0  # whole ones
@@ -49,12 +50,13 @@ func _init(setup):
 		push_error("This setup's `pacing` is malformed, so its knobs stay as they are.")
 		return
 	var live = LiveKnobs.new(pacing["knobs"], _knobs)
+	_knobs = live.moved_by(0.0)
 	_names = live.given.keys()
 	_arousal_weight = pacing["arousal"]
 	if _names.size() > 0 and pacing.get("waves") != null:
-		_controller = WaveController.new(pacing["waves"], live, pacing.get("memory"))
+		_controller = WaveController.new(pacing, live)
 	elif _names.size() > 0:
-		_controller = Corrector.new(live, pacing["rounds"])
+		_controller = Corrector.new(live, pacing["rounds"], pacing["shift"])
 
 
 ## One of "building", "peak", "fading" and "resting", or "steady" if there are no waves.
@@ -77,7 +79,9 @@ func pace(time, stress, arousal = null):
 	var before = _stress
 	var own = Stress.highest_stress(stress)
 	if own != null:
-		_stress = own + _arousal_weight * Numbers.number_or(0.0, arousal, 0.0, 1.0) * (1.0 - own)
+		var aroused = _arousal_weight * Numbers.number_or(0.0, arousal, 0.0, 1.0)
+		_was_aroused = _was_aroused or aroused > 0
+		_stress = own + aroused * (1.0 - own)
 		_own_stress = own
 		if _unknown_for > STALE:
 			before = _stress
@@ -107,7 +111,11 @@ func played():
 	if not _has_begun:
 		return null
 	var columns = _recording.columns(_moment(), _names)
-	columns["memory"] = _controller.memory()
+	var learned = _controller.learned()
+	if _was_aroused and learned["memory"] != null:  # or it could be worked out from them
+		learned["memory"]["sums"] = []
+	for field in learned:
+		columns[field] = learned[field]
 	return columns
 
 
@@ -140,11 +148,11 @@ func _advance(ticks, stress):
 
 
 func _end_tick():
-	if _unknown_for > STALE:
-		_knobs = _controller.unguided_knobs()
-	else:
+	if _unknown_for <= STALE:
 		_controller.advance(_area)
 		_knobs = _controller.knobs()
+	elif _unknown_for < INF:  # a game that has never given stress plays its setup
+		_knobs = _controller.unguided_knobs()
 	_ticks += 1
 	_progress -= 1.0
 	_area = 0.0

@@ -28,9 +28,10 @@ const SETTLED = 16  # in so many ticks
 # A build is cut off at the peak plus a trim, which takes up a share of each wave's miss.
 const FIRST_TRIM = -0.03
 const LEAST_TRIM = -0.25
-const MOST_TRIM = 0.08
+const MOST_TRIM = 0.15
 const TRIMMING = 0.3
 const LARGEST_MISS = 0.12
+const LINGERING = 0.004  # less for each tick at the peak, when luck may take stress higher; but not at full heat
 
 # What the goal can do to a wave.
 const LONGER_PEAK = 70.0  # ticks for a heat of 1
@@ -53,6 +54,7 @@ var is_typical = false  # whether this wave is one to learn the trim from
 
 var _sustain = 0.0
 var _halfway = 0.0
+var _allowance = 0.0
 var _now = 0  # which stops during a hold
 var _due = 0.0  # the next wave
 var _age = 0
@@ -64,16 +66,17 @@ var _rise = 0.0
 var _fade = USUAL_FADE
 
 
-# `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its cube:
-# the designer's peak should hold unless the goal cannot be met with it.
+# `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its square, or
+# downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
 func _init(waves, heat, last_trim, last_seed):
 	var room = 1.0 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
 	rest = float(waves["rest"])
-	peak = waves["peak"] + room * pow(abs(heat), 3)
+	peak = waves["peak"] + room * pow(abs(heat), 2 if heat > 0 else 3)
 	trim = Maths.within(last_trim, LEAST_TRIM, MOST_TRIM)
 	wave_seed = int(Maths.within(last_seed, 1, SEED_MODULUS - 1))
 	_sustain = Maths.within(LONGER_PEAK * heat, 0.0, LONGEST_PEAK)
 	_halfway = (peak + rest) / 2.0
+	_allowance = LINGERING * _sustain * (1.0 - heat * heat)
 
 
 func target():
@@ -83,7 +86,7 @@ func target():
 
 
 func cut_off():
-	return Maths.larger(peak + trim, _halfway)
+	return Maths.larger(peak + trim - _allowance, _halfway)
 
 
 # Of stress that should be at its peak by now.

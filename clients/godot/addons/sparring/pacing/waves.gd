@@ -33,6 +33,7 @@ var tick = 0.0  # seconds
 var _knobs = null
 var _cycle = null
 var _response = null
+var _scope = 0
 var _ceiling = 0.0
 var _position = 0.0
 var _smoothed_position = 0.0
@@ -41,13 +42,16 @@ var _stress = 0.0
 var _is_overwhelmed = false
 
 
-func _init(waves, live_knobs, known):
+func _init(pacing, live_knobs):
 	var start = LiveKnobs.mean_position(live_knobs.start)
-	if known == null:
-		known = {"ceiling": FIRST_CEILING * start, "trim": WaveCycle.FIRST_TRIM, "seed": WaveCycle.FIRST_SEED, "sums": []}
-	tick = waves["cycle"] / WaveCycle.CYCLE
+	var known = pacing.get("memory")
+	if known == null or known["scope"] != pacing["scope"]:
+		var last_seed = WaveCycle.FIRST_SEED if known == null else known["seed"]
+		known = {"ceiling": FIRST_CEILING * start, "trim": WaveCycle.FIRST_TRIM, "seed": last_seed, "sums": []}
+	tick = pacing["waves"]["cycle"] / WaveCycle.CYCLE
 	_knobs = live_knobs
-	_cycle = WaveCycle.new(waves, _heat(start, LiveKnobs.mean_position(live_knobs.given)), known["trim"], known["seed"])
+	_scope = pacing["scope"]
+	_cycle = WaveCycle.new(pacing["waves"], live_knobs.heat(), known["trim"], known["seed"])
 	_response = Response.new(start, known["sums"])
 	_ceiling = Maths.within(known["ceiling"], LOWEST_CEILING, 1.0)
 	_position = Maths.within(_response.position_for(_cycle.rest, 0.0), 0.0, _ceiling)
@@ -66,12 +70,14 @@ func knobs():
 	return _knobs.at(_position)
 
 
+# The setup's would be no safer: with waves they say only how severe those are.
 func unguided_knobs():
-	return _knobs.moved_by(0.0)
+	return _knobs.at(CALM * _position)
 
 
-func memory():
-	return {"ceiling": _ceiling, "trim": _cycle.trim, "seed": _cycle.wave_seed, "sums": _response.sums.duplicate()}
+func learned():
+	var sums = _response.sums.duplicate()
+	return {"corrected": {}, "memory": {"ceiling": _ceiling, "trim": _cycle.trim, "seed": _cycle.wave_seed, "sums": sums, "scope": _scope}}
 
 
 func hold(held_phase):
@@ -133,10 +139,3 @@ func _aim():
 		return _cycle.target()
 	var push = PUSH + IMPATIENCE * _cycle.lateness() if _cycle.phase == WaveCycle.BUILDING else 0.0
 	return _cycle.target() + _cycle.cut_off() - _cycle.peak + push
-
-
-# How far the goal has moved the live knobs from their start: from -1 at their easiest to 1.
-static func _heat(start, given):
-	if abs(given - start) < 1e-9:
-		return 0.0
-	return (given - start) / (1.0 - start if given > start else start)

@@ -1,6 +1,5 @@
 # A round's result, as the game gives it.
 
-const Corrector = preload("../pacing/correction.gd")
 const Json = preload("../common/json.gd")
 const Log = preload("../common/log.gd")
 const Maths = preload("../common/maths.gd")
@@ -8,7 +7,7 @@ const Schema = preload("../common/schema.gd")
 
 const OUTCOMES = ["caught", "won", "timeout", "quit"]
 const MOST_DECISIONS = 10000  # that the service takes in a result
-const PACED = {"phases": [TYPE_STRING], "knobs": {"*": TYPE_ARRAY}}
+const PACED = {"corrected": TYPE_DICTIONARY}
 
 
 # Why `tidy` cannot take it, or empty.
@@ -62,16 +61,9 @@ static func value_of(measure, result):
 	return Maths.within(float(value), -Maths.LARGEST, Maths.LARGEST) if Maths.is_number(value) else null
 
 
-# If the round was paced with no waves: where the live knobs that moved ended.
+# Those that were moved to suit a stranger. One who quit may have walked away long before.
 static func corrected_knobs(result):
-	var paced = result.get("pacing")
-	var corrected = {}
-	if Schema.fits(paced, PACED) and paced["phases"].has(Corrector.STEADY):
-		for knob in paced["knobs"]:
-			var column = paced["knobs"][knob]
-			if column.size() > 0 and Json.write(column[-1]) != Json.write(column[0]):  # choices may differ in type
-				corrected[knob] = column[-1]
-	return corrected
+	return result["pacing"]["corrected"] if result["outcome"] != "quit" and Schema.fits(result.get("pacing"), PACED) else {}
 
 
 static func _numbers(inputs):

@@ -13,6 +13,7 @@ const FOLLOWED_ROUNDS = 16  # the latest that had a checkpoint or a report
 const CHECKPOINT_GAP = 1.0  # seconds of play between two
 const CHECKPOINT_WAIT = 6.0  # seconds that the server may think
 const TOTALS = ["fitness", "measures", "margin"]
+const MOMENT = {"time": "number", "fitness?": {"*": "number"}, "measures?": {"*": "number"}, "margin?": "number"}
 const REFUSED = [404, 413, 422]
 const ANSWER = {"change?": {"time": "number", "brains": {}, "personalities": {}}}
 const CAUSE = "checkpoint"  # of all its warnings
@@ -99,7 +100,7 @@ func _follow(setup):
 	return under_way
 
 
-# A copy of the game's time and totals. Empty if JSON cannot hold one of them, so that the checkpoint's stand.
+# A copy of the game's time and totals. Empty if one of them is unsound, so that the checkpoint's stand.
 static func _moment(time, totals, earliest):
 	if Maths.finite(time) == null or not (totals is Dictionary):
 		return {}
@@ -108,7 +109,18 @@ static func _moment(time, totals, earliest):
 		if totals.get(total) != null:
 			moment[total] = totals[total]
 	var text = Json.write(moment)
-	return {} if text == null else Json.read(text)
+	var copy = null if text == null else Json.read(text)
+	return copy if _are_totals(copy) else {}
+
+
+# Any that the server would refuse would cost the result all its other parts.
+static func _are_totals(given):
+	if not Schema.fits(given, MOMENT):
+		return false
+	for number in [given["time"]] + given.get("fitness", {}).values() + given.get("measures", {}).values():
+		if abs(number) > Maths.LARGEST:
+			return false
+	return given.get("margin", 0) >= 0 and given.get("margin", 0) <= 1
 
 
 static func _cannot_send(fault):

@@ -36,13 +36,18 @@ class LiveKnobs:
         return {**self._settings, **{name: _setting(self._ranges[name], position) for name in self.given}}
 
     def moved_by(self, offset: float) -> dict[str, Any]:
-        """All the setup's knobs, with every live one this much harder than it was given."""
-        moved = {name: _setting(self._ranges[name], given + offset) for name, given in self.given.items()}
-        return {**self._settings, **(moved if offset else {})}
+        """All the setup's knobs, with every live one this much harder. One that it lacks is at its start."""
+        moved = {
+            name: _setting(self._ranges[name], given + offset)
+            for name, given in self.given.items()
+            if offset or self._settings.get(name) is None
+        }
+        return {**self._settings, **moved}
 
     def changed_by(self, offset: float) -> dict[str, Any]:
         """Only those that this moves."""
-        return {name: one for name, one in self.moved_by(offset).items() if one != self._settings.get(name)}
+        before, after = self.moved_by(0), self.moved_by(offset)
+        return {name: after[name] for name in self.given if after[name] != before[name]}
 
 
 def mean_position(positions: dict[str, float]) -> float:

@@ -113,6 +113,8 @@ class Checkpoints:
 
 
 def _checkpoint_json(time, taken, parts):
+    if not math.isfinite(time):
+        raise ValueError(f"time must be a finite number, not {time}.")
     texts = pack_result({"time": max(time, 0), "changes": taken}, parts)
     fields = [f'"{part}":{texts[part]}' for part in BULKY if texts[part]]
     return f"{{{','.join(filter(None, [*fields, texts['more'][1:-1], texts['body'][1:-1]]))}}}"
