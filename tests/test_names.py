@@ -141,5 +141,6 @@ def test_the_service_answers_to_either_spelling(serve, open_page):
     page = open_page(service.url + "/")
     page.locator("#key").fill(ADMIN_KEY)
     page.keyboard.press("Enter")
+    page.get_by_role("link", name="Players").click()
     page.get_by_role("link", name="ann").click()
     expect(page.locator(".personality b").first).to_have_text(f"{APART}1")

@@ -38,6 +38,7 @@ def call(certificates):
 def unlock(page):
     page.locator("#key").fill(ADMIN_KEY)
     page.keyboard.press("Enter")
+    page.get_by_role("link", name="Players").click()
     page.get_by_role("link", name=PLAYER).click()
     return page
 

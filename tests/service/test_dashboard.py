@@ -35,6 +35,11 @@ def report(service, player, *endings, context=None, **more):
     return setup
 
 
+def go_to(page, *links):
+    for name in links:
+        page.get_by_role("link", name=name, exact=True).click()
+
+
 def crashes(*durations):
     return [("caught", duration) for duration in durations]
 
@@ -48,10 +53,11 @@ def test_it_follows_play_and_names_stay_text(serve, open_page):
     page = open_page(service.url + "/")
     expect(page.get_by_text("No rounds yet")).to_be_visible()
     setups = [service.play(MARKUP, outcome, context="<b>boss") for outcome in ("won", "caught", "won", "won")]
-    expect(page.get_by_role("img", name="Catch rate, goal 40%: now 25%")).to_be_visible()
+    expect(page.get_by_role("img", name="Catch rate, goal 40%: 25%")).to_be_visible()
     expect(page.get_by_role("cell", name="<b>boss")).to_be_visible()
+    go_to(page, "Experiment")
     expect(page.get_by_text("cannot tell yet").first).to_be_visible()
-    page.get_by_role("link", name=MARKUP).click()
+    go_to(page, "Players", MARKUP)
     expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
     expect(page.locator("td.words")).to_have_text([setup["reason"] for setup in reversed(setups)])
     assert page.locator("main img, main td b").count() == 0
@@ -72,8 +78,8 @@ def test_it_shows_personalities_and_the_error(serve, open_page):
     listed = service.ok("GET", "/v1/games/dungeon/players/ann/rounds")["rounds"]
     assert [one["personalities"] for one in listed] == [one["personalities"] for one in setups]
     page = open_page(service.url + "/")
-    expect(page.get_by_role("img", name="Error: now 0.25")).to_be_visible()
-    page.get_by_role("link", name="ann").click()
+    expect(page.get_by_role("img", name="Error: 0.25")).to_be_visible()
+    go_to(page, "Players", "ann")
     expect(page.locator(".personality b")).to_have_text(["<i>medic1", "<i>medic2", "ann", "<b>bo"])
     heal = setups[-1]["personalities"]["<i>medic1"]["heal"]
     expect(page.locator(".personality").first).to_contain_text(f"heal {heal:.2f}")
@@ -97,11 +103,13 @@ def test_a_runner_shows_its_median_and_no_catch_rate(serve, open_page):
     assert {(one["catch_rate"], one["goal"]) for one in (game, *game["trend"], *players)} == {(None, None)}
 
     page = open_page(service.url + "/")
-    expect(page.get_by_role("img", name="Median duration, goal 45: now 60")).to_be_visible()
+    expect(page.get_by_role("img", name="Median duration, goal 45: 60")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("catch rate", ignore_case=True)
+    go_to(page, "Players")
     expect(page.get_by_role("row", name="bo 4 median duration at least 120 45")).to_be_visible()
     expect(page.locator("main")).not_to_contain_text("catch rate", ignore_case=True)
     page.get_by_role("link", name="bo", exact=True).click()
-    chart = page.get_by_role("img", name="Median duration, goal 45: now at least 120")
+    chart = page.get_by_role("img", name="Median duration, goal 45: at least 120")
     expect(chart.locator(".at-least")).to_have_count(2)
     expect(page.locator("main")).not_to_contain_text("catch rate", ignore_case=True)
 
@@ -129,13 +137,13 @@ def test_each_context_counts_only_towards_its_own_goal(serve, open_page):
     ):
         expect(page.get_by_role("row", name=row)).to_be_visible()
     page.set_viewport_size({"width": 390, "height": 600})
-    page.get_by_role("link", name="ann").click()
+    go_to(page, "Players", "ann")
     expect(page.get_by_role("heading", name="ann")).to_be_in_viewport()
     expect(page.get_by_role("columnheader", name="<i>score")).to_be_visible()
     expect(page.get_by_role("cell", name="12,345")).to_have_count(3)
     for name in (
-        "Catch rate, goal 70%: now 25%",
-        "Median duration, goal 20: now 15",
+        "Catch rate, goal 70%: 25%",
+        "Median duration, goal 20: 15",
         "Median <i>score, goal 2,000",
     ):
         expect(page.get_by_role("img", name=name)).to_be_visible()
@@ -185,12 +193,11 @@ def test_the_goal_follows_each_players_choice(serve, open_page):
     assert service.ok("GET", GAME)["goal"] == pytest.approx((easy + 0.1) / 2)
     page = open_page(service.url + "/")
     expect(page.get_by_role("img", name="Catch rate, goal 15%")).to_be_visible()
-    for row in ("ann 3 100% 20% easy", "bo 3 100% 10% caught 10%"):
+    go_to(page, "Players")
+    for row in ("ann 3 100% 20% 0% easy", "bo struggling 3 100% 10% 0% caught 10%"):
         expect(page.get_by_role("row", name=row)).to_be_visible()
-    for name in ("potions, mean of last 6", "arena, commonest of last 6"):
-        expect(page.get_by_role("img", name=name)).to_be_visible()
-    page.get_by_role("link", name="ann").click()
-    expect(page.get_by_role("img", name="potions, latest")).to_be_visible()
+    go_to(page, "ann")
+    expect(page.get_by_role("img", name="potions, last round")).to_be_visible()
 
 
 def test_a_target_follows_choices_and_ramps_but_not_a_goal_that_is_gone(tmp_path):
@@ -226,9 +233,9 @@ def test_a_goal_that_few_rounds_have_is_still_drawn(serve, open_page):
         report(service, "ann", *crashes(40, 50, 60, 70))
         report(service, "ann", *crashes(2), context="bonus", measures={"<i>score": 991})
     page = open_page(service.url + "/")
-    chart = page.get_by_role("img", name="Median <i>score, goal 2,000: now 991")
+    chart = page.get_by_role("img", name="Median <i>score, goal 2,000: 991")
     expect(chart.locator("circle.dot")).to_have_count(1)
-    page.get_by_role("link", name="ann").click()
+    go_to(page, "Players", "ann")
     expect(chart.locator(".caught")).to_have_count(4)
     expect(chart.locator("circle.dot")).to_have_count(1)
 
@@ -243,6 +250,7 @@ def test_levels_share_a_row_and_many_contexts_do_not_bury_the_players(serve, ope
     for row in ("level* (3 contexts) 5 100% 32%", "level 1 3 100% 20%", "cave 7 1 \N{EN DASH} 50%"):
         expect(page.get_by_role("row", name=row)).to_be_visible()
     expect(page.get_by_role("cell", name="level 3")).to_have_count(0)
+    go_to(page, "Players")
     expect(page.get_by_role("link", name="ann")).to_be_in_viewport()
 
 
@@ -265,7 +273,7 @@ def test_a_wrong_direction_is_reported_here_and_on_export(serve, open_page, comm
     service, rng = serve(backwards), np.random.default_rng(0)
     page = open_page(service.url + "/")
     expect(page.get_by_text("No rounds yet")).to_be_visible()
-    expect(page.locator(".findings")).to_have_count(0)
+    expect(page.locator(".verdict")).to_have_count(0)
     speeds = rng.uniform(1, 6, 300)
     outcomes = np.where(rng.logistic(size=300) < 1.5 * (speeds - 3), "caught", "won")
     attempts = {"player": np.arange(20).repeat(15), "<i>speed": speeds, "outcome": outcomes}
@@ -275,4 +283,4 @@ def test_a_wrong_direction_is_reported_here_and_on_export(serve, open_page, comm
     (finding,) = command.json(*export)["findings"]
     assert finding.startswith('knobs.<i>speed.harder is "down"') and finding in command.output(*export)
     page.reload()
-    expect(page.locator(".findings p")).to_have_text(finding)
+    expect(page.locator(".verdict p")).to_have_text(finding.replace("`", ""))

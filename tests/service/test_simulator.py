@@ -46,7 +46,7 @@ def test_it_says_what_rehearsal_costs(serve_lanes, open_page):
     assert 0 < cost["rounds_each"] <= 20 and cost["seconds_each"] > 0
     [line] = [one for one in service.logs() if one["event"] == "rehearsing"]
     assert (line["simulated_rounds_per_round"], line["cores"]) == (20, 2)
-    page = open_page(service.url + "/")
+    page = open_page(service.url + "/#?page=connection")
     expect(page.locator(".costs")).to_contain_text(f"{cost['rounds_each']:g}simulated rounds per real one")
 
 

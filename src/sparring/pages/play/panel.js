@@ -2,7 +2,7 @@
 
 import { drawHeat } from "./heat.js";
 import { make } from "./shared/elements.js";
-import { drawTrend } from "./shared/trend.js";
+import { drawTrend } from "./trend.js";
 
 const CHALLENGES = ["Gentle", "Relaxed", "Even", "Tough", "Fierce"];
 const NOTICEABLE = 0.04; // of an axis's range

@@ -16,7 +16,7 @@ from sparring.report.verdict.causes import AT_AN_END
 
 ContextOrder = Literal["name", "rounds", "reached", "passed", "quit", "left", "catch_rate", "quit_rate"]
 
-PAGE = 50
+PAGE, REPLAYS = 50, 3  # contexts in a list, and rounds to watch for each outcome
 GONE = timedelta(days=7)  # without a round, after which a player never came back
 FUNNEL = ("reached", "passed", "quit", "stopped", "left")
 
@@ -56,6 +56,7 @@ def of_context(selection: Selection, name: str) -> Figures:
         **with_trends(rounds, selection),
         "knobs": _knobs(rounds, name, snapshot),
         "skill": skill_among(recent_by_player(copies, snapshot), snapshot),
+        "replays": _replays(rounds),
     }
 
 
@@ -78,6 +79,13 @@ def _funnel(copies: pl.DataFrame, key: str, snapshot: Snapshot) -> pl.DataFrame:
     }
     each = copies.lazy().select(key, "player", **facts).group_by(key, "player").agg(pl.col(*facts).any())
     return each.group_by(key).agg(pl.col(*facts).sum(), reached=pl.len()).collect()
+
+
+def _replays(rounds: pl.DataFrame) -> list[Figures]:
+    """The latest with each outcome, and those with a trace before any without."""
+    listed = rounds.select("player", "number", "outcome", "duration", "has_trace", at="played_at").reverse()
+    traced_first = pl.concat([listed.filter("has_trace"), listed.filter(~pl.col("has_trace"))])
+    return traced_first.group_by("outcome", maintain_order=True).head(REPLAYS).to_dicts()
 
 
 def _knobs(rounds: pl.DataFrame, context: str, snapshot: Snapshot) -> list[Figures]:

@@ -100,8 +100,10 @@ def _running(rounds: pl.DataFrame, snapshot: Snapshot) -> dict[int, Figures]:
 
 
 def _goal(rounds: pl.DataFrame, place: int, snapshot: Snapshot) -> Figures:
-    points = _running(rounds, snapshot).values()
-    trend = [against_goal(one, place) | {"at": one["at"], "outcome": one["outcome"]} for one in points]
+    trend = [
+        against_goal(one, place) | {"number": number, "at": one["at"], "outcome": one["outcome"]}
+        for number, one in _running(rounds, snapshot).items()
+    ]
     return against_goal(figures_of(rounds.tail(RECENT), snapshot.goals), place) | {"trend": trend}
 
 

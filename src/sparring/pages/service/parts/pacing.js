@@ -1,14 +1,15 @@
 // A paced round over time: its phases, stress beside its target, and a strip for each live knob.
 
-import { make } from "./shared/elements.js";
+import { make } from "../shared/elements.js";
+import { amount } from "../words.js";
 
 const [LEFT, RIGHT] = [52, 8]; // pixels beside every plot, as in the timeline, so that their times line up
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600]; // seconds between ticks
 const MOST_TICKS = 15;
-const [TICK_ROOM, LETTER, LABEL_LETTERS] = [44, 6.2, 7]; // pixels, pixels, and letters left of a plot
+const [TICK_ROOM, LETTER, WIDEST_LETTER] = [44, 6.2, 11]; // pixels
+const LABEL_LETTERS = 7; // that fit left of a plot
 
-const brief = (value) => (typeof value === "number" ? String(Number(value.toPrecision(3))) : value);
-const clipped = (text) => ([...text].length > LABEL_LETTERS ? `${[...text].slice(0, LABEL_LETTERS - 1).join("")}…` : text);
+const clipped = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
 export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 function add(parent, tag, attributes, text = "") {
@@ -44,9 +45,13 @@ class Plot {
     });
   }
 
+  /** A label with no room beside the plot goes inside it. */
   level(value, label) {
     add(this.svg, "path", { class: "grid", d: `M${LEFT} ${this.y(value)}H${this.x(this.end)}` });
-    add(add(this.svg, "text", { x: LEFT - 6, y: this.y(value) + 3.5, "text-anchor": "end" }, clipped(label)), "title", {}, label);
+    const beside = { x: LEFT - 6, y: this.y(value) + 3.5, "text-anchor": "end" };
+    const inside = { class: "inside", x: LEFT + 3, y: this.y(value) + (value ? 11 : -4) };
+    const words = clipped(label, Math.floor((this.width - LEFT - RIGHT) / WIDEST_LETTER));
+    add(add(this.svg, "text", [...label].length > LABEL_LETTERS ? inside : beside, words), "title", {}, label);
   }
 
   /** A gap breaks the line, and a lone value is a dot. What `isHeld` changes in steps. */
@@ -88,10 +93,10 @@ function drawStress(figure, { times, stress, target, phases }) {
 function drawKnob(figure, { times, phases }, { name, settings, places, ends, isWhole }, isLast) {
   const plot = new Plot(figure, name, times, { height: 38, below: isLast ? 20 : 5 });
   plot.phases(phases, false);
-  ends.forEach((end, level) => plot.level(level, brief(end)));
+  ends.forEach((end, level) => plot.level(level, amount(end, 6)));
   plot.line("knob", places, isWhole);
   if (isLast) plot.timeAxis();
-  return (time, row) => plot.show(time, brief(settings[row]));
+  return (time, row) => plot.show(time, amount(settings[row]));
 }
 
 /** Gives a function that moves the cursors to a time. */

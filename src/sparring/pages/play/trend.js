@@ -1,6 +1,6 @@
 // A figure over the rounds.
 
-import { addShape } from "./elements.js";
+import { addShape } from "./shared/elements.js";
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [220, 96, 32, 6, 76];
 const FEWEST_SLOTS = 10;
