@@ -11,6 +11,7 @@ from polars.testing import assert_frame_equal
 from sparring import Director, import_attempts
 from sparring.report.table import RoundsTable, following, rounds_table
 from sparring.store import Key, Store, history
+from sparring.store.engines.common import driver_of
 from sparring.store.history import History
 
 FILE = """
@@ -174,3 +175,15 @@ def test_a_knob_that_is_new_or_of_another_kind_is_unknown(director):
     knobs = {"speed": ground.model_copy(update={"choices": ["a", "b"]}), "^.*$": speed}
     rows = rounds_table(director.store, director.description.model_copy(update={"knobs": knobs}))
     assert rows["knob speed", "knob ^.*$"].rows() == [(None, None)]
+
+
+def test_sqlite_finds_a_turn_without_passing_the_others(file, tmp_path):
+    import_attempts(
+        file, pl.DataFrame({"player": "bo", "outcome": "won", "coins": range(2_000)}), data=tmp_path
+    )
+    with closing(Store(tmp_path)) as store, store.population("cave", "") as population:
+        steps, stored = [], population.history
+        driver_of(population._connection).set_progress_handler(lambda: steps.append(1), 1)
+        found = len(stored.at([1_998, 1_999])), len(stored.between(1_998, 1_999)), stored.count(1_998, 1_999)
+        assert (found, stored.trace(1_999, "bo")) == ((2, 2, 2), None)
+    assert len(steps) < 1_000

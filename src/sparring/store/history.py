@@ -20,7 +20,6 @@ IMPORTED = "import-"  # begins the id of a round that came from a table
 LONG = 4_000  # characters, up to which it is quicker to send a document whole than to take out its bulk
 SHUFFLED = 500  # revisions that may have been made in one second
 
-ITS_ROUNDS = sa.and_(matching(rounds, "game", "variant"), HAS_TURN)
 ITS_REVISIONS = matching(revisions, "game")  # of every variant, since the name of one may be a player's
 NUMBERS = ("turn", "number")
 TEXTS = ("player", "id", "version", "context", "opened_at", "coverage", "expression")
@@ -40,7 +39,7 @@ ROWS = sa.select(
     sa.func.length(rounds.c.trace),
     *(sa.cast(rounds.c[name], sa.Text) for name in TEXTS),
     *map(_lean, DOCUMENTS),
-).where(ITS_ROUNDS)
+)
 
 
 class Revision(NamedTuple):
@@ -56,17 +55,20 @@ class Revision(NamedTuple):
 class History:
     def __init__(self, connection: sa.Connection, game: str, variant: str) -> None:
         self._connection, self._its = connection, {"its_game": game, "its_variant": variant}
+        # PostgreSQL's index needs that condition. SQLite would search by it, rather than by the turns given.
+        is_partial = connection.dialect.name == "postgresql"
+        self._is_ours = sa.and_(matching(rounds, "game", "variant"), HAS_TURN if is_partial else sa.true())
 
     def between(self, first: int, last: int) -> pl.DataFrame:
         """The rounds of these turns and all between, as `SCHEMA` says. JSON is left as text."""
-        return self._frame(ROWS.where(rounds.c.turn.between(first, last)))
+        return self._frame(ROWS.where(self._is_ours, rounds.c.turn.between(first, last)))
 
     def at(self, turns: Collection[int]) -> pl.DataFrame:
-        return self._frame(ROWS.where(rounds.c.turn.in_(turns)))
+        return self._frame(ROWS.where(self._is_ours, rounds.c.turn.in_(turns)))
 
     def count(self, first: int, last: int) -> int:
         """Of the rounds that `between` would give, from the index alone."""
-        query = sa.select(sa.func.count()).where(ITS_ROUNDS, rounds.c.turn.between(first, last))
+        query = sa.select(sa.func.count()).where(self._is_ours, rounds.c.turn.between(first, last))
         return int(self._run(query).scalar_one())
 
     def revisions(self, known: Collection[str]) -> dict[str, Revision]:
@@ -81,7 +83,7 @@ class History:
         return found
 
     def trace(self, turn: int, player: str) -> pl.DataFrame | None:
-        query = sa.select(rounds.c.trace).where(ITS_ROUNDS).filter_by(turn=turn, player=player)
+        query = sa.select(rounds.c.trace).where(self._is_ours).filter_by(turn=turn, player=player)
         stored = self._run(query).scalar()
         return pl.read_parquet(stored) if stored else None
 
