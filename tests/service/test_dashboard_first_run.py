@@ -40,7 +40,8 @@ def test_the_empty_page_leads_past_each_mistake_to_a_first_round(serve, open_pag
     for outcome in ["quit"] * 12 + ["won"] * 3:
         service.play("bo", outcome)
     service.toml.write_text(service.toml.read_text().replace("catch_rate = 0.4", "catch_rate = 0.3"))
-    expect(page.get_by_role("cell", name="0.4 to 0.3")).to_be_visible()
+    # The pool is refitted first, at low priority.
+    expect(page.get_by_role("cell", name="0.4 to 0.3")).to_be_visible(timeout=180_000)
     page.get_by_role("link", name="Overview").click()
     expect(page.get_by_text("15 rounds: 3 finished, 12 quit. The dashes")).to_be_visible()
     chart = page.get_by_role("img", name="Rounds quit: 80%")

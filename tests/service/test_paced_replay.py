@@ -129,6 +129,12 @@ def test_many_knobs_of_every_kind_fit_a_phone_and_stay_text(replay):
     expect(page.get_by_role("slider")).to_be_in_viewport()
 
 
+def test_the_ends_of_a_live_knob_are_labelled_in_full(replay):
+    page = replay(width=360, pacing=paced(**{"__proto__": ["wolves"] * len(TIMES)}))
+    labels = page.get_by_role("img", name="__proto__ over the round").locator("text.inside")
+    assert labels.evaluate("label => label.firstChild.data") == "three-headed dragons"
+
+
 def test_one_row_with_no_stress_from_a_game_that_has_since_changed(service, open_page, tmp_path):
     gone = 'knobs.gone = { choices = ["x", "y"], harder = "up", live = true }'
     (tmp_path / "old.toml").write_text(GAME.replace("high = 5.0", "high = 99.0") + gone)

@@ -1,7 +1,7 @@
 // Which goal keeps people playing, and whether adapting beats not adapting.
 
 import { get } from "../api.js";
-import { heading } from "../parts/basics.js";
+import { heading, styled } from "../parts/basics.js";
 import { copyable } from "../parts/commands.js";
 import { answerCard } from "../parts/verdict.js";
 import { part } from "../screen.js";
@@ -40,9 +40,7 @@ function invitation() {
 function groupsCard({ name, groups, winner, baseline }) {
   const role = (group) => [group === winner && "winner", group === baseline && "baseline"].filter(Boolean).join(", ");
   const rows = groups.map((one) => [[one.name, make("div", { className: "flag" }, role(one.name))], exact(one.players), withNames(one.plays)]);
-  const made = card(`The groups of ${name}`, table(["Group", "Players", "Plays with"], rows));
-  made.classList.add("named");
-  return made;
+  return styled("named", card(`The groups of ${name}`, table(["Group", "Players", "Plays with"], rows)));
 }
 
 /** Above or below 0, if the whole interval is. */
@@ -50,14 +48,16 @@ const sideOf = ({ low, high }) => (low === null ? null : low > 0 ? 1 : high < 0 
 
 function measureCards({ rows, baseline }) {
   const measureCard = ({ measure, unit, groups }) => {
+    if (groups.every((one) => one.value === null)) return card(measure, note(measure === "rating" ? "Nobody has rated a round." : "Too soon to tell."));
     const [value, step] = unit === "share" ? [percent, (share) => `${Math.round(100 * share)}`] : [amount, (number) => amount(number, 2)];
+    const units = unit === "time" ? note("In the unit of your rounds' durations.") : null;
     const signed = (number) => `${number > 0 ? "+" : ""}${step(number)}`;
     const against = (one) => {
       if (one.group === baseline || one.low === null) return one.group === baseline ? "–" : "cannot tell yet";
       const words = ["clearly less", "no clear difference", "clearly more"][sideOf(one) + 1];
       return [make(sideOf(one) ? "b" : "span", {}, words), note(`${signed(one.low)} to ${signed(one.high)}${unit === "share" ? " points" : ""}`)];
     };
-    return card(measure, table(["Group", "Average", `Against ${baseline}`], groups.map((one) => [one.group, value(one.value), against(one)])));
+    return card(measure, table(["Group", "Average", `Against ${baseline}`], groups.map((one) => [one.group, value(one.value), against(one)])), units);
   };
   return make("div", { className: "charts measures" }, rows.map(measureCard));
 }
