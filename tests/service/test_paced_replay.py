@@ -149,6 +149,6 @@ def test_one_row_with_no_stress_from_a_game_that_has_since_changed(service, open
 
 def test_stress_that_never_moves_is_among_the_findings(serve, open_page):
     service = serve(GAME)
-    service.play("ann", pacing=paced() | {"stress": [0.4] * len(TIMES)})
+    service.play("ann", duration=600, pacing=paced() | {"stress": [0.4] * len(TIMES)})
     findings = open_page(service.url + "/").locator(".verdict")
     expect(findings).to_contain_text("Stress never moves: it stayed at about 0.40.")
