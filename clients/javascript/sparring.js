@@ -541,7 +541,7 @@ const FIRST_SEED = 1234567890;
 
 /**
  * Which phase it is, and what stress that calls for.
- * `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its square, or
+ * `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its power of 1.5, or
  * downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
  */
 class WaveCycle {
@@ -555,7 +555,7 @@ class WaveCycle {
 
   constructor({ peak, rest }, heat, trim, seed) {
     const room = heat > 0 ? 1 - peak : LOWER_PEAK * (rest - peak);
-    [this.rest, this.peak] = [rest, peak + room * Math.abs(heat) ** (heat > 0 ? 2 : 3)];
+    [this.rest, this.peak] = [rest, peak + room * Math.abs(heat) ** (heat > 0 ? 1.5 : 3)];
     [this.trim, this.seed] = [clamp(trim, LEAST_TRIM, MOST_TRIM), Math.floor(clamp(seed, 1, MODULUS - 1))];
     [this.#sustain, this.#halfway] = [clamp(LONGER_PEAK * heat, 0, LONGEST_PEAK), (this.peak + rest) / 2];
     this.#allowance = LINGERING * this.#sustain * (1 - heat * heat);

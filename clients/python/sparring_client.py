@@ -753,12 +753,12 @@ class WaveCycle:
     """Which phase it is, and what stress that calls for.
 
     `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by
-    its square, or downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
+    its power of 1.5, or downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
     """
 
     def __init__(self, waves: dict[str, float], heat: float, trim: float, seed: float) -> None:
         room = 1 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
-        self.rest, self.peak = waves["rest"], waves["peak"] + room * abs(heat) ** (2 if heat > 0 else 3)
+        self.rest, self.peak = waves["rest"], waves["peak"] + room * abs(heat) ** (1.5 if heat > 0 else 3)
         self.trim, self.seed = clip(trim, LEAST_TRIM, MOST_TRIM), int(clip(seed, 1, SEED_MODULUS - 1))
         self.phase, self.is_held = RESTING, False
         self.highest = 0.0  # stress in this wave
@@ -2735,7 +2735,8 @@ class Fallback:
         """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
         if not setup.get("pacing"):
             return
-        if (memory := (result.get("pacing") or {}).get("memory")) and not setup.get("party"):
+        memory = (result.get("pacing") or {}).get("memory")
+        if fits(memory, MEMORY_SHAPE) and not setup.get("party"):
             self._state["memory"] = deepcopy(memory)
         last, known = (
             self._state["last"],

@@ -37,13 +37,13 @@ namespace Sparring.Internal
         int now, age, ageAtLowest, atHardest, delay, fade = UsualFade; // the clock stops during a hold
         double due, lowest = 1, rise;
 
-        // `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its square, or
+        // `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its power of 1.5, or
         // downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
         public WaveCycle(Map waves, double heat, double trim, double seed)
         {
             Rest = waves.Number("rest");
             var room = heat > 0 ? 1 - waves.Number("peak") : LowerPeak * (Rest - waves.Number("peak"));
-            Peak = waves.Number("peak") + room * Math.Pow(Math.Abs(heat), heat > 0 ? 2 : 3);
+            Peak = waves.Number("peak") + room * Math.Pow(Math.Abs(heat), heat > 0 ? 1.5 : 3);
             Trim = Maths.Clamp(trim, LeastTrim, MostTrim);
             Seed = (long)Maths.Clamp(seed, 1, SeedModulus - 1);
             sustain = Maths.Clamp(LongerPeak * heat, 0, LongestPeak);

@@ -22,6 +22,7 @@ from sparring.core.description import Description
 
 FEWEST = 24  # rounds. A fit to fewer adds only noise, unless it has contexts or directions to find
 FAR = 5  # levels: about an eighth of a target, or six times it
+IMPROVING_IN_WAVES = 0.03  # the share of players, until rounds show it
 
 
 class Ratings:
@@ -29,6 +30,8 @@ class Ratings:
 
     def __init__(self, game: Description, knobs: KnobBlock) -> None:
         self._game, self._encoder = game, KnobEncoder(knobs)
+        # Waves follow a player who improves, so a run of wins there is less of a sign of more to come.
+        self._of_waves = {"improving": IMPROVING_IN_WAVES} if game.pacing else {}
         self._kept: dict[str, tuple[Fit | None, Rating[Any]]] = {}
 
     def kept(self, objective: Objective, fits: Mapping[str, Fit]) -> Rating[Any]:
@@ -48,7 +51,8 @@ class Ratings:
     def unplayed(self, objective: Objective, calibration: Calibration | None) -> Rating[Any]:
         """Before any real rounds."""
         unit, known = calibration.unit if calibration else None, calibration or self._encoder.knobs.harder
-        return _kind(objective).prior(self._encoder, objective.in_unit(unit), None, known).changed(unit=unit)
+        prior = _kind(objective).prior(self._encoder, objective.in_unit(unit), None, known)
+        return prior.changed(unit=unit, **self._of_waves)
 
     def rounds_of(self, history: History, rating: Rating[Any]) -> Rounds:
         measures = {rating.objective.measure, *(hint.name for hint in rating.fit.hints)}
@@ -80,7 +84,7 @@ class Ratings:
         if not rounds.players:
             return None
         known = calibration or directions(declared, rounds)
-        prior = declared.prior(self._encoder, declared.objective, rounds, known)
+        prior = declared.prior(self._encoder, declared.objective, rounds, known).changed(**self._of_waves)
         has_questions = len(set(rounds.context)) > 1 or not (calibration or self._encoder.knobs.harder.all())
         if len(rounds.player) < FEWEST and not has_questions:
             return prior.changed(unit=unit).fit

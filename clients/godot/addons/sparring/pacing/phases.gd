@@ -66,12 +66,12 @@ var _rise = 0.0
 var _fade = USUAL_FADE
 
 
-# `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its square, or
+# `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its power of 1.5, or
 # downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
 func _init(waves, heat, last_trim, last_seed):
 	var room = 1.0 - waves["peak"] if heat > 0 else LOWER_PEAK * (waves["rest"] - waves["peak"])
 	rest = float(waves["rest"])
-	peak = waves["peak"] + room * pow(abs(heat), 2 if heat > 0 else 3)
+	peak = waves["peak"] + room * pow(abs(heat), 1.5 if heat > 0 else 3)
 	trim = Maths.within(last_trim, LEAST_TRIM, MOST_TRIM)
 	wave_seed = int(Maths.within(last_seed, 1, SEED_MODULUS - 1))
 	_sustain = Maths.within(LONGER_PEAK * heat, 0.0, LONGEST_PEAK)

@@ -7,6 +7,7 @@ from copy import deepcopy
 from sparring_client.ladder.climber import Climber
 from sparring_client.ladder.experiment import draw_group, find_group, ladder_of
 from sparring_client.results import corrected_knobs
+from sparring_client.shapes import MEMORY_SHAPE, fits
 
 ONE_RUNG = "With no server, the game plays the one setup that it has."
 
@@ -75,7 +76,8 @@ class Fallback:
         """For the ladder's next setup, and for `last`, which may be played again. A party's is not theirs."""
         if not setup.get("pacing"):
             return
-        if (memory := (result.get("pacing") or {}).get("memory")) and not setup.get("party"):
+        memory = (result.get("pacing") or {}).get("memory")
+        if fits(memory, MEMORY_SHAPE) and not setup.get("party"):
             self._state["memory"] = deepcopy(memory)
         last, known = (
             self._state["last"],
