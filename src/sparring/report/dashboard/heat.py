@@ -11,7 +11,7 @@ from sparring.report.dashboard.snapshot import Selection
 from sparring.report.replay import Ground
 from sparring.store.history import History
 
-TRACES, ROWS = 200, 1_000_000  # at most; and in all, after which no more are read
+TRACES, ROWS = 100, 1_000_000  # at most; and in all, after which no more are read
 
 
 def of_heat(selection: Selection, context: str | None, history: History) -> Figures:
