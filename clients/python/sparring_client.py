@@ -752,8 +752,8 @@ SEED_FACTOR, SEED_MODULUS, FIRST_SEED = 48271, 2147483647, 1234567890  # Park an
 class WaveCycle:
     """Which phase it is, and what stress that calls for.
 
-    `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by
-    its power of 1.5, or downwards its cube: the designer's peak should hold unless the goal cannot be met with it.
+    `heat`, from -1 to 1, is the goal's wish. It lengthens the peak at once, but moves its height only by its
+    power of 1.5, or downwards its cube: the designer's peak should hold unless the goal cannot be met so.
     """
 
     def __init__(self, waves: dict[str, float], heat: float, trim: float, seed: float) -> None:
