@@ -160,6 +160,8 @@ def test_search_and_sort_stay_put(month, visit):
     link(page, "Next").click()
     expect(page.get_by_text(f"21 to 40 of {PLAYERS}")).to_be_visible()
     link(page, "Player").click()
+    expect(page.locator("[aria-sort=ascending]")).to_have_text("Player")
+    box = search.element_handle()
     search.press_sequentially("OA")
     oaks = ["oak-7", "oak-18", "oak-29", "oak-40"]
     expect(names).to_have_text(oaks)
@@ -167,6 +169,7 @@ def test_search_and_sort_stay_put(month, visit):
     expect(names).to_have_text([*oaks, "oak-100"])
     page.keyboard.type("k-1")  # into whatever has the focus
     expect(names).to_have_text(["oak-18", "oak-100"])
+    assert box.evaluate("box => box === document.activeElement")  # a new one would have lost the caret
 
     link(page, "oak-18").focus()
     month.ok("DELETE", "oak-100")
