@@ -62,10 +62,10 @@ def month(seed, players, shares=(1, 1), longer=1.0, tail=0.0, launch=False, late
     return table.with_columns(pl.col("rating").fill_nan(None), origin=pl.lit("person")).sort("played_at")
 
 
-def first_winner(table, groups, days=range(1, DAYS + 1)):
+def first_winner(table, groups):
     """Whoever is named first, since a designer would stop there."""
     game = game_with(groups)
-    winners = (compare(table, game, FIRST_DAY + timedelta(day))["winner"] for day in days)
+    winners = (compare(table, game, FIRST_DAY + timedelta(day))["winner"] for day in range(1, DAYS + 1))
     return next(filter(None, winners), None)
 
 

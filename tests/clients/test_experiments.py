@@ -163,3 +163,15 @@ def test_a_damaged_group_is_refused_at_the_start(drive, export):
     else:
         with pytest.raises((AssertionError, PageError), match=message):
             drive(steps)
+
+
+@pytest.mark.slow
+def test_with_no_client_a_round_is_rated_by_its_id_and_reaches_the_result(service):
+    token = service.ok("POST", "/v1/games/dungeon/players", {"player": "plain"}, secret=GAME_KEY)["token"]
+    path = f"plain/rounds/{service.ok('POST', 'plain/rounds', secret=token)['id']}"
+    service.ok("PUT", f"{path}/result", round()["result"], secret=token)
+    assert service.call("PUT", f"{path}/rating", {"rating": 0}, secret=GAME_KEY).status in (401, 403)
+    service.ok("PUT", f"{path}/rating", {"rating": 0.25}, secret=token)
+    assert stored(service, "plain")[0]["result"]["rating"] == 0.25
+    rating = service.ok("GET", "/v1/games/dungeon/experiment", secret=ADMIN_KEY)["rows"][-1]
+    assert any(one["players"] for one in rating["groups"])

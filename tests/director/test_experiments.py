@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from contextlib import closing
 
 import pytest
 
@@ -213,3 +214,15 @@ def test_an_offline_round_keeps_its_time_unless_the_clock_was_wrong(opened):
     table = RoundsTable(director.store, director.description)
     table.update(director.description)
     assert [round((now - one.timestamp()) / 86_400) for one in table.rows["played_at"]] == [3, 0, 0, 0]
+
+
+def test_either_database_keeps_a_group_a_time_and_a_rating(database, tmp_path):
+    (path := tmp_path / "game.toml").write_text(
+        GAME.format(keys="") + EXPERIMENT.format(name="goals", share=1e9)
+    )
+    with closing(Director.open(path, data=database)) as director:
+        offline(director, "ann", "a", "goals/gentle", played_at=1_700_000_000)
+        director.rate("ann", 0.5)
+        assert director.next_round("ann").group == "goals/gentle"
+        first = director.dump("ann")["rounds"][0]
+        assert (first["opened_at"], first["result"]["rating"]) == ("2023-11-14T22:13:20", 0.5)

@@ -9,6 +9,7 @@ import polars as pl
 
 from sparring.adapt.objectives import AT_LEAST, Objective, Observed
 from sparring.core.arrays import Ints
+from sparring.report.experiments.intervals import codes_of
 
 RUN_OF_OUTCOMES, RUN_OF_VALUES = 5, 3
 
@@ -20,7 +21,7 @@ def runs_of(rounds: pl.DataFrame, median: Objective | None) -> pl.DataFrame:
     contexts that others in the group found too hard, and those that they found too easy.
     """
     length = RUN_OF_VALUES if median else RUN_OF_OUTCOMES
-    player, context, group = (_codes(rounds[name]) for name in ("player", "context", "group"))
+    player, context, group = (codes_of(rounds[name]) for name in ("player", "context", "group"))
     past = (rounds["value"] - rounds["goal"]).to_numpy()
     excess, place = np.sign(past) if median else past, _places(context * 2**32 + group)
     cell = _places(player * 2**32 + context)
@@ -42,10 +43,6 @@ def runs_of(rounds: pl.DataFrame, median: Objective | None) -> pl.DataFrame:
         pl.when(pl.int_range(pl.len()) < len(within)).then("context"), value=value, distance=np.abs(distance)
     )
     return runs.filter(pl.col("value").is_not_nan())
-
-
-def _codes(names: pl.Series) -> Ints:
-    return names.to_physical().cast(pl.Int64).to_numpy()
 
 
 def _places(keys: Ints) -> Ints:

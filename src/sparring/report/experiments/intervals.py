@@ -6,8 +6,11 @@ That is a confidence sequence: Robbins's normal mixture with an estimated varian
 import math
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 from scipy.special import ndtri
+
+from sparring.core.arrays import Ints
 
 FEWEST_PLAYERS = 5  # in each group
 POWER = 0.8
@@ -68,32 +71,32 @@ def difference(values: pl.DataFrame, ours: str, theirs: str, confidence: Confide
     variance is the larger of a permutation's, which is exact for alike groups whatever their sizes and tails,
     and the sandwich by player, which allows for unlike ones and for one player in several strata.
     """
-    is_ours, value, count = pl.col("group") == ours, pl.col("value"), pl.len().over("stratum")
-    share, residual, weight = pl.col("share"), pl.col("residual"), pl.col("share") * (1 - pl.col("share"))
-    rows = (
-        values.filter(pl.col("group").is_in([ours, theirs]), value.is_not_null())
-        .select(
-            "player",
-            "value",
-            is_ours=is_ours,
-            share=is_ours.mean().over("stratum"),
-            residual=value - value.mean().over("stratum"),
-            unbiased=count / (count - 1),
-        )
-        .filter(weight > 0)
-    )
-    if rows.is_empty():
+    sides = [(values["group"] == group).to_numpy() for group in (ours, theirs)]
+    kept = np.logical_or(*sides)
+    is_ours, value = sides[0][kept], values["value"].to_numpy()[kept]
+    stratum, player = (codes_of(values[name])[kept] for name in ("stratum", "player"))
+    count = np.bincount(stratum)[stratum]
+    share, mean = (np.bincount(stratum, one)[stratum] / count for one in (is_ours, value))
+    weight, lean, residual = share * (1 - share), is_ours - share, value - mean
+    if not (total := float(weight.sum())):
         return None
-    score = (pl.col("is_ours") - share) * residual
-    total, permuted = rows.select(
-        total=weight.sum(), permuted=(weight * residual**2 * pl.col("unbiased")).sum()
-    ).row(0)
-    players = rows.group_by("player").agg(pl.col("is_ours").first(), score=score.sum())
-    scores, many = players["score"].to_numpy(), int(players["is_ours"].sum())
-    error = math.sqrt(max(permuted, scores.var() * len(scores))) / total
-    equal = 4 * total * len(players) / len(rows)
-    is_enough = min(many, len(players) - many) >= FEWEST_PLAYERS and error > 1e-12
-    margin = error * confidence.deviations(equal) if is_enough else None
-    sums = rows.group_by("is_ours").agg((value * (pl.col("is_ours") - share).abs()).sum())
-    means = {side: float(f"{weighted / total:.12g}") for side, weighted in sums.rows()}
-    return Difference(means[True], means[False], error, equal, margin)
+    many, others = (
+        np.count_nonzero(np.bincount(player[side & (weight > 0)])) for side in (is_ours, ~is_ours)
+    )
+    scores = np.bincount(player, lean * residual)
+    sandwich = (scores**2).sum() - scores.sum() ** 2 / (many + others)
+    permuted = (weight * residual**2 * count / np.maximum(count - 1, 1)).sum()
+    error = math.sqrt(max(permuted, sandwich)) / total
+    equal = float(4 * total * (many + others) / np.count_nonzero(weight))
+    is_enough = min(many, others) >= FEWEST_PLAYERS and error > 1e-12
+    first, second = (float(f"{(value * abs(lean))[side].sum() / total:.12g}") for side in (is_ours, ~is_ours))
+    return Difference(
+        first, second, error, equal, error * confidence.deviations(equal) if is_enough else None
+    )
+
+
+def codes_of(column: pl.Series) -> Ints:
+    """A small number for each name or whole number, and 0 for null."""
+    if column.dtype == pl.String:
+        column = column.rank("dense")
+    return np.asarray(np.nan_to_num(column.to_physical().to_numpy(), nan=-1) + 1, np.int64)

@@ -3,8 +3,10 @@
 from functools import cache
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from sparring.core.arrays import Floats
 from sparring.report.experiments.intervals import Confidence, Difference, difference
 from sparring.report.experiments.players import RATING, RETURNS, ROUNDS, TIME, values_of
 
@@ -33,7 +35,7 @@ class Standings:
     def value(self, figure: str, group: str) -> float | None:
         """The baseline's mean, plus the group's difference from it among players who joined together."""
         gap = self.gap(figure, group, self.baseline)
-        own = self._of(figure, self.baseline if gap else group).to_numpy()
+        own = self._of(figure, self.baseline if gap else group)
         if not len(own):
             return None
         value = max(float(own.mean()) + (gap.value if gap else 0), 0)
@@ -61,5 +63,6 @@ class Standings:
             else difference(self._values[figure], ours, theirs, self.confidence(figure))
         )
 
-    def _of(self, figure: str, group: str) -> pl.Series:
-        return self._values[figure].filter(pl.col("group") == group)["value"]
+    def _of(self, figure: str, group: str) -> Floats:
+        values = self._values[figure]
+        return np.asarray(values["value"].to_numpy()[(values["group"] == group).to_numpy()])
