@@ -13,7 +13,7 @@ from figures import report, share_of
 
 from sparring import Description
 from sparring.report.dashboard.control import compare_with_control
-from sparring.report.dashboard.goals import Goals
+from sparring.report.goals import Goals
 from sparring.report.dashboard.snapshot import Snapshot
 from sparring.report.experiments import compare
 

@@ -36,12 +36,12 @@ def rounds(count=600, lost=0.5, players=40, speed=3.0, seed=0, **columns):
         "origin": "person",
         "version": "1",
     }
-    usual |= {"is_lead": True, "duration": 60.0, "margin": None, "knob enemy_speed": speed}
+    usual |= {"is_lead": True, "duration": 60.0, "margin": None, "group": "", "knob enemy_speed": speed}
     given = {
         name: pl.Series(one) if isinstance(one, np.ndarray) else pl.lit(one)
         for name, one in (usual | columns).items()
     }
-    return table.with_columns(**given).with_columns(pl.col("aim", "margin").cast(float))
+    return table.with_columns(**given).with_columns(pl.col("aim", "margin").cast(float), pl.col("duration").alias("measure duration"))
 
 
 def judged(*tables, **keys):
@@ -129,6 +129,39 @@ def test_rounds_that_were_not_aimed_at_todays_goal_raise_no_alarm(other):
 
 def test_one_player_who_always_loses_is_no_fault_of_the_game():
     assert not judged(rounds(2000, 1, player="ann", speed=1.0), rounds(1000)).findings
+
+
+@pytest.mark.parametrize(
+    ("columns", "change"),
+    [({}, "Widen"), ({"mode": "watch"}, "Set `mode"), ({"players": 750, "context": (np.arange(750) % 50).astype(str)}, "Sort")],
+)
+def test_an_average_that_hides_too_hard_and_too_easy_is_not_called_working(columns, change):
+    hard, easy = rounds(750, 0.9, **columns), rounds(750, 0.1, **columns)
+    easy = easy.with_columns(pl.col("player") + "!", pl.col("context") + "!" * ("context" in columns))
+    [finding] = judged(hard, easy).findings
+    assert finding.change.startswith(change) and finding.kind == "uneven"
+
+
+def test_more_faults_do_not_silence_it():
+    levels = [rounds(3000, 0.61 if name in "abc" else 0.43, players=3000, context=name) for name in "abcde"]
+    assert [context for _, context in kinds(judged(*levels))] == ["a", "b", "c"]
+
+
+def test_a_fault_that_was_mended_goes_away():
+    before = rounds(2000, 0.9, speed=2.0, context="boss", played_at=NOW - timedelta(days=2))
+    table, edited_at = pl.concat([before, rounds(1000, context="boss")]), NOW - timedelta(days=1)
+    assert verdict_of(table, game_with(), NOW).findings and verdict_of(before, game_with(), NOW, edited_at).findings
+    assert verdict_of(table, game_with(), NOW, edited_at).state == "working"
+
+
+def test_an_experiments_group_is_held_to_its_own_target():
+    goal, durations = {"measure": "duration", "target": 120, "harder": "down"}, np.random.default_rng(0).lognormal(np.log(20), 0.5, 900)
+    assert judged(rounds(900, 1, duration=durations, aim=20.0, group="short"), goal=goal).state == "working"
+
+
+def test_a_party_quits_once():
+    raid = rounds(20, players=10, outcome="quit", context="raid", is_lead=np.arange(20) % 10 == 0)
+    assert not judged(rounds(1000, context="cave"), raid).findings
 
 
 def test_quits_are_never_hidden():

@@ -11,7 +11,7 @@ from sparring.adapt.teams.adapters import AdapterState
 from sparring.adapt.teams.teamwork import TeamState
 from sparring.core.value import Value
 
-VERSION = 5  # raise it with any change here or in the parts below, and stored states are rebuilt
+VERSION = 6  # raise it with any change here or in the parts below, and stored states are rebuilt
 
 
 class LastPlayed(Value):

@@ -6,7 +6,7 @@ import polars as pl
 
 from sparring.core.description import Description
 from sparring.report.dashboard.figures import WAS_QUIT, Figures
-from sparring.report.dashboard.goals import CATCH_RATE
+from sparring.report.goals import CATCH_RATE
 from sparring.report.dashboard.runs import runs_of
 from sparring.report.dashboard.snapshot import Snapshot
 from sparring.report.experiments.intervals import FEWEST_PLAYERS, Confidence, difference

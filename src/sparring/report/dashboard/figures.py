@@ -10,7 +10,7 @@ import polars as pl
 from sparring.adapt.objectives import AT_LEAST, EXACTLY, Objective, Observed
 from sparring.core.description import Description
 from sparring.core.round import QUIT
-from sparring.report.dashboard.goals import CATCH_RATE, Goals
+from sparring.report.goals import CATCH_RATE, Goals
 
 FEWEST = 3  # rounds for a catch rate, a median or an error
 MOST_MEDIANS = 12  # for some rounds: the most played

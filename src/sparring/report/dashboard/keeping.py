@@ -1,5 +1,6 @@
 """Keeping a game's figures for as long as they may be shown."""
 
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -13,7 +14,7 @@ from sparring.report.dashboard.control import compare_with_control
 from sparring.report.dashboard.download import Bookmark, csv_part
 from sparring.report.dashboard.figures import Figures
 from sparring.report.dashboard.game import of_game
-from sparring.report.dashboard.goals import Goals
+from sparring.report.goals import Goals
 from sparring.report.dashboard.heat import of_heat
 from sparring.report.dashboard.interest import SET
 from sparring.report.dashboard.listing import Listing
@@ -31,6 +32,7 @@ LIFE = timedelta(minutes=5)  # of one when nobody plays, since returns and depar
 PATIENCE = 0.5  # seconds of reading, before saying how far it has got
 KEPT_PERIODS = 3
 ALWAYS = Period()
+EDITS, OF_DIFFICULTY = 100, re.compile(r"\b(goal|contexts|mode|pacing)\b")  # the last; those that may mend a miss
 
 OfTable = Callable[[pl.DataFrame, Description, datetime], Made]
 
@@ -57,7 +59,11 @@ class Dashboard:
         return figures | {"team": mean_weights(self._game, latest)}
 
     def verdict(self, period: Period = ALWAYS) -> Verdict:
-        return self._select(period).kept(_verdict_in)
+        with self._store.activity(self._game.name, self._game.variant) as activity:
+            edits = [one for one in activity.changes(EDITS) if OF_DIFFICULTY.search(one.says)]
+        times = [datetime.fromtimestamp(one.at, UTC) for one in edits]
+        edited_at = max((time for time in times if not period.end or time < period.end), default=None)
+        return self._select(period).kept(_verdict_in, edited_at)
 
     def of_table(self, make: OfTable[Made]) -> Made:
         """What any other function makes of the whole table, such as an experiment's comparison."""
@@ -125,7 +131,8 @@ def _comparison_in(selection: Selection) -> Figures:
     return compare_with_control(selection.snapshot)
 
 
-def _verdict_in(selection: Selection) -> Verdict:
+def _verdict_in(selection: Selection, edited_at: datetime | None) -> Verdict:
     """As it stood at the period's end."""
     snapshot, period = selection.snapshot, selection.period
-    return verdict_of(period.of(snapshot.table), snapshot.game, min(snapshot.now, period.end or snapshot.now))
+    now = min(snapshot.now, period.end or snapshot.now)
+    return verdict_of(period.of(snapshot.table), snapshot.game, now, edited_at)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import polars as pl
 
 from sparring.core.description import Description
-from sparring.report.dashboard.goals import Goals
+from sparring.report.goals import Goals
 from sparring.report.dashboard.interest import InterestScale
 from sparring.report.dashboard.period import Period
 from sparring.report.teams import error_in

@@ -8,6 +8,7 @@ import polars as pl
 from sparring.core.context import WILDCARD
 from sparring.core.description import Description
 from sparring.core.goal import EVEN, Goal
+from sparring.report.goals import Goals
 from sparring.report.verdict.shares import shares_by
 
 TOLERATED = 0.05  # a miss must surely be larger than this
@@ -41,53 +42,15 @@ class Miss(NamedTuple):
 
 def with_hardness(rounds: pl.DataFrame, game: Description) -> pl.DataFrame:
     """With whether each round `was_hard`, the share `wanted`, its goal's `measure`, and its `pattern`."""
-    goal_under = cache(game.goal_in)
     keys = {name: game.context_key(name) for name in rounds["context"].unique().cast(str)}
-    goals = {
-        name: game.goal_in(name) if key and game.contexts[key].ramp else goal_under(key)
-        for name, key in keys.items()
-    }
+    measures = {key: game.goal_in(key).measure or "" for key in set(keys.values())}
     stated = pl.DataFrame(
-        [
-            (
-                name,
-                key if key and WILDCARD in key else None,
-                goals[name].measure or "",
-                float(goals[name].aim),
-            )
-            for name, key in keys.items()
-        ],
-        {"context": pl.String, "pattern": pl.String, "measure": pl.String, "stated": pl.Float64},
+        [(name, key if key and WILDCARD in key else None, measures[key]) for name, key in keys.items()],
+        dict.fromkeys(["context", "pattern", "measure"], pl.String),
         orient="row",
     )
-    rounds = rounds.with_columns(pl.col("context").cast(str)).join(stated, "context", maintain_order="left")
-    aim, is_rate = pl.col("aim"), pl.col("measure") == ""
-    # An aim from before the goal changed may be in other units.
-    is_todays = (
-        pl.when(is_rate).then(aim.is_between(0, 1)).otherwise((aim / pl.col("stated")).is_between(0.2, 5))
-    )
-    aim = pl.when(is_todays).then(aim).otherwise("stated")
-    kinds = {goal.measure or "": goal for goal in goals.values()}
-    return rounds.with_columns(
-        was_hard=pl.coalesce(
-            *(pl.when(pl.col("measure") == name).then(_was_hard(goal, aim)) for name, goal in kinds.items())
-        ),
-        wanted=pl.when(is_rate).then(aim).otherwise(EVEN),
-    )
-
-
-def _was_hard(goal: Goal, aim: pl.Expr) -> pl.Expr:
-    """Null if the round does not say. A tie counts as half."""
-    outcome = pl.col("outcome")
-    if not goal.measure:
-        return pl.when(outcome != "quit").then((outcome == "caught").cast(float))
-    if goal.measure == "duration":
-        value = pl.when(~outcome.is_in(["timeout", "quit"]) | (pl.col("duration") > aim)).then("duration")
-    else:
-        margin = pl.coalesce("margin", pl.when(outcome == "caught").then(0.0))
-        reported = margin if goal.measure == "margin" else pl.col(f"measure {goal.measure}")
-        value = pl.when(outcome != "quit").then(reported)
-    return (1 + (value - aim).sign() * (1 if goal.harder == "up" else -1)) / 2
+    rounds = Goals(game).added_to(rounds).with_columns(pl.col("context").cast(str))
+    return rounds.join(stated, "context", maintain_order="left")
 
 
 def overall_miss(rounds: pl.DataFrame) -> Miss | None:
@@ -106,7 +69,8 @@ def clear_misses(rounds: pl.DataFrame, most: int) -> list[Miss]:
         shares = shares_by(rounds.filter(pl.col(key) != ""), key, "was_hard", pl.col("wanted"))
         clear = shares.filter(size.abs() - pl.col("margin") > TOLERATED)
         for alike in (clear.filter(size > 0), clear.filter(size < 0)):
-            if len(alike) >= FEWEST_ALIKE and alike["rounds"].sum() > MOSTLY * rounds["was_hard"].count():
+            is_most = len(alike) >= FEWEST_ALIKE and alike["rounds"].sum() > MOSTLY * rounds["was_hard"].count()
+            if is_most and (whole := overall_miss(rounds)) and whole.is_clear:
                 continue
             worst = alike.sort(size.abs() * pl.col("rounds"), descending=True, maintain_order=True).head(most)
             for name, share, wanted, margin in worst.select(key, "share", "wanted", "margin").rows():

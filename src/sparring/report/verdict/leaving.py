@@ -14,10 +14,13 @@ SHORTEN = "Try shorter rounds. If it is the game that ends them, report `timeout
 
 
 def with_departures(rounds: pl.DataFrame, now: datetime) -> pl.DataFrame:
-    """With whether each round `was_quit`, and `was_last`: null until that can be told."""
+    """With whether each round `was_quit`, and `was_last`: null until that can be told.
+
+    A party quits a round once, but each member leaves for themselves.
+    """
     is_last = pl.col("player").is_last_distinct()
     return rounds.with_columns(
-        was_quit=pl.col("outcome") == "quit", was_last=pl.when(pl.col("played_at") < now - GONE).then(is_last)
+        was_quit=pl.when("is_lead").then(pl.col("outcome") == "quit"), was_last=pl.when(pl.col("played_at") < now - GONE).then(is_last)
     )
 
 

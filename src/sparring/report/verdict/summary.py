@@ -11,6 +11,7 @@ from sparring.report.verdict.causes import cause_of
 from sparring.report.verdict.difficulty import TOLERATED, Miss, clear_misses, overall_miss, with_hardness
 from sparring.report.verdict.leaving import places_of_leaving, with_departures
 from sparring.report.verdict.shares import FEWEST_PLAYERS, FEWEST_ROUNDS, Finding
+from sparring.report.verdict.unevenness import uneven_misses
 
 RECENT, ENOUGH = timedelta(days=14), 5_000  # the rounds of the last days, or if fewer this many
 MOST_ROUNDS, MOST_FINDINGS = 200_000, 4  # the latest; and of each kind
@@ -23,18 +24,23 @@ class Verdict(Value):
     findings: list[Finding] = []
 
 
-def verdict_of(table: pl.DataFrame, game: Description, now: datetime) -> Verdict:
-    """From the latest rounds in the table, which are oldest first."""
+def verdict_of(table: pl.DataFrame, game: Description, now: datetime, edited_at: datetime | None = None) -> Verdict:
+    """From the latest rounds in the table, which are oldest first.
+
+    Difficulty is judged from those since the game's goals or bounds were `edited_at`, once there are any.
+    """
     people = _only(table.tail(MOST_ROUNDS), pl.col("origin") == "person")
     if people.is_empty():
         return Verdict(state="waiting", headline="Nobody has played yet.")
     recent = _recent(with_departures(people, now), game)
-    aimed = with_hardness(_only(recent, pl.col("mode").is_in(["adapt", "ladder"])).filter("is_lead"), game)
+    since = _only(recent, pl.col("played_at") > edited_at) if edited_at else recent
+    aimed = with_hardness(_only(since, pl.col("mode").is_in(["adapt", "ladder"])).filter("is_lead"), game)
     overall, misses = overall_miss(aimed), clear_misses(aimed, MOST_FINDINGS)
     findings = [_finding(miss, game, len(misses) == 1) for miss in misses]
+    findings = findings or uneven_misses(aimed)
     findings += places_of_leaving(recent)[:MOST_FINDINGS]
     if not findings:
-        return _without_findings(overall, recent)
+        return _without_findings(overall, aimed)
     headline = findings[0].says
     if misses and misses[0].name and overall and overall.is_clear and overall.size * misses[0].size > 0:
         others = " and more" * (len(misses) > 1)
