@@ -13,9 +13,9 @@ from figures import report, share_of
 
 from sparring import Description
 from sparring.report.dashboard.control import compare_with_control
-from sparring.report.goals import Goals
 from sparring.report.dashboard.snapshot import Snapshot
 from sparring.report.experiments import compare
+from sparring.report.goals import Goals
 
 FIRST_DAY, DAYS, DAY = datetime(2026, 3, 1, tzinfo=UTC), 30, 86_400
 LONGER = 1.2

@@ -11,8 +11,8 @@ import pytest
 
 from sparring import Description
 from sparring.report.dashboard.control import compare_with_control
-from sparring.report.goals import Goals
 from sparring.report.dashboard.snapshot import Snapshot
+from sparring.report.goals import Goals
 from sparring.report.table import rounds_table
 from sparring.store import Store
 

@@ -15,10 +15,10 @@ from sparring.report.dashboard import Dashboard, Listing, Period, download, keep
 from sparring.report.dashboard.activity import of_activity
 from sparring.report.dashboard.contexts import of_context, of_contexts
 from sparring.report.dashboard.game import of_game
-from sparring.report.goals import Goals
 from sparring.report.dashboard.players import all_players, of_round
 from sparring.report.dashboard.skill import skill_among
 from sparring.report.dashboard.snapshot import Selection, Snapshot
+from sparring.report.goals import Goals
 from sparring.report.table.columns import rows_of
 from sparring.store import Store
 from sparring.store.history import SCHEMA

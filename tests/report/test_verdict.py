@@ -41,7 +41,9 @@ def rounds(count=600, lost=0.5, players=40, speed=3.0, seed=0, **columns):
         name: pl.Series(one) if isinstance(one, np.ndarray) else pl.lit(one)
         for name, one in (usual | columns).items()
     }
-    return table.with_columns(**given).with_columns(pl.col("aim", "margin").cast(float), pl.col("duration").alias("measure duration"))
+    return table.with_columns(**given).with_columns(
+        pl.col("aim", "margin").cast(float), pl.col("duration").alias("measure duration")
+    )
 
 
 def judged(*tables, **keys):
@@ -133,7 +135,11 @@ def test_one_player_who_always_loses_is_no_fault_of_the_game():
 
 @pytest.mark.parametrize(
     ("columns", "change"),
-    [({}, "Widen"), ({"mode": "watch"}, "Set `mode"), ({"players": 750, "context": (np.arange(750) % 50).astype(str)}, "Sort")],
+    [
+        ({}, "Widen"),
+        ({"mode": "watch"}, "Set `mode"),
+        ({"players": 750, "context": (np.arange(750) % 50).astype(str)}, "Sort"),
+    ],
 )
 def test_an_average_that_hides_too_hard_and_too_easy_is_not_called_working(columns, change):
     hard, easy = rounds(750, 0.9, **columns), rounds(750, 0.1, **columns)
@@ -150,12 +156,18 @@ def test_more_faults_do_not_silence_it():
 def test_a_fault_that_was_mended_goes_away():
     before = rounds(2000, 0.9, speed=2.0, context="boss", played_at=NOW - timedelta(days=2))
     table, edited_at = pl.concat([before, rounds(1000, context="boss")]), NOW - timedelta(days=1)
-    assert verdict_of(table, game_with(), NOW).findings and verdict_of(before, game_with(), NOW, edited_at).findings
+    assert (
+        verdict_of(table, game_with(), NOW).findings
+        and verdict_of(before, game_with(), NOW, edited_at).findings
+    )
     assert verdict_of(table, game_with(), NOW, edited_at).state == "working"
 
 
 def test_an_experiments_group_is_held_to_its_own_target():
-    goal, durations = {"measure": "duration", "target": 120, "harder": "down"}, np.random.default_rng(0).lognormal(np.log(20), 0.5, 900)
+    goal, durations = (
+        {"measure": "duration", "target": 120, "harder": "down"},
+        np.random.default_rng(0).lognormal(np.log(20), 0.5, 900),
+    )
     assert judged(rounds(900, 1, duration=durations, aim=20.0, group="short"), goal=goal).state == "working"
 
 

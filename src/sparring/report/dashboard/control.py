@@ -6,11 +6,11 @@ import polars as pl
 
 from sparring.core.description import Description
 from sparring.report.dashboard.figures import WAS_QUIT, Figures
-from sparring.report.goals import CATCH_RATE
 from sparring.report.dashboard.runs import runs_of
 from sparring.report.dashboard.snapshot import Snapshot
 from sparring.report.experiments.intervals import FEWEST_PLAYERS, Confidence, difference
 from sparring.report.experiments.players import ROUNDS, by_player, values_of
+from sparring.report.goals import CATCH_RATE
 
 ADAPTED, CONTROL = "adapted", "control"
 CONFIDENCE = Confidence(error=0.05, prior=20)  # adapting makes a large difference, which few players show

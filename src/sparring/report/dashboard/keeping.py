@@ -14,7 +14,6 @@ from sparring.report.dashboard.control import compare_with_control
 from sparring.report.dashboard.download import Bookmark, csv_part
 from sparring.report.dashboard.figures import Figures
 from sparring.report.dashboard.game import of_game
-from sparring.report.goals import Goals
 from sparring.report.dashboard.heat import of_heat
 from sparring.report.dashboard.interest import SET
 from sparring.report.dashboard.listing import Listing
@@ -22,6 +21,7 @@ from sparring.report.dashboard.period import Period
 from sparring.report.dashboard.players import Flag, all_players, of_player, of_players
 from sparring.report.dashboard.skill import skill_among
 from sparring.report.dashboard.snapshot import Made, Selection, Snapshot
+from sparring.report.goals import Goals
 from sparring.report.table import RoundsTable
 from sparring.report.teams import mean_weights
 from sparring.report.verdict import Verdict, verdict_of
@@ -32,7 +32,10 @@ LIFE = timedelta(minutes=5)  # of one when nobody plays, since returns and depar
 PATIENCE = 0.5  # seconds of reading, before saying how far it has got
 KEPT_PERIODS = 3
 ALWAYS = Period()
-EDITS, OF_DIFFICULTY = 100, re.compile(r"\b(goal|contexts|mode|pacing)\b")  # the last; those that may mend a miss
+EDITS, OF_DIFFICULTY = (
+    100,
+    re.compile(r"\b(goal|contexts|mode|pacing)\b"),
+)  # the last; those that may mend a miss
 
 OfTable = Callable[[pl.DataFrame, Description, datetime], Made]
 

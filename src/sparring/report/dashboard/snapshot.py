@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import polars as pl
 
 from sparring.core.description import Description
-from sparring.report.goals import Goals
 from sparring.report.dashboard.interest import InterestScale
 from sparring.report.dashboard.period import Period
+from sparring.report.goals import Goals
 from sparring.report.teams import error_in
 
 KEPT = 50  # answers, the last used

@@ -1,13 +1,11 @@
 """Where rounds are harder or easier than their goal."""
 
-from functools import cache
 from typing import NamedTuple
 
 import polars as pl
 
 from sparring.core.context import WILDCARD
 from sparring.core.description import Description
-from sparring.core.goal import EVEN, Goal
 from sparring.report.goals import Goals
 from sparring.report.verdict.shares import shares_by
 
@@ -69,7 +67,9 @@ def clear_misses(rounds: pl.DataFrame, most: int) -> list[Miss]:
         shares = shares_by(rounds.filter(pl.col(key) != ""), key, "was_hard", pl.col("wanted"))
         clear = shares.filter(size.abs() - pl.col("margin") > TOLERATED)
         for alike in (clear.filter(size > 0), clear.filter(size < 0)):
-            is_most = len(alike) >= FEWEST_ALIKE and alike["rounds"].sum() > MOSTLY * rounds["was_hard"].count()
+            is_most = (
+                len(alike) >= FEWEST_ALIKE and alike["rounds"].sum() > MOSTLY * rounds["was_hard"].count()
+            )
             if is_most and (whole := overall_miss(rounds)) and whole.is_clear:
                 continue
             worst = alike.sort(size.abs() * pl.col("rounds"), descending=True, maintain_order=True).head(most)

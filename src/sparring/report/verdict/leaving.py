@@ -20,7 +20,8 @@ def with_departures(rounds: pl.DataFrame, now: datetime) -> pl.DataFrame:
     """
     is_last = pl.col("player").is_last_distinct()
     return rounds.with_columns(
-        was_quit=pl.when("is_lead").then(pl.col("outcome") == "quit"), was_last=pl.when(pl.col("played_at") < now - GONE).then(is_last)
+        was_quit=pl.when("is_lead").then(pl.col("outcome") == "quit"),
+        was_last=pl.when(pl.col("played_at") < now - GONE).then(is_last),
     )
 
 

@@ -24,7 +24,9 @@ class Verdict(Value):
     findings: list[Finding] = []
 
 
-def verdict_of(table: pl.DataFrame, game: Description, now: datetime, edited_at: datetime | None = None) -> Verdict:
+def verdict_of(
+    table: pl.DataFrame, game: Description, now: datetime, edited_at: datetime | None = None
+) -> Verdict:
     """From the latest rounds in the table, which are oldest first.
 
     Difficulty is judged from those since the game's goals or bounds were `edited_at`, once there are any.

@@ -19,13 +19,19 @@ def uneven_misses(rounds: pl.DataFrame) -> list[Finding]:
         change = "Widen the knobs' ranges at both ends." if is_adapting else 'Set `mode = "adapt"`.'
     else:
         return []
-    return [Finding(kind="uneven", context=None, says=f"Only the average is near the goal: {miss}.", change=change)]
+    return [
+        Finding(
+            kind="uneven", context=None, says=f"Only the average is near the goal: {miss}.", change=change
+        )
+    ]
 
 
 def _sure_spread(rounds: pl.DataFrame, key: str) -> float | None:
     """The root mean square of the groups' true misses. Luck drops out of a product of two rounds' misses."""
     miss, count = pl.col("was_hard") - pl.col("wanted"), pl.col("was_hard").count().cast(float)
-    products = rounds.group_by(key).agg(square=(miss.sum() ** 2 - (miss**2).sum()) / (count * (count - 1)), count=count)
+    products = rounds.group_by(key).agg(
+        square=(miss.sum() ** 2 - (miss**2).sum()) / (count * (count - 1)), count=count
+    )
     squares = products.filter(pl.col("count") >= FEWEST_EACH)["square"].to_numpy()
     if len(squares) < FEWEST_GROUPS:
         return None
