@@ -118,7 +118,9 @@ def _days(text: str, given: str | None) -> dict[str, int]:
         else:
             written = "ymd" if is_year_first else order
         parts = dict(zip(written, numbers, strict=True))
-        year = int(parts["y"]) + 2000 * (len(parts["y"]) == 2)
+        year = int(parts["y"])
+        if len(parts["y"]) == 2:
+            year += 2000 if year < 69 else 1900  # as POSIX has it
         with suppress(ValueError):
             day = date(year, month or int(parts["m"]), int(parts["d"]))
             if year > 1800 and day.weekday() in weekdays:

@@ -14,6 +14,7 @@ SPAN = "^(?:pt)?" + "".join(map(AMOUNT.format, UNITS)) + "$"  # 1m 30s
 COMPACT = r"^((?:19|20)[0-9]{6})[-t_ ]?([0-9]{2})([0-9]{2})([0-9]{2})"  # 20260309T140533
 # Where a colon will not do, as in a file's name or Unreal's 2026.03.09-14.05.33:123
 DOTTED = r"^([0-9]+[-./][0-9]+[-./][0-9]+)(?:[-t_]|,? (?:klo )?)([0-9]{1,2})[-.]([0-9]{2})[-.]([0-9]{2})"
+WHOLE_HOUR = r"(^|[ ,])([0-9]{1,2})( ?[ap]\.? ?m\b| uhr)"  # 2pm
 MOMENT = (
     r"^(?:(?<date>.*?)[ ,:_t-]+)??(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})"
     r"(?::(?<second>[0-9]{2})(?:[.,:](?<fraction>[0-9]+))?)?"
@@ -53,7 +54,7 @@ def spans(cells: pl.Series) -> pl.DataFrame:
 def moments(cells: pl.Series, calendar: Calendar) -> pl.DataFrame:
     """The `seconds` of each in the calendar's slots or, if it `is_clock` and has no date, since midnight."""
     text = _tidy(cells).str.replace(COMPACT, "$1 $2:$3:$4").str.replace(DOTTED, "$1 $2:$3:$4")
-    parts = text.str.extract_groups(MOMENT).struct.unnest()
+    parts = text.str.replace(WHOLE_HOUR, "${1}${2}:00${3}").str.extract_groups(MOMENT).struct.unnest()
     hour, minute, second = (pl.col(one).cast(pl.Float64).fill_null(0) for one in ("hour", "minute", "second"))
     half, has_time = pl.col("half"), pl.col("hour").is_not_null()
     parts = parts.select(
