@@ -17,18 +17,23 @@ PATH_WORDS = re.compile(
     r"|exchange|health|ladder|traffic|export"
 )
 QUOTED = re.compile(r"""(?<!\w)(['"])((?:\\.|(?!\1).)*)(?:\1|$)""")  # its end may have been cut off
+KEYED = re.compile(r"\b(tokens|fitness|measures|series|brains|personalities|inputs)\.(.*)(?=: )")
 UNQUOTED = re.compile(
-    r"(?<=\btokens\.).*(?=: )|(?<=: round ).*(?= (was never|has been|is already))"
+    r"(?<=: round ).*(?= (was never|has been|is already))"
     r"|(?<=the trace has ).*(?= at \()|(?<!\S)(?=\S*\d)[\w~+/=-]{32,}"
 )
 
 
 def redact_error(error: str, secrets: Iterable[str], player: str, choices: Collection[object]) -> str:
-    """A message quotes what it was sent, so all that is quoted goes but the API's values and `choices`."""
+    """A message quotes what it was sent, so all that is quoted goes but the API's values and `choices`.
+
+    So does any other key of a table whose keys are the game's to choose, since it may be a player's name.
+    """
     error = QUOTED.sub(
         lambda found: found[0] if found[2] in VALUES or found[2] in choices else GAP,
         without_secrets(error, secrets)[: 4 * LONGEST],
     )
+    error = KEYED.sub(lambda found: found[0] if found[2] in choices else f"{found[1]}.{GAP}", error)
     field, colon, cause = UNQUOTED.sub(GAP, error).partition(": ")
     if player and colon:  # as in a body whose fields are players
         field = f".{field}.".replace(f".{player}.", f".{GAP}.")[1:-1]

@@ -93,8 +93,9 @@ class Refusals:
             if len(site) <= LONGEST_NAME and ORIGIN.fullmatch(site):  # or no browser sent it
                 self._origins[call.game].add(without_secrets(site, secrets))
         else:
-            knobs = self._directors[call.game].description.knobs.values()
-            choices = [choice for knob in knobs for choice in knob.choices]
+            game = self._directors[call.game].description
+            choices = [choice for knob in game.knobs.values() for choice in knob.choices]
+            choices += [*game.stated_targets, *game.attributes]
             error = redact_error(error, secrets, call.player or "", choices)
             self._calls[call.game].add(Refusal(status, error, f"{method} {call.name}"))
 
