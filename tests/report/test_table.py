@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -13,6 +12,7 @@ from sparring.report.table import RoundsTable, following, rounds_table
 from sparring.store import Key, Store, history
 from sparring.store.engines.common import driver_of
 from sparring.store.history import History
+from sparring.store.schema import revisions
 
 FILE = """
 name = "cave"
@@ -129,14 +129,35 @@ def test_readings_come_and_go(director, followed):
     assert followed()["valence"].count() == 0
 
 
-def test_a_late_rating_is_no_erasure_and_is_seen_whatever_the_clock(director, followed, monkeypatch):
-    monkeypatch.setattr(history, "SHUFFLED", 0)
+def test_a_late_rating_is_no_erasure_and_is_seen_though_overtaken(director, followed, monkeypatch):
     play(director, "ann", "bo")
-    for player, second, ratings in (("ann", 9, [1, None]), ("bo", 5, [1, 1])):
+    for player, number, ratings in (("ann", 9, [1, None]), ("bo", 5, [1, 1])):
         followed()
-        monkeypatch.setattr(history, "time", SimpleNamespace(time=lambda second=second: second))
-        director.rate(player, 1)
+        with monkeypatch.context() as patched:
+            patched.setattr(history, "_start_of", lambda _, number=number: f"{number:012}")
+            director.rate(player, 1)
         assert (followed()["rating"].to_list(), followed.table.erasures) == (ratings, 0)
+
+
+def test_few_revisions_are_kept_and_a_reader_who_missed_some_starts_again(director, followed, monkeypatch):
+    def stored():
+        with director.store.population("cave", "") as population:
+            return len(population._connection.execute(revisions.select()).all())
+
+    for name, value in {"KEPT": 6, "PRUNED": 2, "SHUFFLED": 1}.items():
+        monkeypatch.setattr(history, name, value)
+    play(director, "ann", "bo")
+    for _ in range(3):
+        director.rate("ann", 1)
+    assert stored() == 1
+    for tenths in range(10):
+        director.rate("ann", tenths / 10)
+        followed()
+    assert followed.table.erasures == 0
+    director.rate("bo", 1)
+    for tenths in range(10):
+        director.rate("ann", tenths / 10)
+    assert (followed()["rating"].to_list(), stored()) == ([0.9, 1], 7)
 
 
 @pytest.mark.parametrize("late", [following.LATE, 2])

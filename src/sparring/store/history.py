@@ -2,9 +2,9 @@
 
 Rounds are found by their `turn`. Reporting one writes nothing more. Whatever changes or deletes a round
 that was already reported leaves a *revision*, which has the turns and nothing of the player.
+Only the latest are kept, so a reader who has fallen far behind starts again.
 """
 
-import time
 import uuid
 from collections.abc import Collection
 from typing import Any, NamedTuple
@@ -18,9 +18,12 @@ from sparring.store.schema import HAS_TURN, revisions, rounds
 
 IMPORTED = "import-"  # begins the id of a round that came from a table
 LONG = 4_000  # characters, up to which it is quicker to send a document whole than to take out its bulk
-SHUFFLED = 500  # revisions that may have been made in one second
+KEPT, PRUNED = 10_000, 1_000  # revisions: at least, and at a time
+SHUFFLED = 500  # revisions by which one may be overtaken while it is committed
+DIGITS = 12  # of the number that begins a revision's id
 
 ITS_REVISIONS = matching(revisions, "game")  # of every variant, since the name of one may be a player's
+LATEST = revisions.select().where(ITS_REVISIONS).order_by(revisions.c.id.desc())
 NUMBERS = ("turn", "number")
 TEXTS = ("player", "id", "version", "context", "opened_at", "coverage", "expression")
 DOCUMENTS = ("setup", "result")
@@ -47,9 +50,24 @@ class Revision(NamedTuple):
     is_erasure: bool  # or else it only adds to them, as a rating does
 
     def note(self, connection: sa.Connection, game: str) -> None:
-        """In the transaction that makes it. Ids rise with time, as far as the clocks agree."""
-        key = {"game": game, "id": f"{int(time.time()):012}{uuid.uuid4().hex}"}
+        """In the transaction that makes it. Two at once may get the same number, but not the same id."""
+        its = {"its_game": game}
+        last = connection.execute(LATEST.with_only_columns(revisions.c.id).limit(1), its).scalar()
+        number = _number_of(last) + 1 if last else 1
+        key = {"game": game, "id": _start_of(number) + uuid.uuid4().hex}
         connection.execute(revisions.insert(), key | self._asdict())
+        if number % PRUNED == 0:
+            connection.execute(
+                revisions.delete().where(ITS_REVISIONS, revisions.c.id < _start_of(number - KEPT)), its
+            )
+
+
+def _number_of(revision: str) -> int:
+    return int(revision[:DIGITS])
+
+
+def _start_of(number: int) -> str:
+    return f"{max(number, 0):0{DIGITS}}"
 
 
 class History:
@@ -71,16 +89,15 @@ class History:
         query = sa.select(sa.func.count()).where(self._is_ours, rounds.c.turn.between(first, last))
         return int(self._run(query).scalar_one())
 
-    def revisions(self, known: Collection[str]) -> dict[str, Revision]:
-        """The others, by their ids. They are nearly always among the last few."""
-        missing = self._run(sa.select(sa.func.count()).where(ITS_REVISIONS)).scalar_one() - len(known)
-        latest = revisions.select().where(ITS_REVISIONS).order_by(revisions.c.id.desc())
-        found: dict[str, Revision] = {}
-        for most in (missing + SHUFFLED, None):
-            if len(found) < missing:
-                rows = self._run(latest.limit(most))
-                found = {row.id: Revision(row.turns, row.is_erasure) for row in rows if row.id not in known}
-        return found
+    def revisions(self, known: set[str]) -> tuple[list[Revision], set[str]]:
+        """Those that are new, and what to give as `known` next time: the ids of the last few."""
+        first = _number_of(max(known)) - SHUFFLED if known else 0
+        rows = self._run(LATEST.where(revisions.c.id >= _start_of(first)).limit(KEPT)).all()
+        last = _number_of(rows[0].id) if rows else 0
+        recent = {row.id for row in rows if _number_of(row.id) >= last - SHUFFLED}
+        if len(rows) == KEPT or last - first > KEPT:
+            return [Revision(None, is_erasure=True)], recent
+        return [Revision(row.turns, row.is_erasure) for row in rows if row.id not in known], recent
 
     def trace(self, turn: int, player: str) -> pl.DataFrame | None:
         query = sa.select(rounds.c.trace).where(self._is_ours).filter_by(turn=turn, player=player)

@@ -66,13 +66,13 @@ class RoundsTable:
         self.rows, self._reached = self.rows.vstack(fresh), last
 
     def _revise(self, history: History) -> None:
-        found = history.revisions(self._known)
-        if any(one.turns is None for one in found.values()):
+        found, known = history.revisions(self._known)
+        if any(one.turns is None for one in found):
             self._clear()
         else:
-            self._replace(history, {turn for one in found.values() for turn in one.turns or ()})
-        self.erasures += any(one.is_erasure for one in found.values())
-        self._known.update(found)
+            self._replace(history, {turn for one in found for turn in one.turns or ()})
+        self.erasures += any(one.is_erasure for one in found)
+        self._known = known
 
     def _recount(self, history: History) -> None:
         """On PostgreSQL a result may be committed after others that have its turn, or later ones."""
