@@ -3,12 +3,14 @@
 import time
 from collections import Counter
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from sparring import Director, Result, Setup, SparringError
 from sparring.core.errors import NotFoundError
-from sparring.report.table import RoundsTable
+from sparring.report.dashboard import Dashboard
+from sparring.report.table import RoundsTable, rounds_table
 from sparring.store import Store
 
 GAME = """
@@ -190,7 +192,7 @@ def test_a_rating_may_come_with_the_result_or_after_it_and_is_the_players_own(op
     table = RoundsTable(director.store, director.description)
 
     def ratings():
-        table.update(director.description)
+        table.update()
         return dict(table.rows["player", "rating"].rows())
 
     setup = director.next_round(["ann", "bo", "cy"])
@@ -212,7 +214,7 @@ def test_an_offline_round_keeps_its_time_unless_the_clock_was_wrong(opened):
     for played_at in (now - 3 * 86_400, 0, now * 1000, -1e15):
         offline(director, "ann", str(played_at), played_at=played_at)
     table = RoundsTable(director.store, director.description)
-    table.update(director.description)
+    table.update()
     assert [round((now - one.timestamp()) / 86_400) for one in table.rows["played_at"]] == [3, 0, 0, 0]
 
 
@@ -221,8 +223,55 @@ def test_either_database_keeps_a_group_a_time_and_a_rating(database, tmp_path):
         GAME.format(keys="") + EXPERIMENT.format(name="goals", share=1e9)
     )
     with closing(Director.open(path, data=database)) as director:
-        offline(director, "ann", "a", "goals/gentle", played_at=1_700_000_000)
+        yesterday = datetime.now(UTC).date() - timedelta(1)
+        played_at = datetime.fromisoformat(f"{yesterday}T02:13:20Z").timestamp()
+        offline(director, "ann", "a", "goals/gentle", played_at=played_at)
         director.rate("ann", 0.5)
         assert director.next_round("ann").group == "goals/gentle"
         first = director.dump("ann")["rounds"][0]
-        assert (first["opened_at"], first["result"]["rating"]) == ("2023-11-14T22:13:20", 0.5)
+        assert (first["opened_at"], first["result"]["rating"]) == (f"{yesterday}T02:13:20", 0.5)
+
+
+def test_a_time_long_ago_or_long_before_their_first_round_is_not_believed(opened):
+    director, now = opened(), time.time()
+    for player, days in [("ann", 800), ("ann", 30), ("ann", 2), ("bo", 30), ("bo", 33)]:
+        offline(director, player, str(days), played_at=now - days * 86_400)
+    times = rounds_table(director.store, director.description)["played_at"]
+    assert [round((now - one.timestamp()) / 86_400) for one in times] == [0, 0, 2, 30, 33]
+
+
+def test_somebody_who_never_reports_counts_with_no_rounds(opened):
+    director = opened()
+    stayer, leaver = [name for name in NAMES if director.preview(name).group == "goals/fixed"][:2]
+    director.report(director.next_round("bot"), **WON, origin="bot")
+    director.report(director.next_round(stayer), **WON)
+    for player in (stayer, leaver, leaver, "bot"):
+        director.next_round(player)
+    dashboard = Dashboard(director.store, director.description)
+    found = dashboard.experiment()
+    assert (found["players"], found["rows"][0]["groups"][-1]["value"]) == (2, 0.5)
+    assert dashboard.comparison()["measures"][0]["control"] == 0.5
+
+
+def sides(director):
+    found = Dashboard(director.store, director.description).comparison()
+    return found["adapted"], found["control"]
+
+
+def test_a_group_that_does_not_adapt_is_control_in_parties_too(opened):
+    director = opened()
+    fixed = sum(director.preview(name).group == "goals/fixed" for name in NAMES[:20])
+    for pair in zip(NAMES[:10], NAMES[10:20], strict=True):
+        director.report(director.next_round(list(pair), wait=False), **WON)
+    assert fixed and sides(director) == (20 - fixed, fixed)
+
+
+def test_what_a_client_played_offline_is_no_change_of_sides(opened):
+    director = opened()
+    for name in NAMES[:16]:
+        director.report(director.next_round(name, wait=False), **WON)
+    before = sides(director)
+    for name in NAMES[:12]:
+        director.receive(name, "offline", Result(**WON), Setup(knobs={"speed": 3.0}, mode="control"))
+        director.report(director.next_round(name, wait=False), **WON)
+    assert sides(director) == before

@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 
 from sparring import Description, Director
+from sparring.report.dashboard import Dashboard
 from sparring.report.experiments import compare
 from sparring.report.experiments.intervals import Confidence, difference
 from sparring.server.service import figures
@@ -122,6 +123,43 @@ def test_more_rounds_but_fewer_returns_is_no_win():
     assert "ahead in rounds played but behind in players back after 1 day" in found["says"]
 
 
+@pytest.mark.parametrize(
+    ("rounds", "duration", "state", "says"),
+    [
+        (40, 30.0, "mixed", "but shorter ones, and no clear lead in time"),
+        (30, 30.0, "mixed", "ahead in rounds played but behind in time played"),
+        (60, 30.0, "winner", "`gentle` keeps people playing"),
+        (25, 90.0, "winner", "`gentle` keeps people playing"),
+    ],
+)
+def test_shorter_rounds_win_only_with_more_time(rounds, duration, state, says):
+    gentle = players("gentle", lasting(rounds, 1500), duration=duration)
+    found = result(players("usual", lasting(20, 1500)), gentle)
+    assert (found["state"], says in found["says"]) == (state, True)
+
+
+def drawn(of, count):
+    """Those who stay equally long in either group, by the shares in this file."""
+    rounds = players("any", lasting(5, count))
+    labels = {name: of.experiment.draw(name) for name in rounds["player"].unique()}
+    return rounds.with_columns(group=pl.col("player").replace(labels))
+
+
+def test_a_group_that_drives_newcomers_away_does_not_win():
+    rounds = drawn(game(), 4000)
+    is_lost = (pl.col("group") == "goal/gentle") & (pl.len().over("player") <= 2)
+    reported, opened = rounds.filter(~is_lost), rounds.filter(is_lost, number=1).drop("duration", "origin")
+    found = compare(reported, game(), LATER, opened)
+    assert (found["players"], found["winner"]) == (4000, "usual")
+    unheard_of = compare(reported, game(), LATER)
+    assert (unheard_of["winner"], "fewer players than its share" in unheard_of["says"]) == (None, True)
+
+
+def test_edited_shares_are_not_taken_for_lost_players():
+    rounds = drawn(game(GROUPS | {"usual": {"share": 4}}), 4000)
+    assert result(rounds, rounds.filter(group="goal/gentle"))["winner"] == "gentle"
+
+
 def test_a_rating_is_shown_but_names_no_winner():
     counts = lasting(20, 200)
     found = result(players("usual", counts, rating=0.0), players("gentle", counts, rating=1.0))
@@ -160,7 +198,7 @@ def test_an_interval_holds_over_all_looks_with_a_long_tail_and_unequal_groups():
 @pytest.mark.parametrize(("gentle", "kinds"), [(20, []), (30, ["experiment"])])
 def test_a_winner_is_among_the_verdicts_findings(monkeypatch, gentle, kinds):
     found = result(players("usual", lasting(20, 1000)), players("gentle", lasting(gentle, 1000)))
-    monkeypatch.setattr(figures, "compare", lambda *_: found)
+    monkeypatch.setattr(Dashboard, "experiment", lambda _: found)
     with closing(Director.open(game(knobs={"speed": {"low": 1, "high": 6}}))) as director:
         findings = figures.FIGURES["verdict"](director, []).findings
     assert [one.kind for one in findings] == kinds

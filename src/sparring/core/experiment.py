@@ -87,8 +87,10 @@ class Experiment(Value):
 
     def draw(self, player: str) -> str:
         """The label of the group that this name falls in, by today's shares. Clients work out the same."""
-        ticket = int(hashlib.sha256(f"{self.name}/{player}".encode()).hexdigest()[:DIGITS], 16)
-        return list(self.labels)[bisect_right(self.limits, ticket)]
+        return list(self.labels)[bisect_right(self.limits, self.ticket_of(player))]
+
+    def ticket_of(self, player: str) -> int:
+        return int(hashlib.sha256(f"{self.name}/{player}".encode()).hexdigest()[:DIGITS], 16)
 
 
 def with_usual_waves(table: Any, usual: object) -> Any:

@@ -1,9 +1,18 @@
 """A result as JSON, which a game sends to the service and a simulator prints."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal, Self, TypeVar
 
 import polars as pl
-from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    WithJsonSchema,
+    WrapValidator,
+    model_validator,
+)
 
 from sparring.core.bounds import FEW_FIELDS, AtMost, Bounded, sent_as
 from sparring.core.change import MOST_CHANGES, Change
@@ -35,6 +44,17 @@ def as_text(given: object) -> object:
 Label = Annotated[Name, BeforeValidator(as_text), WithJsonSchema({"type": ["string", "integer"]})]
 EMPTY_IS_NULL = BeforeValidator(lambda given: None if given == "" else given)  # for engines without null
 ContextName = Annotated[Label | None, EMPTY_IS_NULL]
+
+
+def _or_null(given: object, handler: Callable[[object], object]) -> object:
+    try:
+        return handler(given)
+    except ValidationError:
+        return None
+
+
+UNUSABLE_IS_NULL = WrapValidator(_or_null)  # for an extra, which is not worth losing a round for
+Liking = Annotated[Share, BeforeValidator(lambda given: float(given) if isinstance(given, bool) else given)]
 
 
 class Trace(Bounded):
@@ -82,6 +102,11 @@ class SentResult(Ending, Bounded):
     decisions: Annotated[list[Decision], AtMost(MOST_DECISIONS)] = []
     absent: Annotated[list[Name], AtMost(MOST_NPCS)] = []
     changes: Annotated[list[Annotated[Change, sent_as(SentChange, Change)]], AtMost(MOST_CHANGES)] = []
+    rating: Annotated[Liking | None, UNUSABLE_IS_NULL] = Field(
+        default=None,
+        exclude_if=lambda given: given is None,
+        description="How much the player liked it: 0 to 1, or a boolean. Anything else is ignored.",
+    )
     trace: Trace | None = None
 
     def result(self) -> Result:

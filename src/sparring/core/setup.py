@@ -51,6 +51,7 @@ Brains = dict[
 
 # Why a round had its setup. A client makes a `ladder` one by itself.
 Mode = Literal["adapt", "watch", "freeze", "control", "ladder"]
+OFFLINE = "Played offline."  # the stored reason of a round that was never handed out
 
 
 class Setup(Document):

@@ -1,9 +1,8 @@
 """Storing a round when it opens and when it ends. Each member of a party has a copy of it."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from sparring.core.errors import NotFoundError
 from sparring.core.game import Described
@@ -11,7 +10,7 @@ from sparring.core.goal import Challenge
 from sparring.core.party import share_of
 from sparring.core.round import Result, Round
 from sparring.core.seeds import derive
-from sparring.core.setup import Setup
+from sparring.core.setup import OFFLINE, Setup
 from sparring.director.adjusting import check_changes
 from sparring.director.conflicts import refuse_contradiction
 from sparring.director.goals import chosen_goal
@@ -24,7 +23,8 @@ from sparring.interest.logs import coverage_of
 from sparring.store import Preferences, Records
 from sparring.store.parts import BULK
 
-EARLIEST = datetime(2020, 1, 1, tzinfo=UTC).timestamp()  # a clock that says less has never been set
+# A clock is taken to be wrong if it puts a round this long before now, or before its player's first.
+OLDEST, BEFORE_FIRST = timedelta(days=90), timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -133,14 +133,10 @@ class Recorder:
             "aim": goal.aim,
             "group": group_of(game, records, played.group),
             "mode": "control" if is_unadapted else played.mode,
+            "reason": OFFLINE,
         }
         played = without_rounding_errors(game, played).model_copy(update=known)
-        at = (
-            datetime.fromtimestamp(played_at, UTC)
-            if played_at and EARLIEST < played_at < time.time()
-            else None
-        )
-        return self.open([records], round_id, [played], context, at)
+        return self.open([records], round_id, [played], context, _believed(played_at, records))
 
     def _finish(
         self, records: Records, round: Round, result: Result, coverage: tuple[float, float, float] | None
@@ -156,3 +152,13 @@ class Recorder:
             self.game.check(round)
             check_changes(self.game, round)
         return round if self.learner.take_in(records, round) else None
+
+
+def _believed(played_at: float | None, records: Records) -> datetime | None:
+    if played_at is None:
+        return None
+    now = datetime.now(UTC)
+    earliest = max(now - OLDEST, first - BEFORE_FIRST) if (first := records.first_played()) else now - OLDEST
+    return (
+        datetime.fromtimestamp(played_at, UTC) if earliest.timestamp() < played_at < now.timestamp() else None
+    )

@@ -1,6 +1,7 @@
 """The JSON bodies of requests and replies."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, Literal
 from urllib.parse import unquote
 
@@ -15,18 +16,21 @@ from sparring.core.party import LARGEST_PARTY
 from sparring.core.round import Duration, Outcome
 from sparring.core.sent_result import (
     EMPTY_IS_NULL,
+    UNUSABLE_IS_NULL,
     ContextName,
     Label,
+    Liking,
     SentBrains,
     SentPersonalities,
     SentResult,
     as_text,
 )
 from sparring.core.setup import Mode, Setup
-from sparring.core.value import Name, NameOrEmpty, Number, Share, Value, has_controls
+from sparring.core.value import Name, NameOrEmpty, Number, Value, has_controls
 
 LONGEST_WAIT = 60  # seconds
 MOST_RESULTS = 25  # in one exchange
+LAST_SECOND = 1e11  # in the year 5138, and as milliseconds in 1973
 
 PathName = Annotated[Name, BeforeValidator(unquote)]
 Wait = Annotated[float, Field(ge=0, le=LONGEST_WAIT, description="Seconds that learning may take.")]
@@ -65,14 +69,25 @@ class OfflineSetup(Bounded):
     )
 
 
+def _in_seconds(given: object) -> object:
+    """Milliseconds and finer units show in its size. Text is ISO 8601, and tells nothing without its zone."""
+    if isinstance(given, str):
+        at = datetime.fromisoformat(given)
+        return at.timestamp() if at.tzinfo else None
+    if isinstance(given, int | float) and given > LAST_SECOND:
+        return next((given / unit for unit in (10**3, 10**6, 10**9) if given < LAST_SECOND * unit), None)
+    return given
+
+
 class Report(SentResult, Circumstances):
     setup: OfflineSetup | None = None
-    played_at: Number | None = Field(
-        default=None, description="When an offline round was played, in seconds since 1970."
+    played_at: Annotated[Number | None, BeforeValidator(_in_seconds), UNUSABLE_IS_NULL] = Field(
+        default=None,
+        description="When an offline round was played, in seconds since 1970. An unusable one is ignored.",
     )
 
     def played(self) -> Setup | None:
-        return Setup(**dict(self.setup), reason="Played offline.") if self.setup else None
+        return Setup(**dict(self.setup)) if self.setup else None
 
 
 class Progress(SentResult):
@@ -100,7 +115,7 @@ class NamedReport(Report):
 
 
 class Rating(Bounded):
-    rating: Share = Field(description="How much the player liked the round, from 0 to 1.")
+    rating: Liking = Field(description="How much the player liked the round: 0 to 1, or a boolean.")
 
 
 class NamedRating(Rating):

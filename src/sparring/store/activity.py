@@ -4,6 +4,7 @@ import time
 from datetime import timedelta
 from typing import Any, NamedTuple
 
+import polars as pl
 import sqlalchemy as sa
 
 from sparring.store.queries import matching
@@ -12,6 +13,15 @@ from sparring.store.schema import HAS_TURN, file_changes, rounds
 GAME = ("game", "variant")
 LEAST_PATIENCE, MOST_PATIENCE = 1_800, 86_400  # seconds for which an open round may still be in play
 SAMPLED = 100  # reported rounds, which tell how long one may take
+UNREPORTED = pl.Schema(
+    {
+        "player": pl.String,
+        "group": pl.String,
+        "mode": pl.String,
+        "number": pl.Int32,
+        "played_at": pl.Datetime("us", "UTC"),
+    }
+)
 
 
 class FileChange(NamedTuple):
@@ -61,6 +71,13 @@ class ActivityQueries:
         both = sa.select(count.label("open"), count.where(is_recent, ~has_moved_on).label("in_play"))
         row = self._run(both).one()
         return OpenRounds(row.open - row.in_play, row.in_play)
+
+    def unreported(self) -> pl.DataFrame:
+        """The open rounds, as `UNREPORTED` says. Each player's are in order."""
+        told = (rounds.c.setup[name].as_string() for name in ("group", "mode"))
+        query = sa.select(rounds.c.player, *told, rounds.c.number, rounds.c.opened_at)
+        rows = self._run(query.where(matching(rounds, *GAME), rounds.c.result.is_(None)))
+        return pl.DataFrame(list(map(tuple, rows)), UNREPORTED, orient="row").sort("number")
 
     def _patience(self) -> float:
         query = sa.select(rounds.c.result["duration"].as_float()).where(matching(rounds, *GAME), HAS_TURN)

@@ -15,7 +15,7 @@ from sparring.core.party import ERASED, without
 from sparring.core.personality import tallied
 from sparring.core.round import ON_EXPRESSIONS, Expression, Result, Round, Series
 from sparring.core.value import Share
-from sparring.store.history import Revision
+from sparring.store.history import IMPORTED, Revision
 from sparring.store.participants import ParticipantRecords
 from sparring.store.parts import BULK, Parts, rounds_without
 from sparring.store.population import PopulationQueries
@@ -131,8 +131,9 @@ class Records:
 
     def save_rating(self, round_id: str, rating: float) -> None:
         row = FIND.first(self._connection, {**self._its, "its_id": round_id})
-        self._write(FINISH, its_id=round_id, result=row.result | {"rating": rating})
-        self._note_revision(rounds.c.id == round_id)
+        if row.result.get("rating") != rating:
+            self._write(FINISH, its_id=round_id, result=row.result | {"rating": rating})
+            self._note_revision(rounds.c.id == round_id)
 
     def erase_readings(self) -> int:
         """In any variant. A reason that rests on them goes too, since its aim would tell of them."""
@@ -208,6 +209,12 @@ class Records:
             return None
         found: str | None = self._run(GROUP, labels=list(labels)).scalar()
         return found
+
+    def first_played(self) -> datetime | None:
+        """When their first round was opened, of those that were not imported."""
+        query = sa.select(rounds.c.opened_at).where(matching(rounds), ~rounds.c.id.startswith(IMPORTED))
+        at: datetime | None = self._run(query.order_by(rounds.c.number).limit(1)).scalar()
+        return at and at.replace(tzinfo=UTC)
 
     def best(self, measure: str) -> float | None:
         values = rounds.c.result[("measures", measure)].as_float()

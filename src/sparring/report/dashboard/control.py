@@ -9,13 +9,15 @@ from sparring.report.dashboard.figures import WAS_QUIT, Figures
 from sparring.report.dashboard.runs import runs_of
 from sparring.report.dashboard.snapshot import Snapshot
 from sparring.report.experiments.intervals import FEWEST_PLAYERS, Confidence, difference
-from sparring.report.experiments.players import ROUNDS, by_player, values_of
+from sparring.report.experiments.players import ROUNDS, by_player, values_of, with_unreported
 from sparring.report.goals import CATCH_RATE
 
 ADAPTED, CONTROL = "adapted", "control"
 CONFIDENCE = Confidence(error=0.05, prior=20)  # adapting makes a large difference, which few players show
+SIDE = pl.when("is_control").then(pl.lit(CONTROL)).otherwise(pl.lit(ADAPTED)).cast(pl.Categorical)
 MOST_CONTEXTS = 12
-COLUMNS = ("player", "number", "context", "played_at", "mode", "party", "duration", "rating", "interest")
+COLUMNS = ("player", "number", "context", "played_at", "duration", "rating", "interest")
+OF_SIDES = ("mode", "party", "group", "is_offline")
 OF_GOALS = ("ending", "goal_place", "goal", "value", "bound")
 NOTE = (
     "Each player counts for the group that they were assigned to, offline too. Groups are compared context "
@@ -24,13 +26,18 @@ NOTE = (
 )
 
 
-def compare_with_control(snapshot: Snapshot) -> Figures:
-    """Each interval is for adapted less control."""
+def compare_with_control(snapshot: Snapshot, unreported: pl.DataFrame | None = None) -> Figures:
+    """Each interval is for adapted less control. `unreported` has the open rounds."""
     is_compared = pl.col("played_at").is_not_null() & (pl.col("mode") != "watch")
-    rounds = _assigned(snapshot.rounds.select(*COLUMNS, *OF_GOALS).filter(is_compared), snapshot.game)
+    rounds = _assigned(
+        snapshot.rounds.select(*COLUMNS, *OF_SIDES, *OF_GOALS).filter(is_compared), snapshot.game
+    )
     players = by_player(rounds, snapshot.now)
+    stays = (
+        players if unreported is None else by_player(_with_lost(rounds, unreported, snapshot), snapshot.now)
+    )
     cells = _by_context(rounds, pl.col("goal_place").first(), WAS_QUIT.mean().alias("quit"))
-    figures = {ROUNDS: values_of(players, ROUNDS), "share quit": cells.with_columns(value="quit")}
+    figures = {ROUNDS: values_of(stays, ROUNDS), "share quit": cells.with_columns(value="quit")}
     by_context = {}
     for level, distance, own, runs in _goals(rounds, cells, snapshot):
         figures[level] = by_context[level] = own
@@ -45,28 +52,36 @@ def compare_with_control(snapshot: Snapshot) -> Figures:
 
 
 def _assigned(rounds: pl.DataFrame, game: Description) -> pl.DataFrame:
-    """With each player's `group`: as the server treated them alone or, if that does not tell, by their name.
+    """With each player's `group`: as the server treated them alone or, if that does not tell, by the file.
 
     If the share was edited so that players changed sides, only the rounds since then count, for everybody.
     """
     is_control = pl.col("mode") == "control"
-    served = rounds.select("player", "mode", "party").with_row_index()
-    served = served.filter(pl.col("party") == 1, pl.col("mode") != "ladder").with_columns(
-        is_control=is_control
-    )
+    is_served = (pl.col("mode") != "ladder") & pl.col("is_offline").ne_missing(True)
+    served = rounds.select("player", *OF_SIDES).with_row_index()
+    served = served.filter(pl.col("party") == 1, is_served).with_columns(is_control=is_control)
     sides = served.group_by("player", "is_control").agg(pl.col("index").max())
     left_behind = sides.filter(pl.col("index") < pl.col("index").max().over("player"))["index"].to_list()
     since = max(left_behind) + 1 if len(left_behind) >= FEWEST_PLAYERS else 0
     known = sides.filter(pl.col("index") >= since).filter(pl.col("player").is_unique()).drop("index")
     rounds = rounds[since:]
-    others = rounds.select(pl.col("player").unique()).join(known, "player", "anti")
-    named = others.with_columns(
-        is_control=pl.Series(map(game.is_control, others["player"]), dtype=pl.Boolean)
-    )
-    group = pl.when("is_control").then(pl.lit(CONTROL)).otherwise(pl.lit(ADAPTED)).cast(pl.Categorical)
-    return rounds.join(
-        pl.concat([known, named]).select("player", group=group), "player", maintain_order="left"
-    )
+    others = rounds.select("player", "group").join(known, "player", "anti", maintain_order="left")
+    named = _by_the_file(others.unique("player", keep="last"), game)
+    groups = pl.concat(one.select("player", group=SIDE) for one in (known, named))
+    return rounds.drop("group").join(groups, "player", maintain_order="left")
+
+
+def _by_the_file(rounds: pl.DataFrame, game: Description) -> pl.DataFrame:
+    sides = (game.in_group(label).is_control(player) for player, label in rounds["player", "group"].rows())
+    return rounds.with_columns(is_control=pl.Series(sides, dtype=pl.Boolean))
+
+
+def _with_lost(rounds: pl.DataFrame, unreported: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
+    """And those who have opened a round since the comparison began, but have never reported one."""
+    seen = snapshot.table["player"].unique().cast(str).implode()
+    is_since = pl.col("played_at") >= pl.lit(rounds["played_at"].min(), rounds.schema["played_at"])
+    lost = unreported.filter(~pl.col("player").is_in(seen), pl.col("mode") != "watch", is_since)
+    return with_unreported(rounds, _by_the_file(lost, snapshot.game).with_columns(group=SIDE))
 
 
 def _goals(

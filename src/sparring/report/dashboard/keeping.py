@@ -1,7 +1,6 @@
 """Keeping a game's figures for as long as they may be shown."""
 
 import re
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
@@ -20,7 +19,8 @@ from sparring.report.dashboard.listing import Listing
 from sparring.report.dashboard.period import Period
 from sparring.report.dashboard.players import Flag, all_players, of_player, of_players
 from sparring.report.dashboard.skill import skill_among
-from sparring.report.dashboard.snapshot import Made, Selection, Snapshot
+from sparring.report.dashboard.snapshot import Selection, Snapshot
+from sparring.report.experiments import compare
 from sparring.report.goals import Goals
 from sparring.report.table import RoundsTable
 from sparring.report.teams import mean_weights
@@ -36,8 +36,6 @@ EDITS, OF_DIFFICULTY = (
     100,
     re.compile(r"\b(goal|contexts|mode|pacing)\b"),
 )  # the last; those that may mend a miss
-
-OfTable = Callable[[pl.DataFrame, Description, datetime], Made]
 
 
 class Dashboard:
@@ -68,13 +66,11 @@ class Dashboard:
         edited_at = max((time for time in times if not period.end or time < period.end), default=None)
         return self._select(period).kept(_verdict_in, edited_at)
 
-    def of_table(self, make: OfTable[Made]) -> Made:
-        """What any other function makes of the whole table, such as an experiment's comparison."""
-        made: Made = self._select(ALWAYS).kept(_of_table, make)
-        return made
+    def experiment(self) -> Figures | None:
+        return self._select(ALWAYS).kept(self._experiment) if self._game.experiment else None
 
     def comparison(self) -> Figures:
-        return self._select(ALWAYS).kept(_comparison_in)
+        return self._select(ALWAYS).kept(self._comparison)
 
     def activity(self, period: Period = ALWAYS) -> Figures:
         return self._select(period).kept(of_activity)
@@ -107,6 +103,16 @@ class Dashboard:
         self._table.update()
         return csv_part(self._table.rows, self._game, period, after)
 
+    def _experiment(self, selection: Selection) -> Figures | None:
+        return compare(selection.snapshot.table, self._game, selection.snapshot.now, self._unreported())
+
+    def _comparison(self, selection: Selection) -> Figures:
+        return compare_with_control(selection.snapshot, self._unreported())
+
+    def _unreported(self) -> pl.DataFrame:
+        with self._store.activity(self._game.name, self._game.variant) as activity:
+            return activity.unreported()
+
     def _heat(self, selection: Selection, context: str | None) -> Figures:
         with self._store.population(self._game.name, self._game.variant) as population:
             return of_heat(selection, context, population.history)
@@ -124,14 +130,6 @@ class Dashboard:
         self._erasures = self._table.erasures
         self._snapshot = Snapshot(self._table.rows, self._game, self._goals, datetime.now(UTC))
         self._selection = lru_cache(KEPT_PERIODS)(lambda period: Selection(self._snapshot, period))
-
-
-def _of_table(selection: Selection, make: OfTable[Made]) -> Made:
-    return make(selection.snapshot.table, selection.snapshot.game, selection.snapshot.now)
-
-
-def _comparison_in(selection: Selection) -> Figures:
-    return compare_with_control(selection.snapshot)
 
 
 def _verdict_in(selection: Selection, edited_at: datetime | None) -> Verdict:

@@ -34,14 +34,22 @@ def advise(standings: Standings, changes: Mapping[str, list[str]], shares: Mappi
 
     for group in ranked:
         is_ahead = all(_signs(standings, group, rival) == {1} for rival in rivals_of(group))
-        if is_ahead and not any(-1 in _signs(standings, group, other) for other in groups):
+        loses_time = any(standings.sign(TIME, group, rival) < 0 for rival in rivals_of(group))
+        if is_ahead and not loses_time and not any(-1 in _signs(standings, group, other) for other in groups):
             return _winner(standings, group, rivals_of(group)[0], changes[group])
     leader = ranked[0]
     for rival in ranked[1:]:
-        if _signs(standings, leader, rival) == {1, -1}:
-            ahead, behind = (_clear(standings, leader, rival, sign, DECIDING) for sign in (1, -1))
+        ahead, behind = (
+            _clear(standings, leader, rival, sign, DECIDING)
+            or _clear(standings, leader, rival, sign, (TIME,))
+            for sign in (1, -1)
+        )
+        if ahead and behind:
             says = f"Beside `{rival}`, `{leader}` is ahead in {ahead} but behind in {behind}."
             return Advice("mixed", says, "Choose by which matters more to your game.")
+        if standings.sign(ROUNDS, leader, rival) > 0 and not _signs(standings, leader, rival):
+            says = f"`{leader}` has more rounds than `{rival}`, but shorter ones, and no clear lead in time."
+            return Advice("mixed", says, "Wait for more players, to see if time or returns differ.")
     unsettled = [rival for rival in rivals_of(leader) if _signs(standings, leader, rival) != {1}] or ranked[
         1:
     ]
@@ -49,7 +57,15 @@ def advise(standings: Standings, changes: Mapping[str, list[str]], shares: Mappi
 
 
 def _signs(standings: Standings, ours: str, theirs: str) -> set[int]:
-    return {standings.sign(figure, ours, theirs) for figure in DECIDING} - {0}
+    return {_lead(standings, figure, ours, theirs) for figure in DECIDING} - {0}
+
+
+def _lead(standings: Standings, figure: str, ours: str, theirs: str) -> int:
+    """Shorter rounds make more of them, so such a lead in rounds needs one in time too."""
+    sign = standings.sign(figure, ours, theirs)
+    if figure != ROUNDS or sign in (0, standings.sign(TIME, ours, theirs)):
+        return sign
+    return 0 if standings.has_shorter_rounds(*(ours, theirs)[::sign]) else sign
 
 
 def _clear(standings: Standings, ours: str, theirs: str, sign: int, figures: tuple[str, ...]) -> str:
@@ -58,7 +74,7 @@ def _clear(standings: Standings, ours: str, theirs: str, sign: int, figures: tup
 
 
 def _winner(standings: Standings, group: str, rival: str, changes: list[str]) -> Advice:
-    figure = next(one for one in DECIDING if standings.sign(one, group, rival) > 0)
+    figure = next(one for one in DECIDING if _lead(standings, one, group, rival) > 0)
     gap = standings.gap(figure, group, rival)
     assert gap and gap.margin
     scale = 100 / ((standings.value(ROUNDS, rival) or 1) if figure == ROUNDS else 1)
@@ -69,7 +85,7 @@ def _winner(standings: Standings, group: str, rival: str, changes: list[str]) ->
         else f"{size:.0f} more in 100 are {figure} than in `{rival}` ({low:.0f} to {high:.0f})"
     )
     says = f"`{group}` keeps people playing: {lead}."
-    if behind := _clear(standings, group, rival, -1, (TIME, RATING)):
+    if behind := _clear(standings, group, rival, -1, (ROUNDS, RATING)):
         says += f" But it is behind in {behind}."
     if close := [
         f"`{one}`" for one in standings.groups if one != group and not _signs(standings, group, one)

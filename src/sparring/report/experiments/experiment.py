@@ -7,8 +7,9 @@ import polars as pl
 
 from sparring.core.description import Description
 from sparring.report.experiments.advice import Advice, advise
+from sparring.report.experiments.balance import lacks_players
 from sparring.report.experiments.changes import changes_for, in_words
-from sparring.report.experiments.players import CAPPED, FOLLOWED, by_player, people_in
+from sparring.report.experiments.players import CAPPED, FOLLOWED, by_player, people_in, with_unreported
 from sparring.report.experiments.standings import ERRORS, Standings
 
 COLUMNS = ("player", "number", "group", "origin", "played_at", "duration", "rating")
@@ -19,22 +20,31 @@ NOTE = (
 )
 
 
-def compare(table: pl.DataFrame, game: Description, now: datetime) -> dict[str, Any] | None:
-    """As JSON, from the whole table of rounds. None if the file has no experiment."""
+def compare(
+    table: pl.DataFrame, game: Description, now: datetime, unreported: pl.DataFrame | None = None
+) -> dict[str, Any] | None:
+    """As JSON, from the whole table of rounds and the open ones. None if the file has no experiment."""
     if not (experiment := game.experiment):
         return None
     names = dict(zip(experiment.labels, experiment.groups, strict=True))
-    is_in_it = pl.col("group").is_in(
-        [label for label in table["group"].unique().cast(str) if label.startswith(f"{experiment.name}/")]
-    )
-    players = by_player(people_in(table.select(COLUMNS).filter(is_in_it, pl.col("played_at") <= now)), now)
-    players = players.filter(pl.col("group").is_in(names)).with_columns(pl.col("group").replace(names))
+    rounds = people_in(_within(experiment.name, table.select(COLUMNS), now))
+    if unreported is not None:
+        bots = (
+            table.select("player", "origin").filter(pl.col("origin") != "person")["player"].unique().cast(str)
+        )
+        opened = _within(experiment.name, unreported, now).filter(~pl.col("player").is_in(bots.implode()))
+        rounds = with_unreported(rounds, opened)
+    everybody = by_player(rounds, now)
+    players = everybody.filter(pl.col("group").is_in(names)).with_columns(pl.col("group").replace(names))
 
     changes = {name: changes_for(game, label) for label, name in names.items()}
     total = sum(one.share for one in experiment.groups.values())
     shares = {name: one.share / total for name, one in experiment.groups.items()}
     standings = Standings(players, list(changes), baseline=min(changes, key=lambda name: bool(changes[name])))
     advice = advise(standings, changes, shares)
+    if advice.winner and lacks_players(experiment, advice.winner, everybody["player"]):
+        says = f"`{advice.winner}` looks best, but has clearly fewer players than its share."
+        advice = Advice("mixed", says, "Check whether it drives newcomers away before a round is reported.")
     if game.mode != "adapt" and advice.state == "waiting":
         says = f'The groups cannot differ as planned while the file has `mode = "{game.mode}"`.'
         advice = Advice("waiting", says, "Remove that to run the experiment.")
@@ -57,3 +67,9 @@ def compare(table: pl.DataFrame, game: Description, now: datetime) -> dict[str, 
         "rows": [standings.row(figure) for figure in ERRORS],
         "note": NOTE,
     }
+
+
+def _within(experiment: str, rounds: pl.DataFrame, now: datetime) -> pl.DataFrame:
+    labels = rounds["group"].unique().cast(str)
+    ours = labels.filter(labels.str.starts_with(f"{experiment}/")).to_list()
+    return rounds.filter(pl.col("group").is_in(ours), pl.col("played_at") <= now)

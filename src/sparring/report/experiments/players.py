@@ -7,6 +7,7 @@ import polars as pl
 FOLLOWED = timedelta(days=28)
 RETURNS = {"back after 1 day": 1, "back after 7 days": 7}
 ROUNDS, TIME, RATING = "rounds played", "time played", "rating"
+LENGTH = "length of a round"
 CAPPED, LEAST_CAP = 0.9, 10  # the quantile at which totals are cut off, but not below this many rounds
 COHORT = 40  # players who joined one after another
 EXPERIENCE = [1.5, 10, 100]  # the numbers of their first round here that part newcomers from veterans
@@ -16,6 +17,16 @@ def people_in(rounds: pl.DataFrame) -> pl.DataFrame:
     """Bots' rounds count only if there are no others."""
     is_person = rounds["origin"] == "person"
     return rounds.filter(is_person) if is_person.any() and not is_person.all() else rounds
+
+
+def with_unreported(rounds: pl.DataFrame, opened: pl.DataFrame) -> pl.DataFrame:
+    """Adds the first of the `opened` rounds, which have no duration, for each player who has no other.
+
+    Or a group that drives newcomers away in their first round would be judged by those who stayed.
+    """
+    opened = opened.select(pl.col(name).cast(kind) for name, kind in rounds.schema.items() if name in opened)
+    lost = opened.unique("player", keep="first", maintain_order=True).join(rounds, "player", "anti")
+    return pl.concat([rounds, lost], how="diagonal")
 
 
 def by_player(rounds: pl.DataFrame, now: datetime) -> pl.DataFrame:
@@ -35,7 +46,8 @@ def by_player(rounds: pl.DataFrame, now: datetime) -> pl.DataFrame:
         .agg(
             pl.col("group", "number", "joined").first(),
             pl.col(*RETURNS).any(),
-            pl.len().alias(ROUNDS),
+            pl.col("duration").count().alias(ROUNDS),
+            pl.col("duration").mean().alias(LENGTH),
             pl.col("duration").sum().alias(TIME),
             pl.col(RATING).mean(),
         )
@@ -53,6 +65,7 @@ def by_player(rounds: pl.DataFrame, now: datetime) -> pl.DataFrame:
         ),
         _capped(TIME, 0),
         RATING,
+        LENGTH,
     ).collect()
 
 

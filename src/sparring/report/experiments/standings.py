@@ -8,11 +8,12 @@ import polars as pl
 
 from sparring.core.arrays import Floats
 from sparring.report.experiments.intervals import Confidence, Difference, difference
-from sparring.report.experiments.players import RATING, RETURNS, ROUNDS, TIME, values_of
+from sparring.report.experiments.players import LENGTH, RATING, RETURNS, ROUNDS, TIME, values_of
 
 # All figures share an error of 5%. Rounds get most of it, since they show soonest who stays.
 ERRORS = {ROUNDS: 0.04, **dict.fromkeys((*RETURNS, TIME, RATING), 0.0025)}
 PRIOR = 150
+SHORTER = 0.95  # the share of another group's length below which rounds are too unlike to count
 UNITS = {ROUNDS: "rounds", TIME: "time"}
 
 
@@ -22,7 +23,7 @@ class Standings:
     def __init__(self, players: pl.DataFrame, groups: list[str], baseline: str) -> None:
         self.groups, self.baseline = groups, baseline
         self.sizes = {group: int((players["group"] == group).sum()) for group in groups}
-        self._values = {figure: values_of(players, figure) for figure in ERRORS}
+        self._values = {figure: values_of(players, figure) for figure in (*ERRORS, LENGTH)}
         self.gap = cache(self._gap)
 
     def confidence(self, figure: str) -> Confidence:
@@ -31,6 +32,10 @@ class Standings:
 
     def sign(self, figure: str, ours: str, theirs: str) -> int:
         return gap.sign if (gap := self.gap(figure, ours, theirs)) else 0
+
+    def has_shorter_rounds(self, ours: str, theirs: str) -> bool:
+        gap = difference(self._values[LENGTH], ours, theirs, self.confidence(ROUNDS))
+        return gap is not None and gap.sign < 0 and gap.ours < SHORTER * gap.theirs
 
     def value(self, figure: str, group: str) -> float | None:
         """The baseline's mean, plus the group's difference from it among players who joined together."""

@@ -5,6 +5,7 @@ context, group                   "" for none
 played_at                        in UTC, and null for an imported round
 outcome, duration, margin, origin, rating, mode, aim
 party, is_lead                   how many played, and whether this copy stands for the round
+is_offline                       whether it was never handed out, so that its mode is its client's word
 has_trace, entropy, visits, cells  whether it has a trace, and the coverage of that
 valence, arousal                 its expression
 knob NAME                        as played, in the knob's numbers: a choice is its place
@@ -18,6 +19,7 @@ import polars as pl
 from sparring.core.description import Description
 from sparring.core.knob import Knob
 from sparring.core.party import ERASED
+from sparring.core.setup import OFFLINE
 from sparring.core.simulator import Coverage
 from sparring.store.history import IMPORTED
 
@@ -51,6 +53,7 @@ def rows_of(stored: pl.DataFrame, game: Description) -> pl.DataFrame:
             pl.when(~pl.col("id").str.starts_with(IMPORTED)).then(opened_at).alias("played_at"),
             result.field("duration", "margin", "rating"),
             setup["aim"],
+            setup["reason"].eq_missing(OFFLINE).alias("is_offline"),
             pl.col("trace_bytes").is_not_null().alias("has_trace"),
             setup["party"].list.len().fill_null(1).clip(1).cast(pl.Int16),
             (members.list.first() == pl.col("player")).fill_null(True).alias("is_lead"),
@@ -74,7 +77,7 @@ def _decoded(stored: pl.DataFrame, game: Description) -> pl.DataFrame:
 
     texts = pl.List(pl.String)
     setup = {
-        **all_of(("mode", "group"), pl.String).to_schema(),
+        **all_of(("mode", "group", "reason"), pl.String).to_schema(),
         "aim": pl.Float64,
         "party": texts,
         "knobs": all_of(game.knobs, pl.String),

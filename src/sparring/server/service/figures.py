@@ -10,7 +10,6 @@ from pydantic import validate_call
 from sparring import report
 from sparring.director import Director
 from sparring.report.dashboard import Bookmark, Dashboard, Period
-from sparring.report.experiments import compare
 from sparring.report.verdict import Finding, Verdict
 
 
@@ -42,7 +41,7 @@ def _verdict(director: Director[Any], period: Period) -> Verdict:
 
 
 def _experiment(director: Director[Any]) -> dict[str, Any] | None:
-    return dashboard_of(director).of_table(compare)
+    return dashboard_of(director).experiment()
 
 
 def _rounds(director: Director[Any], period: Period, after: Bookmark | None) -> str:
