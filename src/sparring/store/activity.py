@@ -13,15 +13,8 @@ from sparring.store.schema import HAS_TURN, file_changes, rounds
 GAME = ("game", "variant")
 LEAST_PATIENCE, MOST_PATIENCE = 1_800, 86_400  # seconds for which an open round may still be in play
 SAMPLED = 100  # reported rounds, which tell how long one may take
-UNREPORTED = pl.Schema(
-    {
-        "player": pl.String,
-        "group": pl.String,
-        "mode": pl.String,
-        "number": pl.Int32,
-        "played_at": pl.Datetime("us", "UTC"),
-    }
-)
+UNREPORTED = pl.Schema(dict.fromkeys(("player", "group", "mode"), pl.String))
+UNREPORTED.update(number=pl.Int32(), played_at=pl.Datetime("us", "UTC"))
 
 
 class FileChange(NamedTuple):
