@@ -142,10 +142,10 @@ def test_the_python_client_aims_as_the_director_does(learned, tmp_path, challeng
     client = sparring_client.Client("dungeon", "new", ladder := exported(learned), folder=tmp_path)
     learned.prefer("new", challenge=challenge)
     for context in CONTEXTS:
-        aim, here = learned.preview("new", context).aim, client._climber._situation(context or "")
+        aim, here = learned.preview("new", context).aim, client._fallback._climber._situation(context or "")
         model = ladder["measures"].get(here["measure"])
         level = np.arcsinh(aim / model["unit"]) / model["scale"] if model else logit(np.clip(aim, 0.02, 0.98))
-        assert client._climber._aim(here, challenge) == pytest.approx(level, abs=0.002), context
+        assert client._fallback._climber._aim(here, challenge) == pytest.approx(level, abs=0.002), context
 
 
 def test_an_unseen_level_starts_from_its_family(drive, learned):

@@ -154,13 +154,27 @@ def test_more_faults_do_not_silence_it():
 
 
 def test_a_fault_that_was_mended_goes_away():
-    before = rounds(2000, 0.9, speed=2.0, context="boss", played_at=NOW - timedelta(days=2))
+    before = rounds(2000, 0.68, speed=2.0, context="boss", played_at=NOW - timedelta(days=2))
     table, edited_at = pl.concat([before, rounds(1000, context="boss")]), NOW - timedelta(days=1)
     assert (
         verdict_of(table, game_with(), NOW).findings
         and verdict_of(before, game_with(), NOW, edited_at).findings
     )
     assert verdict_of(table, game_with(), NOW, edited_at).state == "working"
+    assert verdict_of(before, game_with(), NOW, edited_at).headline.endswith("so this is from before.")
+
+
+def test_a_level_that_a_new_build_has_mended_is_judged_by_its_latest_rounds():
+    assert not judged(rounds(2000, 0.9, context="boss"), rounds(300, context="boss")).findings
+
+
+def test_an_edit_hides_no_quits_and_is_named():
+    earlier = {"played_at": NOW - timedelta(days=1), "version": "0"}
+    table = pl.concat(
+        [rounds(1000, context="a", **earlier), rounds(100, outcome="quit", context="b", **earlier), rounds(1)]
+    )
+    verdict = verdict_of(table, game_with(), NOW, NOW - timedelta(hours=1))
+    assert kinds(verdict) == [("quits", "b")] and "since the game's file was last edited" in verdict.headline
 
 
 def test_an_experiments_group_is_held_to_its_own_target():

@@ -35,6 +35,11 @@ class ActivityQueries:
         """Of the file as it was last served, if it has been."""
         return self._run(self._latest_changes(file_changes.c.outline).limit(1)).scalar()
 
+    def outlines(self, count: int) -> list[tuple[float, dict[str, Any]]]:
+        """The last, oldest first, each with the time from which it was served."""
+        rows = self._run(self._latest_changes(*file_changes.c["at", "outline"]).limit(count))
+        return [(row.at, row.outline) for row in rows][::-1]
+
     def add_change(self, says: str, outline: dict[str, Any]) -> None:
         last = self._run(self._latest_changes(file_changes.c.number).limit(1)).scalar()
         key = {"game": self._game, "variant": self._variant, "number": 0 if last is None else last + 1}

@@ -1,6 +1,5 @@
 """Keeping a game's figures for as long as they may be shown."""
 
-import re
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
@@ -20,6 +19,7 @@ from sparring.report.dashboard.period import Period
 from sparring.report.dashboard.players import Flag, all_players, of_player, of_players
 from sparring.report.dashboard.skill import skill_among
 from sparring.report.dashboard.snapshot import Selection, Snapshot
+from sparring.report.edits import changes_a_group, changes_difficulty, last_edit
 from sparring.report.experiments import compare
 from sparring.report.goals import Goals
 from sparring.report.table import RoundsTable
@@ -32,10 +32,6 @@ LIFE = timedelta(minutes=5)  # of one when nobody plays, since returns and depar
 PATIENCE = 0.5  # seconds of reading, before saying how far it has got
 KEPT_PERIODS = 3
 ALWAYS = Period()
-EDITS, OF_DIFFICULTY = (
-    100,
-    re.compile(r"\b(goal|contexts|mode|pacing)\b"),
-)  # the last; those that may mend a miss
 
 
 class Dashboard:
@@ -60,10 +56,7 @@ class Dashboard:
         return figures | {"team": mean_weights(self._game, latest)}
 
     def verdict(self, period: Period = ALWAYS) -> Verdict:
-        with self._store.activity(self._game.name, self._game.variant) as activity:
-            edits = [one for one in activity.changes(EDITS) if OF_DIFFICULTY.search(one.says)]
-        times = [datetime.fromtimestamp(one.at, UTC) for one in edits]
-        edited_at = max((time for time in times if not period.end or time < period.end), default=None)
+        edited_at = last_edit(self._store, self._game, changes_difficulty, period.end)
         return self._select(period).kept(_verdict_in, edited_at)
 
     def experiment(self) -> Figures | None:
@@ -104,7 +97,13 @@ class Dashboard:
         return csv_part(self._table.rows, self._game, period, after)
 
     def _experiment(self, selection: Selection) -> Figures | None:
-        return compare(selection.snapshot.table, self._game, selection.snapshot.now, self._unreported())
+        return compare(
+            selection.snapshot.table,
+            self._game,
+            selection.snapshot.now,
+            self._unreported(),
+            last_edit(self._store, self._game, changes_a_group),
+        )
 
     def _comparison(self, selection: Selection) -> Figures:
         return compare_with_control(selection.snapshot, self._unreported())

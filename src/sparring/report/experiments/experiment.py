@@ -21,9 +21,16 @@ NOTE = (
 
 
 def compare(
-    table: pl.DataFrame, game: Description, now: datetime, unreported: pl.DataFrame | None = None
+    table: pl.DataFrame,
+    game: Description,
+    now: datetime,
+    unreported: pl.DataFrame | None = None,
+    edited_at: datetime | None = None,
 ) -> dict[str, Any] | None:
-    """As JSON, from the whole table of rounds and the open ones. None if the file has no experiment."""
+    """As JSON, from the whole table of rounds and the open ones. None if the file has no experiment.
+
+    If what a group plays was `edited_at` some time, only those who joined since then count.
+    """
     if not (experiment := game.experiment):
         return None
     names = dict(zip(experiment.labels, experiment.groups, strict=True))
@@ -34,6 +41,8 @@ def compare(
         )
         opened = _within(experiment.name, unreported, now).filter(~pl.col("player").is_in(bots.implode()))
         rounds = with_unreported(rounds, opened)
+    if edited_at:
+        rounds = rounds.filter(pl.col("played_at").min().over("player") > edited_at)
     everybody = by_player(rounds, now)
     players = everybody.filter(pl.col("group").is_in(names)).with_columns(pl.col("group").replace(names))
 
@@ -48,6 +57,9 @@ def compare(
     if game.mode != "adapt" and advice.state == "waiting":
         says = f'The groups cannot differ as planned while the file has `mode = "{game.mode}"`.'
         advice = Advice("waiting", says, "Remove that to run the experiment.")
+    if edited_at:
+        since = f"Only those who joined after the edit of {edited_at:%Y-%m-%d %H:%M} UTC count."
+        advice = advice._replace(says=f"{advice.says} {since}")
     return {
         "name": experiment.name,
         "headline": " ".join(filter(None, [advice.says, advice.change])),

@@ -10,6 +10,7 @@ from sparring.report.goals import Goals
 from sparring.report.verdict.shares import shares_by
 
 TOLERATED = 0.05  # a miss must surely be larger than this
+LATEST, MENDED = 200, 0.2  # rounds of a context, and the gain on the earlier ones that luck cannot give them
 FEWEST_ALIKE, MOSTLY = (
     3,
     0.5,
@@ -49,6 +50,18 @@ def with_hardness(rounds: pl.DataFrame, game: Description) -> pl.DataFrame:
     )
     rounds = Goals(game).added_to(rounds).with_columns(pl.col("context").cast(str))
     return rounds.join(stated, "context", maintain_order="left")
+
+
+def without_outdated(rounds: pl.DataFrame) -> pl.DataFrame:
+    """Less a context's earlier rounds if its latest are plainly nearer the goal, as after a new build."""
+    miss, is_latest = pl.col("was_hard") - pl.col("wanted"), pl.col("is_latest")
+    rounds = rounds.with_columns(
+        is_latest=pl.col("was_hard").cum_count(reverse=True).over("context") <= LATEST
+    )
+    gain = miss.filter(~is_latest).mean().abs() - miss.filter(is_latest).mean().abs()
+    contexts = rounds.group_by("context").agg(gain=gain, earlier=miss.filter(~is_latest).count())
+    mended = contexts.filter(pl.col("gain") > MENDED, pl.col("earlier") >= LATEST)["context"]
+    return rounds.filter(is_latest | ~pl.col("context").is_in(mended.implode()))
 
 
 def overall_miss(rounds: pl.DataFrame) -> Miss | None:

@@ -8,7 +8,14 @@ import polars as pl
 from sparring.core.description import Description
 from sparring.core.value import Value
 from sparring.report.verdict.causes import cause_of
-from sparring.report.verdict.difficulty import TOLERATED, Miss, clear_misses, overall_miss, with_hardness
+from sparring.report.verdict.difficulty import (
+    TOLERATED,
+    Miss,
+    clear_misses,
+    overall_miss,
+    with_hardness,
+    without_outdated,
+)
 from sparring.report.verdict.leaving import places_of_leaving, with_departures
 from sparring.report.verdict.shares import FEWEST_PLAYERS, FEWEST_ROUNDS, Finding
 from sparring.report.verdict.unevenness import uneven_misses
@@ -34,9 +41,23 @@ def verdict_of(
     people = _only(table.tail(MOST_ROUNDS), pl.col("origin") == "person")
     if people.is_empty():
         return Verdict(state="waiting", headline="Nobody has played yet.")
-    recent = _recent(with_departures(people, now), game)
-    since = _only(recent, pl.col("played_at") > edited_at) if edited_at else recent
-    aimed = with_hardness(_only(since, pl.col("mode").is_in(["adapt", "ladder"])).filter("is_lead"), game)
+    recent = _recent(with_departures(people, now))
+    is_current = pl.col("version") == game.version
+    if edited_at:
+        is_current &= pl.col("played_at") > edited_at
+    current = _only(recent, is_current)
+    verdict = _judged(current, recent, game)
+    if not edited_at or recent.select(is_current.all(ignore_nulls=False)).item():
+        return verdict
+    since = "No round has been reported since the game's file was edited, so this is from before."
+    if recent.select(is_current.any()).item():
+        since = "Difficulty is judged from the rounds since the game's file was last edited."
+    return verdict.model_copy(update={"headline": f"{verdict.headline} {since}"})
+
+
+def _judged(current: pl.DataFrame, recent: pl.DataFrame, game: Description) -> Verdict:
+    aimed = _only(current, pl.col("mode").is_in(["adapt", "ladder"]))
+    aimed = without_outdated(with_hardness(_only(aimed, pl.col("is_lead")), game))
     overall, misses = overall_miss(aimed), clear_misses(aimed, MOST_FINDINGS)
     findings = [_finding(miss, game, len(misses) == 1) for miss in misses]
     findings = findings or uneven_misses(aimed)
@@ -58,9 +79,8 @@ def _only(rounds: pl.DataFrame, condition: pl.Expr) -> pl.DataFrame:
     return rounds if kept.is_empty() else kept
 
 
-def _recent(rounds: pl.DataFrame, game: Description) -> pl.DataFrame:
-    """A fault that a change to the knobs has mended must not go on being reported."""
-    rounds, played_at = _only(rounds, pl.col("version") == game.version), pl.col("played_at")
+def _recent(rounds: pl.DataFrame) -> pl.DataFrame:
+    played_at = pl.col("played_at")
     return rounds.tail(max(rounds.select((played_at > played_at.max() - RECENT).sum()).item(), ENOUGH))
 
 
