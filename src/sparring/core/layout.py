@@ -10,7 +10,7 @@ from sparring.core.value import Name, Value
 
 LOG_COLUMNS = (
     *("round", "time", "actor", "role", "x", "y", "z"),
-    *("player", "variant", "state", "outcome", "duration", "eaten"),
+    *("player", "variant", "state", "outcome", "duration", "start", "end", "eaten"),
 )
 ATTEMPT_COLUMNS = ("player", "outcome", "context", "duration", "margin", "origin")  # and knobs and measures
 Names = Annotated[

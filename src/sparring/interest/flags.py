@@ -12,6 +12,7 @@ from sparring.core.round import UNKNOWN
 from sparring.core.value import Value
 from sparring.interest.score import Sample
 from sparring.interest.screening import ABORTED, COUNTED, IDLE, WAS_QUIT, far_from_the_rest
+from sparring.tables.log import Log
 
 UNNAMED = "all"  # the variant of a log that names none
 FEW_ROUNDS = 10
@@ -46,9 +47,7 @@ class Flag(Value):
     message: str
 
 
-def flags_of(
-    rounds: pl.DataFrame, sample: Sample, scale: Scale, formula: Formula, has_positions: bool
-) -> list[Flag]:
+def flags_of(rounds: pl.DataFrame, sample: Sample, scale: Scale, formula: Formula, log: Log) -> list[Flag]:
     reasons = rounds["reason"].to_numpy()
     counted = sample.counted(scale, reasons)
     found = {
@@ -59,12 +58,12 @@ def flags_of(
         "coarse": _coarse(rounds.filter(reason=COUNTED), scale),
         "instant_deaths": _instant_deaths(counted, scale, formula),
         "few_traces": _few_traces(rounds, counted, scale),
-        "no_outcome": _no_outcome(sample),
+        "no_outcome": _no_outcome(sample, log.outcome_advice),
         "silences": _silences(rounds),
         "pooled_files": _pooled_files(rounds),
     }
     if not rounds["opposed"].any() and rounds["duration"].count():
-        lack = "opponents" if has_positions else "positions"
+        lack = "opponents" if log.has_positions else "positions"
         found[f"no_{lack}"] = (
             f"With no {lack}, the score has only two terms: challenge and behaviour diversity."
         )
@@ -152,7 +151,8 @@ def _no_duration(sample: Sample) -> str | None:
     if (unknown := np.isnan(sample.duration)).all():
         return (
             "No round has a duration, so there is no interest. "
-            "If a column holds it, use --column duration=NAME."
+            "If a column holds it, use --column duration=NAME, "
+            "or if two do, --column start=NAME --column end=NAME."
         )
     said = f"{unknown.sum():,} of {len(unknown):,} rounds have no duration"
     return f"{said}: they count in the catch rate, but not in interest." if unknown.any() else None
@@ -167,8 +167,10 @@ def _pooled_files(rounds: pl.DataFrame) -> str | None:
     )
 
 
-def _no_outcome(sample: Sample) -> str | None:
+def _no_outcome(sample: Sample, advice: str | None) -> str | None:
     unknown = sample.outcome == UNKNOWN
+    if advice and unknown.all():
+        return f"No round has an outcome, so there is no catch rate. {advice}"
     if not MANY / 2 <= unknown.mean() < 1:
         return None
     return f"{unknown.mean():.0%} of rounds have no outcome, and count as not caught."

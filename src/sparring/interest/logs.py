@@ -97,7 +97,7 @@ class Measured:
             LogScore(
                 **dict(self.score(name, rounds).model_copy(update=shown)),
                 differences=differences[name],
-                flags=flags_of(rounds, sample_of(rounds), self.scale, self.formula, self.log.has_positions),
+                flags=flags_of(rounds, sample_of(rounds), self.scale, self.formula, self.log),
                 skipped_cells=self.log.skipped,
                 wild_times=self.wild_times,
                 clashing_rows=self.log.clashes,

@@ -29,6 +29,7 @@ function drawLengthsAndTrend() {
     const [x, y] = ["round", "interest"].map((field) => trend.map((point) => point[field]));
     return ofVariant(index, { x, y, mode: "lines+markers", error_y: errors(trend) });
   });
+  if (!document.getElementById("trend")) return; // the order of the rounds is unknown
   plot("trend", trends, { xaxis: { title: { text: "rounds so far" }, rangemode: "tozero" }, yaxis: { range: [0, 1] } });
 }
 

@@ -29,6 +29,8 @@ def advise(measured: Measured, score: LogScore, rounds: pl.DataFrame, movement: 
     faults = [*_difficulty(measured, score, rounds, movement), *_quits(score), *_movement(score, movement)]
     if rounds["duration"].count() >= FEWEST:
         faults += _lengths(measured, score, rounds)
+    if score.interest is None:  # most of what could be wrong has not been looked at
+        return faults
     return faults or ["Nothing in this log stands out as a fault."]
 
 

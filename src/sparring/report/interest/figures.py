@@ -20,6 +20,7 @@ from sparring.report.replay import DECIMALS, Ground, actors_in, timeline
 from sparring.tables.log.reading import KEY
 
 BARS, POINTS, WINDOW, PLAYERS = 24, 12, 10, 15  # of the histogram and the trend; rounds a point; rows
+UNDATED = 0.1  # the most of a variant's rounds, for it to be put in order of date
 
 
 class Figures:
@@ -47,6 +48,7 @@ class Figures:
                     **self._score(self.rounds[part]).model_dump(include={"interest", "low", "high"}),
                 }
                 for part in parts
+                if self.order
             ],
             "opponents": ground and ground.heat(self.visits, "visits"),
             "deaths": ground and ground.heat(self.deaths),
@@ -78,7 +80,7 @@ class Figures:
     def change(self) -> Difference | None:
         """The later half of the rounds, less the earlier."""
         measured, half = self._measured, len(self.rounds) // 2
-        if half < WINDOW:
+        if half < WINDOW or not self.order:
             return None
         later, earlier = (
             measured.counted(one).rounds(measured.formula, measured.seed)
@@ -142,12 +144,26 @@ class Figures:
         )
 
 
-def _in_order_played(rounds: pl.DataFrame) -> tuple[pl.DataFrame, str]:
-    """With what that order rests on."""
+def _in_order_played(rounds: pl.DataFrame) -> tuple[pl.DataFrame, str | None]:
+    """With what that order rests on, or None if it is unknown."""
     whole = rounds.group_by("player", "round").agg(pl.col("start").min(), pl.col("duration").sum())
     if np.ptp(whole["start"].to_numpy()) > whole["duration"].to_numpy().max():
         return rounds.sort("start", "player", "round"), "their start times"
-    number = pl.col("round").str.extract_all(r"\d+").list.eval(pl.element().cast(pl.Float64))
-    if rounds["round"].str.contains(r"^\D*\d+(\D+\d+)?$").all():
-        return rounds.sort(number, "player", "life"), "the numbers in their names"
-    return rounds, "their place in the log"
+    is_numbered = rounds["round"].str.contains(r"^\D*\d+(\D+\d+)?$").all()
+    if is_numbered:
+        number = pl.col("round").str.extract_all(r"\d+").list.eval(pl.element().cast(pl.Float64))
+        rounds = rounds.sort(number, "player", "life")
+    dates = rounds["played"]
+    if dates.drop_nulls().n_unique() > 1 and dates.null_count() <= UNDATED * len(rounds):
+        # The files take turns within one date, and a round that has none stays beside its neighbour.
+        rounds = rounds.with_columns(pl.col("played").forward_fill().backward_fill().over("file"))
+        place = ((pl.int_range(pl.len()) + 0.5) / pl.len()).over("file", "played")
+        if not rounds["played"].has_nulls():
+            return rounds.sort("played", place, maintain_order=True), "their dates"
+    if (files := rounds["file"].n_unique()) == 1:
+        return rounds, "the numbers in their names" if is_numbered else "their place in the log"
+    # The order of files says nothing, unless each is one numbered round.
+    file_name = pl.col("file").str.extract(r"([^/\\]*)$")
+    is_by_file = rounds.select(pl.col("round").str.contains(file_name, literal=True).any()).item()
+    is_known = is_numbered and (files == len(whole) or not is_by_file)
+    return rounds, "the numbers in their names" if is_known else None

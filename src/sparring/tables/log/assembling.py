@@ -10,7 +10,7 @@ import polars as pl
 from sparring.core.errors import SparringError
 from sparring.core.layout import Layout
 from sparring.tables import Faults, Source, expand, require_memory
-from sparring.tables.log import checks
+from sparring.tables.log import checks, played
 from sparring.tables.log.gathering import ROUND, gather
 from sparring.tables.log.reading import KEY, ROLE, SETTINGS
 from sparring.tables.log.splitting import split
@@ -28,7 +28,7 @@ class Log:
         parts: Whole rounds' rows, by index, actor and time, with `role`, `x`, `y` and `state`. A null
             position says that the actor is not there.
         rounds: `variant`, `player`, `round`, `file`, `start`, `duration`, `outcome` and `eaten`. A duration
-            is null where a table of rounds does not give it.
+            is null where a table of rounds does not give it. `played` is the date that such a table gives.
         stated: The values in each setting's column.
     """
 
@@ -38,6 +38,7 @@ class Log:
     skipped: int = 0  # spoiled cells
     marks: pl.DataFrame | None = None  # by variant, player and round
     clashes: int = 0  # rows left out, since their actor was already somewhere else at that time
+    outcome_advice: str | None = None  # on a missing outcome column
 
     @classmethod
     def of_traces(cls, traces: Sequence[pl.DataFrame]) -> Self:
@@ -66,13 +67,14 @@ def read_logs(
     layout, faults = layout or Layout(), Faults()
     if not (sources := expand(sources)):
         raise SparringError("Name at least one log.")
-    files, batches, rows, ends, clock = gather(sources, layout, faults, progress)
+    files, batches, rows, ends, clock, calendar, outcome_advice = gather(sources, layout, faults, progress)
     largest = min(int(ends["size"].sum()), PART + ends["size"].to_numpy().max())
     require_memory(files[0], ROUND * len(ends) + ROW * largest)
     checks.refuse_upright(np.max([batch.heights for batch in batches], axis=0), files[0])
     names = pl.concat(batch.names for batch in batches).unique("key", keep="first", maintain_order=True)
     checks.refuse_half_named(names, files)
     names = names.join(ends.select("key", "size"), on="key", maintain_order="left")
+    names = names.with_columns(played=played.in_seconds(names["played"], calendar))
     facts = clock(pl.concat(batch.facts for batch in batches))
     timed = facts.drop_nulls("lasted")["key"].implode()
     is_untimed = pl.col("key").is_in(pl.concat(batch.untimed for batch in batches).implode())
@@ -109,11 +111,14 @@ def read_logs(
     duration = pl.when(~is_untimed | pl.col("key").is_in(timed)).then("duration")
     return Log(
         parts,
-        pl.concat(rounds).select("index", *KEY, "life", "start", duration, "outcome", "eaten", file=file),
+        pl.concat(rounds).select(
+            "index", *KEY, "life", "start", duration, "outcome", "eaten", "played", file=file
+        ),
         stated,
         faults.count,
         marks,
         clashes,
+        outcome_advice,
     )
 
 

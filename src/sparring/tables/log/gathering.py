@@ -7,7 +7,7 @@ import polars as pl
 
 from sparring.core.errors import SparringError
 from sparring.core.layout import Layout
-from sparring.tables import Faults, Source, read_batches, require_memory
+from sparring.tables import Calendar, Faults, Source, read_batches, require_memory
 from sparring.tables.log.reading import Batch, Reader
 from sparring.tables.log.timing import Clock, clock_of, ends_of
 from sparring.tables.memory import Spool
@@ -21,6 +21,8 @@ class Gathered(NamedTuple):
     rows: Spool
     ends: pl.DataFrame  # as `ends_of`, of whole rounds
     clock: Clock
+    calendar: Calendar  # of when rounds were `played`
+    outcome_advice: str | None
 
 
 def gather(
@@ -58,4 +60,5 @@ def gather(
     )
     if whole.is_empty():
         raise SparringError(f"{files[0]}: the log has a header but no {'sound ' * bool(faults.count)}rows.")
-    return Gathered(files, batches, rows, whole, clock_of(whole, reader.calendar, has_clock, files[0]))
+    clock = clock_of(whole, reader.calendar, has_clock, files[0])
+    return Gathered(files, batches, rows, whole, clock, reader.rounds_calendar, reader.outcome_advice)

@@ -13,6 +13,8 @@ from sparring.core.layout import LOG_COLUMNS, Layout
 from sparring.core.round import OUTCOMES, ROLES
 from sparring.core.words import is_mark
 from sparring.tables import LINE, PLACES, Calendar, Table, matched, plain_name
+from sparring.tables.log import played
+from sparring.tables.log.outcomes import advice_on_outcomes
 
 WEIGHTS = ("challenge_weight", "behaviour_weight", "spatial_weight")
 SETTINGS = (*Settings.model_fields, *WEIGHTS)
@@ -30,7 +32,9 @@ class Batch(NamedTuple):
 
     rows: pl.DataFrame  # key, actor, role, time, x, y, state, file, line; and the `split` column
     spare: pl.DataFrame  # the same, with no positions: each moment, if all actors are ignored
-    names: pl.DataFrame  # key, variant, player, round, file
+    names: (
+        pl.DataFrame
+    )  # key, variant, player, round, file, and when it was `played` if a table of rounds says
     facts: pl.DataFrame  # key, time, file, line, outcome, eaten, lasted: of the rows that have any
     untimed: pl.Series  # the keys of rows that stand for a whole round, and do not say how long it lasted
     marks: pl.DataFrame  # key, time and MARKS, in a log that has valence
@@ -41,6 +45,10 @@ class Batch(NamedTuple):
 class Reader:
     def __init__(self, layout: Layout) -> None:
         self._layout, self.calendar = layout, Calendar(layout.dates)
+        self.rounds_calendar = Calendar(layout.dates)  # of the dates in tables of rounds
+        self.outcome_advice: str | None = None  # for the first table that lacks the column and needs any
+        self._headers: set[tuple[str, ...]] = set()  # that have been looked at for that
+        self._spans: dict[str, played.Span | None] = {}  # of each table
         given = {
             name: [one if one in PLACES else plain_name(one) for one in theirs]
             for name, theirs in layout.columns.items()
@@ -64,7 +72,12 @@ class Reader:
     def read(self, table: Table, file: int) -> Batch:
         column = {name: theirs[0] for name, theirs in self._columns.items()}
         pairs = {} if column["x"] in table and column["actor"] in table else _pairs(table, self._axes)
+        if column["outcome"] not in table and (header := tuple(table.titles)) not in self._headers:
+            self._headers.add(header)
+            advice = advice_on_outcomes(table, self._wanted, self._layout.outcomes)
+            self.outcome_advice = self.outcome_advice or advice
         if table.name not in self._is_by_round:
+            self._spans[table.name] = self._span(table, column)
             self._is_by_round[table.name] = self._has_a_row_per_round(table, column, pairs)
         if self._is_by_round[table.name]:
             self._check_header(table, column, [])
@@ -78,17 +91,38 @@ class Reader:
             self._check_pairs(table, pairs)
         return self._moments(table, file, column, pairs)
 
+    def _span(self, table: Table, column: Mapping[str, str]) -> played.Span | None:
+        """The columns of each round's start and end, if its duration is to come from those."""
+        given = self._layout.columns
+        start, end = (
+            self._columns[ours]
+            if ours in given
+            else [one for one in usual if one in table and one not in self._taken][:1]
+            for ours, usual in (("start", played.STARTS), ("end", played.ENDS))
+        )
+        if "duration" in given:
+            return None
+        if "end" in given and not start:
+            raise SparringError(f"{table.name}: an end needs a start. Name it with --column start=NAME.")
+        if "end" in given or ("start" in given and end and column["duration"] not in table):
+            return start, end
+        if column["duration"] in table or not (start and end):
+            return None
+        return (start, end) if played.holds_times(table, (start, end), Calendar(self._layout.dates)) else None
+
     def _has_a_row_per_round(
         self, table: Table, column: Mapping[str, str], pairs: Mapping[str, object]
     ) -> bool:
         """Then any time, place or actor only says when, where or by whom a round was ended."""
         has_time, has_places = column["time"] in table, column["x"] in table or bool(pairs)
-        if "duration" in self._layout.columns or (
+        if self._layout.columns.keys() & {"duration", "end"} or (
             column["duration"] in table and not (has_time and has_places)
         ):
             return True
         ended = self._outcome_words(table, column).is_in([*OUTCOMES, "?"]).fill_null(False)
         told = ended | table.text(column["duration"]).is_not_null()
+        if span := self._spans[table.name]:
+            told |= ~table.is_blank(span[1][-1])
         if told.is_empty():
             return column["duration"] in table
         if told.sum() <= len(told) / 2:
@@ -105,12 +139,19 @@ class Reader:
         """A round that does not say how long it lasted still counts, if it says how it ended."""
         settings = self._settings(table, but=("cell", "tick"))
         table.learn_notation([column["duration"], *settings.values()])
-        lasted, outcome = table.durations(column["duration"]), self._outcomes(table, column)
-        is_silent = table.is_blank(column["duration"]) & table.is_blank(column["outcome"])
-        table.spoil(is_silent, column["duration" if column["duration"] in table else "outcome"], "a value")
-        table.spoil(is_negative := (lasted < 0).fill_null(False), column["duration"], "a duration from 0 up")
+        if span := self._spans[table.name]:
+            lasted, length = played.lengths_of(table, span, Calendar(self._layout.dates)), span[1][-1]
+        else:
+            lasted, length = table.durations(column["duration"]), column["duration"]
+        outcome = self._outcomes(table, column)
+        is_silent = table.is_blank(length) & table.is_blank(column["outcome"])
+        table.spoil(is_silent, length if length in table else column["outcome"], "a value")
+        wanted = "a time after the start" if span else "a duration from 0 up"
+        table.spoil(is_negative := (lasted < 0).fill_null(False), length, wanted)
         lasted = lasted.set(is_negative, None)
         shared, names = self._shared(table, file, column, lasted.fill_null(0), is_by_round=True)
+        dated = shared.select("key", played=self._dates(table)).unique("key", keep="first")
+        names = names.update(dated, on="key")
         facts = shared.with_columns(outcome=outcome, eaten=table.numbers(column["eaten"]), lasted=lasted)
         is_told = (lasted.is_not_null() | outcome.is_not_null()) & ~self._totals(table, column)
         ends = shared.filter(is_told).drop_nulls("key")
@@ -125,6 +166,12 @@ class Reader:
             settings={name: table.different_numbers(theirs) for name, theirs in settings.items()},
             heights=(0, 0),
         )
+
+    def _dates(self, table: Table) -> pl.Series:
+        """Of a table's rounds, by a column that the user named or else one with a usual name."""
+        given = [self._columns[name] for name in ("time", "start") if name in self._layout.columns]
+        usual = [[name] for name in (*played.STARTS, "time", *played.DATES) if name not in self._taken]
+        return played.dates_of(table, given + usual, self.rounds_calendar)
 
     def _totals(self, table: Table, column: Mapping[str, str]) -> pl.Series:
         """Rows that sum up the others would pass for rounds. A name that comes up again is just a name."""
@@ -188,6 +235,10 @@ class Reader:
             fix += "If each file is one round, use --column round=@file. " * ("round" in absent)
             fix += "Or give each actor's role with --role NAME=opponent. " * ("role" in absent)
             fix += "If each row is a round, use --column duration=NAME or outcome=NAME. " * bool(absent)
+            if absent and self.outcome_advice:
+                fix += f"{self.outcome_advice} "
+            if set(missing) & set(self._layout.columns.get("duration", ())):
+                fix += "For the time between two columns, use --column start=NAME --column end=NAME. "
             raise SparringError(
                 f"{table.name}: no column called {', '.join(missing + absent)}. {fix}"
                 f"The header reads {', '.join(reversed(table.titles.values()))[:500]!r}."
@@ -214,7 +265,7 @@ class Reader:
         shared = pl.DataFrame({"key": key, "time": time, "line": table.rows[LINE]}).with_columns(file=number)
         if self._split:
             shared = shared.with_columns(split=table.text(self._split))
-        return shared, names.with_columns(file=number)
+        return shared, names.with_columns(file=number, played=pl.lit(None, pl.Float64))
 
     def _key(
         self, table: Table, column: Mapping[str, str], is_by_round: bool
