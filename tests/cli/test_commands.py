@@ -109,7 +109,10 @@ def test_a_bad_player_function_is_named_and_costs_no_file(command, code, message
         ("simulate pacman --player nobody", "no player called 'nobody'"),
         ("simulate pacman --rounds 0", "from 1 to 1,000,000"),
         ("simulate pacman --weights 0 0 0", "at least one weight"),
-        ("adapt pacman --catch-rate 50 --out a.json", "catch_rate: must be less than or equal to 1"),
+        (
+            "adapt pacman --catch-rate 50 --out a.json",
+            "catch_rate: must be less than or equal to 1. For 70%, write 0.7",
+        ),
         ("adapt pacman --out nowhere/a.json", "the folder nowhere does not exist"),
         ("adapt pacman --maze sound.lay --out sound.lay", "also an input"),
         ("players fit ragged.lay --maze 2007 --out ./ragged.lay", "also an input"),

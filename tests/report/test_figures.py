@@ -162,6 +162,17 @@ def test_the_funnel_is_in_natural_order_and_counts_players():
     assert tuple(map(of_context(selection, "level*").get, names)) == ("level*", 4, 4, 0, 2, 2)
 
 
+def test_a_player_has_left_after_as_long_as_the_verdict_says():
+    rounds = [{"context": "boss", "player": name, "day": day} for name, day in (("a", 26.9), ("b", 27.1))]
+    page = of_context(selected(rounds), "boss")
+    assert (page["stopped"], page["left"], page["gone_days"]) == (2, 1, 3)
+
+
+def test_the_rounds_to_watch_are_the_last_played_not_the_last_to_arrive():
+    rounds = [{"context": "boss", "day": day} for day in (9, 8, None, 1, 7, 2)]
+    assert [one["number"] for one in of_context(selected(rounds), "boss")["replays"]] == [1, 2, 5]
+
+
 def test_thousands_of_contexts_are_searched_and_paged():
     selection = selected([{"context": f"room {number}."} for number in range(3_000, 0, -1)])
     page = of_contexts(selection, Listing("name", search="M 1", skip=50))

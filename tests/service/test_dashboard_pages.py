@@ -192,6 +192,13 @@ def test_those_who_struggle_are_listed_with_why(month, visit):
     expect(page.locator(".findings")).to_contain_text(listed[0]["why"])
 
 
+def test_the_overview_says_that_an_experiment_is_running(month, visit):
+    page = visit("dungeon")
+    expect(page.locator("#running")).to_contain_text("The experiment how-hard is running")
+    page.get_by_role("link", name="See its groups").click()
+    expect(page.get_by_text("The groups of how-hard")).to_be_visible()
+
+
 def test_the_experiment_leads_with_its_headline(month, visit):
     experiment, page = month.ok("GET", f"{API}/experiment"), visit("dungeon?page=experiment")
     expect(page.locator(".headline")).to_have_text(experiment["headline"].replace("`", ""))

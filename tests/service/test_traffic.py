@@ -74,6 +74,25 @@ def test_it_needs_the_admin_key_and_leaves_out_the_dashboards_own_calls(locked):
     assert refused(locked) == before
 
 
+def test_checking_that_a_player_is_gone_is_no_refused_play(locked):
+    before = refused(locked)
+    for method, path in [
+        ("GET", "gone/export"),
+        ("GET", "gone"),
+        ("GET", "gone/rounds/1"),
+        ("DELETE", "gone"),
+    ]:
+        assert locked.call(method, path, secret=ADMIN_KEY).status == 404
+    assert refused(locked) == before
+
+
+def test_percentages_are_one_kind_of_mistake_with_its_remedy(locked):
+    for margin in (80, 35.5):
+        locked.call("PUT", "ann/rounds/1/result", WON | {"margin": margin}, ADMIN_KEY)
+    _, _, count, error = refused(locked)[0]
+    assert count == 2 and error.endswith("For 70%, write 0.7.")
+
+
 def test_it_holds_no_name_token_or_key(locked):
     name, other = "zoë o'neil", 'bob "the" builder'
     token = locked.ok("POST", "", {"player": name}, GAME_KEY)["token"]

@@ -95,6 +95,8 @@ def explain_invalid(faults: Sequence[Mapping[str, Any]], kind: object = None) ->
         r"^(Input|String|List|Dictionary|Tuple) should", "must", fault["msg"]
     )
     cause = cause.removeprefix("Value error, ").replace(" after validation", "").replace("a valid ", "a ")
+    if _is_a_percentage(fault):
+        cause += ". For 70%, write 0.7"  # never their own number, so that refusals are counted as one kind
     if fault["type"] == "extra_forbidden":
         *table, name = fault["loc"]
         fields = fields_at(kind, table)
@@ -102,6 +104,13 @@ def explain_invalid(faults: Sequence[Mapping[str, Any]], kind: object = None) ->
         if "measures" in fields and isinstance(fault["input"], int | float):
             cause += ". A number of your own goes inside measures"
     return ": ".join(filter(None, [field, cause])) + "."
+
+
+def _is_a_percentage(fault: Mapping[str, Any]) -> bool:
+    given, limits = fault.get("input"), fault.get("ctx", {})
+    if isinstance(given, str):
+        return fault["type"] in ("float_type", "float_parsing") and given.rstrip().endswith("%")
+    return 1 in (limits.get("le"), limits.get("lt")) and isinstance(given, int | float) and 2 <= given <= 100
 
 
 @contextmanager

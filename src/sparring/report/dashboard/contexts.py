@@ -1,6 +1,5 @@
 """The funnel of contexts, and the page of one."""
 
-from datetime import timedelta
 from typing import Literal
 
 import polars as pl
@@ -13,11 +12,11 @@ from sparring.report.dashboard.skill import position_of, recent_by_player, skill
 from sparring.report.dashboard.snapshot import Selection, Snapshot
 from sparring.report.dashboard.trends import with_trends
 from sparring.report.verdict.causes import AT_AN_END
+from sparring.report.verdict.leaving import GONE
 
 ContextOrder = Literal["name", "rounds", "reached", "passed", "quit", "left", "catch_rate", "quit_rate"]
 
 PAGE, REPLAYS = 50, 3  # contexts in a list, and rounds to watch for each outcome
-GONE = timedelta(days=7)  # without a round, after which a player never came back
 FUNNEL = ("reached", "passed", "quit", "stopped", "left")
 
 
@@ -83,7 +82,8 @@ def _funnel(copies: pl.DataFrame, key: str, snapshot: Snapshot) -> pl.DataFrame:
 
 def _replays(rounds: pl.DataFrame) -> list[Figures]:
     """The latest with each outcome, and those with a trace before any without."""
-    listed = rounds.select("player", "number", "outcome", "duration", "has_trace", at="played_at").reverse()
+    listed = rounds.select("player", "number", "outcome", "duration", "has_trace", at="played_at")
+    listed = listed.sort("at", maintain_order=True).reverse()  # an offline round arrives late
     traced_first = pl.concat([listed.filter("has_trace"), listed.filter(~pl.col("has_trace"))])
     return traced_first.group_by("outcome", maintain_order=True).head(REPLAYS).to_dicts()
 

@@ -21,6 +21,7 @@ def of_heat(selection: Selection, context: str | None, history: History) -> Figu
     if context is not None:
         traced = traced.filter(pl.col("context").is_in(contexts_called(context, snapshot)))
     chosen = traced["context"].mode().cast(pl.String).min()
+    traced = traced.sort("played_at", maintain_order=True)
     places = _places(traced.filter(context=chosen).tail(TRACES).reverse(), history) if len(traced) else []
     if not any("player" in one["role"] for one in places):
         return {

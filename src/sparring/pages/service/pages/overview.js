@@ -1,9 +1,10 @@
 // The verdict first, then what it rests on.
 
+import { linkInGame } from "../address.js";
 import { get, getInRange } from "../api.js";
 import { charts } from "../charts/chart.js";
 import { downloads } from "../parts/actions.js";
-import { contextLink, gauge, noRounds, styled, subheading } from "../parts/basics.js";
+import { contextLink, gauge, link, noRounds, styled, subheading } from "../parts/basics.js";
 import { playersChart } from "../parts/days.js";
 import { goalCells, goalHeader } from "../parts/goals.js";
 import { failureCard } from "../parts/rehearsal.js";
@@ -12,7 +13,7 @@ import { brokenFileCard, troubleSummary } from "../parts/traffic.js";
 import { byDate, goalChart, knobCharts, quitChart, scoreCharts } from "../parts/trends.js";
 import { verdictCard } from "../parts/verdict.js";
 import { part } from "../screen.js";
-import { card, note, table } from "../shared/elements.js";
+import { card, make, note, table } from "../shared/elements.js";
 import { counted, exact, moment, percent, sentences } from "../words.js";
 
 const MODES = {
@@ -32,6 +33,7 @@ export async function overviewPage(game) {
   return [
     ...alarms,
     part(verdictCard, verdict),
+    description.experiment && part(experimentNotice, description.experiment),
     part(troubleSummary, traffic),
     part(subheading, "How it is going", scopeOf(game, changes)),
     part(resultCharts, game, days, changes),
@@ -41,6 +43,11 @@ export async function overviewPage(game) {
     part(teamCard, "Personalities, mean of the last 10 rounds", game.team),
     part(downloads, name),
   ];
+}
+
+function experimentNotice({ name }) {
+  const words = [" is running. Where its groups have different goals, a goal shown here is their mean. ", link("groups", linkInGame([], { page: "experiment" }), "See its groups")];
+  return make("p", { className: "card", id: "running" }, make("span", {}, "The experiment ", make("code", {}, name), ...words));
 }
 
 function scopeOf({ description: { mode, control, experiment }, players, rounds, latest, undated, left_out }, changes) {

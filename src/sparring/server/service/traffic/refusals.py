@@ -19,6 +19,7 @@ from sparring.server.service.traffic.redaction import redact_error, redact_path,
 MOST_KINDS = 30  # in each tally
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 MEANT_FOR_THE_API = re.compile(r"/(v1|games?|players?|rounds?)(/|$)")
+MANAGING = re.compile(r"/v1/games(/|$)")  # with GET or DELETE, unless it is one of a game's own calls
 
 Kind = TypeVar("Kind", bound=Hashable)
 
@@ -83,7 +84,7 @@ class Refusals:
         call, site, method = game_call(request), other_site(request), _method_of(request)
         secrets = [one for one in (*self._keys, bearer_secret(request)) if len(one) >= SHORTEST_KEY]
         if not call:
-            if _is_from_a_game(request, method):
+            if _is_from_a_game(request, method) and (site or not _is_managing(request, method)):
                 path = redact_path(request.scope["path"], self._directors)
                 error = "path: a game makes no such call. /docs lists them." if site else error
                 self._strays.add(Refusal(status, redact_error(error, secrets, "", ()), f"{method} {path}"))
@@ -112,6 +113,11 @@ def _method_of(request: HTTPConnection) -> str:
     if method == "OPTIONS":
         method = request.headers.get("access-control-request-method", method)
     return method if method in METHODS else "OTHER"
+
+
+def _is_managing(request: HTTPConnection, method: str) -> bool:
+    """To look for a player who was erased, or to erase one twice, loses no play."""
+    return method in ("GET", "HEAD", "DELETE") and bool(MANAGING.match(request.scope["path"]))
 
 
 def _is_from_a_game(request: HTTPConnection, method: str) -> bool:
