@@ -9,7 +9,7 @@ from sparring.report.verdict.shares import Finding, shares_by
 GONE = timedelta(days=3)  # without a round, after which a player is taken to have left
 TIMES, MORE = 1.5, 0.02  # a context must surely have this many times the usual share, and this much more
 TOO_MANY = 0.25  # of all rounds, to be quit
-LOOK = "Watch a few replays there. If it is not too hard, it may be too long, unclear or broken."
+LOOK = "Play it, or watch its replays. If it is not too hard, it may be too long, unclear or broken."
 SHORTEN = "Try shorter rounds. If it is the game that ends them, report `timeout` instead."
 
 
@@ -19,7 +19,8 @@ def with_departures(rounds: pl.DataFrame, now: datetime) -> pl.DataFrame:
     A party quits a round once, but each member leaves for themselves.
     """
     is_last = pl.col("player").is_last_distinct()
-    return rounds.with_columns(
+    in_order = rounds.sort("played_at", maintain_order=True)  # offline rounds arrive late
+    return in_order.with_columns(
         was_quit=pl.when("is_lead").then(pl.col("outcome") == "quit"),
         was_last=pl.when(pl.col("played_at") < now - GONE).then(is_last),
     )
