@@ -21,7 +21,7 @@ def test_following_one_player_equals_tracking_many(seed):
             *(is_hinted * dice.uniform(low, high, (count, 1)) for low, high in ((-3, 3), (-1, 1), (0, 2)))
         ),
     )
-    rounds = Rounds._make([np.zeros(count, int), np.arange(count) + 5 * seed, *[None] * 7])
+    rounds = Rounds._make([np.zeros(count, int), np.arange(count) + 5 * seed, *[None] * 8])
     assert follow(population, rounds, signs) == pytest.approx(
         track(population, rounds, signs).beliefs, rel=1e-9
     )
