@@ -132,7 +132,7 @@ def test_a_contexts_bounds_do_not_change_how_severe_a_setup_is():
         feed(pacer, 0.1, 60)
         return max(pacer.played()["target"])
 
-    assert highest_target("garden") == highest_target(None) < PEAK + 0.01
+    assert highest_target("garden") == highest_target(None) == 0.763
 
 
 def test_what_was_learned_on_another_range_is_not_used():

@@ -186,6 +186,6 @@ def test_schemathesis_finds_no_server_error(serve, database, tmp_path):
 
 def test_an_unknown_field_is_answered_with_those_that_exist(service):
     error = service.call("POST", "typist/rounds", {"contxt": "boss"}).body["error"]
-    assert error.endswith("Did you mean context? Choose from: context, challenge, party, tokens.")
+    assert error.endswith("Did you mean context? Choose from: context, challenge, party, tokens, group.")
     result = {"duration": 3, "outcome": "won", "score": 7}
     assert "inside measures" in service.call("PUT", "typist/rounds/1/result", result).body["error"]
