@@ -41,6 +41,7 @@ def figures(scores):
         (range(0, 70, 7), None, "aborted_rounds"),
     ],
 )
+@pytest.mark.slow
 def test_stray_rounds_change_nothing_and_are_counted(durations, outcome, field, variant, settings):
     clean = pl.concat([rounds(VARIED, variant="varied"), rounds(DULL)])
     scores = sparring.score_logs(pl.concat([clean, rounds(durations, outcome, variant)]), **settings)
@@ -101,6 +102,7 @@ def test_derived_settings_withstand_outliers():
     ("start", "wild"), [(EPOCH, 0), (EPOCH, 2 * EPOCH), (500, 0), (0, EPOCH), (0, -EPOCH)]
 )
 @pytest.mark.parametrize("spoiled", [[7], range(20)], ids=["one round", "every round"])
+@pytest.mark.slow
 def test_a_wild_time_costs_only_its_row(start, wild, spoiled):
     log = TRACED.with_columns(pl.col("time") + start * (1 + pl.col("round") / 1_000))
     is_wild = pl.col("round").is_in(spoiled) & (pl.int_range(pl.len()).over("round") == 9)

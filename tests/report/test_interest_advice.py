@@ -55,6 +55,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_each_fault_gets_its_own_advice_and_no_other(report, fault):
     (advice,) = advice_in(report(FAULTS[fault], cell=1, tick=0.25))
     assert fault in advice
@@ -70,6 +71,7 @@ def test_each_fault_gets_its_own_advice_and_no_other(report, fault):
         ('measure = "duration"\ntarget = 10\nharder = "up"', "Too hard: the median round lasts"),
     ],
 )
+@pytest.mark.slow
 def test_difficulty_is_judged_against_the_games_goal(report, goal, said):
     assert advice_in(report(PLAY, goal=goal))[0].startswith(said)
 

@@ -100,6 +100,7 @@ OTHERS = {
 
 
 @pytest.mark.parametrize("others", OTHERS)
+@pytest.mark.slow
 def test_a_row_per_round_whatever_else_it_has(tmp_path, others):
     table, log = ROUNDS.hstack(pl.DataFrame(OTHERS[others])), tmp_path / "log.csv"
     for rows, options, expected in (
