@@ -26,9 +26,7 @@ class History(Value):
     party: list[int] = []  # how many played
     support: list[float] = []
     is_bot: list[bool] = []  # or a pilot
-    corrected_for: list[
-        float | None
-    ] = []  # if its knobs were moved to suit a stranger: at what shift of the goal
+    corrected_for: list[float | None] = []  # the goal's shift, if its knobs were moved to suit a stranger
     outcome: list[int] = []
     duration: list[float] = []
     margin: list[float | None] = []
@@ -90,11 +88,9 @@ def measures_of(result: Result, game: Description, *, with_trace: bool) -> dict[
 def _corrected_for(round: Round) -> float | None:
     """What suited a party says little of each member."""
     paced = round.result and round.result.pacing
-    return (
-        (paced.target[-1] - SUITABLE) / PER_LEVEL
-        if paced and round.corrected_knobs and not round.setup.party
-        else None
-    )
+    if not (paced and round.corrected_knobs) or round.setup.party:
+        return None
+    return (paced.target[-1] - SUITABLE) / PER_LEVEL
 
 
 def row_of(round: Round) -> dict[str, Any]:

@@ -195,9 +195,8 @@ class Description(Value):
         if not live:
             return None
         ranges = sorted((name, one.easy, one.hard, one.logarithmic) for name, one in live.items())
-        scope = (
-            derive(repr(ranges), repr(self.pacing and float(self.pacing.cycle))) % 2**24
-        )  # exact in any engine
+        cycle = self.pacing and float(self.pacing.cycle)
+        scope = derive(repr(ranges), repr(cycle)) % 2**24  # exact in any engine
         return Pacing(waves=self.pacing, knobs=live, scope=scope, arousal=AROUSAL if self.goal.emotion else 0)
 
     @property

@@ -8,14 +8,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from sparring.core.context import Context
-from sparring.core.goal import Goal, Target
+from sparring.core.goal import EDGE, Goal, Target
 from sparring.core.pacing import Waves
 from sparring.core.value import Amount, Value
 from sparring.core.words import is_plain_name
 
 MOST_GROUPS, LONGEST_NAME = 8, 60
 DIGITS = 6  # hexadecimal ones in a player's ticket: few enough for any engine's integers
-EDGE = 0.001  # rates of 0 and 1 have no odds, so they count as this far inside
 
 
 def _check_name(name: str) -> str:

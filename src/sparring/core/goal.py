@@ -9,6 +9,7 @@ from sparring.core.value import BY_HAND, Count, Name, Number, Share, Value
 Challenge = Literal["easy", "normal", "hard"]
 
 EVEN = 0.5  # the usual catch rate, and the share of rounds on each side of a median
+EDGE = 0.001  # rates of 0 and 1 have no odds, so they count as this far inside
 ONE_KIND = "aim at either a catch_rate or a measure's target, not both"
 
 

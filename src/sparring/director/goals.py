@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from sparring.adapt.objectives import objective_of
 from sparring.core.description import Description
-from sparring.core.goal import Goal
+from sparring.core.goal import EDGE, Goal
 from sparring.core.setup import Mode
 from sparring.director.groups import group_of
 from sparring.expressions.signals.mood import REMEMBERED, explain_target, target_after
@@ -19,7 +19,6 @@ from sparring.store import Preferences, Records
 from sparring.store.parts import BULK
 
 STEPS = {"easy": -1, "normal": 0, "hard": 1}
-EDGE = 0.001  # rates of 0 and 1 have no log-odds, so they count as this far inside
 LEFT = 0.1  # of a target's distance from an end that it cannot reach: a shift always leaves this much
 
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import polars as pl
 import sqlalchemy as sa
 
+from sparring.store.population import GAME
 from sparring.store.queries import matching
 from sparring.store.schema import HAS_TURN, file_changes, rounds
 
-GAME = ("game", "variant")
 LEAST_PATIENCE, MOST_PATIENCE = 1_800, 86_400  # seconds for which an open round may still be in play
 SAMPLED = 100  # reported rounds, which tell how long one may take
 UNREPORTED = pl.Schema(dict.fromkeys(("player", "group", "mode"), pl.String))

@@ -230,12 +230,10 @@ class Rating(ABC, Generic[AnyObjective]):
 
     def with_corrections(self, rounds: Rounds, trust: Floats) -> Self:
         """Their rounds say nothing of the intercept, so newcomers would never gain from what those found."""
-        is_corrected = (rounds.anchors() >= 0) & (rounds.by_player(rounds.is_bot) == 0)
-        weights = rounds.by_player(trust) / np.bincount(rounds.player) * is_corrected
+        is_corrected, is_person = rounds.anchors() >= 0, rounds.by_player(rounds.is_bot) == 0
+        weights = (rounds.by_player(trust) / np.bincount(rounds.player) * is_person)[is_corrected]
         mean = self.mean.copy()
-        mean[INTERCEPT] -= (
-            weights[rounds.anchors() >= 0] @ self.corrections(rounds) / (self.fit.people + CROWD)
-        )
+        mean[INTERCEPT] -= weights @ self.corrections(rounds) / (self.fit.people + CROWD)
         return self.changed(mean=mean.tolist())
 
     def levels(self, rounds: Rounds) -> tuple[Floats, Floats]:

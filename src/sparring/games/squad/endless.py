@@ -21,9 +21,7 @@ from sparring.pacing.pacer import Pacer
 WAVES = Waves(peak=0.75, rest=0.2, cycle=55)
 KNOBS = {
     "arrivals": Knob(low=0.0, high=6.0, start=3.0, harder="up", live=True),  # a second
-    "speed": Knob(
-        low=0.7, high=1.0, start=0.85, harder="up", live=True
-    ),  # as a share of the marine's, at first
+    "speed": Knob(low=0.7, high=1.0, start=0.85, harder="up", live=True),  # the marine's is 1; at first
     "bite": Knob(low=0.75, high=12.0, start=3.0, harder="up", scale="log"),  # in the first wave
 }
 RULES = Rules(shot=10.0)  # zombies fall twice as fast, so that there can be twice as many

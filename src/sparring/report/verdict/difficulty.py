@@ -11,10 +11,8 @@ from sparring.report.verdict.shares import shares_by
 
 TOLERATED = 0.05  # a miss must surely be larger than this
 LATEST, MENDED = 200, 0.2  # rounds of a context, and the gain on the earlier ones that luck cannot give them
-FEWEST_ALIKE, MOSTLY = (
-    3,
-    0.5,
-)  # so many contexts that miss one way, with this share of rounds, are the whole game
+# So many contexts that miss one way, with this share of the rounds, are the whole game.
+FEWEST_ALIKE, MOSTLY = 3, 0.5
 
 
 class Miss(NamedTuple):

@@ -32,9 +32,7 @@ class Batch(NamedTuple):
 
     rows: pl.DataFrame  # key, actor, role, time, x, y, state, file, line; and the `split` column
     spare: pl.DataFrame  # the same, with no positions: each moment, if all actors are ignored
-    names: (
-        pl.DataFrame
-    )  # key, variant, player, round, file, and when it was `played` if a table of rounds says
+    names: pl.DataFrame  # key, variant, player, round, file; and `played`, if a table of rounds says
     facts: pl.DataFrame  # key, time, file, line, outcome, eaten, lasted: of the rows that have any
     untimed: pl.Series  # the keys of rows that stand for a whole round, and do not say how long it lasted
     marks: pl.DataFrame  # key, time and MARKS, in a log that has valence

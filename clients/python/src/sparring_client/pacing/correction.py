@@ -12,10 +12,8 @@ STEADY = "steady"
 STRANGER_FOR = 3  # rounds. After those, outcomes say more than stress does
 SUITABLE, PER_LEVEL, MOST_SHIFT = 0.5, 0.08, 3.5  # stress for the game's goal, and for a harder or easier aim
 PLAINLY, ALARMING = 0.15, 0.25  # distances from that: to start a correction, and to take one back at once
-FULL_SPEED_AT, SLOWEST_SHARE = (
-    0.25,
-    0.2,
-)  # the distance from suitable stress, and the least speed short of that
+FULL_SPEED_AT = 0.25  # this far from suitable stress
+SLOWEST_SHARE = 0.2  # of that speed, when nearer
 
 # Times are in ticks of half a second.
 FASTEST = 0.005  # of a knob's range

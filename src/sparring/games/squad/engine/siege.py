@@ -31,10 +31,8 @@ from sparring.simulators.kernels.decorators import inlined, kernel
 from sparring.simulators.kernels.rng import uniform
 
 HORDE = 48  # zombies on the field at once, at most
-FAR, CLOSE = (
-    10.0,
-    5.0,
-)  # cells from the marine: none arrives nearer than the one, and within the other is close
+FAR = 10.0  # cells from the marine: none arrives nearer
+CLOSE = 5.0  # and one within this many is close
 MEND, RELIEF = 2.25, 4  # in a rest: health a step, and steps between reinforcements
 HOME = 1.0  # cells from the middle, where a bot waits
 

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from sparring.core.description import Description, Scale
 from sparring.core.seeds import derive
+from sparring.report.edits import Outline
 from sparring.store import Store
 
 # The keys that a file states, table within table. Each value is its JSON, or else a digest after HIDDEN.
-Outline = dict[str, Any]
 
 HIDDEN = "#"
 LONGEST_VALUE = 80  # characters
