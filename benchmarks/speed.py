@@ -9,13 +9,19 @@ import time
 from pathlib import Path
 
 import numpy as np
+from during_play import CHASE, load_chase
 from figures import report
+from knob_games import KnobGame
+from knobs import crowd
 
 import sparring
+from sparring.core.personality import Decision
 from sparring.core.seeds import round_seeds
 from sparring.core.simulator import Bot
+from sparring.players.imitation import fit_twin
 from sparring.players.planner import Planner
 from sparring.players.predictor import given_moving
+from sparring.store import Store
 
 SPARRING = [sys.executable, "-m", "sparring"]
 
@@ -116,6 +122,45 @@ def next_setup(rules="arcade", rounds=1_000):
         )
 
 
+def choosing(rounds=80):
+    """A setup of eight knobs, without the learning that follows a round, once 30 others have played."""
+    game, dice = KnobGame(8, 0), np.random.default_rng(0)
+    director, milliseconds = crowd(game, dice, 30), []
+    for _ in range(rounds):
+        start = time.process_time()
+        setup = director.next_round("bot", wait=False)
+        milliseconds.append(1e3 * (time.process_time() - start))
+        director.report(setup, **game.play(setup.knobs, 0, dice))
+    for first in (1, 61):
+        report(f"choosing, rounds {first} to {first + 19}", spread(milliseconds[first - 1 :][:20], "ms"))
+
+
+def rehearsal(rounds=20):
+    """After each round of examples/chase. The first is left out, since it may compile."""
+    chase, seconds = load_chase(), []
+    director = sparring.Director.open(CHASE / "chase.toml", data=Store(None))
+    setup = director.next_round("bot")
+    for _ in range(1 + rounds):
+        director.report(setup, **chase.Round().play(setup.model_dump()["brains"]))
+        start = time.process_time()
+        setup = director.next_round("bot")
+        seconds.append(time.process_time() - start)
+    report("rehearsing a chase game", spread(seconds[1:], "s of a core"))
+
+
+def wide_twin():
+    """Fitted to 3,000 made-up decisions among nine actions, with 32 inputs that every action reads."""
+    dice, actions = np.random.default_rng(0), [f"action{number}" for number in range(9)]
+    inputs = dice.normal(size=(3_000, 32))
+    scores = inputs @ dice.normal(0, 0.5, (32, 9)) + dice.gumbel(size=(3_000, 9))
+    decisions = [
+        Decision(chosen=actions[best], inputs={f"input{number}": value for number, value in enumerate(row)})
+        for best, row in zip(scores.argmax(axis=1), inputs, strict=True)
+    ]
+    rounds = [decisions[first:][:300] for first in range(0, len(decisions), 300)]
+    report("fitting a twin", spread(timed(lambda: fit_twin(rounds, actions), 5), "s"))
+
+
 def prediction():
     """From a recorded round to the probabilities of its last move: depth 6, four ghosts."""
     game = sparring.load_game("pacman", rules="arcade")
@@ -134,7 +179,20 @@ def prediction():
     )
 
 
-PARTS = {part.__name__: part for part in (steps, offline, environments, starting, next_setup, prediction)}
+PARTS = {
+    part.__name__: part
+    for part in (
+        steps,
+        offline,
+        environments,
+        starting,
+        next_setup,
+        choosing,
+        rehearsal,
+        wide_twin,
+        prediction,
+    )
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -3,13 +3,14 @@
 import pytest
 
 import sparring
-from sparring.cli.research import _figure
+from sparring.cli.research import _figure, _verdict
 from sparring.core.errors import SparringError
 from sparring.core.evidence import Mean
 from sparring.core.method import Occasion
 from sparring.core.repertoire import MeasuredOpponent
 from sparring.core.round import Round
 from sparring.director.opening import open_game
+from sparring.evaluation.benchmark import Standing
 from sparring.evaluation.headless_bot import HeadlessBot
 from sparring.evaluation.shipped_ladder import ShippedLadder
 from sparring.evaluation.staircase import Staircase
@@ -70,9 +71,24 @@ def test_a_ladder_and_a_staircase_both_beat_not_adapting(lanes, command):
     assert "the best of 4 sizes of step" in printed and "learns from these same bots" in printed
 
 
-def test_an_interval_shows_which_side_of_zero_it_ends_on():
+def test_a_small_gain_has_three_decimals_and_no_negative_zero():
     assert _figure(Mean(value=0.02, low=-0.001, high=0.041, p=0.06)) == "0.020 (-0.001 to 0.041)"
-    assert _figure(Mean(value=0.03, low=0.011, high=0.049, p=0.01)) == "0.03 (0.01 to 0.05)"
+    assert _figure(Mean(value=0.03, low=0.011, high=0.049, p=0.01)) == "0.030 (0.011 to 0.049)"
+    assert _figure(Mean(value=0.02, low=-0.0001, high=0.041, p=0.05)) == "0.020 (0.000 to 0.041)"
+
+
+@pytest.mark.parametrize(
+    ("seeds", "advice"),
+    [
+        (5, "To show a small gain, try --seeds 60."),
+        (60, "To show a small gain, try --seeds 240."),
+        (240, "Any gain is probably under 0.041."),
+    ],
+)
+def test_a_tie_says_how_many_seeds_would_settle_it(seeds, advice):
+    mean = Mean(value=0.02, low=-0.001, high=0.041, p=0.06)
+    standing = Standing(method="ladder.json", miss=mean, gain=mean, interest=mean)
+    assert _verdict(standing, "staircase", seeds) == f"ladder.json cannot be told from staircase. {advice}"
 
 
 def test_progress_tells_the_staircases_tunings_apart(lanes):

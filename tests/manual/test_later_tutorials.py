@@ -44,7 +44,7 @@ def test_calibration(command):
     transcript = follow(
         reader,
         unchecked=[
-            "plain.json cannot be told from staircase. Any gain is probably under 0.03.",
+            "plain.json cannot be told from staircase. To show a small gain, try --seeds 240.",
             "With these bots, ladder.json comes nearer to the goal than staircase.",
         ],
         benchmark=lambda words: reader.run([*words, "--seeds", "3", "--rounds", "3"]),

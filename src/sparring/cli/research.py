@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sparring.core.evidence import Mean
     from sparring.evaluation.benchmark import Standing
 
-ENOUGH_SEEDS = 60  # to show a gain of a few hundredths, as a ladder's often is
+ENOUGH_SEEDS = 60, 240  # to show a gain of about 0.04, and of 0.02, as a ladder's often is
 
 
 @with_game(own=True)
@@ -147,11 +147,9 @@ def benchmark(
 
 
 def _figure(mean: "Mean") -> str:
-    """With a third decimal if two would hide which side of 0 an end is on. The verdict turns on that."""
     from sparring.report.sections import spread
 
-    is_close = any(0 < abs(end) < 0.005 for end in (mean.low, mean.high))
-    return spread(mean.value, mean.low, mean.high, ".3f" if is_close else ".2f")
+    return spread(mean.value, mean.low, mean.high, "z.3f")
 
 
 def _verdict(standing: "Standing", baseline: str, seeds: int) -> str:
@@ -159,7 +157,7 @@ def _verdict(standing: "Standing", baseline: str, seeds: int) -> str:
         return f"With these bots, {standing.method} comes nearer to the goal than {baseline}."
     if standing.gain.high < 0:
         return f"With these bots, {standing.method} stays further from the goal than {baseline}."
-    advice = f"Any gain is probably under {standing.gain.high:.2f}."
-    if seeds < ENOUGH_SEEDS:
-        advice = f"To show a small gain, try --seeds {ENOUGH_SEEDS}."
+    advice = f"Any gain is probably under {standing.gain.high:.3f}."
+    if more := [count for count in ENOUGH_SEEDS if count > seeds]:
+        advice = f"To show a small gain, try --seeds {more[0]}."
     return f"{standing.method} cannot be told from {baseline}. {advice}"
