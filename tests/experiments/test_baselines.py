@@ -3,7 +3,7 @@
 import pytest
 
 import sparring
-from sparring.cli.research import _figure, _verdict
+from sparring.cli.research import _row, _verdict
 from sparring.core.errors import SparringError
 from sparring.core.evidence import Mean
 from sparring.core.method import Occasion
@@ -71,10 +71,14 @@ def test_a_ladder_and_a_staircase_both_beat_not_adapting(lanes, command):
     assert "the best of 4 sizes of step" in printed and "learns from these same bots" in printed
 
 
-def test_a_small_gain_has_three_decimals_and_no_negative_zero():
-    assert _figure(Mean(value=0.02, low=-0.001, high=0.041, p=0.06)) == "0.020 (-0.001 to 0.041)"
-    assert _figure(Mean(value=0.03, low=0.011, high=0.049, p=0.01)) == "0.030 (0.011 to 0.049)"
-    assert _figure(Mean(value=0.02, low=-0.0001, high=0.041, p=0.05)) == "0.020 (0.000 to 0.041)"
+def standing_with(low):
+    mean = Mean(value=0.02, low=low, high=0.041, p=0.06)
+    return Standing(method="ladder.json", miss=mean, gain=mean, interest=mean)
+
+
+@pytest.mark.parametrize(("low", "shown"), [(-0.001, "-0.001"), (-0.0001, "0.000"), (0.011, "0.011")])
+def test_a_gain_has_three_decimals_and_no_negative_zero(low, shown):
+    assert _row(standing_with(low))[2] == f"0.020 ({shown} to 0.041)"
 
 
 @pytest.mark.parametrize(
@@ -86,9 +90,8 @@ def test_a_small_gain_has_three_decimals_and_no_negative_zero():
     ],
 )
 def test_a_tie_says_how_many_seeds_would_settle_it(seeds, advice):
-    mean = Mean(value=0.02, low=-0.001, high=0.041, p=0.06)
-    standing = Standing(method="ladder.json", miss=mean, gain=mean, interest=mean)
-    assert _verdict(standing, "staircase", seeds) == f"ladder.json cannot be told from staircase. {advice}"
+    verdict = _verdict(standing_with(low=-0.001), "staircase", seeds)
+    assert verdict == f"ladder.json cannot be told from staircase. {advice}"
 
 
 def test_progress_tells_the_staircases_tunings_apart(lanes):

@@ -11,7 +11,6 @@ from sparring.cli import options
 from sparring.cli.games import with_game
 
 if TYPE_CHECKING:
-    from sparring.core.evidence import Mean
     from sparring.evaluation.benchmark import Standing
 
 ENOUGH_SEEDS = 60, 240  # to show a gain of about 0.04, and of 0.02, as a ladder's often is
@@ -131,7 +130,7 @@ def benchmark(
     if as_json:
         print_json([one.model_dump() for one in standings])
     else:
-        rows = [[one.method, *map(_figure, (one.miss, one.gain, one.interest))] for one in standings]
+        rows = [_row(one) for one in standings]
         rows[0][2] = ""
         results.print(table(["method", "miss of the goal", f"less than {rows[0][0]}'s by", "interest"], rows))
         after = f"1 to {rounds:,}" if average and rounds > 1 else f"{rounds:,}"
@@ -146,10 +145,12 @@ def benchmark(
             results.print(line, soft_wrap=True)
 
 
-def _figure(mean: "Mean") -> str:
+def _row(standing: "Standing") -> list[str]:
+    """The gain has a third decimal, since it is small and the verdict turns on it."""
     from sparring.report.sections import spread
 
-    return spread(mean.value, mean.low, mean.high, "z.3f")
+    cells = [(standing.miss, ".2f"), (standing.gain, "z.3f"), (standing.interest, ".2f")]
+    return [standing.method, *(spread(mean.value, mean.low, mean.high, form) for mean, form in cells)]
 
 
 def _verdict(standing: "Standing", baseline: str, seeds: int) -> str:
