@@ -5,6 +5,7 @@ python benchmarks/experiments.py [RUNS]
 
 import sys
 import time
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -16,6 +17,8 @@ from sparring.report.dashboard.control import compare_with_control
 from sparring.report.dashboard.snapshot import Snapshot
 from sparring.report.experiments import compare
 from sparring.report.goals import Goals
+from sparring.report.table import rounds_table
+from sparring.store import Store
 
 FIRST_DAY, DAYS, DAY = datetime(2026, 3, 1, tzinfo=UTC), 30, 86_400
 LONGER = 1.2
@@ -75,21 +78,19 @@ def timed(call, *arguments):
     return f"{time.process_time() - start:.2f} s of processor time"
 
 
-def measure_speed():
-    table, dice, end = month(0, 50_000), np.random.default_rng(0), FIRST_DAY + timedelta(90)
+def measure_speed(players=50_000):
+    table, dice, end = month(0, players), np.random.default_rng(0), FIRST_DAY + timedelta(90)
     report(f"compare, {len(table):,} rounds", timed(compare, table, game_with(2), end))
     columns = {
         "context": pl.Series(dice.integers(0, 20, len(table))).cast(str),
         "outcome": pl.Series(["caught", "won", "quit"])[dice.choice(3, len(table), p=[0.45, 0.5, 0.05])],
         "mode": pl.when(pl.col("group") == "goal/usual").then(pl.lit("control")).otherwise(pl.lit("adapt")),
     }
-    table = table.with_columns(
-        **{name: column.cast(pl.Categorical) for name, column in columns.items()},
-        **dict.fromkeys(("margin", "entropy", "visits", "cells"), pl.lit(None, float)),
-        aim=0.5,
-        party=1,
-    )
+    table = table.with_columns(**columns, aim=0.5, party=1, is_offline=False)
     game = Description(name="dungeon", control=0.5)
+    with closing(Store(None)) as store:
+        empty = rounds_table(store, game)  # for the columns that are not made up
+    table = pl.concat([empty, table.cast(empty[table.columns].schema)], how="diagonal")
     snapshot = Snapshot(table, game, Goals(game), end)
     report("what the dashboard's pages share, the same", timed(lambda: snapshot.rounds))
     report("compare_with_control, the same", timed(compare_with_control, snapshot))

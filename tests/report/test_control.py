@@ -8,6 +8,7 @@ from itertools import count, islice
 import numpy as np
 import polars as pl
 import pytest
+from experiments import measure_speed
 
 from sparring import Description
 from sparring.report.dashboard.control import compare_with_control
@@ -112,3 +113,8 @@ def test_rounds_from_before_there_was_a_control_group_count_for_neither(compared
     before = played("adapt", 60, {"": 0.4}, 20, names(True, 30) + names(False, 30))
     found = compared(before + played("adapt", 30, {"": 0.4}, 10) + played("control", 30, {"": 0.4}, 10))
     assert (found["adapted"], found["control"], clear(found)) == (30, 30, [])
+
+
+def test_the_benchmarks_made_up_table_has_all_that_is_compared(capsys):
+    measure_speed(players=50)
+    assert "compare_with_control" in capsys.readouterr().out
