@@ -111,6 +111,8 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    if options.seeds < 2:
+        parser.error("an interval needs two seeds or more")
     if not PYTHON.exists():
         parser.error(f"the game has no environment yet: see {EXAMPLE / 'requirements.txt'}")
     with trial_bots() as play:

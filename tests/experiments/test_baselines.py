@@ -3,7 +3,7 @@
 import pytest
 
 import sparring
-from sparring.cli.research import _row, _verdict
+from sparring.cli.research import _more_seeds, _row, _verdict
 from sparring.core.errors import SparringError
 from sparring.core.evidence import Mean
 from sparring.core.method import Occasion
@@ -66,7 +66,9 @@ def test_a_ladder_and_a_staircase_both_beat_not_adapting(lanes, command):
     )
     assert [one.method for one in others] == ["staircase", str(command.folder / "ladder.json")]
     assert all(one.miss.value < fixed.miss.value - 0.1 for one in others), (fixed, others)
-    printed = command.output("benchmark", file, "--ladder", "ladder.json", "--rounds", 0, "--seeds", 2)
+    printed = command.output(
+        "benchmark", file, "--ladder", "ladder.json", "--rounds", 0, "--seeds", 2, "--average"
+    )
     assert "ladder.json cannot be told from staircase. To show a small gain, try --seeds 60." in printed
     assert "the best of 4 sizes of step" in printed and "learns from these same bots" in printed
 
@@ -82,15 +84,16 @@ def test_a_gain_has_three_decimals_and_no_negative_zero(low, shown):
 
 
 @pytest.mark.parametrize(
-    ("seeds", "advice"),
+    ("seeds", "multiple_of", "advice"),
     [
-        (5, "To show a small gain, try --seeds 60."),
-        (60, "To show a small gain, try --seeds 240."),
-        (240, "Any gain is probably under 0.041."),
+        (5, 1, "To show a small gain, try --seeds 60."),
+        (60, 10, "To show a small gain, try --seeds 240."),
+        (100, 25, "To show a small gain, try --seeds 250."),
+        (240, 10, "Any gain is probably under 0.041."),
     ],
 )
-def test_a_tie_says_how_many_seeds_would_settle_it(seeds, advice):
-    verdict = _verdict(standing_with(low=-0.001), "staircase", seeds)
+def test_a_tie_says_how_many_seeds_would_settle_it(seeds, multiple_of, advice):
+    verdict = _verdict(standing_with(low=-0.001), "staircase", _more_seeds(seeds, multiple_of))
     assert verdict == f"ladder.json cannot be told from staircase. {advice}"
 
 

@@ -1,5 +1,6 @@
 """`sparring check` and `sparring benchmark`."""
 
+from math import ceil
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
@@ -141,7 +142,8 @@ def benchmark(
             notes.append(f"The staircase is {'that of a plug-in, untuned' if is_replaced() else tuned}.")
         if ladder or data:
             notes.append("A calibration learns from these same bots, so expect less of it with people.")
-        for line in notes + [_verdict(one, standings[0].method, seeds) for one in standings[1:]]:
+        more = _more_seeds(seeds, multiple_of=rounds if average and rounds else 1)
+        for line in notes + [_verdict(one, standings[0].method, more) for one in standings[1:]]:
             results.print(line, soft_wrap=True)
 
 
@@ -153,12 +155,18 @@ def _row(standing: "Standing") -> list[str]:
     return [standing.method, *(spread(mean.value, mean.low, mean.high, form) for mean, form in cells)]
 
 
-def _verdict(standing: "Standing", baseline: str, seeds: int) -> str:
+def _more_seeds(seeds: int, multiple_of: int) -> int | None:
+    """How many to try after a tie, unless these were enough."""
+    counts = (multiple_of * ceil(count / multiple_of) for count in ENOUGH_SEEDS)
+    return next((count for count in counts if count > seeds), None)
+
+
+def _verdict(standing: "Standing", baseline: str, more_seeds: int | None) -> str:
     if standing.gain.low > 0:
         return f"With these bots, {standing.method} comes nearer to the goal than {baseline}."
     if standing.gain.high < 0:
         return f"With these bots, {standing.method} stays further from the goal than {baseline}."
     advice = f"Any gain is probably under {standing.gain.high:.3f}."
-    if more := [count for count in ENOUGH_SEEDS if count > seeds]:
-        advice = f"To show a small gain, try --seeds {more[0]}."
+    if more_seeds:
+        advice = f"To show a small gain, try --seeds {more_seeds}."
     return f"{standing.method} cannot be told from {baseline}. {advice}"
