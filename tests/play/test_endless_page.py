@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import sparring
 
-from fixtures.game_page import run_until_true, with_own_clock
+from fixtures.game_page import WATCH_GAME, run_until_true, with_own_clock
 
 # Of a corner of the field: red less green, which is below 0 by night and in a rest.
 REDNESS = """() => {
@@ -42,6 +42,12 @@ def test_two_waves_a_pause_and_leaving(server, open_page):
     expect(page.locator("#headline")).to_have_text("Survive 5 waves, then keep going")
     expect(page.locator("#challenge-note")).to_have_text("Aim: caught within 5 waves in 50% of rounds.")
     expect(page.locator("#freeze")).to_be_hidden()
+    # The server's delay shapes the round, and at 50% a marine who stands still may fall in the second wave.
+    page.locator("#challenge").press("Home")
+    expect(page.locator("#challenge-note")).to_contain_text("10%")
+    expect(page.locator("#challenge")).to_be_enabled()
+    page.locator("#challenge").blur()
+    page.evaluate(WATCH_GAME)
     page.keyboard.down("KeyJ")
     page.keyboard.press("Space")
 
@@ -58,7 +64,7 @@ def test_two_waves_a_pause_and_leaving(server, open_page):
     expect(page.locator("#stress-chart .band.resting")).to_have_count(2)
     stress, target = heights(page, "line"), heights(page, "target")
     assert stress.max() > 0.8 and stress[-1] < 0.3
-    assert np.allclose([target.min(), target.max()], [0, 1], atol=0.01)
+    assert np.allclose([target.min(), target.max()], [0, 0.965], atol=0.01)  # an easy goal lowers the peak
 
     page.keyboard.press("Space")
     expect(page.locator("#headline")).to_have_text("Paused")
@@ -67,6 +73,7 @@ def test_two_waves_a_pause_and_leaving(server, open_page):
     page.evaluate("speed = 0")
     page.keyboard.press("Space")
     play_until(page, "#counter-wave", "3")
+    page.wait_for_function("() => game.futures.isConfirmed")  # or the page's score may be steps ahead
     server.stop()
 
     expect(page.locator("#headline")).to_have_text("Sparring has stopped")
@@ -74,6 +81,7 @@ def test_two_waves_a_pause_and_leaving(server, open_page):
     assert int(kills) > 20 and int(score) > 10 * int(kills) + 100 + 200
     (round,) = sparring.Director.open(sparring.load_game("squad", endless=True)).rounds("me")
     result = round.result
+    assert round.setup.aim == 0.1
     assert (result.outcome, result.measures["waves"], result.measures["score"]) == ("quit", 2, int(score))
     assert clock == "{}:{:02}".format(*divmod(int(result.duration), 60))
     assert abs(result.pacing.times[-1] - result.duration) < 0.02  # the pacer saw all play, and no pause
